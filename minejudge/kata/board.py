@@ -1,0 +1,76 @@
+"""Boards as the judge holds them: an immutable tuple of row strings."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+Grid = tuple[str, ...]
+Cell = tuple[int, int]
+
+HIDDEN = "EM"
+MINES = "MX"
+FACES = "B12345678"  # What an opened cell shows, by the number of mines beside it.
+SYMBOLS = "EMX" + FACES
+AROUND = tuple((dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc)
+
+
+class Position(NamedTuple):
+    """The arguments of one call of `update_board`."""
+
+    board: Grid
+    click: Cell
+
+    @property
+    def clicked(self) -> str:
+        return self.board[self.click[0]][self.click[1]]
+
+
+def shape(board: Grid) -> tuple[int, int]:
+    return len(board), len(board[0])
+
+
+def area(board: Grid) -> int:
+    return len(board) * len(board[0])
+
+
+def dimensions(board: Grid) -> str:
+    return f"{len(board)}x{len(board[0])}"
+
+
+def count(board: Grid, symbols: str) -> int:
+    return sum(map("".join(board).count, symbols))
+
+
+def find(board: Grid, symbols: str) -> list[Cell]:
+    return [(r, c) for r, row in enumerate(board) for c, s in enumerate(row) if s in symbols]
+
+
+def neighbours(board: Grid, cell: Cell) -> list[Cell]:
+    (rows, cols), (r, c) = shape(board), cell
+    return [(r + dr, c + dc) for dr, dc in AROUND if 0 <= r + dr < rows and 0 <= c + dc < cols]
+
+
+def paint(board: Grid, changes: dict[Cell, str]) -> Grid:
+    rows = list(board)
+    for (r, c), symbol in changes.items():
+        rows[r] = rows[r][:c] + symbol + rows[r][c + 1 :]
+    return tuple(rows)
+
+
+def transpose(board: Grid) -> Grid:
+    return tuple(map("".join, zip(*board, strict=True)))
+
+
+def same_shape(one: Grid, other: Grid) -> bool:
+    return list(map(len, one)) == list(map(len, other))
+
+
+def differences(one: Grid, other: Grid) -> Iterator[Cell]:
+    """The cells, among those that both boards have, where they disagree."""
+    for r, (mine, yours) in enumerate(zip(one, other, strict=False)):
+        if mine != yours:
+            pairs = enumerate(zip(mine, yours, strict=False))
+            yield from ((r, c) for c, (a, b) in pairs if a != b)
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,82 @@
+"""Generated standard cases: every small position, and a fixed choice of larger ones."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from random import Random
+from typing import TypeVar
+
+from minejudge.kata.board import HIDDEN, Grid, Position, find, paint
+from minejudge.kata.cases import Case, solved
+from minejudge.kata.families import SEED, scatter
+from minejudge.kata.rules import STANDARD_SIDE, play
+
+FRESH_CELLS = 9  # Every fresh board is tried up to this many cells,
+MIDGAME_CELLS = 6  # and every board that play can reach up to this many.
+NAME = "a generated board"
+
+T = TypeVar("T")
+
+
+def every_case(cells: int) -> list[Case]:
+    """All fresh positions with this many cells, fewest mines first; then the mid-game ones."""
+    cases: list[Case] = []
+    boards = [board for mines in range(cells + 1) for board in _layouts(cells, mines)]
+    seen = set(boards)
+    for board in boards:  # The list grows: each safe click leads to a mid-game board.
+        for click in find(board, HIDDEN):
+            case = solved(NAME, Position(board, click))
+            cases.append(case)
+            if cells <= MIDGAME_CELLS and case.position.clicked == "E" and case.expected not in seen:
+                seen.add(case.expected)
+                boards.append(case.expected)
+    return cases
+
+
+def _layouts(cells: int, mines: int) -> Iterator[Grid]:
+    for cols in range(cells, 0, -1):
+        if cells % cols == 0:
+            for mined in combinations(reversed(range(cells)), mines):
+                text = "".join(["M" if at in mined else "E" for at in range(cells)])
+                yield tuple(text[at : at + cols] for at in range(0, cells, cols))
+
+
+def seeded_cases() -> list[Case]:
+    """Larger boards in all shapes, smallest first: many modest ones and a few at the limits."""
+    rng, top = Random(SEED), STANDARD_SIDE
+    shapes = [(pick(rng, range(2, 9)), pick(rng, range(2, 9))) for _ in range(300)]
+    shapes += [(pick(rng, range(8, 21)), pick(rng, range(8, 21))) for _ in range(30)]
+    for long in range(10, top + 1):
+        short = pick(rng, range(1, 5))
+        shapes += [(long, short), (short, long)]
+    shapes += [(pick(rng, range(20, top)), pick(rng, range(20, top))) for _ in range(8)]
+    shapes += [(top, 1), (1, top), (top, 2), (2, top), (top, 12), (12, top), (top, top)] * 2
+    positions = [random_position(rows, cols, rng) for rows, cols in shapes]
+    for rows, cols in [(top, 1), (1, top), (top, 3), (3, top), (top, top)]:
+        positions += empty_positions(rows, cols)[1:3]
+    positions.sort(key=lambda position: len("".join(position.board)))
+    return [solved(NAME, position) for position in positions]
+
+
+def empty_positions(rows: int, cols: int) -> list[Position]:
+    """A board with no mines, clicked in a corner, the middle, and the other three corners."""
+    clicks = [(0, 0), (rows // 2, cols // 2), (rows - 1, cols - 1), (0, cols - 1), (rows - 1, 0)]
+    return [Position(("E" * cols,) * rows, click) for click in dict.fromkeys(clicks)]
+
+
+def random_position(rows: int, cols: int, rng: Random) -> Position:
+    """A standard position, fresh or mid-game, whose click more often than not opens an area."""
+    board = scatter(rows, cols, pick(rng, [0.02, 0.04, 0.07, 0.1, 0.15, 0.3, 0.6]), rng)
+    r, c = pick(rng, range(rows)), pick(rng, range(cols))
+    if rng.random() < 0.6:
+        near = [(i, j) for i in (r - 1, r, r + 1) for j in (c - 1, c, c + 1)]
+        board = paint(board, {(i, j): "E" for i, j in near if 0 <= i < rows and 0 <= j < cols})
+    for _ in range(pick(rng, [0, 0, 0, 1, 3, 6])):
+        later = play(board, [(pick(rng, range(rows)), pick(rng, range(cols)))])
+        if later[r][c] in HIDDEN:
+            board = later
+    return Position(board, (r, c))
+
+
+def pick(rng: Random, choices: Sequence[T]) -> T:
+    """`Random.choice`, but the same on every Python."""
+    return choices[int(rng.random() * len(choices))]

@@ -1,0 +1,111 @@
+"""What `judge.py` does: find or make an environment with the dependencies, then run the judge.
+
+Standard library only, and few imports: this runs before anything is installed, on every start.
+"""
+
+import os
+import re
+import sys
+import tomllib
+from pathlib import Path
+from typing import NoReturn
+
+INSTALLED = "minejudge-installed.toml"  # The pyproject.toml that the environment was made for.
+INSTALLING = "minejudge-installing"  # Present while set-up runs, so afterwards: it was cut short.
+
+
+def launch(folder: str) -> None:
+    checkout = Path(folder)
+    venv = checkout / ".venv"
+    project = (checkout / "pyproject.toml").read_text("utf-8-sig")
+    try:
+        needs = tomllib.loads(project)["project"]["dependencies"]
+    except (tomllib.TOMLDecodeError, KeyError) as error:
+        fail(f"{checkout / 'pyproject.toml'}: cannot read project.dependencies: {error}")
+    inside = Path(sys.prefix).resolve() == venv.resolve()
+    try:
+        if inside:
+            if not (is_current(venv, project) and are_installed(needs)):
+                set_up(venv, project, needs, inside=True)
+        elif not are_installed(needs):
+            if not is_current(venv, project):
+                set_up(venv, project, needs, inside=False)
+            become([python_of(venv), str(checkout / "judge.py"), *sys.argv[1:]])
+        from minejudge.cli import main
+    except KeyboardInterrupt:
+        sys.exit(130)
+    main(checkout)
+
+
+def are_installed(needs: list[str]) -> bool:
+    """Read versions off the dist-info folders' names: importlib.metadata takes 30 ms to import."""
+
+    def parse(text: str) -> tuple[str, list[int]]:
+        name, _, version = text.partition(">=")
+        return re.sub(r"[-_.]+", "_", name).lower(), [int(n) for n in re.findall(r"\d+", version)]
+
+    have = dict(
+        parse(entry.replace("-", ">=", 1))
+        for folder in reversed(sys.path)
+        if os.path.isdir(folder)
+        for entry in os.listdir(folder)
+        if entry.endswith(".dist-info")
+    )
+    return all(name in have and have[name] >= least for name, least in map(parse, needs))
+
+
+def python_of(venv: Path) -> str:
+    return str(venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
+
+
+def is_current(venv: Path, project: str) -> bool:
+    stamp = venv / INSTALLED
+    parts = [stamp, venv / "pyvenv.cfg", python_of(venv)]
+    return all(map(os.path.exists, parts)) and stamp.read_bytes() == project.encode()
+
+
+def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
+    import importlib
+    import subprocess
+
+    def run(advice: str, *command: str) -> None:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+        if done.returncode:
+            said = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
+            fail("\n".join(["set-up failed:", *(f"  {line}" for line in said[-6:]), advice]))
+
+    print("Installing minejudge's dependencies into .venv (about a minute)...", file=sys.stderr)
+    try:
+        with open(f"{venv}.lock", "w") as lock:
+            if sys.platform != "win32":
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            if not inside and is_current(venv, project):
+                return  # Another judge set it up while this one waited.
+            (venv / INSTALLED).unlink(missing_ok=True)
+            if not inside:
+                broken = (venv / INSTALLING).exists() or not os.path.exists(python_of(venv))
+                make = [sys.executable, "-m", "venv", *["--clear"] * broken, str(venv)]
+                run("Install Python's venv module (Debian: python3-venv), then run again.", *make)
+            (venv / INSTALLING).touch()
+            pip = [python_of(venv), "-m", "pip", "install", "--quiet", "--no-user", *needs]
+            run("Check your network and pip's settings, then run the same command again.", *pip)
+            (venv / INSTALLING).unlink()
+            (venv / INSTALLED).write_bytes(project.encode())
+    except OSError as error:
+        fail(f"set-up failed: {error}\nDelete {venv}, check that you may write there, run again.")
+    importlib.invalidate_caches()
+
+
+def become(command: list[str]) -> NoReturn:
+    if sys.platform == "win32":  # exec there would hand the console back too early.
+        import subprocess
+
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+def fail(message: str) -> NoReturn:
+    print(f"minejudge: {message}", file=sys.stderr)
+    sys.exit(2)
