@@ -1,0 +1,1 @@
+"""What a run found, and the report files that store it."""

@@ -1,0 +1,68 @@
+"""Report files: numbered, never overwritten, and checked when read."""
+
+import json
+import re
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+
+from minejudge.kata import files
+from minejudge.kata.files import InputError, blaming
+from minejudge.results.comparison import Comparison
+from minejudge.results.model import FORMAT, Benchmark, Report
+
+MAX_BYTES = 256 * 2**20
+
+
+def to_json(result: Report | Comparison) -> str:
+    return json.dumps(asdict(result), indent=1) + "\n"
+
+
+def numbered(folder: Path, number: int) -> Path:
+    return folder / f"{number:04}.json"
+
+
+def saved(folder: Path) -> list[Path]:
+    """The reports in a folder, oldest first."""
+    paths = [path for path in folder.glob("*.json") if re.fullmatch("[0-9]+", path.stem)]
+    return sorted(paths, key=lambda path: int(path.stem))
+
+
+def save(report: Report, folder: Path) -> Path:
+    text, last = to_json(report), max((int(path.stem) for path in saved(folder)), default=0)
+    names = (numbered(folder, number) for number in count(last + 1))
+    return next(path for path in names if files.create(path, text))
+
+
+def load(path: Path) -> Report:
+    import msgspec
+
+    text = files.read_text(path, MAX_BYTES)
+    with blaming(path):
+        try:
+            fields = json.loads(text)
+            version = fields.get("format") if isinstance(fields, dict) else None
+            if type(version) is int and version > FORMAT:
+                raise InputError(f"format {version} is newer than {FORMAT}: upgrade minejudge")
+            if version != FORMAT:
+                raise InputError(f'not a minejudge report: it has no "format": {FORMAT}')
+            report = msgspec.convert(fields, Report)
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+            raise InputError(f"corrupt report: {error}") from None
+        for number, benchmark in enumerate(report.benchmarks):
+            if problem := _problem(benchmark, report):
+                raise InputError(f"corrupt report: {problem} - at `$.benchmarks[{number}]`")
+    return report
+
+
+def _problem(benchmark: Benchmark, report: Report) -> str | None:
+    stats, extra = benchmark.stats, benchmark.extra_info
+    if not 0 < len(stats.data) == len(extra.calibration) == len(extra.process):
+        return "each round needs a time, a calibration and a process"
+    times = [stats.median, extra.median_low, extra.median_high, *stats.data]
+    times += [seconds for pair in extra.calibration for seconds in pair]
+    if not all(1e-12 < value < 1e12 for value in [*times, benchmark.params.size]):
+        return "times and sizes must be positive"
+    if all(solution.name != benchmark.params.solution for solution in report.solutions):
+        return "its solution is not listed"
+    return None

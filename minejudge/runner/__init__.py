@@ -1,0 +1,1 @@
+"""Runs solutions in a child process, under limits. Knows no expected answer."""
