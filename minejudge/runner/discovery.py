@@ -32,14 +32,11 @@ class Skipped(NamedTuple):
 
 def search(folder: Path) -> tuple[list[Path], list[Skipped]]:
     """The solution files under a folder, and the tests and helpers that were left out."""
-    paths = list(files.walk(folder, ".py"))
+    paths = [path for path in files.walk(folder, ".py") if path.is_file() or path.is_symlink()]
     importers: dict[Path, Path] = {}
     solving = set()
     for path in paths:
-        try:
-            source = files.read_text(path, MAX_SOURCE_BYTES) if path.is_file() else ""
-        except files.InputError:
-            continue  # Grading reports it.
+        source = _source(path)
         if _DEFINES_ENTRY.search(source):
             solving.add(path)
         if not _TEST.fullmatch(path.stem):
@@ -58,6 +55,21 @@ def search(folder: Path) -> tuple[list[Path], list[Skipped]]:
     skipped = [Skipped(path, why) for path in paths if (why := reason(path))]
     left_out = {skip.path for skip in skipped}
     return [path for path in paths if path not in left_out], skipped
+
+
+def helpers_of(path: Path) -> list[Path]:
+    """The files beside a solution that it imports, and that those import."""
+    found = [path]
+    for file in found:
+        found += {each for each in _imported(_source(file), file) if each.is_file()}.difference(found)
+    return found[1:]
+
+
+def _source(path: Path) -> str:
+    try:
+        return files.read_text(path, MAX_SOURCE_BYTES)
+    except files.InputError:
+        return ""  # Grading reports it.
 
 
 def _imported(source: str, path: Path) -> Iterable[Path]:

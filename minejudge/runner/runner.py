@@ -64,7 +64,16 @@ class Runner:
                 self._source = read_limited(file, MAX_SOURCE_BYTES)
         except InputError as error:
             self._unreadable = str(error)
-        self.source_hash = hashlib.sha256(self._source).hexdigest()[:16]
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """The solution's name, its path and the hash of its source."""
+        digest = hashlib.sha256(self._source).hexdigest()[:16]
+        return self.solution.name, str(self.solution.path), digest
+
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None
 
     def __enter__(self) -> Self:
         return self

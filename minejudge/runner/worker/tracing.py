@@ -31,6 +31,16 @@ class Recorder:
                 for col in recorder.touched(index, len(self)):
                     recorder.wrote(self.number, col, super().__getitem__(col))
 
+        def scanning(method: Any) -> Any:
+            def scan(row: Row, *args: Any) -> Any:
+                recorder.reads += len(row)
+                return method(row, *args)
+
+            return scan
+
+        for name in ("__contains__", "__eq__", "__ne__", "copy", "count", "index"):
+            setattr(Row, name, scanning(getattr(list, name)))
+
         class Board(list[Any]):
             def __getitem__(self, index: Any) -> Any:
                 recorder.touched(index, len(self))

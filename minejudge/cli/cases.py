@@ -1,0 +1,98 @@
+"""`cases list`, `cases check` and `cases add`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from minejudge.cli import output
+from minejudge.cli.workspace import Workspace, shown
+from minejudge.kata import case_files, files, paste, text
+from minejudge.kata.board import dimensions, plural
+from minejudge.kata.cases import Case
+from minejudge.kata.files import InputError, blaming
+from minejudge.kata.rules import why_not_standard
+from minejudge.results.model import Failure
+from minejudge.views.terminal import Terminal
+from minejudge.views.verdicts import boards
+
+MAX_PASTE_BYTES = 2 * 2**20
+DRAWN = 10  # Cases drawn as boards; the rest of a long paste is only listed.
+
+case_paths = click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
+
+
+@click.group()
+def cases() -> None:
+    """List, check and add cases."""
+
+
+@cases.command("list")
+@case_paths
+@click.pass_obj
+def list_cases(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
+    """List the stored cases, or those in these files and folders."""
+    out, total = output.terminal(), 0
+    for path in case_files.find_files(paths) or workspace.case_files():
+        found = case_files.read(path)
+        total += len(found)
+        out.say(f"{shown(path)} ({plural(len(found), 'case')})", "bold")
+        for case in found:
+            out.say(f"{dimensions(case.expected):>7}  {case.name}{' (extended)' * case.extended}", hang=9)
+    out.say(plural(total, "case"), "bold")
+
+
+@cases.command(short_help="Check that cases are valid, right and reachable.")
+@case_paths
+@click.pass_obj
+def check(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
+    """Check that cases are valid, agree with the rules and, if standard, are reachable by play."""
+    found, problems, total = case_files.find_files(paths) or workspace.case_files(), [], 0
+    for path in found:
+        try:
+            inside = case_files.read(path)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        total += len(inside)
+        problems += [
+            f'{path}: case {number} "{case.name}": not standard: {why}; mark it "suite": "extended"'
+            for number, case in enumerate(inside, 1)
+            if not case.extended and (why := why_not_standard(case.position))
+        ]
+    if problems:
+        raise InputError("\n".join(problems))
+    output.terminal().say(f"All good: {plural(total, 'case')} in {plural(len(found), 'file')}.")
+
+
+@cases.command(short_help="Add cases from pasted text.")
+@click.argument("source", metavar="FILE", type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--into", type=click.Path(path_type=Path), metavar="FILE", help="Default: cases/mine.json.")
+@click.pass_obj
+def add(workspace: Workspace, /, source: Path, into: Path | None) -> None:
+    """Add the cases in FILE, or with - those pasted into the terminal.
+
+    Reads LeetCode's console, problem page and wrong-answer panel, leetgo's testcases.txt, Python
+    literals and plain grids. The expected board is filled in by the rules.
+    """
+    from_stdin = source == Path("-")
+    if from_stdin and sys.stdin.isatty():
+        print("Paste, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter).", file=sys.stderr)
+    with blaming("standard input" if from_stdin else source):
+        with sys.stdin.buffer if from_stdin else source.open("rb") as stream:
+            pasted = text.decode(files.read_limited(stream, MAX_PASTE_BYTES))
+        found = paste.parse(pasted)
+    add_and_show(output.terminal(), into or workspace.own_cases, found, drawn=DRAWN)
+
+
+def add_and_show(out: Terminal, target: Path, found: Sequence[Case], drawn: int = 0) -> None:
+    is_new, backup = case_files.add(target, found)
+    for number, (case, new) in enumerate(zip(found, is_new, strict=True)):
+        suite = " (extended suite)" * case.extended
+        out.say(f"{'Added' if new else 'Skipped, already there'}: {case.name}{suite}", hang=2)
+        if number < drawn:
+            out.show(boards(Failure(case.name, *case.position, case.expected, None)))
+    if backup:
+        out.say(f"The old file had comments, so it is kept as {shown(backup)}.")
+    out.say(f"{plural(sum(is_new), 'new case')} in {shown(target)}.", "bold")

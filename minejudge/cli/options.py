@@ -1,0 +1,103 @@
+"""Arguments and options that several commands share."""
+
+import math
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from minejudge.kata.families import FAMILIES, MAX_SIZE
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Seconds(click.FloatRange):
+    name = "number of seconds"
+
+    def __init__(self) -> None:
+        super().__init__(0, 86_400, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if math.isnan(seconds):
+            self.fail(f"{value} is not a number of seconds.", param, ctx)
+        return seconds
+
+
+class Output(click.ParamType[Path]):
+    """A file to write, checked before the work is done instead of after."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(value)
+        folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
+        if os.path.isdir(path):
+            self.fail(f"{value} is a folder.", param, ctx)
+        if path.suffix == ".py":
+            self.fail(f"{value} is a solution's name, and would be overwritten.", param, ctx)
+        if not folder.is_dir() or not os.access(path if os.path.exists(path) else folder, os.W_OK):
+            self.fail(f"{value} cannot be written.", param, ctx)
+        return path
+
+
+def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:
+    return stacked(
+        click.option(
+            "--time-limit", type=Seconds(), metavar="SECONDS", help=f"For one call; default {seconds}."
+        ),
+        click.option(
+            "--memory-limit",
+            type=click.IntRange(1, 2**24),
+            metavar="MB",
+            help=f"Resident memory; default {memory}.",
+        ),
+    )
+
+
+def boards(sizes: str, families: str) -> Callable[[F], F]:
+    return stacked(
+        click.option(
+            "--size",
+            "sizes",
+            type=click.IntRange(1, MAX_SIZE),
+            multiple=True,
+            metavar="N",
+            help=f"An N x N board; repeatable. Default: {sizes}.",
+        ),
+        click.option(
+            "--family",
+            "families",
+            type=click.Choice(list(FAMILIES)),
+            multiple=True,
+            metavar="NAME",
+            help=f"One of {', '.join(FAMILIES)}; repeatable. Default: {families}.",
+        ),
+    )
+
+
+paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
+as_json = click.option(
+    "--json", "json_file", type=Output(), help="Write the result as JSON; - prints it alone."
+)
+no_save = click.option("--no-save", is_flag=True, help="Do not save a report in reports/.")
+cases = click.option(
+    "--cases",
+    "case_paths",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="FILE_OR_DIR",
+    help="Run these cases and nothing else; repeatable.",
+)
+strict = click.option("--strict", is_flag=True, help="Let the extended suite decide too.")

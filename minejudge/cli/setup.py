@@ -1,0 +1,45 @@
+"""`init` and `selftest`."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from minejudge.cli import output
+from minejudge.cli.workspace import Workspace, shipped_cases, shipped_solutions
+from minejudge.kata import files
+from minejudge.kata.board import plural
+from minejudge.kata.files import InputError
+
+
+@click.command(short_help="Make a workspace of your own.")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
+@click.pass_obj
+def init(workspace: Workspace, /, folder: Path) -> None:
+    """Write the shipped solutions and cases to DIR. Files that are there already are kept."""
+    out, written = output.terminal(), 0
+    for source in shipped_solutions() + shipped_cases():
+        target = folder / source.parent.name / source.name
+        if files.create(target, files.read_text(source)):
+            written += 1
+        else:
+            out.say(f"Kept {target}: it exists already.", "dim")
+    place = shlex.quote(str(folder))
+    command = f"{workspace.program} {place}" if workspace.is_checkout else f"cd {place} && minejudge"
+    out.say(f"Wrote {plural(written, 'file')} to {folder}. Next:\n  {command}")
+
+
+@click.command(
+    short_help="Run the project's own tests.",
+    context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False},
+)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[PYTEST_ARGS]...")
+@click.pass_obj
+def selftest(workspace: Workspace, /, arguments: tuple[str, ...]) -> int:
+    """Run the project's tests. Further arguments go to pytest."""
+    if not workspace.is_checkout:
+        raise InputError("selftest needs a checkout of the project: python judge.py selftest")
+    command = [sys.executable, "-m", "pytest", *arguments]
+    return subprocess.call(command, cwd=workspace.root)

@@ -1,0 +1,1 @@
+"""Verdicts, counterexamples and diagnoses."""

@@ -1,0 +1,1 @@
+"""Benchmarks, growth, comparison and traces. docs/timing.md gives the method."""

@@ -1,0 +1,126 @@
+"""One timed round: calibrate, call on a fresh board, check the answer, calibrate again."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from statistics import median
+from typing import NamedTuple
+
+from minejudge.kata.answer import describe_difference
+from minejudge.kata.board import Grid, Position, area, count
+from minejudge.kata.families import FAMILIES
+from minejudge.kata.rules import reveal
+from minejudge.kata.verdict import Verdict
+from minejudge.runner.child import StoppedError
+from minejudge.runner.limits import Limits
+from minejudge.runner.runner import Mode, Outcome, Runner
+
+SHORTEST_ROUND = 0.004  # Quicker calls are repeated, each on a board of its own,
+MOST_CALLS = 9  # up to this often.
+MEMORY_MB = 4096
+
+
+def limits_for(size: int, seconds: float | None, memory_mb: int | None) -> Limits:
+    """By default 5 s, and 10 s more for each million cells of the largest board."""
+    return Limits(seconds or round(5 + size**2 / 100_000), memory_mb or MEMORY_MB)
+
+
+class Track(NamedTuple):
+    """A board to race on, with its answer."""
+
+    family: str
+    size: int
+    position: Position
+    expected: Grid
+
+    @classmethod
+    def make(cls, family: str, size: int) -> "Track":
+        position = FAMILIES[family](size)
+        return cls(family, size, position, reveal(position))
+
+    @property
+    def label(self) -> str:
+        return f"{self.family} {self.size}x{self.size}"
+
+    @property
+    def revealed(self) -> int:
+        return count(self.position.board, "E") - count(self.expected, "E")
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(repr(tuple(self.position)).encode()).hexdigest()[:16]
+
+
+class Round(NamedTuple):
+    seconds: float
+    calibration: tuple[float, float]
+    process: int
+
+
+class RoundError(Exception):
+    """A call gave no right answer."""
+
+    def __init__(self, track: Track, outcome: Outcome) -> None:
+        self.track, self.outcome = track, outcome
+        self.verdict = outcome.against(track.expected)
+        self.message = outcome.message or describe_difference(track.expected, outcome.board or ())
+        super().__init__(f"on the {track.label} board: {self.message}")
+
+    @property
+    def ran_out_of(self) -> str | None:
+        """The resource that was lacking, or None if the solution is at fault."""
+        if self.outcome.kind == "RecursionError" or "Segmentation" in self.message:
+            return "stack"
+        return {Verdict.TLE: "time", Verdict.MLE: "memory", Verdict.OLE: "output"}.get(self.verdict)
+
+
+def time_round(runner: Runner, track: Track, process: int, calls: int = 1) -> Round:
+    with _awake(runner, track):
+        before = runner.calibrate()
+        seconds = _seconds(runner, track, calls)
+        return Round(seconds, (before, runner.calibrate()), process)
+
+
+def time_calls(runner: Runner, track: Track, calls: int) -> float:
+    """A round without calibration, for a race: there, each solution calibrates the other."""
+    with _awake(runner, track):
+        return _seconds(runner, track, calls)
+
+
+def calls_per_round(track: Track, seconds: float) -> int:
+    copying = area(track.expected) * 2e-8
+    return max(1, min(MOST_CALLS, int(SHORTEST_ROUND / (seconds + copying))))
+
+
+def memory_added(runner: Runner, track: Track) -> int:
+    with _awake(runner, track):
+        return _checked(runner, track, "memory", 1)[0].memory
+
+
+def _seconds(runner: Runner, track: Track, calls: int) -> float:
+    return max(1e-9, median(outcome.seconds for outcome in _checked(runner, track, "time", calls)))
+
+
+def _checked(runner: Runner, track: Track, mode: Mode, calls: int) -> list[Outcome]:
+    outcomes = []
+    with closing(runner.run([track.position] * calls, mode)) as results:
+        for outcome in results:
+            if outcome.against(track.expected) is not Verdict.AC:
+                raise RoundError(track, outcome)
+            outcomes.append(outcome)
+    return outcomes
+
+
+@contextmanager
+def _awake(runner: Runner, track: Track) -> Iterator[None]:
+    """Workers are frozen between their turns, so that what one left running cannot slow another."""
+    runner.freeze(False)
+    try:
+        if not runner.is_running:  # First calls pay for lazy imports, so make one off the clock.
+            runner.load()
+            runner.call(Position(("EEE", "EEE", "EEM"), (0, 0)))
+        yield
+    except StoppedError as stop:
+        raise RoundError(track, Outcome(None, stop.verdict, stop.message)) from None
+    finally:
+        runner.freeze(True)

@@ -1,0 +1,42 @@
+"""The terminal. Everything goes through `Text`, so nothing that a user wrote is read as markup."""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from minejudge.views.words import one_line, safe
+
+
+class Terminal:
+    def __init__(self, *, quiet: bool = False, stderr: bool = False) -> None:
+        self._wraps = (sys.stderr if stderr else sys.stdout).isatty()
+        width = None if self._wraps else 10_000  # Lines in a file or a pipe stay whole, for grep.
+        self.console = Console(highlight=False, quiet=quiet, stderr=stderr, width=width)
+
+    def say(self, text: str = "", style: str = "", indent: int = 0, hang: int = 0) -> None:
+        """Prose, wrapped to the terminal."""
+        for line in safe(text).split("\n"):
+            first, rest = " " * indent, " " * (indent + hang)
+            wrapper = textwrap.TextWrapper(self.console.width, first, rest, break_on_hyphens=False)
+            self.show(Text(wrapper.fill(line) if self._wraps else first + line, style))
+
+    def verbatim(self, text: str, style: str = "", indent: int = 0) -> None:
+        """Code or output, never wrapped, so that it can be copied."""
+        self.show(Text(textwrap.indent(safe(text), " " * indent), style))
+
+    def show(self, text: Text) -> None:
+        self.console.print(text, soft_wrap=True)
+
+    def table(self, headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+        """A heading that starts with `>` has its column aligned right."""
+        table = Table(box=None, pad_edge=False, header_style="dim")
+        for heading in headings:
+            title = Text(heading.removeprefix(">"))
+            table.add_column(title, justify="right" if heading[:1] == ">" else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(one_line(cell)) if isinstance(cell, str) else cell for cell in row))
+        self.console.print(table)
