@@ -65,6 +65,7 @@ def is_current(venv: Path, project: str) -> bool:
 
 
 def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
+    import compileall
     import importlib
     import subprocess
 
@@ -91,6 +92,7 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
             (venv / INSTALLING).touch()
             pip = [python_of(venv), "-m", "pip", "install", "--quiet", "--no-user", *needs]
             run("Check your network and pip's settings, then run the same command again.", *pip)
+            compileall.compile_dir(Path(__file__).parent, quiet=2)  # As pip does for the rest.
             (venv / INSTALLING).unlink()
             (venv / INSTALLED).write_bytes(project.encode())
     except OSError as error:

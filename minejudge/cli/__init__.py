@@ -1,5 +1,6 @@
 """The command line: one thin module for each group of commands."""
 
+import gc
 import importlib
 import io
 import os
@@ -59,6 +60,8 @@ def commands() -> None:
 
 
 def main(checkout: Path | None = None) -> None:
+    gc.set_threshold(100_000)  # Boards are many small tuples with no cycles: collect seldom.
+    sys.setswitchinterval(0.001)  # Workers idle while the threads that feed them wait their turn.
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -79,4 +82,5 @@ def main(checkout: Path | None = None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         status = 1
+    gc.freeze()  # Nor is there any need to collect on the way out.
     sys.exit(status or 0)

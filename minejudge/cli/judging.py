@@ -9,7 +9,7 @@ import click
 
 from minejudge.cli import options, output
 from minejudge.cli.workspace import Workspace, shown
-from minejudge.grading.grade import Exam, grade_all
+from minejudge.grading.grade import Exam, Grading
 from minejudge.kata import case_files
 from minejudge.kata.files import InputError
 from minejudge.kata.verdict import Verdict
@@ -79,7 +79,7 @@ def run(workspace: Workspace, /, paths: tuple[str, ...], no_save: bool, **given:
     out = output.terminal(*flags.outputs)
     if accepted := sum(result.verdict is Verdict.AC for result in graded.solutions):
         limits = limits_for(TIMED_SIZE, None, None)
-        plan = Plan(TIMED_FAMILIES, [TIMED_SIZE], limits, 3, 2, seconds=max(8, 1.5 * accepted))
+        plan = Plan(TIMED_FAMILIES, [TIMED_SIZE], limits, 3, 2, seconds=max(6, 1.2 * accepted))
         with progress_bar("Timing") as progress:
             results, benchmarks = bench(list(zip(solutions, graded.solutions, strict=True)), plan, progress)
         report = replace(graded, solutions=tuple(results), benchmarks=tuple(benchmarks))
@@ -120,11 +120,12 @@ def grade_and_show(
             raise InputError(f"{path}: holds cases, and would be overwritten; choose another name")
     cases = [case for path in paths for case in case_files.read(path)]
     exam = Exam(cases, flags.limits, flags.strict, generated=not flags.case_paths)
-    with progress_bar("Grading", counting=True) as progress:
-        results = grade_all(solutions, exam, flags.jobs or _cores(), progress)
-    from minejudge.views.verdicts import show_verdicts
+    with Grading(solutions, exam, flags.jobs or _cores()) as grading:
+        # Importing rich takes as long as starting a worker, so the two overlap.
+        from minejudge.views.verdicts import show_verdicts
 
-    report = output.new_report(results, skipped)
+        with progress_bar("Grading", counting=True) as progress:
+            report = output.new_report(grading.results(progress), skipped)
     show_verdicts(output.terminal(*flags.outputs), report.solutions, report.skipped)
     return report
 

@@ -71,10 +71,9 @@ def bench(
         results, benchmarks = benchmark.bench([(each, None) for each in solutions], plan, progress)
     found, out = output.new_report(results, skipped, benchmarks), output.terminal(json_file)
     show_failures(out, results)
-    if timed := [result for result in results if result.verdict is Verdict.AC]:
+    if any(result.verdict is Verdict.AC for result in results):
         show_benchmarks(out, found)
-    for result in timed:
-        show_notes(out, result.name, result.notes)
+    show_notes(out, results)
     show_skipped(out, found.skipped)
     output.write_json(json_file, found)
     if not no_save:

@@ -9,6 +9,7 @@ from minejudge.grading.turns import Turns
 from minejudge.kata.answer import describe_difference
 from minejudge.kata.board import area
 from minejudge.kata.cases import Case
+from minejudge.kata.sweep import NAME
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Failure
 from minejudge.runner.runner import Outcome, Runner
@@ -50,7 +51,8 @@ class Miss(NamedTuple):
 
 
 def worst(misses: Sequence[Miss]) -> Miss:
-    return min(misses, key=lambda miss: (miss.verdict.rank, miss.cells))
+    """The miss that decides the verdict; among equals a stored case, which has a telling name."""
+    return min(misses, key=lambda miss: (miss.verdict.rank, miss.case.name == NAME, miss.cells))
 
 
 class Examiner:

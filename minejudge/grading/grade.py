@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Self
 
 from minejudge.grading.examiner import Examiner, Miss
 from minejudge.grading.sweep import Sweeper
@@ -34,26 +35,32 @@ class Exam:
     extended_seconds: float = 3.0
 
 
-def grade_all(
-    solutions: Sequence[Solution], exam: Exam, jobs: int, progress: Callable[[int, int], None]
-) -> list[SolutionResult]:
-    jobs = min(jobs, len(solutions))
-    turns, cancel, sweeper = Turns(jobs), threading.Event(), Sweeper() if exam.generated else None
+class Grading:
+    """Starts grading at once, in the background. Leaving the `with` block abandons what is left."""
 
-    def grade_one(solution: Solution) -> SolutionResult:
-        with turns.shared(), Runner(solution, exam.limits, cancel) as runner:
-            return grade(Examiner(runner, turns), exam, sweeper)
+    def __init__(self, solutions: Sequence[Solution], exam: Exam, jobs: int) -> None:
+        jobs = min(jobs, len(solutions))
+        self._exam, self._turns, self._cancel = exam, Turns(jobs), threading.Event()
+        self._sweeper = Sweeper() if exam.generated else None
+        self._pool = ThreadPoolExecutor(jobs)
+        self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
 
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        futures = [pool.submit(grade_one, solution) for solution in solutions]
-        progress(0, len(futures))
-        for done, _ in enumerate(as_completed(futures), 1):
-            progress(done, len(futures))
-        return [future.result() for future in futures]
-    finally:
-        cancel.set()
-        pool.shutdown(cancel_futures=True)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cancel.set()
+        self._pool.shutdown(cancel_futures=True)
+
+    def _grade(self, solution: Solution) -> SolutionResult:
+        with self._turns.shared(), Runner(solution, self._exam.limits, self._cancel) as runner:
+            return grade(Examiner(runner, self._turns), self._exam, self._sweeper)
+
+    def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult]:
+        progress(0, len(self._futures))
+        for done, _ in enumerate(as_completed(self._futures), 1):
+            progress(done, len(self._futures))
+        return [future.result() for future in self._futures]
 
 
 def grade(examiner: Examiner, exam: Exam, sweeper: Sweeper | None) -> SolutionResult:
@@ -112,7 +119,7 @@ def _depth_note(runner: Runner, cases: list[Case]) -> str | None:
     opened = {case: count(case.position.board, "E") - count(case.expected, "E") for case in cases}
     largest = sorted((case for case in opened if opened[case] > 200), key=opened.__getitem__)[-2:]
     if any(runner.call(case.position, "shallow").kind == "RecursionError" for case in largest):
-        return "Would overflow Python's default recursion limit; LeetCode raises it, and so do we."
+        return "Would overflow Python's default recursion limit; fine on LeetCode."
     return None
 
 

@@ -22,8 +22,8 @@ LEAKING = (
     "remembers the last board"
 )
 MARKS_LATE = (
-    "the queue marks cells too late: mark a cell when it is queued, not when it is taken out, "
-    "or each is queued again and again"
+    "the queue marks cells too late, so each is queued again and again; mark a cell when it is "
+    "put in, not when it is taken out"
 )
 WRAPS = "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0"
 STRAIGHT = tuple(step for step in AROUND if 0 in step)

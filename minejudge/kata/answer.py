@@ -19,17 +19,13 @@ class MalformedError(Exception):
 
 def to_rows(answer: Any, rows: int, cols: int) -> list[str]:
     """The row strings of an answer, or MalformedError."""
-    if type(answer) is list and len(answer) == rows:  # The usual answer, at the speed of C.
+    if type(answer) is list:  # The usual answer, checked at the speed of C.
         try:
-            found = [
-                text
-                for row in answer
-                if type(row) is list
-                and len(text := "".join(row)) == len(row) == cols
-                and all(map(str.__len__, row))
-            ]
-            if len(found) == rows:
-                return found
+            if list(map(list.__len__, answer)) == [cols] * rows:
+                text = "\0".join(map("\0".join, answer))
+                symbols = text[::2]  # They alternate with the NULs only if each is one character.
+                if len(text) == 2 * rows * cols - 1 and "\0" not in symbols:
+                    return [symbols[at : at + cols] for at in range(0, rows * cols, cols)]
         except TypeError:
             pass
     return _inspect(answer, rows, cols)

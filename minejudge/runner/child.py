@@ -63,7 +63,7 @@ class Child:
         )
         self._closed = False
         self._next_check = 0.0
-        self._lines: deque[bytes] = deque()
+        self._replies: deque[object] = deque()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._inbox: queue.Queue[list[bytes] | None] = queue.Queue(maxsize=256)
         for pump, pipe in (self._write, self._process.stdin), (self._read, self._process.stdout):
@@ -74,12 +74,9 @@ class Child:
 
     def receive(self, seconds: float) -> dict[str, Any]:
         """The next reply, or StoppedError."""
-        if not self._lines:
+        if not self._replies:
             self._wait(time.monotonic() + seconds)
-        try:
-            reply = json.loads(self._lines.popleft().decode())
-        except (ValueError, RecursionError):
-            reply = None
+        reply = self._replies.popleft()
         if not isinstance(reply, dict):
             raise self.garbled()
         return reply
@@ -88,14 +85,14 @@ class Child:
         return self._stopped(Verdict.RE, _GARBLED)
 
     def _wait(self, deadline: float) -> None:
-        while not self._lines:
+        while not self._replies:
             try:
                 lines = self._inbox.get(timeout=POLL_SECONDS)
             except queue.Empty:
                 lines = []
             if lines is None:
                 raise self._died()
-            self._lines.extend(lines)
+            self._replies.extend(_parse(lines))
             if time.monotonic() >= self._next_check:
                 self._check_usage()
             if not lines and time.monotonic() > deadline and self._inbox.empty():
@@ -105,7 +102,7 @@ class Child:
         if self._cancel.is_set():
             raise CancelledError
         self._next_check = time.monotonic() + POLL_SECONDS
-        if self._lines:  # The worker may be calls ahead, so nothing seen now belongs to this one.
+        if self._replies:  # The worker may be calls ahead, so nothing seen now belongs to this one.
             return
         if os.fstat(self._output.fileno()).st_size > self.limits.output_mb * MB:
             raise self._stopped(Verdict.OLE)
@@ -166,6 +163,17 @@ class Child:
             with suppress(queue.Full):
                 return self._inbox.put(lines, timeout=POLL_SECONDS)
         return None
+
+
+def _parse(lines: list[bytes]) -> list[object]:
+    """The value of each line, or None for one that is not JSON. All at once is much quicker."""
+    try:
+        values: list[object] = json.loads(b"[" + b",".join(lines) + b"]")
+    except (ValueError, RecursionError):
+        values = []
+    if len(values) == len(lines):
+        return values
+    return [None] if len(lines) == 1 else [value for line in lines for value in _parse([line])]
 
 
 def _environment(scratch: str) -> dict[str, str]:

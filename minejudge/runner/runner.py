@@ -18,7 +18,7 @@ from minejudge.runner.system import system
 
 Mode = Literal["solve", "time", "memory", "trace", "shallow"]
 
-BATCH = 4000
+BATCH = 500
 MOST_FATAL_LINES = 5
 LIMIT_VERDICTS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
@@ -133,8 +133,7 @@ class Runner:
         waiting, done = list(positions), 0
         while done < len(waiting):
             try:
-                child, batch = self._ready(), waiting[done : done + BATCH]
-                with closing(self._run_batch(child, batch, mode)) as outcomes:
+                with closing(self._run_in(self._ready(), waiting[done:], mode)) as outcomes:
                     for outcome in outcomes:
                         done += 1
                         yield outcome
@@ -143,16 +142,19 @@ class Runner:
                 done += 1
                 yield Outcome(None, stop.verdict, stop.message, output=stop.output, stopped=True)
 
-    def _run_batch(self, child: Child, batch: list[Position], mode: Mode) -> Generator[Outcome]:
-        cells = max(area(position.board) for position in batch)
-        # The worker's own clock decides; this one must also allow for moving the boards about.
-        patience = self.limits.seconds + 0.1 + cells * 1e-6
-        child.longest_reply = MB + 16 * cells
-        child.send({"do": mode, "positions": batch})
-        owed = len(batch)
+    def _run_in(self, child: Child, positions: list[Position], mode: Mode) -> Generator[Outcome]:
+        """Ends early if the worker has to be replaced."""
+        sent = owed = cells = 0
         try:
-            while owed:
-                reply = child.receive(patience)
+            while self._child is child and (owed or sent < len(positions)):
+                if owed <= BATCH and sent < len(positions):  # The worker always has work in hand.
+                    batch = positions[sent : sent + BATCH]
+                    cells = max(cells, *(area(board) for board, _ in batch))
+                    child.longest_reply = MB + 16 * cells
+                    child.send({"do": mode, "positions": batch})
+                    sent, owed = sent + len(batch), owed + len(batch)
+                # The worker's own clock decides; this one also allows for moving boards about.
+                reply = child.receive(self.limits.seconds + 0.1 + cells * 1e-6)
                 owed -= 1
                 crowded = reply.pop("crowded", False)
                 try:
@@ -161,10 +163,9 @@ class Runner:
                     raise child.garbled() from None
                 if crowded or outcome.verdict is Verdict.MLE:
                     self.close()
-                    owed = 0
                 yield outcome
         finally:
-            if owed:
+            if owed and self._child is child:
                 self.close()
 
     def _outcome(self, reply: dict[str, Any]) -> Outcome:

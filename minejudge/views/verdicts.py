@@ -29,16 +29,19 @@ def show_verdicts(
         for result in results
     ]
     out.table(["solution", "verdict", ">cases", ">generated"], rows)
-    for result in results:
-        if result.verdict is Verdict.AC:
-            show_notes(out, result.name, result.notes)
+    show_notes(out, results)
     show_skipped(out, skipped)
     out.say(words.tally(results), "bold", hang=2)
 
 
-def show_notes(out: Terminal, name: str, notes: Sequence[str]) -> None:
-    for note in notes:
-        out.say(f"{words.one_line(name)}: {note}", "dim", hang=2)
+def show_notes(out: Terminal, results: Sequence[SolutionResult]) -> None:
+    """The notes on accepted solutions, each once however many it applies to."""
+    names: dict[str, list[str]] = {}
+    for result in results:
+        for note in result.notes if result.verdict is Verdict.AC else ():
+            names.setdefault(note, []).append(words.one_line(result.name))
+    for note, subjects in names.items():
+        out.say(f"{', '.join(subjects)}: {note}", "dim", hang=2)
 
 
 def show_skipped(out: Terminal, skipped: Sequence[SkippedFile]) -> None:
@@ -71,11 +74,15 @@ def _show_failure(out: Terminal, result: SolutionResult) -> None:
     if result.diagnosis:
         out.say(words.sentence(f"likely mistake: {result.diagnosis}"), "bold yellow", indent=2)
     if failure and lead is not failure and result.passed < result.total:
-        out.say(f"{_case_title(failure)} fails too: {failure.message}.", indent=2)
+        count = f"Passes {result.passed} of {result.total} stored cases"
+        out.say(f'{count}; fails "{words.one_line(failure.case)}".', indent=2)
+    if failure and lead is not failure and lead and lead.message not in result.message:
+        out.say(words.sentence(result.message), indent=2)
     for note in result.notes:
         out.say(note, "dim", indent=2)
     if found:
-        out.say("\nTo reproduce it, add this line to the file:", "dim", indent=2)
+        out.say()
+        out.say("To reproduce it, add this line to the file:", "dim", indent=2)
         out.verbatim(found.python, indent=4)
         out.say("Or paste these two into LeetCode's console:", "dim", indent=2)
         out.verbatim(found.leetcode, indent=4)

@@ -54,6 +54,9 @@ class Portable:
 
         threading.Thread(target=wait, daemon=True).start()
 
+    def after_fork(self, action: Callable[[], None]) -> None:
+        """Do this in any process that is forked from here on."""
+
     def confine(self, scratch: str, memory: int, output: int) -> None:
         """Restrict this process as far as the system allows."""
 

@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -63,6 +64,9 @@ class Posix(Portable):
     def _reap(self) -> None:
         with suppress(ChildProcessError):
             os.wait()
+
+    def after_fork(self, action: Callable[[], None]) -> None:
+        os.register_at_fork(after_in_child=action)
 
     def confine(self, scratch: str, memory: int, output: int) -> None:
         # Loose backstops only, as libraries reserve far more than they use. The judge polls.

@@ -1,11 +1,12 @@
 """The worker's main loop: one line of JSON in, one line out for each position."""
 
+import _thread
 import gc
 import json
 import os
 import random
 import sys
-import threading
+from json.encoder import encode_basestring_ascii
 from time import perf_counter
 from typing import Any
 
@@ -35,21 +36,25 @@ def main() -> None:
 
 class Worker:
     def __init__(self, memory: int, output: int) -> None:
-        self.memory, self.output, self.pid = memory, output, os.getpid()
+        self.memory, self.output, self.forked = memory, output, False
+        system.after_fork(lambda: setattr(self, "forked", True))
         self.requests = open(os.dup(0), "rb")  # noqa: SIM115
         self.replies = open(os.dup(1), "wb")  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.capture = Capture()
-        self.encode = json.JSONEncoder(check_circular=False).encode
 
     def send(self, reply: Reply) -> None:
-        if os.getpid() != self.pid:  # The solution forked, and both halves returned.
+        if self.forked:  # The solution forked, and both halves returned.
             os._exit(0)
-        self.replies.write(self.encode(reply).encode() + b"\n")
+        if len(reply) == 1 and "board" in reply:  # Nearly every reply, and json.dumps is slow to start.
+            line = '{"board":[' + ",".join(map(encode_basestring_ascii, reply["board"])) + "]}\n"
+        else:
+            line = json.dumps(reply) + "\n"
+        self.replies.write(line.encode())
         self.replies.flush()
 
     def serve(self) -> None:
-        self.send({"pid": self.pid})
+        self.send({"pid": os.getpid()})
         for line in self.requests:
             request = json.loads(line)
             if request["do"] == "load":
@@ -72,7 +77,7 @@ class Worker:
             return {"verdict": "CE", "message": str(error)}
         self.solve = loaded.entry.bind()
         self.asked_depth = min(sys.getrecursionlimit(), MOST_ASKED_DEPTH)
-        self.threads = threading.active_count()
+        self.threads = _thread._count()
         self.capture.collect()
         gc.freeze()
         reply = {"call": loaded.entry.call, "notes": loaded.notes, "suspect": loaded.suspect}
@@ -115,7 +120,7 @@ class Worker:
                 reply["verdict"] = "OLE"
         if mode == "time" or seconds > NOTICEABLE:
             reply.update(self.excess(), seconds=seconds)
-        if threading.active_count() > self.threads + MOST_LEFTOVERS:
+        if _thread._count() > self.threads + MOST_LEFTOVERS:
             reply["crowded"] = True
         return reply
 
