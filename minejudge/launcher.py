@@ -60,7 +60,7 @@ def python_of(venv: Path) -> str:
 
 def is_current(venv: Path, project: str) -> bool:
     stamp = venv / INSTALLED
-    parts = [stamp, venv / "pyvenv.cfg", python_of(venv)]
+    parts = [stamp, venv / "pyvenv.cfg", Path(python_of(venv))]
     return all(map(os.path.exists, parts)) and stamp.read_bytes() == project.encode()
 
 

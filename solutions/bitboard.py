@@ -16,7 +16,7 @@ from itertools import groupby, product
 
 Board = list[list[str]]
 
-REACH = 64  # An opening that gets this far from the click is taken to be large.
+REACH = 48  # An opening that gets this far from the click is taken to be large.
 IS_MINE = bytes(code in b"MX" for code in range(256))
 IS_EMPTY = bytes(code == ord("E") for code in range(256))
 FACES = bytes.maketrans(bytes(range(9)), b"B12345678")
@@ -34,24 +34,23 @@ def update_board(board: Board, click: list[int]) -> Board:
 def open_small(board: Board, row: int, col: int) -> bool:
     """Go cell by cell; but undo it all and return False if the opening proves to be large."""
     rows, cols = len(board), len(board[0])
-    allowance, opened, stack = 16 + rows * cols // 64, [], [(row, col)]
+    allowance, stack = 16 + rows * cols // 64, [(row, col)]
+    opened: list[tuple[int, int]] = []
     while stack:
-        r, c = stack.pop()
+        r, c = cell = stack.pop()
         if board[r][c] != "E":
             continue
         if len(opened) > allowance or abs(r - row) > REACH or abs(c - col) > REACH:
             for r, c in opened:
                 board[r][c] = "E"
             return False
-        opened.append((r, c))
-        top, left = r and r - 1, c and c - 1
-        block = []
+        opened.append(cell)
+        top, left, block = r and r - 1, c and c - 1, []
         for line in board[top : r + 2]:
             block += line[left : c + 2]
-        if mines := block.count("M") + block.count("X"):
-            board[r][c] = str(mines)
-        else:
-            board[r][c] = "B"
+        mines = block.count("M") + block.count("X")
+        board[r][c] = "B12345678"[mines]
+        if not mines and block.count("E") > 1:
             stack += product(range(top, min(r + 2, rows)), range(left, min(c + 2, cols)))
     return True
 

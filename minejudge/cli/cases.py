@@ -17,7 +17,6 @@ from minejudge.results.model import Failure
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import boards
 
-MAX_PASTE_BYTES = 2 * 2**20
 DRAWN = 10  # Cases drawn as boards; the rest of a long paste is only listed.
 
 case_paths = click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
@@ -39,7 +38,10 @@ def list_cases(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
         total += len(found)
         out.say(f"{shown(path)} ({plural(len(found), 'case')})", "bold")
         for case in found:
-            out.say(f"{dimensions(case.expected):>7}  {case.name}{' (extended)' * case.extended}", hang=9)
+            out.say(
+                f"{dimensions(case.expected):>7}  {case.name}{' (extended)' * case.extended}",
+                hang=9,
+            )
     out.say(plural(total, "case"), "bold")
 
 
@@ -68,7 +70,9 @@ def check(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
 
 @cases.command(short_help="Add cases from pasted text.")
 @click.argument("source", metavar="FILE", type=click.Path(path_type=Path, allow_dash=True))
-@click.option("--into", type=click.Path(path_type=Path), metavar="FILE", help="Default: cases/mine.json.")
+@click.option(
+    "--into", type=click.Path(path_type=Path), metavar="FILE", help="Default: cases/mine.json."
+)
 @click.pass_obj
 def add(workspace: Workspace, /, source: Path, into: Path | None) -> None:
     """Add the cases in FILE, or with - those pasted into the terminal.
@@ -81,7 +85,7 @@ def add(workspace: Workspace, /, source: Path, into: Path | None) -> None:
         print("Paste, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter).", file=sys.stderr)
     with blaming("standard input" if from_stdin else source):
         with sys.stdin.buffer if from_stdin else source.open("rb") as stream:
-            pasted = text.decode(files.read_limited(stream, MAX_PASTE_BYTES))
+            pasted = text.decode(files.read_limited(stream, paste.MAX_BYTES))
         found = paste.parse(pasted)
     add_and_show(output.terminal(), into or workspace.own_cases, found, drawn=DRAWN)
 

@@ -79,9 +79,11 @@ def run(workspace: Workspace, /, paths: tuple[str, ...], no_save: bool, **given:
     out = output.terminal(*flags.outputs)
     if accepted := sum(result.verdict is Verdict.AC for result in graded.solutions):
         limits = limits_for(TIMED_SIZE, None, None)
-        plan = Plan(TIMED_FAMILIES, [TIMED_SIZE], limits, 3, 2, seconds=max(6, 1.2 * accepted))
+        plan = Plan(TIMED_FAMILIES, [TIMED_SIZE], limits, 3, 2, seconds=max(8, 1.6 * accepted))
         with progress_bar("Timing") as progress:
-            results, benchmarks = bench(list(zip(solutions, graded.solutions, strict=True)), plan, progress)
+            results, benchmarks = bench(
+                list(zip(solutions, graded.solutions, strict=True)), plan, progress
+            )
         report = replace(graded, solutions=tuple(results), benchmarks=tuple(benchmarks))
         out.say()
         pairs = zip(graded.solutions, results, strict=True)

@@ -55,7 +55,10 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:
     return stacked(
         click.option(
-            "--time-limit", type=Seconds(), metavar="SECONDS", help=f"For one call; default {seconds}."
+            "--time-limit",
+            type=Seconds(),
+            metavar="SECONDS",
+            help=f"For one call; default {seconds}.",
         ),
         click.option(
             "--memory-limit",

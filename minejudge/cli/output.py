@@ -30,7 +30,9 @@ def terminal(*outputs: Path | None) -> "Terminal":
 
 
 def new_report(
-    results: Sequence[SolutionResult], skipped: Sequence[Skipped], benchmarks: Sequence[Benchmark] = ()
+    results: Sequence[SolutionResult],
+    skipped: Sequence[Skipped],
+    benchmarks: Sequence[Benchmark] = (),
 ) -> Report:
     machine = Machine(
         system.cpu_model(),

@@ -34,10 +34,14 @@ def new(workspace: Workspace, /, name: str, leetcode: bool) -> None:
     """Write solutions/NAME.py: a typed stub with the rules in brief. Never overwrites."""
     name = name.removesuffix(".py")
     if not re.fullmatch(r"(?![_.\s-]|test_)[^/\\:\0-\x1f]+", name):
-        raise InputError(f"{name!r}: give a plain file name that does not start with _ . - or test_")
+        raise InputError(
+            f"{name!r}: give a plain file name that does not start with _ . - or test_"
+        )
     path = workspace.solutions / f"{name}.py"
     if not files.create(path, stub(leetcode)):
-        raise InputError(f"{shown(path)}: exists already, and is left as it is; choose another name")
+        raise InputError(
+            f"{shown(path)}: exists already, and is left as it is; choose another name"
+        )
     command = f"{workspace.program} watch {shlex.quote(name)}"
     output.terminal().say(f"Wrote {shown(path)}. To have it graded on every save:\n  {command}")
 
@@ -55,7 +59,9 @@ def watch(workspace: Workspace, /, paths: tuple[str, ...], **given: Any) -> None
     flags, out = Flags(**given), output.terminal()
     solutions, _ = workspace.find(paths)
     # Folders, not files: an editor that saves by renaming leaves a watch on the old file behind.
-    trees = [Path(path) for path in paths if os.path.isdir(path)] if paths else [workspace.solutions]
+    trees = (
+        [Path(path) for path in paths if os.path.isdir(path)] if paths else [workspace.solutions]
+    )
     places = [*trees, *(solution.path.resolve().parent for solution in solutions)]
     changes = watchfiles.watch(
         *{place.resolve() for place in places if place.is_dir()},
@@ -88,21 +94,33 @@ def _affected(solutions: list[Solution], saved: set[Path]) -> list[Solution]:
     return [
         solution
         for solution in solutions
-        if not saved.isdisjoint(path.resolve() for path in [solution.path, *helpers_of(solution.path)])
+        if not saved.isdisjoint(
+            path.resolve() for path in [solution.path, *helpers_of(solution.path)]
+        )
     ]
 
 
 @click.command(short_help="Search at random for a failing board.")
 @options.paths
 @click.option(
-    "--seconds", type=options.Seconds(), default=10, metavar="S", help="For each solution; default 10."
+    "--seconds",
+    type=options.Seconds(),
+    default=10,
+    metavar="S",
+    help="For each solution; default 10.",
 )
 @click.option("--seed", type=int, metavar="N", help="Repeat an earlier search.")
 @click.option("--save", is_flag=True, help="Add what is found to cases/mine.json.")
 @options.limits()
 @click.pass_obj
 def fuzz(
-    workspace: Workspace, /, paths: tuple[str, ...], seconds: float, seed: int | None, save: bool, **given: Any
+    workspace: Workspace,
+    /,
+    paths: tuple[str, ...],
+    seconds: float,
+    seed: int | None,
+    save: bool,
+    **given: Any,
 ) -> int:
     """Search with hypothesis for a failing board, then shrink and diagnose it."""
     from minejudge.grading.fuzz import fuzz as search
@@ -112,7 +130,10 @@ def fuzz(
     out, sweeper, failed = output.terminal(), Sweeper(), False
     out.say(f"Searching with --seed {seed}", "dim")
     for done, solution in enumerate(solutions):
-        with Runner(solution, Flags(**given).limits) as runner, progress_bar("Fuzzing", counting=True) as bar:
+        with (
+            Runner(solution, Flags(**given).limits) as runner,
+            progress_bar("Fuzzing", counting=True) as bar,
+        ):
             bar(done, len(solutions))
             result = search(runner, sweeper, seconds, seed)
         failed |= result.verdict is not Verdict.AC
@@ -121,5 +142,7 @@ def fuzz(
             out.say(f"{result.name}: no failure on {result.sweep.run:,} boards.", "green")
         if save and (found := result.counterexample or result.failure):
             name = f"{dimensions(found.board)} board that broke {result.name}"
-            add_and_show(out, workspace.own_cases, [solved(name, Position(found.board, found.click))])
+            add_and_show(
+                out, workspace.own_cases, [solved(name, Position(found.board, found.click))]
+            )
     return int(failed)

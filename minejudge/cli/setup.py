@@ -27,7 +27,9 @@ def init(workspace: Workspace, /, folder: Path) -> None:
         else:
             out.say(f"Kept {target}: it exists already.", "dim")
     place = shlex.quote(str(folder))
-    command = f"{workspace.program} {place}" if workspace.is_checkout else f"cd {place} && minejudge"
+    command = (
+        f"{workspace.program} {place}" if workspace.is_checkout else f"cd {place} && minejudge"
+    )
     out.say(f"Wrote {plural(written, 'file')} to {folder}. Next:\n  {command}")
 
 

@@ -105,16 +105,25 @@ def compare(
     paths = [_report_path(workspace, text) for text in pair] or store.saved(workspace.reports)[-2:]
     if pair and not any(paths):
         comparison = _race(workspace, pair, sizes or RACE_SIZES, families or RACE_FAMILIES)
-        failed = any({each.old_verdict, each.new_verdict} != {Verdict.AC} for each in comparison.solutions)
+        failed = any(
+            {each.old_verdict, each.new_verdict} != {Verdict.AC} for each in comparison.solutions
+        )
     elif len(paths) < 2:
-        raise InputError(f"{shown(workspace.reports)}: fewer than two reports; run `{workspace.program}`")
+        raise InputError(
+            f"{shown(workspace.reports)}: fewer than two reports; run `{workspace.program}`"
+        )
     elif sizes or families:
         raise click.UsageError("--size and --family apply to a race of two solutions.")
     else:
         old, new = paths
         if old is None or new is None:
-            raise InputError(f"{pair[paths.index(None)]}: not a report, and the other one is")
-        comparison, failed = compare_reports(store.load(old), store.load(new), shown(old), shown(new)), False
+            raise InputError(
+                f"{pair[0] if old is None else pair[1]}: not a report, and the other one is"
+            )
+        comparison, failed = (
+            compare_reports(store.load(old), store.load(new), shown(old), shown(new)),
+            False,
+        )
     show_comparison(output.terminal(json_file), comparison)
     output.write_json(json_file, comparison)
     slower = any(row.change == "slower" for row in comparison.rows)
@@ -130,15 +139,18 @@ def _report_path(workspace: Workspace, text: str) -> Path | None:
 def _race(
     workspace: Workspace, pair: Sequence[str], sizes: Sequence[int], families: Sequence[str]
 ) -> Comparison:
-    picks = []
-    for text in pair:
-        found, _ = workspace.find([text])
-        if len(found) != 1:
-            raise InputError(f"{text}: {len(found)} solutions, but a race needs one on each side")
-        picks.append((found[0].path, found[0].pick))
+    picks = [(each.path, each.pick) for each in map(workspace.find_one, pair)]
     named, limits = name_all(picks), limits_for(max(sizes), None, None)
-    tracks = [Track.make(family, size) for family in dict.fromkeys(families) for size in sorted(set(sizes))]
-    with Runner(named[0], limits) as old, Runner(named[-1], limits) as new, progress_bar("Racing") as bar:
+    tracks = [
+        Track.make(family, size)
+        for family in dict.fromkeys(families)
+        for size in sorted(set(sizes))
+    ]
+    with (
+        Runner(named[0], limits) as old,
+        Runner(named[-1], limits) as new,
+        progress_bar("Racing") as bar,
+    ):
         return race(old, new, tracks, bar)
 
 
@@ -155,7 +167,9 @@ def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -
     elif saved := store.saved(workspace.reports):
         path = saved[-1]
     else:
-        raise InputError(f"{shown(workspace.reports)}: no saved report yet; run `{workspace.program}`")
+        raise InputError(
+            f"{shown(workspace.reports)}: no saved report yet; run `{workspace.program}`"
+        )
     current, out = store.load(path), output.terminal(html_file)
     target = html_file or path.with_suffix(".html")
     if target.resolve() == path.resolve() or (
@@ -169,7 +183,9 @@ def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -
             history[earlier.stem] = store.load(earlier)
         except InputError as error:
             out.say(f"Left out of the history: {error}", "yellow")
-    comparisons = (compare_reports(history[name], current, name, path.stem) for name in reversed(history))
+    comparisons = (
+        compare_reports(history[name], current, name, path.stem) for name in reversed(history)
+    )
     change = next((each for each in comparisons if any(row.ratio for row in each.rows)), None)
     if change is None and history:
         name = list(history)[-1]

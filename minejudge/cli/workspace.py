@@ -63,14 +63,20 @@ class Workspace:
         skipped = []
         for text in paths:
             place, _, pick = (text, "", "") if os.path.exists(text) else text.partition("::")
-            found, left_out = self._find_one(place)
+            found, left_out = self._look_up(place)
             picks += [(path, pick or None) for path in found]
             skipped += left_out
         solutions = name_all(picks)
         asked_for = {solution.path for solution in solutions}
         return solutions, [s for s in dict.fromkeys(skipped) if s.path.absolute() not in asked_for]
 
-    def _find_one(self, text: str) -> tuple[list[Path], list[Skipped]]:
+    def find_one(self, text: str) -> Solution:
+        found, _ = self.find([text])
+        if len(found) != 1:
+            raise InputError(f"{text}: stands for {len(found)} solutions; name one of them")
+        return found[0]
+
+    def _look_up(self, text: str) -> tuple[list[Path], list[Skipped]]:
         if os.path.isfile(text):
             return [Path(text)], []
         if os.path.isdir(text) and (inside := search(Path(text)))[0]:
@@ -78,7 +84,9 @@ class Workspace:
         own = list(files.walk(self.solutions, ".py"))
         wanted = "/" + text.replace(os.sep, "/").removesuffix(".py")
         for known in own, shipped_solutions():
-            if named := [path for path in known if path.with_suffix("").as_posix().endswith(wanted)]:
+            if named := [
+                path for path in known if path.with_suffix("").as_posix().endswith(wanted)
+            ]:
                 return named, []
         if os.path.isdir(text):
             raise InputError(f"{text}: no solution files (*.py) in this folder")

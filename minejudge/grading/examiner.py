@@ -41,12 +41,21 @@ class Miss(NamedTuple):
     def message(self) -> str:
         if self.leaked:
             return LEAK
-        return self.outcome.message or describe_difference(self.case.expected, self.outcome.board or ())
+        return self.outcome.message or describe_difference(
+            self.case.expected, self.outcome.board or ()
+        )
 
     def failure(self) -> Failure:
         (name, (board, click), expected, _), outcome = self.case, self.outcome
         return Failure(
-            name, board, click, expected, outcome.board, outcome.output, self.message, outcome.traceback
+            name,
+            board,
+            click,
+            expected,
+            outcome.board,
+            outcome.output,
+            self.message,
+            outcome.traceback,
         )
 
 
@@ -108,7 +117,10 @@ class Examiner:
             again = self.afresh(miss.case)
             if again is None and self._previous:
                 self.runner.call(self._previous.position)
-                if self.runner.call(miss.case.position).against(miss.case.expected) is not Verdict.AC:
+                if (
+                    self.runner.call(miss.case.position).against(miss.case.expected)
+                    is not Verdict.AC
+                ):
                     again = miss._replace(leaked=True)
         self.time_outs += 1 if again else -1
         self._turns = None if again else turns

@@ -18,7 +18,11 @@ SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
 
 def explain(
-    result: SolutionResult, examiner: Examiner, loaded: Loaded, misses: Sequence[Miss], cleared: int | None
+    result: SolutionResult,
+    examiner: Examiner,
+    loaded: Loaded,
+    misses: Sequence[Miss],
+    cleared: int | None,
 ) -> SolutionResult:
     """`cleared` is how far the sweep got, in cells; None forbids running any other board."""
     failure, smallest, diagnosis = worst(misses), None, None
@@ -61,7 +65,9 @@ def _counterexample(miss: Miss, call: str, cleared: int) -> Counterexample:
     if miss.cells <= cleared + 1:
         smallest = "proven" if miss.cells <= MIDGAME_CELLS + 1 else "proven_fresh"
     lists = json.dumps(list(map(list, board)), separators=(",", ":"))
-    argument = lists if area(board) <= SPELLED_OUT_CELLS else f"[list(row) for row in {json.dumps(board)}]"
+    argument = (
+        lists if area(board) <= SPELLED_OUT_CELLS else f"[list(row) for row in {json.dumps(board)}]"
+    )
     return Counterexample(
         **vars(miss.failure()),
         smallest=smallest,

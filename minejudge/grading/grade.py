@@ -32,7 +32,7 @@ class Exam:
     # Seconds for each solution. Together they keep one that is merely slow to about a minute.
     stored_seconds: float = 35.0
     sweep_seconds: float = 15.0
-    extended_seconds: float = 3.0
+    extended_seconds: float = 1.5
 
 
 class Grading:
@@ -90,7 +90,9 @@ def grade(examiner: Examiner, exam: Exam, sweeper: Sweeper | None) -> SolutionRe
         misses += filter(None, [swept.miss])
         if not misses and swept.run < sweeper.total():
             share = f"{swept.run:,} of {sweeper.total():,} generated boards"
-            result = _noting(result, f"Too slow for the whole sweep: {share} in {exam.sweep_seconds:g} s.")
+            result = _noting(
+                result, f"Too slow for the whole sweep: {share} in {exam.sweep_seconds:g} s."
+            )
     if misses:
         from minejudge.grading.explain import explain
 
@@ -124,18 +126,11 @@ def _depth_note(runner: Runner, cases: list[Case]) -> str | None:
 
 
 def _extended_note(runner: Runner, cases: list[Case], seconds: float) -> str | None:
-    examiner = Examiner(runner, None)
-    passed, misses = 0, []
-    with closing(examiner.examine(cases, examiner.clock() + seconds)) as results:
-        for miss in results:
-            passed += miss is None
-            misses += filter(None, [miss])
-            if miss and miss.outcome.stopped:
-                break
+    passed, misses = _run_stored(Examiner(runner, None), cases, seconds)
     if passed == len(cases):
         return None
     first = f'; fails "{misses[0].case.name}"' if misses else " in the time allowed"
-    return f"Passes {passed} of {plural(len(cases), 'extended case')}{first}. They count with --strict."
+    return f"Passes {passed} of {plural(len(cases), 'extended case')}{first}. See --strict."
 
 
 def _noting(result: SolutionResult, *notes: str | None) -> SolutionResult:

@@ -41,7 +41,9 @@ class Misreading:
 
     def _click(self, cells: list[list[str]], row: int, col: int, size: Cell) -> None:
         def around(r: int, c: int, steps: Steps, bounds: Bounds) -> list[Cell]:
-            return [(r + dr, c + dc) for dr, dc in steps if bounds((r + dr, c + dc), (dr, dc), size)]
+            return [
+                (r + dr, c + dc) for dr, dc in steps if bounds((r + dr, c + dc), (dr, dc), size)
+            ]
 
         if cells[row][col] == "M":
             cells[row][col] = "X"

@@ -43,13 +43,19 @@ def diagnose(runner: Runner, miss: Miss) -> str | None:
 
 def mistakes() -> Iterator[tuple[str, Test]]:
     yield "the flood goes 4 ways; it must go 8, diagonals included", acts_like(flood_steps=STRAIGHT)
-    yield "mines are counted 4 ways; count all 8, diagonals included", acts_like(count_steps=STRAIGHT)
+    yield (
+        "mines are counted 4 ways; count all 8, diagonals included",
+        acts_like(count_steps=STRAIGHT),
+    )
     yield (
         "the flood and the mine count go 4 ways; both must go 8, diagonals included",
         acts_like(count_steps=STRAIGHT, flood_steps=STRAIGHT),
     )
     yield "a cell with no mine beside it is written 0; it must be B", acts_like(blank="0")
-    yield "the click is read as [col, row]: rows and columns are swapped", acts_like(swaps_click=True)
+    yield (
+        "the click is read as [col, row]: rows and columns are swapped",
+        acts_like(swaps_click=True),
+    )
     yield (
         "the flood passes through digits; it must stop at a cell with a mine beside it",
         either(acts_like(spreads=lambda *_: True), acts_like(spreads=lambda m, d: not m or not d)),
@@ -173,7 +179,10 @@ def faulty_directions() -> Iterator[tuple[Steps, str]]:
 
     for gone in (each for n in range(1, 7) for each in combinations(AROUND, n)):
         subject = "a direction is" if len(gone) == 1 else f"{len(gone)} directions are"
-        yield tuple(step for step in AROUND if step not in gone), f"{subject} missing: {named(gone)}"
+        yield (
+            tuple(step for step in AROUND if step not in gone),
+            f"{subject} missing: {named(gone)}",
+        )
     for twice in AROUND:
         yield (*AROUND, twice), f"a direction is doubled: {named((twice,))} is counted twice"
     for lost, twice in permutations(AROUND, 2):

@@ -29,7 +29,9 @@ BATCH_CELLS = 1500
 def shrink(runner: Runner, miss: Miss) -> Miss:
     search, rng = _Search(runner), Random(SEED)
     best = search.trim(miss)
-    if smaller := search.first_miss(p for size in _shapes(best.cells) for p in empty_positions(*size)):
+    if smaller := search.first_miss(
+        p for size in _shapes(best.cells) for p in empty_positions(*size)
+    ):
         best = search.trim(smaller)
     while smaller := search.first_miss(_random_positions(best.cells, rng)):
         best = search.trim(smaller)

@@ -16,7 +16,9 @@ SEED = 529
 
 def scatter(rows: int, cols: int, density: float, rng: Random) -> Grid:
     draw = rng.random
-    return tuple("".join(["M" if draw() < density else "E" for _ in range(cols)]) for _ in range(rows))
+    return tuple(
+        "".join(["M" if draw() < density else "E" for _ in range(cols)]) for _ in range(rows)
+    )
 
 
 def empty(size: int) -> Position:

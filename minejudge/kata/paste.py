@@ -17,6 +17,8 @@ from minejudge.kata.cases import Case, in_its_suite, make_case, to_grid
 from minejudge.kata.files import InputError, blaming
 from minejudge.kata.relaxed_json import MAX_NESTING
 
+MAX_BYTES = 2 * 2**20
+
 _LABELS = {
     "stdout": "stdout|标准输出",
     "expected": r"expected(?:[ _](?:output|answer|board|result))?|预期结果|预期输出|期望输出|预期",
@@ -77,7 +79,9 @@ def parse_layout(text: str) -> Grid:
         board = to_grid(boards[0].value)
     for r, row in enumerate(board):
         if other := re.search("[^EM]", row):
-            raise InputError(f"{other[0]!r} at {[r, other.start()]}: a game starts from E and M only")
+            raise InputError(
+                f"{other[0]!r} at {[r, other.start()]}: a game starts from E and M only"
+            )
     return board
 
 
@@ -191,7 +195,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _plain_grid(lines: list[tuple[int, str]], click_follows: bool) -> Iterator[_Piece]:
-    """Boards and clicks from consecutive lines. `1 1` is a row only where a click is still to come."""
+    """Boards and clicks from consecutive lines. `1 1` is a row only if a click is yet to come."""
     rows: list[list[str]] = []
     for index, (line, text) in enumerate(lines):
         more = click_follows or any(_PAIR.fullmatch(t) for _, t in lines[index + 1 : index + 60])

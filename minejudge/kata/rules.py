@@ -49,7 +49,9 @@ def reveal(position: Position) -> Grid:
     while ring:
         for at in ring:
             cells[at] = _FACES[mines_beside[at]]
-        ring = {at + s for at in ring if not mines_beside[at] for s in steps if cells[at + s] == _EMPTY}
+        ring = {
+            at + s for at in ring if not mines_beside[at] for s in steps if cells[at + s] == _EMPTY
+        }
     return tuple(cells.decode().split())
 
 

@@ -26,7 +26,11 @@ def every_case(cells: int) -> list[Case]:
         for click in find(board, HIDDEN):
             case = solved(NAME, Position(board, click))
             cases.append(case)
-            if cells <= MIDGAME_CELLS and case.position.clicked == "E" and case.expected not in seen:
+            if (
+                cells <= MIDGAME_CELLS
+                and case.position.clicked == "E"
+                and case.expected not in seen
+            ):
                 seen.add(case.expected)
                 boards.append(case.expected)
     return cases

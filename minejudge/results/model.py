@@ -159,5 +159,7 @@ class Report:
         """The benchmarks of each family and size, fastest first."""
         boards: dict[tuple[str, int], list[Benchmark]] = {}
         for benchmark in self.benchmarks:
-            boards.setdefault((benchmark.params.family, benchmark.params.size), []).append(benchmark)
+            boards.setdefault((benchmark.params.family, benchmark.params.size), []).append(
+                benchmark
+            )
         return {key: sorted(same, key=lambda b: b.stats.median) for key, same in boards.items()}

@@ -1,4 +1,4 @@
-"""The judge's end of one worker process: its pipes, and the watch on its time, memory and output."""
+"""The judge's end of one worker process: its pipes, and the watch on what it uses."""
 
 import json
 import os

@@ -61,7 +61,9 @@ def helpers_of(path: Path) -> list[Path]:
     """The files beside a solution that it imports, and that those import."""
     found = [path]
     for file in found:
-        found += {each for each in _imported(_source(file), file) if each.is_file()}.difference(found)
+        found += {each for each in _imported(_source(file), file) if each.is_file()}.difference(
+            found
+        )
     return found[1:]
 
 
@@ -82,7 +84,7 @@ def _imported(source: str, path: Path) -> Iterable[Path]:
 
 
 def name_all(picks: Iterable[tuple[Path, str | None]]) -> list[Solution]:
-    """One solution for each distinct file, named by its stem and as much folder as tells it apart."""
+    """A solution for each distinct file, named by its stem and as much folder as it takes."""
     distinct = list(dict.fromkeys((Path(os.path.abspath(path)), pick) for path, pick in picks))
     depths = dict.fromkeys(distinct, 1)
 

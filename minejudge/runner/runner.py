@@ -88,7 +88,7 @@ class Runner:
             self._child = None
 
     def load(self) -> Loaded:
-        """Start a worker unless one is running. Raises StoppedError if the file cannot be loaded."""
+        """Start a worker unless one is running. StoppedError says why the file does not load."""
         self._ready()
         return self._loaded
 
@@ -123,8 +123,8 @@ class Runner:
             place = f"while loading line {line}" if line else "while loading"
             raise StoppedError(verdict, f"{place}: {stop.message}", stop.output) from None
         if "verdict" in reply:
-            verdict = Verdict(reply["verdict"])
-            raise StoppedError(verdict, reply.get("message") or self.limits.exceeded(verdict))
+            refusal = Verdict(reply["verdict"])
+            raise StoppedError(refusal, reply.get("message") or self.limits.exceeded(refusal))
         self._loaded = Loaded(reply["call"], reply["notes"], reply["suspect"])
         return None
 
@@ -173,12 +173,12 @@ class Runner:
             return Outcome(tuple(reply["board"]))
         if reply.get("seconds", 0) > self.limits.seconds:
             reply.setdefault("verdict", "TLE")
-        if "verdict" not in reply:
-            return Outcome(**reply | {"board": tuple(reply["board"])})
-        verdict, rows = Verdict(reply["verdict"]), reply.get("board")
-        if verdict in LIMIT_VERDICTS:
-            reply["message"], rows = self.limits.exceeded(verdict), None
-        return Outcome(**reply | {"verdict": verdict, "board": tuple(rows) if rows else None})
+        reply["board"] = tuple(reply.get("board") or ()) or None
+        if "verdict" in reply:
+            verdict = reply["verdict"] = Verdict(reply["verdict"])
+            if verdict in LIMIT_VERDICTS:
+                reply.update(message=self.limits.exceeded(verdict), board=None)
+        return Outcome(**reply)
 
     def call(self, position: Position, mode: Mode = "solve") -> Outcome:
         [outcome] = self.run([position], mode)

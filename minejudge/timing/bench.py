@@ -7,6 +7,7 @@ processes: one process's luck with memory layout and cores is noise that rounds 
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from time import monotonic
@@ -18,11 +19,19 @@ from minejudge.runner.discovery import Solution
 from minejudge.runner.limits import Limits
 from minejudge.runner.runner import Runner
 from minejudge.timing.entrant import Entrant, Timing
-from minejudge.timing.rounds import RoundError, Track, calls_per_round, memory_added, time_round
+from minejudge.timing.rounds import (
+    RoundError,
+    Track,
+    calls_per_round,
+    memory_added,
+    time_round,
+    warm_up,
+)
 from minejudge.timing.trace import with_trace
 
 HEAT = 8  # Solutions alive at once; a whole class would not fit in memory.
-START_SECONDS = 0.15  # What starting a worker is expected to take.
+START_SECONDS = 0.1  # What starting a worker is expected to add to a pass.
+CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,13 @@ class _Run:
         heats = [field[start : start + HEAT] for start in range(0, len(field), HEAT)]
         steps = len(heats) * len(self.boards)
         for h, heat in enumerate(heats):
+            due = [
+                e
+                for e in heat
+                if not number or any(t.further >= number for t in e.timings.values())
+            ]
+            with ThreadPoolExecutor(2) as pool:
+                list(pool.map(warm_up, (entrant.runner for entrant in due)))
             for b, (family, size) in enumerate(self.boards):
                 self.progress(number + (h * len(self.boards) + b) / steps, self.plan.passes + 1)
                 if self.cancel.is_set():
@@ -99,23 +115,25 @@ class _Run:
         for heat, track in self.visits(0):
             for entrant in heat:
                 if entrant.may_run(track):
-                    start = monotonic() + START_SECONDS * (not entrant.runner.is_running)
+                    start = monotonic()
                     try:
                         first = time_round(entrant.runner, track, 0)
                     except RoundError as error:
                         entrant.drop(error)
                         continue
-                    cost = max(monotonic() - start, first.seconds + sum(first.calibration))
-                    entrant.timings[track.label] = Timing(track, [first], cost)
+                    entrant.timings[track.label] = Timing(track, [first], monotonic() - start)
 
     def share_out_time(self) -> None:
         """The cheapest first: each takes what it needs of an equal share, and leaves the rest."""
-        timings = sorted((t for e in self.entrants for t in e.timings.values()), key=lambda t: t.cost)
+        timings = sorted(
+            (t for e in self.entrants for t in e.timings.values()), key=lambda t: t.cost
+        )
         starts = START_SECONDS * self.plan.passes * len(self.entrants)
         left = self.deadline - monotonic() - starts - sum(timing.cost for timing in timings)
         for done, timing in enumerate(timings):
             affordable = int(left / (len(timings) - done) / timing.cost)
-            timing.further = max(1, min(self.plan.passes * self.plan.rounds, affordable))
+            fewest = self.plan.passes if timing.cost < CHEAP_SECONDS else 1
+            timing.further = max(fewest, min(self.plan.passes * self.plan.rounds, affordable))
             left -= timing.further * timing.cost
 
     def further_pass(self, number: int) -> None:

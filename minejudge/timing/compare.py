@@ -10,7 +10,9 @@ from minejudge.results.comparison import Change, Comparison, Row, Summary
 from minejudge.results.model import Benchmark, Params, Report, SolutionResult
 from minejudge.timing.intervals import student
 
-SMALLEST_CHANGE = 1.10  # Below this, identical runs differ too often for any interval to be believed.
+SMALLEST_CHANGE = (
+    1.10  # Below this, identical runs differ too often for any interval to be believed.
+)
 LONE_DOUBT = log(2)  # With one process a side, the spread is unknown: doubt all short of this.
 
 
@@ -53,7 +55,9 @@ def _compared(old: Benchmark, new: Benchmark) -> Row:
 def _scores(benchmark: Benchmark) -> list[float]:
     """For each process, the log of its time in units of the calibration around it."""
     extra, ratios = benchmark.extra_info, dict[int, list[float]]()
-    for seconds, around, process in zip(benchmark.stats.data, extra.calibration, extra.process, strict=True):
+    for seconds, around, process in zip(
+        benchmark.stats.data, extra.calibration, extra.process, strict=True
+    ):
         ratios.setdefault(process, []).append(log(seconds / fmean(around)))
     return list(map(median, ratios.values()))
 

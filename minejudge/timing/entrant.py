@@ -40,17 +40,23 @@ class Entrant:
 
     def may_run(self, track: Track) -> bool:
         dropout = self.dropouts.get(track.family)
-        return self.result.verdict is Verdict.AC and not (dropout and dropout.track.size <= track.size)
+        return self.result.verdict is Verdict.AC and not (
+            dropout and dropout.track.size <= track.size
+        )
 
     def drop(self, error: RoundError) -> None:
-        """Out of a resource, it skips this family's larger boards. Wrong, it loses all its times."""
+        """Out of a resource, it skips this family's larger boards. Wrong, it loses all times."""
         track, outcome = error.track, error.outcome
         if error.ran_out_of:
             self.dropouts[track.family] = error
         else:
             boards = (*track.position, track.expected, outcome.board)
-            failure = Failure(track.label, *boards, outcome.output, error.message, outcome.traceback)
-            kept = failure if track.size <= LARGEST_KEPT and error.verdict is not Verdict.CE else None
+            failure = Failure(
+                track.label, *boards, outcome.output, error.message, outcome.traceback
+            )
+            kept = (
+                failure if track.size <= LARGEST_KEPT and error.verdict is not Verdict.CE else None
+            )
             message = str(error) if error.verdict is not Verdict.CE else error.message
             self.result = replace(self.result, verdict=error.verdict, message=message, failure=kept)
         self.timings = {key: t for key, t in self.timings.items() if self.may_run(t.track)}
@@ -60,7 +66,9 @@ class Entrant:
             return self.result, []
         benchmarks = [_benchmark(self.result.name, timing) for timing in self.timings.values()]
         timed = {(b.params.family, b.params.size) for b in benchmarks}
-        untimed = tuple(Untimed(*board, self._why_not(*board)) for board in boards if board not in timed)
+        untimed = tuple(
+            Untimed(*board, self._why_not(*board)) for board in boards if board not in timed
+        )
         growth, words = fit_growth(benchmarks, list(dict.fromkeys(family for family, _ in boards)))
         return replace(self.result, growth=growth, growth_words=words, untimed=untimed), benchmarks
 

@@ -1,4 +1,4 @@
-"""How time grows with the cells of the board: the slope of a line through log time and log cells."""
+"""How time grows with the cells of the board: the slope of log time against log cells."""
 
 from collections.abc import Sequence
 from math import log
@@ -11,8 +11,7 @@ NOISE = 0.15  # How far off any one time is taken to be, at the least.
 MOST_DOUBT = 0.35  # With more doubt about the exponent than this, no word for it is safe.
 PROJECTED_SIZE = 1000
 WORDS = (  # Each up to its exponent.
-    (0.3, "flat"),
-    (0.7, "less than linear"),
+    (0.7, "less than linear at these sizes"),
     (1.35, "linear"),
     (1.65, "worse than linear"),
     (2.4, "quadratic"),
@@ -34,11 +33,13 @@ def fit_growth(
         slope, intercept = linear_regression(xs, ys)
         misfit = max(abs(y - intercept - slope * x) for x, y in zip(xs, ys, strict=True))
         if 2 * max(NOISE, misfit) / (xs[-1] - xs[0]) <= MOST_DOUBT:
-            exponents[family], words[family] = round(slope, 2), _in_words(slope, own[-1])
+            exponents[family], words[family] = round(slope, 2), _in_words(slope, own[0], own[-1])
     return exponents, words
 
 
-def _in_words(exponent: float, largest: Benchmark) -> str:
+def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
+    if exponent < 0.3 and largest.extra_info.revealed < 2 * smallest.extra_info.revealed:
+        return "flat, like the opening"
     word = next(word for most, word in WORDS if exponent < most)
     if exponent < 1.35:
         return word

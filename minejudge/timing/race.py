@@ -40,15 +40,26 @@ def race(
         for track in tracks:
             params, own = Params(name, track.family, track.size), ratios[track.label]
             if track.label in lost:
-                rows.append(Row(name, track.family, track.size, "added" if lost[track.label] is old else "removed"))
+                rows.append(
+                    Row(
+                        name,
+                        track.family,
+                        track.size,
+                        "added" if lost[track.label] is old else "removed",
+                    )
+                )
             else:
                 rows.append(judged(params, median(own), *median_interval(own), SMALLEST_CHANGE))
     summary = summarise(name, rows, _result(old, errors), _result(new, errors))
-    warnings = tuple(f"{runner.solution.name}: {error.verdict.words} {error}" for runner, error in errors)
+    warnings = tuple(
+        f"{runner.solution.name}: {error.verdict.words} {error}" for runner, error in errors
+    )
     return Comparison(old.solution.name, name, tuple(rows), (summary,), warnings)
 
 
-def _pairs(old: Runner, new: Runner, track: Track, errors: list[tuple[Runner, RoundError]]) -> list[float]:
+def _pairs(
+    old: Runner, new: Runner, track: Track, errors: list[tuple[Runner, RoundError]]
+) -> list[float]:
     ratios, calls = [], 1
     for pair in range(PAIRS):
         seconds = {}

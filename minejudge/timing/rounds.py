@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from statistics import median
 from typing import NamedTuple
 
@@ -111,14 +111,21 @@ def _checked(runner: Runner, track: Track, mode: Mode, calls: int) -> list[Outco
     return outcomes
 
 
+def warm_up(runner: Runner) -> None:
+    """Start a worker, and make its first call off the clock: that one pays for lazy imports."""
+    with suppress(StoppedError):  # The first round reports a file that does not load.
+        runner.load()
+        runner.call(Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0)))
+        runner.freeze(True)
+
+
 @contextmanager
 def _awake(runner: Runner, track: Track) -> Iterator[None]:
     """Workers are frozen between their turns, so that what one left running cannot slow another."""
+    if not runner.is_running:
+        warm_up(runner)
     runner.freeze(False)
     try:
-        if not runner.is_running:  # First calls pay for lazy imports, so make one off the clock.
-            runner.load()
-            runner.call(Position(("EEE", "EEE", "EEM"), (0, 0)))
         yield
     except StoppedError as stop:
         raise RoundError(track, Outcome(None, stop.verdict, stop.message)) from None

@@ -23,7 +23,9 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
         case = ElementTree.SubElement(suite, "testcase", names)
         if result.verdict is not Verdict.AC:
             message = safe(f"{result.verdict.words}: {result.message}")
-            failure = ElementTree.SubElement(case, "failure", type=result.verdict.value, message=message)
+            failure = ElementTree.SubElement(
+                case, "failure", type=result.verdict.value, message=message
+            )
             failure.text = safe(_details(result))
         if result.failure and result.failure.output:
             ElementTree.SubElement(case, "system-out").text = safe(result.failure.output)
@@ -52,4 +54,6 @@ def to_csv(results: Sequence[SolutionResult]) -> str:
 def _cell(value: object) -> str:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     text = "" if value is None else safe(str(value))
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] == "\t" else text
+    return (
+        "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] == "\t" else text
+    )

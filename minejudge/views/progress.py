@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[float, float], None]]:
-    """Gives a function of the work done and the whole. It draws only when called, never meanwhile."""
+    """Gives a function of the work done and the whole. It draws only when called."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
@@ -22,6 +22,8 @@ def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[fl
 
     amount = MofNCompleteColumn() if counting else TaskProgressColumn()
     columns = (label, BarColumn(), amount, TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True
+    ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

@@ -36,7 +36,14 @@ class Terminal:
         table = Table(box=None, pad_edge=False, header_style="dim")
         for heading in headings:
             title = Text(heading.removeprefix(">"))
-            table.add_column(title, justify="right" if heading[:1] == ">" else "left", overflow="fold")
+            table.add_column(
+                title, justify="right" if heading[:1] == ">" else "left", overflow="fold"
+            )
         for row in rows:
-            table.add_row(*(Text(one_line(cell)) if isinstance(cell, str) else cell for cell in row))
-        self.console.print(table)
+            table.add_row(
+                *(Text(one_line(cell)) if isinstance(cell, str) else cell for cell in row)
+            )
+        for segments in self.console.render_lines(table, pad=False):
+            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+            line.rstrip()
+            self.show(line)

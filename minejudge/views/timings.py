@@ -1,9 +1,11 @@
 """Timings and comparisons in the terminal."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from minejudge.results.comparison import Comparison, Row
-from minejudge.results.model import Report
+from minejudge.results.model import Report, Trace
 from minejudge.views import leaderboard, words
 from minejudge.views.terminal import Terminal
 
@@ -13,7 +15,9 @@ _STYLES = {"faster": "green", "slower": "red"}
 def show_leaderboard(out: Terminal, report: Report) -> None:
     """One line for each solution, with a column for each board: for a run of a few boards."""
     tables = leaderboard.tables(report)
-    times = [{row[0]: row[2] if row[1] == "-" else row[1] for row in rows} for rows in tables.values()]
+    times = [
+        {row[0]: row[2] if row[1] == "-" else row[1] for row in rows} for rows in tables.values()
+    ]
     places = {place.result.name: place.relative for place in leaderboard.ranking(report)}
     places |= {r.name: None for r in report.solutions if r.untimed and r.name not in places}
     sizes = ", ".join(f"{size}x{size}" for size in sorted({size for _, size in tables}))
@@ -29,9 +33,13 @@ def show_leaderboard(out: Terminal, report: Report) -> None:
 
 def show_benchmarks(out: Terminal, report: Report) -> None:
     """Every measurement, then what they add up to."""
-    tables, rows = leaderboard.tables(report), []
+    tables = leaderboard.tables(report)
+    rows: list[Sequence[str | Text]] = []
     for (family, size), table in tables.items():
-        rows += [[Text(f"{family} {size}", "bold")], *([f"  {name}", *rest] for name, *rest in table)]
+        rows += [
+            [Text(f"{family} {size}", "bold")],
+            *([f"  {name}", *rest] for name, *rest in table),
+        ]
     out.table(leaderboard.HEADINGS, rows)
     places = leaderboard.ranking(report)
     if not places:
@@ -40,9 +48,7 @@ def show_benchmarks(out: Terminal, report: Report) -> None:
     out.table(
         [">#", "solution", ">relative", ">reads per cell", ">writes per cell"],
         [
-            [str(rank), result.name, _relative(relative)]
-            + [f"{result.trace.reads_per_cell:.1f}" if result.trace else "not traced"]
-            + [f"{result.trace.writes_per_cell:.1f}" if result.trace else "not traced"]
+            [str(rank), result.name, _relative(relative), *_costs(result.trace)]
             for rank, (result, relative, _) in enumerate(places, 1)
         ],
     )
@@ -52,6 +58,10 @@ def show_benchmarks(out: Terminal, report: Report) -> None:
         return
     for result, _, _ in places:
         out.say(f"{words.one_line(result.name)}: {leaderboard.growth(result)}", indent=2, hang=2)
+
+
+def _costs(trace: Trace | None) -> list[str]:
+    return [f"{trace.reads_per_cell:.1f}", f"{trace.writes_per_cell:.1f}"] if trace else ["-", "-"]
 
 
 def _relative(ratio: float | None) -> str:

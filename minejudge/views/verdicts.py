@@ -19,7 +19,7 @@ def show_verdicts(
     out: Terminal, results: Sequence[SolutionResult], skipped: Sequence[SkippedFile] = ()
 ) -> None:
     show_failures(out, results)
-    rows = [
+    rows: list[list[str | Text]] = [
         [
             result.name,
             Text(f"{result.verdict:3} {result.verdict.words}", _style(result)),
@@ -120,9 +120,13 @@ def boards(failure: Failure) -> Text:
         text.pad_right(width - len(text))
         return text
 
-    lines = [Text(" " * (margin + 2) + "".join(panel.title.ljust(width) for panel in panels), "dim")]
+    lines = [
+        Text(" " * (margin + 2) + "".join(panel.title.ljust(width) for panel in panels), "dim")
+    ]
     for r in rows:
-        lines.append(Text.assemble((f"{r:{margin}} ", "dim"), *(cells(panel, r) for panel in panels)))
+        lines.append(
+            Text.assemble((f"{r:{margin}} ", "dim"), *(cells(panel, r) for panel in panels))
+        )
     legend = "> click" + ", * differs" * bool(panels[1].marked)
     lines.append(Text(" " * (margin + 2) + f"{legend}. {caption}", "dim"))
     for line in lines:

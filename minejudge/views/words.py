@@ -36,7 +36,11 @@ def figure(value: float) -> str:
 
 def span(low: float, high: float) -> str:
     (first, first_unit), (last, last_unit) = duration(low).split(), duration(high).split()
-    return f"{first}-{last} {last_unit}" if first_unit == last_unit else f"{duration(low)}-{duration(high)}"
+    return (
+        f"{first}-{last} {last_unit}"
+        if first_unit == last_unit
+        else f"{duration(low)}-{duration(high)}"
+    )
 
 
 def megabytes(size: int | None) -> str:
@@ -44,7 +48,9 @@ def megabytes(size: int | None) -> str:
 
 
 def verdict(result: SolutionResult) -> str:
-    return result.verdict.words if result.graded or result.verdict is not Verdict.AC else "Not graded"
+    return (
+        result.verdict.words if result.graded or result.verdict is not Verdict.AC else "Not graded"
+    )
 
 
 def tally(results: Sequence[SolutionResult]) -> str:
@@ -83,6 +89,10 @@ def summary(each: Summary) -> str:
     elif boards == each.same:
         parts.append(f"no significant change on {plural(boards, 'board')}")
     else:
-        overall = f"{figure(max(each.ratio, 1 / each.ratio))}x {'slower' if each.ratio > 1 else 'faster'}"
-        parts.append(f"{each.faster} faster, {each.slower} slower, {each.same} same; {overall} overall")
+        overall = (
+            f"{figure(max(each.ratio, 1 / each.ratio))}x {'slower' if each.ratio > 1 else 'faster'}"
+        )
+        parts.append(
+            f"{each.faster} faster, {each.slower} slower, {each.same} same; {overall} overall"
+        )
     return "; ".join([*parts, "source changed" if each.source_changed else "same source"])

@@ -81,7 +81,9 @@ def _does_nothing(node: ast.stmt) -> bool:
     return False
 
 
-def entries_in(namespace: dict[str, Any], statement: Statement, pick: str | None) -> Iterator[Entry]:
+def entries_in(
+    namespace: dict[str, Any], statement: Statement, pick: str | None
+) -> Iterator[Entry]:
     """The candidates that a statement has just defined; with `pick`, only those of that name."""
     picked, _, picked_method = (pick or "").partition(".")
     bound = statement.binds()
@@ -118,4 +120,4 @@ def choose(entries: list[Entry]) -> Entry:
     """The best by rank and, among equals, the last. Stubs and look-alike helpers come after all."""
     if len(entries) == 1:
         return entries[0]
-    return min(reversed(entries), key=lambda e: (not e.takes_board_and_click(), e.is_stub(), e.rank))
+    return min(entries[::-1], key=lambda e: (not e.takes_board_and_click(), e.is_stub(), e.rank))

@@ -51,7 +51,9 @@ def load(
 ) -> Loaded:
     """`announce` gets each statement's line first; `fatal` are lines that ended earlier workers."""
     warnings.simplefilter("ignore", SyntaxWarning)
-    declared = re.match(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", b"\n".join(data.split(b"\n")[:2]))
+    declared = re.match(
+        rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", b"\n".join(data.split(b"\n")[:2])
+    )
     source = decode(data, declared[1].decode() if declared else "utf-8")
     namespace = _new_module(path, source)
     statements, flags = split(source), 0
@@ -80,14 +82,18 @@ def load(
     if chosen is None:
         raise LoadError(_why_none(source, statements, skips, pick))
     if chosen.is_stub():
-        raise LoadError(f"no solution yet: {chosen.label} on line {chosen.statement.line} is a stub")
+        raise LoadError(
+            f"no solution yet: {chosen.label} on line {chosen.statement.line} is a stub"
+        )
     shadowed = namespace.get(chosen.name, chosen.value) is not chosen.value
     namespace[chosen.name] = chosen.value  # It may call itself by a name since given to another.
     needed = [skip for skip in skips if _needs(chosen, skip, statements, namespace)]
     for skip in needed:
         if skip.statement.error and not skip.statement.binds() & namespace.keys():
             raise LoadError(_at_line(skip, lines))
-    suspect = f"it needs line {needed[0].line}, which was skipped ({needed[0].reason})" if needed else ""
+    suspect = (
+        f"it needs line {needed[0].line}, which was skipped ({needed[0].reason})" if needed else ""
+    )
     return Loaded(chosen, _choice_note(chosen, entries, shadowed) + _skip_notes(skips), suspect)
 
 
@@ -108,7 +114,9 @@ def _future_flags(tree: ast.stmt) -> int:
     return 0
 
 
-def _execute(tree: ast.stmt, path: str, namespace: dict[str, Any], flags: int) -> BaseException | None:
+def _execute(
+    tree: ast.stmt, path: str, namespace: dict[str, Any], flags: int
+) -> BaseException | None:
     try:
         exec(compile(ast.Module([tree], []), path, "exec", flags, dont_inherit=True), namespace)
     except BaseException as error:  # SystemExit too: scratch code may do anything.
@@ -169,17 +177,20 @@ def _why_none(source: str, statements: list[Statement], skips: list[Skip], pick:
     if pick:
         return f"the file has no function or solution class called {pick}"
     if skips:
-        code = [s for s in skips if re.search(rf"\b(def|class|{'|'.join(NAMES)})\b", s.statement.text)]
+        code = [
+            s for s in skips if re.search(rf"\b(def|class|{'|'.join(NAMES)})\b", s.statement.text)
+        ]
         if code:
             return _at_line(code[0], source.split("\n"))
     missing = "no solution yet: define update_board(board, click) or Solution.updateBoard"
-    names = re.findall(r"(?m)^\s*def\s+([^\W_]\w*)", source)
-    if names:
-        return f"{missing}, or pick another function with FILE::NAME (found: {', '.join(names[:5])})"
-    return f"{missing}; skipped {_at_line(skips[0], source.split(chr(10)))}" if skips else missing
+    if names := ", ".join(re.findall(r"(?m)^\s*def\s+([^\W_]\w*)", source)[:5]):
+        return f"{missing}, or pick another function with FILE::NAME (found: {names})"
+    return f"{missing}; skipped line {skips[0].line} ({skips[0].reason})" if skips else missing
 
 
-def _needs(entry: Entry, skip: Skip, statements: list[Statement], namespace: dict[str, Any]) -> bool:
+def _needs(
+    entry: Entry, skip: Skip, statements: list[Statement], namespace: dict[str, Any]
+) -> bool:
     """Whether the solution, directly or through its helpers, uses what a skipped statement binds."""
     if skip.statement is entry.statement:
         return False
@@ -189,7 +200,9 @@ def _needs(entry: Entry, skip: Skip, statements: list[Statement], namespace: dic
         used = used.union(*(helper.uses() for helper in helpers))
     bound = skip.statement.binds()
     if "*" in bound:
-        return bool(used - namespace.keys() - namespace["__builtins__"].keys() - _nested(statements))
+        return bool(
+            used - namespace.keys() - namespace["__builtins__"].keys() - _nested(statements)
+        )
     return bool(bound & used - {entry.name})
 
 

@@ -10,7 +10,9 @@ from minejudge.runner.loading import python2
 _GOES_ON = re.compile(r"(?:else|elif|except|finally)\b|[)\]}]")
 _DEFINITION = re.compile(r"\s*(?:(?:async\s+)?def\s+\w+\s*[(:]|class\s+\w+\s*(?:[(:\uff1a]|$))")
 _OWNS_ITS_BODY = re.compile(rf"{_DEFINITION.pattern}|\s*if\W+__name__")
-_BINDS = re.compile(r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|([\w, ]+?)\s*(?::[^=]*)?=|.*\bimport (.*))")
+_BINDS = re.compile(
+    r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|([\w, ]+?)\s*(?::[^=]*)?=|.*\bimport (.*))"
+)
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
 
 
@@ -34,7 +36,9 @@ class Statement(NamedTuple):
         names = [node for node in nodes if isinstance(node, ast.Name)]
         local = {node.id for node in names if isinstance(node.ctx, ast.Store)}
         local |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-        local |= {name for node in nodes if isinstance(node, ast.Import) for name in _bound_in(node)}
+        local |= {
+            name for node in nodes if isinstance(node, ast.Import) for name in _bound_in(node)
+        }
         return {node.id for node in names} - local
 
 

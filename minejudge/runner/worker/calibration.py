@@ -1,4 +1,4 @@
-"""A fixed piece of work of the same kind as a solution's: its time tells how fast the machine is now.
+"""A fixed piece of work, much like a solution's: its time tells how fast the machine is now.
 
 Reports are compared through it, so changing it makes every saved report incomparable.
 """

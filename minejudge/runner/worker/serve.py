@@ -46,7 +46,9 @@ class Worker:
     def send(self, reply: Reply) -> None:
         if self.forked:  # The solution forked, and both halves returned.
             os._exit(0)
-        if len(reply) == 1 and "board" in reply:  # Nearly every reply, and json.dumps is slow to start.
+        if (
+            len(reply) == 1 and "board" in reply
+        ):  # Nearly every reply, and json.dumps is slow to start.
             line = '{"board":[' + ",".join(map(encode_basestring_ascii, reply["board"])) + "]}\n"
         else:
             line = json.dumps(reply) + "\n"
@@ -72,7 +74,9 @@ class Worker:
         random.seed(0)
         source, fatal = request["source"].encode("latin-1"), dict(request["fatal"])
         try:
-            loaded = load(self.path, source, request["pick"], fatal, lambda n: self.send({"line": n}))
+            loaded = load(
+                self.path, source, request["pick"], fatal, lambda n: self.send({"line": n})
+            )
         except LoadError as error:
             return {"verdict": "CE", "message": str(error)}
         self.solve = loaded.entry.bind()
@@ -100,7 +104,9 @@ class Worker:
         try:
             if mode == "memory":
                 answers: list[object] = []
-                reply["memory"] = system.memory_added(lambda: answers.append(self.solve(board, click)))
+                reply["memory"] = system.memory_added(
+                    lambda: answers.append(self.solve(board, click))
+                )
                 answer = answers.pop()
             else:
                 answer = self.solve(board, click)
