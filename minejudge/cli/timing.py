@@ -62,8 +62,8 @@ def bench(
         families=list(dict.fromkeys(families or FAMILIES)),
         sizes=sizes,
         limits=limits_for(sizes[-1], time_limit, memory_limit),
-        passes=3 if quick else 5,
-        rounds=2 if quick else 3,
+        passes=4 if quick else 6,
+        rounds=3 if quick else 4,
         seconds=budget or (20 if quick else 60),
         cap=budget is not None,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
@@ -116,11 +117,8 @@ class Examiner:
             self._waited += monotonic() - asked
             again = self.afresh(miss.case)
             if again is None and self._previous:
-                self.runner.call(self._previous.position)
-                if (
-                    self.runner.call(miss.case.position).against(miss.case.expected)
-                    is not Verdict.AC
-                ):
+                replay = Examiner(self.runner, None)
+                if replay.first_miss([self._previous, miss.case], inf)[1]:
                     again = miss._replace(leaked=True)
         self.time_outs += 1 if again else -1
         self._turns = None if again else turns

@@ -8,7 +8,7 @@ from typing import Literal
 from minejudge.grading.examiner import Examiner, Miss, worst
 from minejudge.grading.mistakes import diagnose
 from minejudge.grading.shrink import shrink
-from minejudge.kata.board import area
+from minejudge.kata.board import FACES, area, count
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
 from minejudge.results.model import Counterexample, SolutionResult
@@ -28,7 +28,7 @@ def explain(
     failure, smallest, diagnosis = worst(misses), None, None
     standard = [m for m in misses if m.is_wrong and not why_not_standard(m.case.position)]
     if failure.is_wrong:
-        first = min(standard, key=lambda miss: miss.cells) if standard else failure
+        first = min(standard, key=_size) if standard else failure
         confirmed = examiner.confirm(first)
         if confirmed.leaked:
             failure = confirmed
@@ -49,6 +49,10 @@ def explain(
         failure=failure.failure(),
         counterexample=smallest and _counterexample(smallest, loaded.call, cleared or 0),
     )
+
+
+def _size(miss: Miss) -> tuple[int, int]:
+    return miss.cells, count(miss.case.position.board, "M" + FACES)
 
 
 def _shrunk(examiner: Examiner, miss: Miss, cleared: int) -> Miss:

@@ -57,6 +57,14 @@ def mistakes() -> Iterator[tuple[str, Test]]:
         acts_like(swaps_click=True),
     )
     yield (
+        "the flood sets off mines: only a mine that is clicked becomes X, the others stay M",
+        always(lambda t: any(slip.expected == "M" and slip.actual == "X" for slip in t.slips)),
+    )
+    yield (
+        "the flood reveals mines as if they were empty cells; they must stay M",
+        always(lambda t: any(slip.expected == "M" and slip.actual in FACES for slip in t.slips)),
+    )
+    yield (
         "the flood passes through digits; it must stop at a cell with a mine beside it",
         either(acts_like(spreads=lambda *_: True), acts_like(spreads=lambda m, d: not m or not d)),
     )
@@ -99,14 +107,6 @@ def mistakes() -> Iterator[tuple[str, Test]]:
     yield (
         "a click on a mine changes other cells; it must only turn that mine into X",
         always(lambda t: t.position.clicked == "M" and t.slips),
-    )
-    yield (
-        "the flood sets off mines: only a mine that is clicked becomes X, the others stay M",
-        always(lambda t: any(slip.expected == "M" and slip.actual == "X" for slip in t.slips)),
-    )
-    yield (
-        "the flood reveals mines as if they were empty cells; they must stay M",
-        always(lambda t: any(slip.expected == "M" and slip.actual in FACES for slip in t.slips)),
     )
     yield (
         "cells revealed by earlier clicks are lost; they must come back as they were",

@@ -37,7 +37,7 @@ _PIECE = re.compile(  # `_tidy` has put each label between two NULs.
     rf"""\0(?P<label>\w++)(?=\0)
     | (?P<numbers>(?<![\w\]])[\[(]\s*+{_NUMBER}(?:[,\s]++{_NUMBER})++[,\s]*+[\])])
     | (?P<literal>(?<![\w\]])(?:\[(?=\s*+[\[("'])|\((?=\s*+(?:[\[(]\s*+)?["']\w++["']\s*+,)))
-    | (?:^|\0)(?P<line>[^\n\0\[(:=]++)$""",
+    | (?:^|\0)(?P<line>[^\n\0\[(:=]++)(?=$|[\[(])""",
     re.VERBOSE | re.MULTILINE,
 )
 _PUNCTUATION = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u2212", '"""\'\'-', "`\0\u200b\ufeff")
@@ -146,7 +146,7 @@ def _scan(pasted: str) -> Iterator[_Piece]:
             with blaming(f"line {line}"):
                 at = _closing(text, found.start())
             yield _Piece("board", _literal(text[found.start() : at]), line)
-        elif _PAIR.fullmatch(value) or _cells(value.partition("/")[0]):
+        elif _PAIR.fullmatch(value) or all(map(_cells, value.split("/"))):
             grid.append((line, value))
         line += text.count("\n", found.start(), at)
     yield from _plain_grid(grid, click_follows=False)
@@ -157,6 +157,7 @@ def _tidy(text: str) -> str:
     text = re.sub(r"</?(?:strong|b|pre|code|p|span|div|em)\b[^<>\n]{0,200}>", "", text)
     text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
     text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    text = re.sub(r"""list\((["']\w*+["'])\)""", r"\1", text)
     text = re.sub(r"\\([\[\]\"'])", r"\1", text).replace("\\n", " ").replace("**", "")
     return _LABEL.sub(lambda label: f"\0{label.lastgroup}\0", _MARGIN.sub("", text))
 
@@ -208,6 +209,11 @@ def _plain_grid(lines: list[tuple[int, str]], click_follows: bool) -> Iterator[_
             yield _Piece("click", [int(pair[1]), int(pair[2])], line)
             rows = []
         else:
-            rows += [_cells(part) or list(part) for part in text.split("/")]
-    if rows:
+            rows += [_cells(part) for part in text.split("/")]
+    # A lone line such as "529" or "OK" is no board, unless a click says so.
+    if (
+        (click_follows and rows)
+        or len(rows) > 1
+        or (rows and re.fullmatch("(?=.*[EMBX])[EMBX1-8]+", "".join(rows[0])))
+    ):
         yield _Piece("board", rows, max(lines[0][0], lines[-1][0] - len(rows) + 1))

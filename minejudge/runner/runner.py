@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from time import monotonic
@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     traceback: str = ""
     output: str = ""
     seconds: float = 0.0
+    calibration: Sequence[float] = ()  # Just before and just after a timed call.
     memory: int = 0
     trace: dict[str, Any] | None = None
     stopped: bool = False  # It cost the worker its life.
@@ -183,16 +184,6 @@ class Runner:
     def call(self, position: Position, mode: Mode = "solve") -> Outcome:
         [outcome] = self.run([position], mode)
         return outcome
-
-    def calibrate(self) -> float:
-        """Seconds that a fixed piece of work takes in the worker just now."""
-        child = self._ready()
-        child.send({"do": "calibrate"})
-        try:
-            return float(child.receive(self.limits.load_seconds)["seconds"])
-        except StoppedError:
-            self.close()
-            raise
 
     def freeze(self, frozen: bool) -> None:
         if self._child and self._child.worker:

@@ -22,7 +22,6 @@ from minejudge.timing.entrant import Entrant, Timing
 from minejudge.timing.rounds import (
     RoundError,
     Track,
-    calls_per_round,
     memory_added,
     time_round,
     warm_up,
@@ -150,7 +149,6 @@ class _Run:
         try:
             if timing.memory is None:  # Here, because a new process holds no freed memory to reuse.
                 timing.memory = memory_added(runner, track)
-            calls = calls_per_round(track, min(each.seconds for each in timing.rounds))
-            timing.rounds.append(time_round(runner, track, process, calls))
+            timing.rounds.append(time_round(runner, track, process))
         except RoundError as error:
             entrant.drop(error)

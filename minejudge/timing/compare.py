@@ -1,29 +1,31 @@
 """Two saved reports, compared so that the machine's mood is not taken for a change."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from math import exp, log, sqrt
-from statistics import fmean, geometric_mean, median
+from math import exp, log
+from statistics import fmean, geometric_mean
 
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Change, Comparison, Row, Summary
 from minejudge.results.model import Benchmark, Params, Report, SolutionResult
-from minejudge.timing.intervals import student
+from minejudge.timing.intervals import shift_between
 
-SMALLEST_CHANGE = (
-    1.10  # Below this, identical runs differ too often for any interval to be believed.
-)
-LONE_DOUBT = log(2)  # With one process a side, the spread is unknown: doubt all short of this.
+SMALLEST_CHANGE = 1.10  # Identical runs differ by less than this too often to believe it.
+FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,
+BLIND_DOUBT = log(1.5)  # so the interval is widened by this.
+PRIOR_WEIGHT = 0.1  # On a steady machine there is no slope to fit, and this makes it 1.
 
 
 def compare(old: Report, new: Report, old_name: str, new_name: str) -> Comparison:
     before = {benchmark.params: benchmark for benchmark in old.benchmarks}
     after = {benchmark.params: benchmark for benchmark in new.benchmarks}
+    sensitivities = _sensitivities(old.benchmarks + new.benchmarks)
     rows, other_boards = [], set()
     for params in {**after, **before}:
         one, other = before.get(params), after.get(params)
         if one and other and one.extra_info.board_hash == other.extra_info.board_hash:
-            rows.append(_compared(one, other))
+            rows.append(_compared(one, other, sensitivities[params.solution]))
             continue
         if one and other:
             other_boards.add(f"{params.family} {params.size}")
@@ -42,24 +44,37 @@ def compare(old: Report, new: Report, old_name: str, new_name: str) -> Compariso
     return Comparison(old_name, new_name, tuple(rows), tuple(summaries), tuple(warnings))
 
 
-def _compared(old: Benchmark, new: Benchmark) -> Row:
-    before, after = _scores(old), _scores(new)
-    shift, degrees = fmean(after) - fmean(before), len(before) + len(after) - 2
-    doubt = LONE_DOUBT
-    if degrees:
-        squares = sum((score - fmean(side)) ** 2 for side in (before, after) for score in side)
-        doubt = student(degrees) * sqrt(squares / degrees * (1 / len(before) + 1 / len(after)))
-    return judged(new.params, exp(shift), exp(shift - doubt), exp(shift + doubt), SMALLEST_CHANGE)
+def _compared(old: Benchmark, new: Benchmark, sensitivity: float) -> Row:
+    before, after = (
+        [time - sensitivity * pace for time, pace in _logs(each)] for each in (old, new)
+    )
+    shift, low, high = shift_between(before, after)
+    if min(len(before), len(after)) < FEWEST_ROUNDS:
+        low, high = low - BLIND_DOUBT, high + BLIND_DOUBT
+    return judged(new.params, exp(shift), exp(low), exp(high), SMALLEST_CHANGE)
 
 
-def _scores(benchmark: Benchmark) -> list[float]:
-    """For each process, the log of its time in units of the calibration around it."""
-    extra, ratios = benchmark.extra_info, dict[int, list[float]]()
-    for seconds, around, process in zip(
-        benchmark.stats.data, extra.calibration, extra.process, strict=True
-    ):
-        ratios.setdefault(process, []).append(log(seconds / fmean(around)))
-    return list(map(median, ratios.values()))
+def _logs(benchmark: Benchmark) -> list[tuple[float, float]]:
+    """For each round: the log of its time, and of the calibration on either side of it."""
+    rounds = zip(benchmark.stats.data, benchmark.extra_info.calibration, strict=True)
+    return [(log(seconds), log(before * after) / 2) for seconds, (before, after) in rounds]
+
+
+def _sensitivities(benchmarks: Sequence[Benchmark]) -> dict[str, float]:
+    """By how many percent each solution slows when the calibration slows by one.
+
+    A busy neighbour hurts some code more than other code. The slope is fitted within benchmarks,
+    never between them, so a real change cannot hide in it.
+    """
+    together: dict[str, float] = defaultdict(lambda: PRIOR_WEIGHT)
+    spread: dict[str, float] = defaultdict(lambda: PRIOR_WEIGHT)
+    for benchmark in benchmarks:
+        times, paces = zip(*_logs(benchmark), strict=True)
+        name, usual_time, usual_pace = benchmark.params.solution, fmean(times), fmean(paces)
+        for time, pace in zip(times, paces, strict=True):
+            together[name] += (time - usual_time) * (pace - usual_pace)
+            spread[name] += (pace - usual_pace) ** 2
+    return {name: min(max(together[name] / spread[name], 0), 2) for name in spread}
 
 
 def judged(params: Params, ratio: float, low: float, high: float, smallest: float) -> Row:

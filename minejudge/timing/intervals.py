@@ -1,20 +1,25 @@
-"""The two confidence intervals that timing needs, both at 95%."""
+"""The two intervals that timing needs. Both go by rank, so a few wild rounds do not sway them."""
 
 from collections.abc import Sequence
-from math import comb
+from math import comb, sqrt
+from statistics import median
 
-# Student's t for 1, 2, ... degrees of freedom.
-_T = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18, 2.16, 2.14, 2.13)
-
-
-def student(degrees: int) -> float:
-    return _T[min(degrees, len(_T)) - 1]
+# Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
+STANDARD_ERRORS = 2.4
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float]:
-    """Bounds on the median that assume nothing about the noise. Below six values, their range."""
+    """95% bounds on the median. Below six values, their range."""
     ordered, n = sorted(values), len(values)
     cut = 0
     while sum(comb(n, k) for k in range(cut + 2)) / 2**n <= 0.025:
         cut += 1
     return ordered[cut], ordered[-1 - cut]
+
+
+def shift_between(before: Sequence[float], after: Sequence[float]) -> tuple[float, float, float]:
+    """The median of all differences (Hodges-Lehmann), and its Mann-Whitney bounds."""
+    differences = sorted(new - old for new in after for old in before)
+    error = sqrt(len(differences) * (len(before) + len(after) + 1) / 12)
+    cut = max(0, int(len(differences) / 2 - STANDARD_ERRORS * error))
+    return median(differences), differences[cut], differences[-1 - cut]

@@ -10,7 +10,7 @@ from minejudge.results.model import Params, SolutionResult
 from minejudge.runner.runner import Runner
 from minejudge.timing.compare import judged, summarise
 from minejudge.timing.intervals import median_interval
-from minejudge.timing.rounds import RoundError, Track, calls_per_round, time_calls
+from minejudge.timing.rounds import RoundError, Track, time_round
 
 PROCESSES = 8
 PAIRS = 6  # On each board, in each pair of processes.
@@ -60,17 +60,16 @@ def race(
 def _pairs(
     old: Runner, new: Runner, track: Track, errors: list[tuple[Runner, RoundError]]
 ) -> list[float]:
-    ratios, calls = [], 1
+    ratios = []
     for pair in range(PAIRS):
         seconds = {}
         for runner in (old, new) if pair % 2 else (new, old):
             try:
-                seconds[runner] = time_calls(runner, track, calls)
+                seconds[runner] = time_round(runner, track, 0).seconds
             except RoundError as error:
                 errors.append((runner, error))
                 return []
         ratios.append(seconds[new] / seconds[old])
-        calls = calls_per_round(track, max(seconds.values()))
     return ratios
 
 

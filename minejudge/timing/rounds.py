@@ -1,22 +1,16 @@
 """One timed round: calibrate, call on a fresh board, check the answer, calibrate again."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from statistics import median
 from typing import NamedTuple
 
 from minejudge.kata.answer import describe_difference
-from minejudge.kata.board import Grid, Position, area, count
+from minejudge.kata.board import Grid, Position, count
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.child import StoppedError
 from minejudge.runner.limits import Limits
 from minejudge.runner.runner import Mode, Outcome, Runner
 
-SHORTEST_ROUND = 0.004  # Quicker calls are repeated, each on a board of its own,
-MOST_CALLS = 9  # up to this often.
 MEMORY_MB = 4096
 
 
@@ -74,60 +68,29 @@ class RoundError(Exception):
         return {Verdict.TLE: "time", Verdict.MLE: "memory", Verdict.OLE: "output"}.get(self.verdict)
 
 
-def time_round(runner: Runner, track: Track, process: int, calls: int = 1) -> Round:
-    with _awake(runner, track):
-        before = runner.calibrate()
-        seconds = _seconds(runner, track, calls)
-        return Round(seconds, (before, runner.calibrate()), process)
-
-
-def time_calls(runner: Runner, track: Track, calls: int) -> float:
-    """A round without calibration, for a race: there, each solution calibrates the other."""
-    with _awake(runner, track):
-        return _seconds(runner, track, calls)
-
-
-def calls_per_round(track: Track, seconds: float) -> int:
-    copying = area(track.expected) * 2e-8
-    return max(1, min(MOST_CALLS, int(SHORTEST_ROUND / (seconds + copying))))
+def time_round(runner: Runner, track: Track, process: int) -> Round:
+    outcome = _checked_call(runner, track, "time")
+    before, after = outcome.calibration
+    return Round(max(outcome.seconds, 1e-9), (before, after), process)
 
 
 def memory_added(runner: Runner, track: Track) -> int:
-    with _awake(runner, track):
-        return _checked(runner, track, "memory", 1)[0].memory
-
-
-def _seconds(runner: Runner, track: Track, calls: int) -> float:
-    return max(1e-9, median(outcome.seconds for outcome in _checked(runner, track, "time", calls)))
-
-
-def _checked(runner: Runner, track: Track, mode: Mode, calls: int) -> list[Outcome]:
-    outcomes = []
-    with closing(runner.run([track.position] * calls, mode)) as results:
-        for outcome in results:
-            if outcome.against(track.expected) is not Verdict.AC:
-                raise RoundError(track, outcome)
-            outcomes.append(outcome)
-    return outcomes
+    return _checked_call(runner, track, "memory").memory
 
 
 def warm_up(runner: Runner) -> None:
     """Start a worker, and make its first call off the clock: that one pays for lazy imports."""
-    with suppress(StoppedError):  # The first round reports a file that does not load.
-        runner.load()
-        runner.call(Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0)))
-        runner.freeze(True)
+    runner.call(Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0)))
+    runner.freeze(True)
 
 
-@contextmanager
-def _awake(runner: Runner, track: Track) -> Iterator[None]:
+def _checked_call(runner: Runner, track: Track, mode: Mode) -> Outcome:
     """Workers are frozen between their turns, so that what one left running cannot slow another."""
     if not runner.is_running:
         warm_up(runner)
     runner.freeze(False)
-    try:
-        yield
-    except StoppedError as stop:
-        raise RoundError(track, Outcome(None, stop.verdict, stop.message)) from None
-    finally:
-        runner.freeze(True)
+    outcome = runner.call(track.position, mode)
+    runner.freeze(True)
+    if outcome.against(track.expected) is not Verdict.AC:
+        raise RoundError(track, outcome)
+    return outcome

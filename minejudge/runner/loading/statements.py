@@ -11,8 +11,9 @@ _GOES_ON = re.compile(r"(?:else|elif|except|finally)\b|[)\]}]")
 _DEFINITION = re.compile(r"\s*(?:(?:async\s+)?def\s+\w+\s*[(:]|class\s+\w+\s*(?:[(:\uff1a]|$))")
 _OWNS_ITS_BODY = re.compile(rf"{_DEFINITION.pattern}|\s*if\W+__name__")
 _BINDS = re.compile(
-    r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|([\w, ]+?)\s*(?::[^=]*)?=|.*\bimport (.*))"
+    r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|([\w, ]+?)\s*(?::[^=]*)?=|(?:from \S+ )?import (.*))"
 )
+_METHOD = re.compile(r"(?m)^[ \t]+def\s+\w+\s*\(\s*self\b")
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
 
 
@@ -89,7 +90,8 @@ def _recover(
             return grown, attempt
         parsed = attempt
     head = next((line for line in lines[start:end] if line.strip()[:1] != "@"), "")
-    if not _OWNS_ITS_BODY.match(head):
+    second = _next_code(lines, start + 1)
+    if not (_OWNS_ITS_BODY.match(head) or (second < end and _METHOD.match(lines[second]))):
         end = start + 1
         if not isinstance(alone := _parse(lines, start, end), SyntaxError):
             return end, alone
@@ -113,10 +115,12 @@ def _adopt_orphans(statements: list[Statement], lines: list[str]) -> list[Statem
 
 
 def _is_orphan(statement: Statement, definition: Statement) -> bool:
-    if statement.error:
-        return bool(re.search("outside (function|loop)|not properly in loop", statement.error.msg))
-    is_method = re.match(r"\s+def\s+\w+\s*\(\s*self\b", statement.text)
-    return bool(is_method) and definition.text.lstrip().startswith("class")
+    error, head = statement.error, statement.text.partition("\n")[0]
+    if error and re.search("outside (function|loop)|not properly in loop", error.msg):
+        return True
+    under_junk = error and not head.strip().lower().startswith("clas")
+    has_method = _METHOD.search(statement.text if under_junk else head)
+    return bool(has_method) and definition.text.lstrip().startswith("class")
 
 
 def _parse(lines: list[str], start: int, end: int) -> list[Statement] | SyntaxError:

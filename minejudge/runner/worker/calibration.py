@@ -5,7 +5,7 @@ Reports are compared through it, so changing it makes every saved report incompa
 
 import time
 
-SIDE = 72
+SIDE = 48
 
 
 def calibrate() -> float:

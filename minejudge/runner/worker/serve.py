@@ -11,7 +11,8 @@ from time import perf_counter
 from typing import Any
 
 from minejudge.kata.answer import MalformedError, to_rows
-from minejudge.runner.loading.loader import LoadError, load
+from minejudge.runner.loading.loader import load
+from minejudge.runner.loading.skips import LoadError
 from minejudge.runner.system import system
 from minejudge.runner.worker import errors
 from minejudge.runner.worker.calibration import calibrate
@@ -61,8 +62,6 @@ class Worker:
             request = json.loads(line)
             if request["do"] == "load":
                 self.send(self.load(request))
-            elif request["do"] == "calibrate":
-                self.send({"seconds": calibrate()})
             else:
                 for rows, click in request["positions"]:
                     self.send(self.answer(rows, click, request["do"]))
@@ -100,6 +99,7 @@ class Worker:
         board = recorder.board if recorder else list(map(list, rows))
         if mode in ("time", "memory"):
             gc.collect()
+        before = calibrate() if mode == "time" else 0.0
         start = perf_counter()
         try:
             if mode == "memory":
@@ -111,6 +111,8 @@ class Worker:
             else:
                 answer = self.solve(board, click)
             seconds = perf_counter() - start
+            if mode == "time":
+                reply["calibration"] = before, calibrate()
             reply["board"] = to_rows(answer, height, width)
         except MalformedError as error:
             reply.update(verdict="WA", message=str(error), board=error.rows)

@@ -1,0 +1,95 @@
+"""How long the judge itself takes, and how its time and memory grow. About ten minutes."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
+
+import psutil
+
+from benchmarks import BASIC, JUDGE, SOLUTIONS
+from minejudge.cli.workspace import shipped_solutions
+from minejudge.kata import case_files
+from minejudge.kata.sweep import seeded_cases
+from tests.wrong_solutions import WRONG
+
+BARE_PYTEST = """\
+import json, pytest, runpy
+solve = runpy.run_path({solution!r})["update_board"]
+@pytest.mark.parametrize("case", json.load(open({cases!r}))["cases"])
+def test(case):
+    answer = solve([list(row) for row in case["board"]], case["click"])
+    assert ["".join(row) for row in answer] == case["expected"]
+"""
+
+
+def measure(*command: object) -> tuple[float, float]:
+    """Seconds, and the most resident megabytes seen in the command's own process."""
+    env, start, peak = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, perf_counter(), 0
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=env) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            sleep(0.005)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{command} ended with {process.returncode}")
+    return perf_counter() - start, peak / 2**20
+
+
+def everyday(folder: Path) -> None:
+    cases, test, solution = (
+        folder / "cases.json",
+        folder / "test_it.py",
+        SOLUTIONS / "iterative_bfs.py",
+    )
+    cases.write_text(case_files.render(seeded_cases()[:100]))
+    test.write_text(BARE_PYTEST.format(solution=str(solution), cases=str(cases)))
+    commands: dict[str, list[object]] = {
+        "100 cases in bare pytest": [sys.executable, "-m", "pytest", test],
+        "100 cases": [*JUDGE, "grade", solution, "--cases", cases],
+        **{f"full grade of {name}": [*JUDGE, "grade", name] for name in BASIC},
+        "the bare command": [*JUDGE, *shipped_solutions(), "--no-save"],
+    }
+    rounds = [[measure(*command)[0] for command in commands.values()] for _ in range(7)]
+    medians = list(map(median, zip(*rounds, strict=True)))
+    for label, seconds in zip(commands, medians, strict=True):
+        print(f"{label}: {seconds:.2f} s ({seconds / medians[0]:.2f}x bare pytest)")
+
+    explained: dict[str, list[float]] = {"up to 9 cells": [], "larger": []}
+    for wrong in WRONG.values():
+        (folder / "wrong.py").write_text(wrong.source)
+        cells = len(wrong.smallest.split()[0].replace("/", ""))
+        seconds, _ = measure(*JUDGE, "grade", folder / "wrong.py")
+        explained["up to 9 cells" if cells <= 9 else "larger"].append(seconds)
+    for label, times in explained.items():
+        print(f"explaining, {label}: median {median(times):.1f} s, most {max(times):.1f} s")
+
+
+def at_scale(folder: Path) -> None:
+    for students in 30, 300:
+        (course := folder / str(students)).mkdir()
+        for number in range(students):
+            shutil.copy(SOLUTIONS / f"{BASIC[number % 3]}.py", course / f"{number}.py")
+        print(
+            "{} submissions: {:.0f} s, {:.0f} MB".format(
+                students, *measure(*JUDGE, "grade", course)
+            )
+        )
+    for size in 1000, 3000:
+        boards = ("--family", "sparse", "--size", size, "--quick", "--budget", 600, "--no-save")
+        print(
+            "bench at {}: {:.1f} s, {:.0f} MB".format(
+                size, *measure(*JUDGE, "bench", "vectorized", *boards)
+            )
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        everyday(Path(scratch))
+        at_scale(Path(scratch))

@@ -1,0 +1,110 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from helpers import MINEJUDGE, ROOT, SMALL_CASES
+from hypothesis import HealthCheck, settings
+
+from minejudge.cli.workspace import shipped_cases
+from minejudge.grading.examiner import Examiner
+from minejudge.grading.grade import Exam
+from minejudge.grading.grade import grade as grade_one
+from minejudge.grading.sweep import Sweeper
+from minejudge.grading.turns import Turns
+from minejudge.kata import case_files
+from minejudge.runner.discovery import Solution
+from minejudge.runner.limits import Limits
+from minejudge.runner.runner import Runner
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Judge:
+    """The installed command, in a workspace of its own: files in the checkout's do not matter."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
+
+    def __call__(self, *arguments, stdin="", status=None):
+        done = subprocess.run(
+            [*MINEJUDGE, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert status in (None, done.returncode), done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, status=None):
+        return json.loads(self(*arguments, "--json", "-", status=status).stdout)
+
+    def start(self, *arguments, **options):
+        command = [*MINEJUDGE, *map(str, arguments)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        env = self.env | {"PYTHONUNBUFFERED": "1"}
+        return subprocess.Popen(command, cwd=self.folder, env=env, text=True, **options)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def judge(tmp_path):
+    return Judge(tmp_path)
+
+
+@pytest.fixture
+def few(write):
+    """Arguments that grade on three small cases only."""
+    return "--cases", write("few.json", case_files.render(SMALL_CASES))
+
+
+@pytest.fixture(scope="session")
+def stored_cases():
+    return [case for path in shipped_cases() for case in case_files.read(path)]
+
+
+@pytest.fixture(scope="session")
+def sweeper():
+    return Sweeper()
+
+
+@pytest.fixture
+def grade(write, stored_cases, sweeper):
+    """Grades source text or a file: on three small cases or, with `fully`, as the command does."""
+
+    def grade(source, *, fully=False, pick=None, limits=None, cases=None, **exam):
+        path = source if isinstance(source, os.PathLike) else write("solution.py", source)
+        cases = cases or (stored_cases if fully else SMALL_CASES)
+        exam, turns = Exam(cases, limits or Limits(), **exam), Turns(1)
+        with turns.shared(), Runner(Solution("it", path, pick), exam.limits) as runner:
+            return grade_one(Examiner(runner, turns), exam, sweeper if fully else None)
+
+    return grade
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("linux") and sys.platform != "linux":
+        pytest.skip("needs Linux")

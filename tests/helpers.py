@@ -1,0 +1,79 @@
+"""What many tests share."""
+
+import runpy
+import sys
+import textwrap
+import time
+from functools import cache
+from pathlib import Path
+
+from minejudge.kata.board import Position
+from minejudge.kata.cases import solved
+
+ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
+MINEJUDGE = [sys.executable, "-P", "-c", "from minejudge.cli import main; main()"]
+SHIPPED = ["recursive_dfs", "iterative_bfs", "stack_dfs", "bitboard", "vectorized"]
+
+
+def grid(text):
+    return tuple(text.split("/"))
+
+
+def position(text, row, col):
+    return Position(grid(text), (row, col))
+
+
+SMALL_CASES = [
+    solved("flood", position("EEE/EEE/EEM", 0, 0)),
+    solved("mine", position("EM", 0, 1)),
+    solved("wide", position("EEEE/EEEE", 0, 0)),
+]
+
+RIGHT = """\
+def update_board(board, click):
+    r, c = click
+    if board[r][c] == "M":
+        board[r][c] = "X"
+        return board
+    todo = [(r, c)]
+    while todo:
+        r, c = todo.pop()
+        if board[r][c] == "E":
+            rows = range(max(r - 1, 0), min(r + 2, len(board)))
+            block = [(i, j) for i in rows for j in range(max(c - 1, 0), min(c + 2, len(board[0])))]
+            mines = sum(board[i][j] == "M" for i, j in block)
+            board[r][c] = str(mines) if mines else "B"
+            todo += [] if mines else block
+    return board
+"""
+SOLVE = RIGHT.replace("update_board", "solve")
+
+
+def as_class(source=RIGHT, head="class Solution:"):
+    method = source.replace("update_board(", "updateBoard(self, ")
+    return f"{head}\n{textwrap.indent(method, '    ')}"
+
+
+def doing(body, before=""):
+    """A solution that runs these lines first, and is right unless they return."""
+    body = textwrap.indent(textwrap.dedent(body), "    ")
+    return f"{before}\n{SOLVE}\ndef update_board(board, click):\n{body}\n    return solve(board, click)\n"
+
+
+@cache
+def shipped(name):
+    return runpy.run_path(str(ROOT / "solutions" / f"{name}.py"))
+
+
+def answer(function, position):
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
+    board = function([list(row) for row in position.board], list(position.click))
+    return tuple(map("".join, board))
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return result

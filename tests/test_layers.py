@@ -1,0 +1,51 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT
+
+LEVELS = {
+    "cli": 5,
+    "play": 4,
+    "views": 3,
+    "grading": 2,
+    "timing": 2,
+    "runner": 1,
+    "results": 1,
+    "kata": 0,
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path}: a relative import would slip past this check"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_every_package_is_a_layer():
+    assert {path.parent.name for path in ROOT.glob("minejudge/*/__init__.py")} == set(LEVELS)
+
+
+@pytest.mark.parametrize("layer", LEVELS)
+def test_a_layer_imports_only_from_those_below_it(layer):
+    for path in (ROOT / "minejudge" / layer).rglob("*.py"):
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("minejudge.")}
+        assert not [other for other in used - {layer} if LEVELS[other] >= LEVELS[layer]], path
+
+
+def test_the_runner_knows_no_expected_answer():
+    used = {name for path in ROOT.glob("minejudge/runner/**/*.py") for name in imports(path)}
+    assert not [
+        name for name in used if name.startswith(("minejudge.kata.rules", "minejudge.kata.case"))
+    ]
+
+
+def test_grading_imports_no_heavy_library():
+    code = "import sys, minejudge.cli.judging, minejudge.grading.explain; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert "minejudge.grading.shrink" in loaded
+    assert not {"hypothesis", "numpy", "matplotlib", "textual", "pytest"}.intersection(loaded)

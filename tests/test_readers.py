@@ -1,0 +1,200 @@
+"""Case files and pastes."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from helpers import FIXTURES, SMALL_CASES, grid, position
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from minejudge.grading.fuzz import standard_positions
+from minejudge.kata import case_files, files, paste, text
+from minejudge.kata.cases import solved
+from minejudge.kata.files import InputError
+
+CORNER = position("EEE/EEE/EEM", 0, 0)
+CASE = '{"name": "扫雷", "board": ["EEE", "EEE", "EEM"], "click": [0, 0]}'
+FILE = f'{{"format": 1,\n"cases": [\n{CASE}\n]}}\n'
+BOARD = '[["E","E","E"],["E","E","E"],["E","E","M"]]'
+ANSWER = '[["B","B","B"],["B","1","1"],["B","1","M"]]'
+PASTES = sorted((FIXTURES / "pastes").iterdir())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CASE,
+        f"[{CASE}]",
+        FILE,
+        FILE.replace("\n", "\r\n").encode("utf-8-sig"),
+        FILE.encode("utf-16"),
+        FILE.encode("utf-16-be"),
+        FILE.encode("gbk"),
+        FILE.replace('"', "'"),
+        FILE.replace(" ", "\u00a0"),
+        FILE.replace('"board"', "\u201cboard\u201d"),
+        FILE.replace("]}", "],}").replace('"EEM"', '"EEM",'),
+        "// mine\n" + FILE.replace("\n", " /* c */ # d\n"),
+        FILE.replace('"click": [0, 0]', "click: (0, 0)"),
+        CASE.replace('["EEE", "EEE", "EEM"]', BOARD),
+        CASE.replace("}", ', "expected": ["BBB", ["B", 1, 1], "B1M"]}'),
+    ],
+)
+def test_a_case_file_reads_the_same_however_it_was_saved(write, content):
+    assert case_files.read(write("a.json", content)) == [solved("扫雷", CORNER)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CASE.replace('"EEM"', '"EM"'), 'case 1 "扫雷": board: is ragged: row 2 has 2 cells'),
+        (CASE.replace("EEM", "EEQ"), "unknown symbol 'Q' at [2, 2]"),
+        (CASE.replace("[0, 0]", "[3, 0]"), "click [3, 0] is off the 3x3 board"),
+        (CASE.replace("[0, 0]", "[0, -1]"), "click [0, -1] is off"),
+        (CASE.replace("[0, 0]", "[true, 0]"), "two whole numbers"),
+        (CASE.replace("click", "clik"), "unknown key 'clik'; did you mean 'click'?"),
+        (FILE.replace("cases", "cses"), "did you mean 'cases'?"),
+        (CASE.replace('"name"', '"click"'), "'click' appears twice"),
+        (CASE.replace("}", ', "expected": ["BBB", "B21", "B1M"]}'), "cell [1, 1] is '2'"),
+        (CASE.replace("}", ', "suite": "hard"}'), "suite must be"),
+        (FILE[:50], "line 3, column 26: the JSON is cut off"),
+        (FILE.replace('"format": 1', '"format": 2'), "format is 2"),
+        ('{"board": [], "click": [0, 0]}', "one or more rows"),
+        (f"[{CASE}, 7]", "case 2: needs a board"),
+        ("", "no cases"),
+        ('{"cases": []}', "no cases"),
+        pytest.param("[" * 100_000, "nested deeper", id="deep"),
+        pytest.param(" " * (files.MAX_BYTES + 1), "larger than the limit", id="huge"),
+        pytest.param(
+            json.dumps({"board": ["E" * 1001] * 1000, "click": [0, 0]}), "1,000,000", id="wide"
+        ),
+    ],
+)
+def test_a_bad_case_file_is_refused_with_file_place_and_cause(write, content, message):
+    with pytest.raises(InputError, match=r"bad\.json: ") as refusal:
+        case_files.read(write("bad.json", content))
+    assert message in str(refusal.value)
+
+
+@given(
+    st.lists(
+        st.tuples(st.text(min_size=1), standard_positions(6), st.booleans()), min_size=1, max_size=3
+    )
+)
+def test_the_standard_form_reads_back_whole(drawn):
+    cases = [solved(name, each)._replace(extended=extended) for name, each, extended in drawn]
+    assert case_files.parse(case_files.render(cases)) == cases
+
+
+def test_adding_keeps_what_was_there_and_backs_up_comments(write):
+    path = write("mine.json", "# precious\n" + FILE)
+    is_new, backup = case_files.add(path, SMALL_CASES + SMALL_CASES)
+    assert is_new == [False, True, True, False, False, False]
+    assert [case.name for case in case_files.read(path)] == ["扫雷", "mine", "wide"]
+    assert backup.read_text("utf-8") == "# precious\n" + FILE
+
+
+def test_adding_to_a_broken_file_changes_nothing(write):
+    path = write("mine.json", FILE[:50])
+    with pytest.raises(InputError):
+        case_files.add(path, SMALL_CASES)
+    assert path.read_text("utf-8") == FILE[:50]
+
+
+@pytest.mark.parametrize("path", PASTES, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "mangle",
+    [
+        lambda text: text,
+        lambda text: text.replace('"', "\u201d").replace("'", "\u2019").replace(" ", "\u00a0"),
+        lambda text: "".join(f"  // {line}\n" for line in text.splitlines()),
+        lambda text: f"Here is one that I fail:\n\n```text\n{text}```\nAny idea why?\n",
+    ],
+)
+def test_a_paste_gives_its_case_once_or_twice(path, mangle):
+    pasted = mangle(path.read_text("utf-8"))
+    assert [case.position for case in paste.parse(pasted)] == [CORNER]
+    assert [case.position for case in paste.parse(pasted * 2)] == [CORNER] * 2
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        f"Input: board = {BOARD}, click = [0,0]\nOutput: {ANSWER}\nConstraints:\n"
+        "m == board.length\nboard[i][j] is either 'M' or 'E'.\nThe range is [1,50].\n1 <= m, n <= 50",
+        f"输入\nboard =\n{BOARD}\nclick =\n[0,0]\n标准输出\n[['E']]\n[1, 1]\n输出\nnull\n预期结果\n{ANSWER}",
+        f"Wrong Answer\n12 / 54 testcases passed\nInput\n{BOARD}\n[0,0]\nOutput\n[[1]]\nExpected\n{ANSWER}",
+        f"click = [0, 0]\nboard = {BOARD}",
+        f"assert Solution().updateBoard({BOARD}, [0, 0]) == {ANSWER}",
+        f"<strong>Input:</strong> board = {BOARD.replace(chr(34), '&quot;')}, click = [0,0]",
+        "board = [\n  list('EEE'),\n  list('EEE'),\n  list('EEM'),\n]\nclick = [0, 0]",
+        "board = (('E', 'E', 'E'),  # top\n ('E', 'E', 'E'), ('E', 'E', 'M'))\nclick = 0, 0",
+        "[[E,E,E],[E,E,E],[E,E,M]]\n[0,0]",
+        "EEE\nEEE\nEEM\nclick: 0 0\nexpected:\nBBB\nB11\nB1M",
+        "E,E,E\nE,E,E\nE,E,M\n\n0,0",
+        "EEE/EEE/EEM [0, 0]",
+        f"529\nMinesweeper\n\nWA\n{BOARD}\n[0,0]",
+        CASE,
+    ],
+)
+def test_more_ways_to_paste_the_same_case(pasted):
+    assert [case.position for case in paste.parse(pasted)] == [CORNER]
+
+
+def test_a_row_of_two_digits_is_not_taken_for_the_click():
+    assert paste.parse("M E\n1 1\nB B\n0 1\n")[0].position == position("ME/11/BB", 0, 1)
+    assert paste.parse("E E\nE M\n1 1\n")[0].position == position("EE/EM", 1, 1)
+    assert paste.parse("E E\nE M\n1 1\nE E\n0 0\n")[0].position.board[:2] == ("EE", "EM")
+
+
+def test_a_pasted_board_that_play_cannot_reach_joins_the_extended_suite():
+    assert [case.extended for case in paste.parse("EX\n0 0\n\nEM\n0 0")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "message"),
+    [
+        (BOARD, "case 1 (line 1): the board has no click"),
+        (f"{BOARD}\n[0,0]\n{BOARD}\n[0,-1]", "case 2 (line 3): click [0, -1] is off"),
+        (f"{BOARD}\n[0,0,0]", "two whole numbers"),
+        (f"\n{BOARD[:20]}", "line 2: the board is cut off"),
+        (f"{BOARD}\n[0,0]\nOutput: {BOARD}", "expected: cell [0, 0] is 'E'"),
+        ("E E Q\nE E E\n0 0", "unknown symbol 'Q'"),
+        ("QQQ\nEEE\n0 0", "unknown symbol 'Q'"),
+        ("EEE\nEE\n0 0", "ragged"),
+        ("nothing to see", "no cases"),
+        pytest.param("[" * 100_000, "nested deeper", id="deep"),
+    ],
+)
+def test_a_bad_paste_is_refused_with_place_and_cause(pasted, message):
+    with pytest.raises(InputError) as refusal:
+        paste.parse(pasted)
+    assert message in str(refusal.value)
+
+
+def test_a_game_board_is_one_grid_of_hidden_cells():
+    assert paste.parse_layout("E E M\nEEE\n") == grid("EEM/EEE")
+    with pytest.raises(InputError, match=r"'B' at \[0, 1\]"):
+        paste.parse_layout("EB\nEE")
+
+
+@st.composite
+def damaged(draw):
+    data = bytearray(
+        draw(st.sampled_from([FILE.encode(), *(path.read_bytes() for path in PASTES)]))
+    )
+    pieces = st.binary(max_size=3) | st.sampled_from([bytes([c]) for c in b"[]{}(),\"'\n-19E:/ "])
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(data)))
+        data[at : at + draw(st.integers(0, 5))] = draw(pieces)
+    return bytes(data)
+
+
+@pytest.mark.parametrize("parse", [case_files.parse, paste.parse])
+@settings(max_examples=500)
+@given(st.binary() | damaged())
+def test_any_bytes_give_cases_or_a_clean_error(parse, data):
+    with suppress(InputError):
+        for case in parse(text.decode(data)):
+            assert case.expected == solved("", case.position).expected
