@@ -48,8 +48,9 @@ def with_library(fill: Callable[[Any, list[int]], Any], board: Board, click: lis
     text = bytearray("".join(["".join(row) for row in board]).encode())
     cells = np.frombuffer(text, np.uint8).reshape(rows, cols)
     empty, mined = cells == ord("E"), (cells == ord("M")) | (cells == ord("X"))
-    edges = {"normalize": False, "borderType": cv2.BORDER_CONSTANT}
-    counts = cv2.boxFilter(mined.view(np.uint8), -1, SQUARE.shape, **edges)
+    counts = cv2.boxFilter(
+        mined.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT
+    )
     opened = cv2.dilate(fill((empty > counts).view(np.uint8), click), SQUARE) & empty
     faces = np.frombuffer(b"B12345678".ljust(256), np.uint8)
     cv2.copyTo(cv2.LUT(counts, faces), opened, cells)

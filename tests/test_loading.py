@@ -106,7 +106,7 @@ REJECTED = {
     "open string": (CLASS.replace('"X"', '"X'), "CE", "line 5:"),
     "bad class line": (as_class(head="class Solution"), "CE", "line 1:"),
     "misspelt class": (as_class(head="clas Solution:"), "CE", "line 1:"),
-    "junk between methods": (CLASS + "oops, no\n    def near(self): return 1\n", "CE", "line 17:"),
+    "junk between methods": (CLASS + "oops no\n    def near(self): return 1\n", "CE", "line 17:"),
     "return at the margin": (
         CLASS.removesuffix("        return board\n") + "return board\n",
         "CE",

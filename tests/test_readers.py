@@ -32,6 +32,8 @@ PASTES = sorted((FIXTURES / "pastes").iterdir())
         FILE.encode("utf-16-be"),
         FILE.encode("gbk"),
         FILE.replace('"', "'"),
+        f"```json\n{FILE}```\n",
+        FILE.replace('"EEM"', '" EEM "').replace(": 1,", ": 1.0,"),
         FILE.replace(" ", "\u00a0"),
         FILE.replace('"board"', "\u201cboard\u201d"),
         FILE.replace("]}", "],}").replace('"EEM"', '"EEM",'),

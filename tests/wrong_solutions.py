@@ -59,14 +59,14 @@ class Wrong(NamedTuple):
     diagnosis: str | None  # Words that it must hold, or None where no hint may be given.
 
 
-def edit(source, *pairs):
+def edit(source: str, *pairs: str) -> str:
     for old, new in zip(pairs[::2], pairs[1::2], strict=True):
         assert old in source
         source = source.replace(old, new)
     return source
 
 
-def empty(rows, cols):
+def empty(rows: int, cols: int) -> str:
     return "/".join(["E" * cols] * rows)
 
 

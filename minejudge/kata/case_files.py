@@ -51,7 +51,7 @@ def _unwrap(value: Any) -> tuple[list[Any], bool]:
     if not isinstance(value, dict) or not value.keys().isdisjoint({"board", "click"}):
         return [value], False
     version = value.get("format", FORMAT)
-    if type(version) is not int or version != FORMAT:
+    if version not in (FORMAT, str(FORMAT)):
         raise InputError(f"format is {reprlib.repr(version)}; this minejudge reads format {FORMAT}")
     _check_keys(value, FILE_KEYS)
     entries = value.get("cases", [])

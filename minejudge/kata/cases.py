@@ -58,6 +58,7 @@ def to_grid(value: object) -> Grid:
 
 
 def _to_row(row: object, r: int) -> str:
+    row = row.strip() if isinstance(row, str) else row
     if not isinstance(row, str | list) or not row:
         raise InputError(f"row {r} must be a string or list of cells, not {reprlib.repr(row)}")
     cells = [str(cell) if type(cell) is int else cell for cell in row]

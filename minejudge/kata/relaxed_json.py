@@ -13,7 +13,7 @@ from minejudge.kata.files import InputError
 MAX_NESTING = 32
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = r"(?://|\#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_COMMENT = r"(?://|\#|```)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _LOOSE = re.compile(
     rf"""(?P<string>{_STRING})
     | (?P<quoted>'(?:[^'\\\n]|\\.)*+' | [\u201c\u201d][^\u201c\u201d\n]*+[\u201c\u201d]
