@@ -62,7 +62,7 @@ def _bound_in(node: ast.AST) -> Iterator[str]:
 
 
 def split(source: str) -> list[Statement]:
-    lines = source.split("\n")
+    lines = source.replace("\0", "\ufffd").split("\n")  # Python gives no line for a NUL.
     whole = _parse(lines, 0, len(lines))
     if not isinstance(whole, SyntaxError):
         return whole
