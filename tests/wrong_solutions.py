@@ -192,6 +192,49 @@ WRONG = {
         "E 0 0",
         "unchanged",
     ),
+    "every mine goes off": Wrong(
+        edit(
+            QUEUE,
+            'board[r][c] = "X"',
+            'board = [[s.replace("M", "X") for s in row] for row in board]',
+        ),
+        "WA",
+        "MM 0 0",
+        "a click on a mine changes other cells",
+    ),
+    "count looks across the diagonal": Wrong(
+        edit(RECURSIVE, "board[r + i][c + j]", "board[c + j][r + i]"), "WA", "EE 0 0", "swapped"
+    ),
+    "a copy wraps round": Wrong(
+        edit(
+            QUEUE,
+            "0 <= i",
+            "i",
+            "0 <= j",
+            "j",
+            "    r, c = click",
+            "    board = [row[:] for row in board]\n    r, c = click",
+        ),
+        "WA",
+        "EE 0 0",
+        "wrap",
+    ),
+    "board is a torus": Wrong(
+        edit(
+            QUEUE,
+            "(i, j) for i, j in near if 0 <= i < rows and 0 <= j < cols",
+            "(i % rows, j % cols) for i, j in near",
+        ),
+        "WA",
+        "EM 0 0",
+        "wrap",
+    ),
+    "far mines are not marked": Wrong(
+        edit(QUEUE, '= "X"', '= "X" if c < 30 else "M"'),
+        "WA",
+        "EEEEEEEEEEEEEEEEEEEEEEEEEEEEEEM 0 30",
+        None,
+    ),
     "never writes 8": Wrong(
         edit(QUEUE, "str(mines)", "str(min(mines, 7))"), "WA", "MMM/MEM/MMM 1 1", None
     ),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import cache, cached_property
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from random import Random
 from time import monotonic
 from typing import NamedTuple
@@ -81,15 +81,20 @@ class Evidence:
     def every_failure(self, holds: Callable[[Trial], object]) -> bool:
         return all(map(holds, self.failures))
 
-    def predicted_by(self, misreadings: Iterable[Misreading]) -> bool:
-        """Whether one of these gives the solution's very answer on every board."""
+    def predicted_by(
+        self, misreadings: Iterable[Misreading], among: Callable[[Trial], bool]
+    ) -> bool:
+        """Whether one of these gives the solution's very answer on every board `among` admits."""
 
         def agrees(misreading: Misreading, trial: Trial) -> bool:
             answer, outcome = misreading.answer(trial.position), trial.outcome
             return outcome.board == answer if answer else outcome.kind == "IndexError"
 
-        trials = self.failures[1:] + self.trials
-        return any(all(agrees(each, trial) for trial in trials) for each in misreadings)
+        failures = list(filter(among, self.failures[1:]))  # First, as they refute the soonest.
+        return len(failures) >= FEWEST_FAILURES and any(
+            all(agrees(each, trial) for trial in chain(failures, filter(among, self.trials)))
+            for each in misreadings
+        )
 
 
 @cache

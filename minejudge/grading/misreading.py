@@ -26,7 +26,7 @@ class Misreading:
     sets_off_mines: bool = False  # What the flood does to a mine that the count missed.
     swaps_click: bool = False
     blank: str = "B"
-    counted: str = "M"
+    counted: Callable[[Cell, Cell], Cell] = lambda cell, size: cell  # Where the count looks.
     spreads: Callable[[int, int], bool] = lambda mines, depth: not mines
 
     def answer(self, position: Position) -> Grid | None:
@@ -55,7 +55,8 @@ class Misreading:
                 if cells[r][c] != "E":
                     continue
                 beside = around(r, c, self.count_steps, self.count_bounds)
-                mines = sum(cells[i][j] in self.counted for i, j in beside)
+                looked_at = (self.counted(cell, size) for cell in beside)
+                mines = sum(cells[i][j] == "M" for i, j in looked_at)
                 cells[r][c] = str(mines) if mines else self.blank
                 if self.spreads(mines, depth):
                     onward = around(r, c, self.flood_steps, self.flood_bounds)

@@ -7,6 +7,7 @@ answers depend on the order of the flood: something must hold on every board tha
 
 from collections.abc import Callable, Iterator
 from itertools import combinations, permutations, product
+from typing import Any
 
 from minejudge.grading.evidence import Evidence, Trial, floods_exponentially
 from minejudge.grading.examiner import Miss
@@ -54,7 +55,21 @@ def mistakes() -> Iterator[tuple[str, Test]]:
     yield "a cell with no mine beside it is written 0; it must be B", acts_like(blank="0")
     yield (
         "the click is read as [col, row]: rows and columns are swapped",
-        acts_like(swaps_click=True),
+        acts_like(is_square, swaps_click=True),
+    )
+    yield (
+        "the count looks at board[col][row]: rows and columns are swapped",
+        acts_like(is_square, counted=lambda cell, _: (cell[1], cell[0])),
+    )
+    yield (
+        "a click on a mine changes other cells; it must only turn that mine into X",
+        always(
+            lambda t: (
+                t.slips
+                and all(slip.expected != "X" for slip in t.slips)
+                and t.position.clicked == "M"
+            )
+        ),
     )
     yield (
         "the flood sets off mines: only a mine that is clicked becomes X, the others stay M",
@@ -94,8 +109,19 @@ def mistakes() -> Iterator[tuple[str, Test]]:
         if len(set(steps)) == len(steps):  # A flood is none the worse for going somewhere twice.
             yield f"in the flood, {fault}", acts_like(flood_steps=steps)
         yield f"among the 8 neighbours, {fault}", acts_like(count_steps=steps, flood_steps=steps)
-    yield WRAPS, acts_like(count_bounds=lambda at, _, size: at[0] < size[0] and at[1] < size[1])
+    yield (
+        WRAPS,
+        acts_like(is_digit, count_bounds=lambda at, _, size: at[0] < size[0] and at[1] < size[1]),
+    )
     yield WRAPS, fails_only_below_zero
+    yield (
+        "indices wrap round the board in every direction; a cell on the edge has fewer neighbours",
+        acts_like(
+            is_digit,
+            count_bounds=lambda *_: True,
+            counted=lambda at, size: (at[0] % size[0], at[1] % size[1]),
+        ),
+    )
     yield (
         "the board comes back unchanged: was a copy updated, or == written for =?",
         lambda evidence: all(t.outcome.board == t.position.board for t in evidence.trials),
@@ -103,10 +129,6 @@ def mistakes() -> Iterator[tuple[str, Test]]:
     yield (
         "the clicked mine is not marked: it must become X",
         always(lambda t: any(slip.expected == "X" for slip in t.slips)),
-    )
-    yield (
-        "a click on a mine changes other cells; it must only turn that mine into X",
-        always(lambda t: t.position.clicked == "M" and t.slips),
     )
     yield (
         "cells revealed by earlier clicks are lost; they must come back as they were",
@@ -134,11 +156,11 @@ def mistakes() -> Iterator[tuple[str, Test]]:
     )
 
 
-def acts_like(**changes: object) -> Test:
+def acts_like(among: Callable[[Trial], bool] = lambda _: True, **changes: Any) -> Test:
     """Also allows for the two habits that only show once something else is wrong."""
+    habits = list(product((False, True), repeat=2))
     return lambda evidence: evidence.predicted_by(
-        Misreading(checks_click=checks, sets_off_mines=sets_off, **changes)  # type: ignore[arg-type]
-        for checks, sets_off in product((False, True), repeat=2)
+        (Misreading(checks_click=a, sets_off_mines=b, **changes) for a, b in habits), among
     )
 
 
@@ -194,6 +216,16 @@ def listed(words: tuple[str, ...]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
+def is_square(trial: Trial) -> bool:
+    return len(trial.expected) == len(trial.expected[0])
+
+
+def is_digit(trial: Trial) -> bool:
+    """Such a click shows the count with no flood, whose order could matter."""
+    r, c = trial.position.click
+    return trial.expected[r][c].isdigit()
+
+
 def touches(trial: Trial, end: int) -> bool:
     """Whether the opening reaches the first (0) or the last (-1) row or column."""
     row, col = (range(side)[end] for side in shape(trial.expected))
@@ -209,8 +241,7 @@ def stays_hidden(trial: Trial, faces: str) -> bool:
 
 
 def is_transposed(trial: Trial) -> bool:
-    rows, cols = shape(trial.expected)
-    if rows == cols:
+    if is_square(trial):
         return trial.outcome.board == transpose(trial.expected)
     return trial.outcome.verdict is Verdict.WA
 

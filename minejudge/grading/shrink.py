@@ -41,7 +41,7 @@ def shrink(runner: Runner, miss: Miss) -> Miss:
 class _Search:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._tried: set[Position] = set()
+        self._cleared: set[Position] = set()
         self._cells_left, self._deadline = ALL_CELLS, monotonic() + SECONDS
 
     def trim(self, miss: Miss) -> Miss:
@@ -56,6 +56,8 @@ class _Search:
                 for position, outcome in zip(batch, outcomes, strict=True):
                     if (miss := Miss(solved(NAME, position), outcome)).is_wrong:
                         misses.append(miss)
+                    else:
+                        self._cleared.add(position)
                     if (misses and outcome.stopped) or monotonic() > self._deadline:
                         break
             if misses:
@@ -63,12 +65,12 @@ class _Search:
         return None
 
     def _batches(self, positions: Iterable[Position]) -> Iterator[list[Position]]:
-        batch, cells = [], 0
+        batch: list[Position] = []
+        cells = 0
         for position in positions:
             if self._cells_left < 0 or monotonic() > self._deadline:
                 return
-            if position not in self._tried:
-                self._tried.add(position)
+            if position not in self._cleared and position not in batch:
                 batch.append(position)
                 cells += area(position.board)
             if cells >= BATCH_CELLS:
