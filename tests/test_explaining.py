@@ -51,8 +51,12 @@ def test_no_more_is_claimed_than_the_sweep_proves(grade, name, claim):
 
 def test_the_lines_to_reproduce_it_work(grade):
     source = as_class(RIGHT.replace('else "B"', 'else "b" if len(board) > 20 else "B"'))
+    source = source.replace("todo = [(r, c)]", "todo: Deque = collections.deque([(r, c)])")
     found = grade(source, fully=True).counterexample
-    printed = subprocess.check_output([sys.executable, "-c", source + found.python], text=True)
+    assert found.imports == "from typing import Deque; import collections"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", f"{found.imports}\n{source}{found.python}"], text=True
+    )
     assert printed == f"{[['b']] * 21}\n"
     assert list(map(json.loads, found.leetcode.split("\n"))) == [[["E"]] * 21, list(found.click)]
 

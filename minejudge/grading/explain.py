@@ -47,7 +47,7 @@ def explain(
         notes=notes,
         diagnosis=diagnosis,
         failure=failure.failure(),
-        counterexample=smallest and _counterexample(smallest, loaded.call, cleared or 0),
+        counterexample=smallest and _counterexample(smallest, loaded, cleared or 0),
     )
 
 
@@ -63,7 +63,7 @@ def _shrunk(examiner: Examiner, miss: Miss, cleared: int) -> Miss:
     return confirmed if confirmed and confirmed.is_wrong else miss
 
 
-def _counterexample(miss: Miss, call: str, cleared: int) -> Counterexample:
+def _counterexample(miss: Miss, loaded: Loaded, cleared: int) -> Counterexample:
     board, click = miss.case.position
     smallest: Literal["proven", "proven_fresh", "found"] = "found"
     if miss.cells <= cleared + 1:
@@ -75,6 +75,7 @@ def _counterexample(miss: Miss, call: str, cleared: int) -> Counterexample:
     return Counterexample(
         **vars(miss.failure()),
         smallest=smallest,
-        python=f"print({call}({argument}, {list(click)}))",
+        python=f"print({loaded.call}({argument}, {list(click)}))",
+        imports=loaded.imports,
         leetcode=f"{lists}\n[{click[0]},{click[1]}]",
     )

@@ -29,6 +29,7 @@ class Counterexample(Failure):
     # Which smaller boards are known to pass: all standard ones, all fresh ones, or those tried.
     smallest: Literal["proven", "proven_fresh", "found"] = "found"
     python: str = ""
+    imports: str = ""  # What plain Python needs at the top, of the names that LeetCode provides.
     leetcode: str = ""
 
 

@@ -47,6 +47,7 @@ class Loaded:
     call: str  # How plain Python calls the solution, such as `Solution().updateBoard`.
     notes: list[str]
     suspect: str
+    imports: str
 
 
 class Runner:
@@ -126,7 +127,7 @@ class Runner:
         if "verdict" in reply:
             refusal = Verdict(reply["verdict"])
             raise StoppedError(refusal, reply.get("message") or self.limits.exceeded(refusal))
-        self._loaded = Loaded(reply["call"], reply["notes"], reply["suspect"])
+        self._loaded = Loaded(reply["call"], reply["notes"], reply["suspect"], reply["imports"])
         return None
 
     def run(self, positions: Iterable[Position], mode: Mode = "solve") -> Generator[Outcome]:

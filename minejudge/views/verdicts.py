@@ -84,6 +84,9 @@ def _show_failure(out: Terminal, result: SolutionResult) -> None:
         out.say()
         out.say("To reproduce it, add this line to the file:", "dim", indent=2)
         out.verbatim(found.python, indent=4)
+        if found.imports:
+            out.say("and this one at its top:", "dim", indent=2)
+            out.verbatim(found.imports, indent=4)
         out.say("Or paste these two into LeetCode's console:", "dim", indent=2)
         out.verbatim(found.leetcode, indent=4)
 

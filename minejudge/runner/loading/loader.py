@@ -18,10 +18,11 @@ from typing import Any, NamedTuple
 
 from minejudge.kata.text import decode
 from minejudge.runner.loading.entries import Entry, choose, entries_in
-from minejudge.runner.loading.ready_names import ready_names
+from minejudge.runner.loading.ready_names import imports_for, ready_names
 from minejudge.runner.loading.skips import (
     LoadError,
     Skip,
+    names_used,
     notes_on,
     refuse_if_entry_is_broken,
     suspect,
@@ -36,6 +37,7 @@ class Loaded(NamedTuple):
     entry: Entry
     notes: list[str]
     suspect: str  # A skipped statement that the solution depends on, to mention if it fails.
+    imports: str
 
 
 def load(
@@ -79,7 +81,9 @@ def load(
     namespace[chosen.name] = chosen.value  # It may call itself by a name since given to another.
     defined = namespace.keys() | namespace["__builtins__"].keys()
     notes = _choice_note(chosen, entries, shadowed) + notes_on(skips)
-    return Loaded(chosen, notes, suspect(chosen, skips, statements, defined, lines))
+    used = names_used(chosen, statements)
+    imports = imports_for(used - namespace.keys())
+    return Loaded(chosen, notes, suspect(used, skips, defined, lines), imports)
 
 
 def _new_module(path: str, source: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import builtins
 import importlib
 import re
+import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -48,9 +49,25 @@ def ready_names(source: str) -> dict[str, object]:
             names[name] = module = importlib.import_module(name)
             names.update({member: getattr(module, member) for member in members})
     for module in modules.values():
-        public = words.intersection(getattr(module, "__all__", vars(module)))
-        names.update({name: getattr(module, name) for name in public if name[0] != "_"})
+        names.update({name: getattr(module, name) for name in words.intersection(_public(module))})
     for name in ("bisect", "copy", "random"):
         modules[name].__class__ = _CallableModule
     python2.install(names, source)
     return names | modules | vars(builtins)
+
+
+def imports_for(names: set[str]) -> str:
+    """One line that gives plain Python those of these names that are ready ones."""
+    lines = []
+    for name in sorted(names - vars(builtins).keys()):
+        homes = [home for home, members in ON_DEMAND.items() if name in members]
+        homes += [home for home in ALWAYS if name in _public(sys.modules[home])]
+        if name in ALWAYS or name in ON_DEMAND:
+            lines.append(f"import {name}")
+        elif homes:
+            lines.append(f"from {homes[-1]} import {name}")
+    return "; ".join(lines)
+
+
+def _public(module: ModuleType) -> list[str]:
+    return [name for name in getattr(module, "__all__", vars(module)) if name[0] != "_"]

@@ -69,15 +69,8 @@ def why_no_entry(skips: list[Skip], lines: list[str], pick: str | None) -> LoadE
     return LoadError(message)
 
 
-def suspect(
-    entry: Entry,
-    skips: list[Skip],
-    statements: list[Statement],
-    defined: set[str],
-    lines: list[str],
-) -> str:
+def suspect(used: set[str], skips: list[Skip], defined: set[str], lines: list[str]) -> str:
     """Words on a skipped statement that the solution depends on. If it is a syntax error, raise."""
-    used = _names_used(entry, statements) if skips else set()
     nested = set(re.findall(r"def\s+(\w+)", "\n".join(lines)))
     for skip in skips:
         bound = skip.statement.binds()
@@ -90,7 +83,7 @@ def suspect(
     return ""
 
 
-def _names_used(entry: Entry, statements: list[Statement]) -> set[str]:
+def names_used(entry: Entry, statements: list[Statement]) -> set[str]:
     """The global names that the solution uses, directly or through its helpers."""
     used, unreached = entry.statement.uses(), [(each.binds(), each) for each in statements]
     while helpers := [each for bound, each in unreached if bound & used]:

@@ -83,7 +83,8 @@ class Worker:
         self.threads = _thread._count()
         self.capture.collect()
         gc.freeze()
-        reply = {"call": loaded.entry.call, "notes": loaded.notes, "suspect": loaded.suspect}
+        entry, notes, suspect, imports = loaded
+        reply = {"call": entry.call, "notes": notes, "suspect": suspect, "imports": imports}
         return reply | self.excess()
 
     def answer(self, rows: list[str], click: list[int], mode: str) -> Reply:
