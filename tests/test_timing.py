@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from fed_reports import benchmark, report
 from helpers import FIXTURES, RIGHT, doing
 
 from minejudge.kata.verdict import Verdict
@@ -14,7 +15,6 @@ from minejudge.results import store
 from minejudge.timing.compare import compare
 from minejudge.timing.growth import fit_growth
 from minejudge.timing.intervals import median_interval
-from reports import benchmark, report
 
 TINY = ("--quick", "--family", "empty")
 

@@ -26,10 +26,11 @@ class Seconds(click.FloatRange):
         return seconds
 
 
-class Output(click.ParamType[Path]):
+class Output(click.Path):
     """A file to write, checked before the work is done instead of after."""
 
-    name = "file"
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = Path(value)
@@ -41,6 +42,13 @@ class Output(click.ParamType[Path]):
         if not folder.is_dir() or not os.access(path if os.path.exists(path) else folder, os.W_OK):
             self.fail(f"{value} cannot be written.", param, ctx)
         return path
+
+
+class Unranged(click.Option):
+    """Keeps a range that nobody reaches out of the help."""
+
+    def get_help_extra(self, ctx: click.Context) -> Any:
+        return {}
 
 
 def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -56,12 +64,14 @@ def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:
     return stacked(
         click.option(
             "--time-limit",
+            cls=Unranged,
             type=Seconds(),
             metavar="SECONDS",
             help=f"For one call; default {seconds}.",
         ),
         click.option(
             "--memory-limit",
+            cls=Unranged,
             type=click.IntRange(1, 2**24),
             metavar="MB",
             help=f"Resident memory; default {memory}.",

@@ -104,6 +104,7 @@ def _affected(solutions: list[Solution], saved: set[Path]) -> list[Solution]:
 @options.paths
 @click.option(
     "--seconds",
+    cls=options.Unranged,
     type=options.Seconds(),
     default=10,
     metavar="S",

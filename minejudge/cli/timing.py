@@ -1,5 +1,6 @@
 """`bench`, `compare` and `report`."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -34,7 +35,13 @@ HISTORY = 50  # The most reports that a page looks back on.
 @options.paths
 @options.boards("25, 50, 100 and 200", "all")
 @click.option("--quick", is_flag=True, help="Fewer rounds, and by default no 200x200 boards.")
-@click.option("--budget", type=options.Seconds(), metavar="SECONDS", help="Stop after this long.")
+@click.option(
+    "--budget",
+    cls=options.Unranged,
+    type=options.Seconds(),
+    metavar="SECONDS",
+    help="Stop after this long.",
+)
 @options.limits("5, and 10 more per million cells", "4096")
 @options.as_json
 @options.no_save
@@ -102,38 +109,40 @@ def compare(
     """
     if len(pair) not in (0, 2):
         raise click.UsageError("Give two reports, two solutions, or nothing.")
-    paths = [_report_path(workspace, text) for text in pair] or store.saved(workspace.reports)[-2:]
-    if pair and not any(paths):
+    is_race = bool(pair) and not any(_report_path(workspace, text) for text in pair)
+    if is_race:
         comparison = _race(workspace, pair, sizes or RACE_SIZES, families or RACE_FAMILIES)
-        failed = any(
-            {each.old_verdict, each.new_verdict} != {Verdict.AC} for each in comparison.solutions
-        )
-    elif len(paths) < 2:
-        raise InputError(
-            f"{shown(workspace.reports)}: fewer than two reports; run `{workspace.program}`"
-        )
     elif sizes or families:
         raise click.UsageError("--size and --family apply to a race of two solutions.")
     else:
-        old, new = paths
-        if old is None or new is None:
-            raise InputError(
-                f"{pair[0] if old is None else pair[1]}: not a report, and the other one is"
-            )
-        comparison, failed = (
-            compare_reports(store.load(old), store.load(new), shown(old), shown(new)),
-            False,
-        )
+        old, new = _two_reports(workspace, pair)
+        comparison = compare_reports(store.load(old), store.load(new), shown(old), shown(new))
     show_comparison(output.terminal(json_file), comparison)
     output.write_json(json_file, comparison)
-    slower = any(row.change == "slower" for row in comparison.rows)
-    return int(failed or (fail_on_slower and slower))
+    verdicts = {v for each in comparison.solutions for v in (each.old_verdict, each.new_verdict)}
+    slower = ("slower", "removed") if is_race else ("slower",)  # In a race: it did not finish.
+    fired = fail_on_slower and any(row.change in slower for row in comparison.rows)
+    return int(fired or (is_race and verdicts != {Verdict.AC}))
+
+
+def _two_reports(workspace: Workspace, pair: Sequence[str]) -> list[Path]:
+    paths = []
+    for text in pair:
+        if (path := _report_path(workspace, text)) is None:
+            raise InputError(f"{text}: not a report, and the other one is")
+        paths.append(path)
+    if len(paths := paths or store.saved(workspace.reports)[-2:]) < 2:
+        place = shown(workspace.reports)
+        raise InputError(f"{place}: fewer than two reports; run `{workspace.program}`")
+    return paths
 
 
 def _report_path(workspace: Workspace, text: str) -> Path | None:
     if re.fullmatch("[0-9]{1,18}", text):
         return store.numbered(workspace.reports, int(text))
-    return Path(text) if text.lower().endswith(".json") else None
+    path = Path(text)
+    is_report = path.suffix.lower() == ".json" or (os.path.isfile(path) and path.suffix != ".py")
+    return path if is_report else None
 
 
 def _race(

@@ -43,6 +43,8 @@ def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
     word = next(word for most, word in WORDS if exponent < most)
     if exponent < 1.35:
         return word
+    if word == "quadratic":  # Far out, the noise in the exponent would swamp the projection.
+        exponent = 2
     size = PROJECTED_SIZE if largest.params.size < PROJECTED_SIZE else 2 * largest.params.size
     seconds = largest.stats.median * (size / largest.params.size) ** (2 * exponent)
     units = (("days", 86400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 0.001))

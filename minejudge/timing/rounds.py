@@ -78,16 +78,17 @@ def memory_added(runner: Runner, track: Track) -> int:
     return _checked_call(runner, track, "memory").memory
 
 
-def warm_up(runner: Runner) -> None:
+def warm_up(runner: Runner) -> Outcome:
     """Start a worker, and make its first call off the clock: that one pays for lazy imports."""
-    runner.call(Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0)))
+    outcome = runner.call(Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0)))
     runner.freeze(True)
+    return outcome
 
 
 def _checked_call(runner: Runner, track: Track, mode: Mode) -> Outcome:
     """Workers are frozen between their turns, so that what one left running cannot slow another."""
-    if not runner.is_running:
-        warm_up(runner)
+    if not runner.is_running and (outcome := warm_up(runner)).stopped:
+        raise RoundError(track, outcome)
     runner.freeze(False)
     outcome = runner.call(track.position, mode)
     runner.freeze(True)

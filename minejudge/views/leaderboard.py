@@ -63,14 +63,10 @@ def _row(each: Benchmark, fastest: Benchmark) -> list[str]:
     ]
 
 
-def growth(result: SolutionResult) -> str:
-    """Families with the same growth, named together."""
+def growth(result: SolutionResult) -> list[str]:
+    """What most families show, then the exceptions, with those that are alike named together."""
     alike: dict[str, list[str]] = {}
     for family, phrase in result.growth_words.items():
         alike.setdefault(phrase, []).append(family)
-    usual = max(alike, key=lambda phrase: len(alike[phrase]), default="")
-    if len(alike.get(usual, [])) > 2 or len(alike) == 1:
-        del alike[usual]
-        others = [f"{', '.join(names)}: {phrase}" for phrase, names in alike.items()]
-        return f"{usual} ({'; '.join(others)})" if others else usual
-    return "; ".join(f"{', '.join(names)}: {phrase}" for phrase, names in alike.items())
+    usual = [each for each, names in alike.items() if 2 * len(names) > len(result.growth_words)]
+    return usual + [f"on {', '.join(alike[each])}: {each}" for each in alike if each not in usual]

@@ -57,7 +57,9 @@ def show_benchmarks(out: Terminal, report: Report) -> None:
         out.say("The data cannot tell from one size: give --size more than once.", indent=2)
         return
     for result, _, _ in places:
-        out.say(f"{words.one_line(result.name)}: {leaderboard.growth(result)}", indent=2, hang=2)
+        parts = leaderboard.growth(result)
+        joint = " " if len(parts) == 1 else "\n  "
+        out.say(f"{words.one_line(result.name)}:{joint}{joint.join(parts)}", indent=2, hang=4)
 
 
 def _costs(trace: Trace | None) -> list[str]:
