@@ -87,6 +87,15 @@ def test_leftovers_do_not_pile_up(grade, body):
     assert grade(doing(body, f"{IMPORTS}\nLEFT = []"), cases=SMALL_CASES * 20).passed == 60
 
 
+@pytest.mark.linux
+def test_a_child_that_fills_memory_is_seen_while_answers_keep_coming(grade):
+    hog = "[sys.executable, '-c', 'import time; x = [1] * 2 * 10**7; time.sleep(99)']"
+    body = f"LEFT or LEFT.append(subprocess.Popen({hog})); time.sleep(0.002)"
+    source = doing(body, f"{IMPORTS}\nLEFT = []")
+    result = grade(source, limits=Limits(memory_mb=100), cases=SMALL_CASES * 300)
+    assert result.verdict == "MLE"
+
+
 def test_all_cases_run_and_the_worst_verdict_stands(grade):
     result = grade(doing("if click[1]: return board\nif len(board) == 3: os._exit(1)", IMPORTS))
     assert (result.verdict, result.passed, result.total, result.failure.case) == (

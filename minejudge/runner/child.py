@@ -62,6 +62,7 @@ class Child:
             start_new_session=True,
         )
         self._closed = False
+        self._breach: Verdict | None = None
         self._next_check = 0.0
         self._replies: deque[object] = deque()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -96,21 +97,29 @@ class Child:
             if time.monotonic() >= self._next_check:
                 self._check_usage()
             if not lines and time.monotonic() > deadline and self._inbox.empty():
-                raise self._stopped(Verdict.TLE)
+                raise self._stopped(self._breach or Verdict.TLE)
 
     def _check_usage(self) -> None:
         if self._cancel.is_set():
             raise CancelledError
         self._next_check = time.monotonic() + POLL_SECONDS
-        if self._replies:  # The worker may be calls ahead, so nothing seen now belongs to this one.
-            return
-        if os.fstat(self._output.fileno()).st_size > self.limits.output_mb * MB:
-            raise self._stopped(Verdict.OLE)
         family = {self.worker or self._process.pid, *system.descendants(self._process.pid)}
         if sum(map(system.resident, family)) > self.limits.memory_mb * MB:
-            raise self._stopped(Verdict.MLE)
+            self._stop_for(Verdict.MLE)
+        elif not self._replies and self._printed() > self.limits.output_mb * MB:
+            self._stop_for(Verdict.OLE)
+
+    def _printed(self) -> int:
+        return os.fstat(self._output.fileno()).st_size
+
+    def _stop_for(self, verdict: Verdict) -> None:
+        """The worker may be calls ahead: its replies stand, and the verdict follows the last."""
+        self._breach = self._breach or verdict
+        self._kill()
 
     def _died(self) -> StoppedError:
+        if self._breach:
+            return self._stopped(self._breach)
         try:
             status = self._process.wait(timeout=1)
         except subprocess.TimeoutExpired:
@@ -121,9 +130,8 @@ class Child:
 
     def _stopped(self, verdict: Verdict, message: str = "") -> StoppedError:
         self._kill()
-        size = self._output.seek(0, os.SEEK_END)
         self._output.seek(0)
-        output = excerpt(self._output.read(KEPT_BYTES), size)
+        output = excerpt(self._output.read(KEPT_BYTES), self._printed())
         self.close()
         return StoppedError(verdict, message or self.limits.exceeded(verdict), output)
 

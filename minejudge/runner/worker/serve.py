@@ -47,9 +47,7 @@ class Worker:
     def send(self, reply: Reply) -> None:
         if self.forked:  # The solution forked, and both halves returned.
             os._exit(0)
-        if (
-            len(reply) == 1 and "board" in reply
-        ):  # Nearly every reply, and json.dumps is slow to start.
+        if len(reply) == 1 and "board" in reply:  # Nearly all are, and json.dumps is slow to start.
             line = '{"board":[' + ",".join(map(encode_basestring_ascii, reply["board"])) + "]}\n"
         else:
             line = json.dumps(reply) + "\n"
@@ -64,7 +62,9 @@ class Worker:
                 self.send(self.load(request))
             else:
                 for rows, click in request["positions"]:
-                    self.send(self.answer(rows, click, request["do"]))
+                    self.send(reply := self.answer(rows, click, request["do"]))
+                    if "crowded" in reply or reply.get("verdict") == "MLE":
+                        os._exit(0)  # The calls still in hand would only add to it.
         os._exit(0)
 
     def load(self, request: dict[str, Any]) -> Reply:
