@@ -49,7 +49,8 @@ def test_what_runs_too_long_times_out_and_keeps_its_prints(grade, body):
     ("body", "verdict", "message"),
     [
         ("update_board(board, click)", "RE", "RecursionError"),
-        ("sys.setrecursionlimit(10**9); raise KeyboardInterrupt", "RE", "KeyboardInterrupt"),
+        ("sys.setrecursionlimit(10**9); update_board(board, click)", "RE", "RecursionError"),
+        ("raise KeyboardInterrupt", "RE", "KeyboardInterrupt"),
         ("sys.exit(0)", "RE", "SystemExit"),
         ("os._exit(0)", "RE", "exited with status 0"),
         ("ctypes.string_at(0)", "RE", "Segmentation fault"),

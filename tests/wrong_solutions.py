@@ -235,6 +235,15 @@ WRONG = {
         "EEEEEEEEEEEEEEEEEEEEEEEEEEEEEEM 0 30",
         None,
     ),
+    "recursion goes into revealed cells": Wrong(
+        edit(RECURSIVE, '!= "E"', '== "M"'), "RE", "EE 0 0", "comes back to cells"
+    ),
+    "recursion calls itself for nothing": Wrong(
+        edit(RECURSIVE, "def reveal(r, c):", "def reveal(r, c):\n        reveal(r, c)"),
+        "RE",
+        "E 0 0",
+        None,
+    ),
     "never writes 8": Wrong(
         edit(QUEUE, "str(mines)", "str(min(mines, 7))"), "WA", "MMM/MEM/MMM 1 1", None
     ),

@@ -110,6 +110,13 @@ def _cases() -> list[Case]:
     return [solved(NAME, position) for position in dict.fromkeys(positions)]
 
 
+def recurses_over_the_same_cells(runner: Runner) -> bool:
+    """Whether it overflows the stack on small empty boards, reading their cells all the way."""
+    shapes = [(2, 2), (2, 3), (3, 2), (3, 3), (4, 4)]
+    calls = (runner.call(Position(("E" * cols,) * rows, (0, 0)), "trace") for rows, cols in shapes)
+    return all(c.kind == "RecursionError" and c.trace and c.trace["reads"] > 1000 for c in calls)
+
+
 def floods_exponentially(runner: Runner) -> bool:
     """Whether the flood runs outwards in rings, with ever more writes to each cell as it grows."""
     cases = [solved(NAME, Position(("E" * side,) * side, (0, 0))) for side in range(3, 8)]

@@ -9,7 +9,12 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, permutations, product
 from typing import Any
 
-from minejudge.grading.evidence import Evidence, Trial, floods_exponentially
+from minejudge.grading.evidence import (
+    Evidence,
+    Trial,
+    floods_exponentially,
+    recurses_over_the_same_cells,
+)
 from minejudge.grading.examiner import Miss
 from minejudge.grading.misreading import Bounds, Misreading, Steps, on_board
 from minejudge.kata.board import AROUND, FACES, Cell, shape, transpose
@@ -26,6 +31,10 @@ MARKS_LATE = (
     "the queue marks cells too late, so each is queued again and again; mark a cell when it is "
     "put in, not when it is taken out"
 )
+NEVER_ENDS = (
+    "the recursion comes back to cells that it has visited, and never ends; write a cell before "
+    "recursing, and recurse only into cells that are still E"
+)
 WRAPS = "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0"
 STRAIGHT = tuple(step for step in AROUND if 0 in step)
 EDGES = ("the top row", "the left column", "the bottom row", "the right column")
@@ -37,6 +46,8 @@ def diagnose(runner: Runner, miss: Miss) -> str | None:
         return LEAKING
     if miss.verdict in (Verdict.TLE, Verdict.MLE):
         return MARKS_LATE if miss.cells > 9 and floods_exponentially(runner) else None
+    if miss.outcome.kind == "RecursionError":
+        return NEVER_ENDS if recurses_over_the_same_cells(runner) else None
     if miss.is_wrong and (evidence := Evidence(runner, miss)).is_enough():
         return next((sentence for sentence, fits in mistakes() if fits(evidence)), None)
     return None

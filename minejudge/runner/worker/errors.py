@@ -19,7 +19,7 @@ def report(error: BaseException, path: str) -> dict[str, object]:
     frames = _own_frames(error, path)
     lines = []
     for (file, line, function), run in groupby(frames):
-        again = sum(1 for _ in run)
+        again = len(list(run))
         place = f"{os.path.basename(file)}, line {line}, in {function}"
         source = linecache.getline(file, line).strip()[:200]
         lines.append(f"{place}{f' ({again:,} times)' * (again > 1)}\n    {source}")
@@ -38,12 +38,14 @@ def _own_frames(error: BaseException, path: str) -> list[tuple[str, int, str]]:
     frames, step = [], error.__traceback__
     while step:
         code = step.tb_frame.f_code
-        file = code.co_filename
-        foreign = file.startswith((_JUDGE, _LIBRARY, "<")) or "site-packages" in file
-        if file == path or not foreign:
+        if (file := code.co_filename) == path or not _is_foreign(file):
             frames.append((file, step.tb_lineno or 0, code.co_name))
         step = step.tb_next
     return frames
+
+
+def _is_foreign(file: str) -> bool:
+    return file.startswith((_JUDGE, _LIBRARY, "<")) or "site-packages" in file
 
 
 def _hint(error: BaseException, depth: int) -> str:

@@ -7,6 +7,7 @@ import os
 import random
 import sys
 from json.encoder import encode_basestring_ascii
+from sys import setrecursionlimit
 from time import perf_counter
 from typing import Any
 
@@ -19,7 +20,7 @@ from minejudge.runner.worker.calibration import calibrate
 from minejudge.runner.worker.capture import Capture
 
 DEFAULT_DEPTH = 1000  # Python's own recursion limit.
-MOST_ASKED_DEPTH = 200_000  # A solution may raise the limit, but endless recursion must stay RE.
+MOST_ASKED_DEPTH = 50_000  # A solution may raise the limit, but endless recursion must stay RE.
 MOST_LEFTOVERS = 16  # With more threads or processes left running, the worker asks to be replaced.
 NOTICEABLE = 1e-4  # No call that takes fewer seconds can have started a process or filled memory.
 
@@ -42,7 +43,11 @@ class Worker:
         self.requests = open(os.dup(0), "rb")  # noqa: SIM115
         self.replies = open(os.dup(1), "wb")  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        self.capture = Capture()
+        self.capture, self.depth = Capture(), DEFAULT_DEPTH
+        vars(sys)["setrecursionlimit"] = self.ask_for_depth
+
+    def ask_for_depth(self, limit: int) -> None:
+        setrecursionlimit(min(limit, max(self.depth, MOST_ASKED_DEPTH)))
 
     def send(self, reply: Reply) -> None:
         if self.forked:  # The solution forked, and both halves returned.
@@ -79,7 +84,7 @@ class Worker:
         except LoadError as error:
             return {"verdict": "CE", "message": str(error)}
         self.solve = loaded.entry.bind()
-        self.asked_depth = min(sys.getrecursionlimit(), MOST_ASKED_DEPTH)
+        self.asked_depth = sys.getrecursionlimit()
         self.threads = _thread._count()
         self.capture.collect()
         gc.freeze()
@@ -89,8 +94,8 @@ class Worker:
 
     def answer(self, rows: list[str], click: list[int], mode: str) -> Reply:
         height, width = len(rows), len(rows[0])
-        depth = DEFAULT_DEPTH if mode == "shallow" else max(10_000, 3 * height * width + 1000)
-        sys.setrecursionlimit(max(depth, self.asked_depth))
+        self.depth = DEFAULT_DEPTH if mode == "shallow" else max(10_000, 3 * height * width + 1000)
+        setrecursionlimit(max(self.depth, self.asked_depth))
         reply: Reply = {}
         recorder = None
         if mode == "trace":
