@@ -97,6 +97,7 @@ def race(entrants: Mapping[str, Solve], position: Position, rounds: int) -> dict
             best[name] = min(best[name], perf_counter() - start)
             if tuple(map("".join, answer)) != expected:
                 sys.exit(f"{name} gave a wrong answer")
+            del answer  # Or the next entrant would be timed freeing it.
     return best
 
 
