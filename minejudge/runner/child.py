@@ -71,7 +71,7 @@ class Child:
             threading.Thread(target=pump, args=[pipe], daemon=True).start()
 
     def send(self, request: dict[str, object]) -> None:
-        self._outbox.put(json.dumps(request).encode() + b"\n")
+        self._outbox.put(json.dumps(request, check_circular=False).encode() + b"\n")
 
     def receive(self, seconds: float) -> dict[str, Any]:
         """The next reply, or StoppedError."""
