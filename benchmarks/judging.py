@@ -42,11 +42,8 @@ def measure(*command: object) -> tuple[float, float]:
 
 
 def everyday(folder: Path) -> None:
-    cases, test, solution = (
-        folder / "cases.json",
-        folder / "test_it.py",
-        SOLUTIONS / "iterative_bfs.py",
-    )
+    cases, test = folder / "cases.json", folder / "test_it.py"
+    solution = SOLUTIONS / "iterative_bfs.py"
     cases.write_text(case_files.render(seeded_cases()[:100]))
     test.write_text(BARE_PYTEST.format(solution=str(solution), cases=str(cases)))
     commands: dict[str, list[object]] = {
@@ -60,14 +57,18 @@ def everyday(folder: Path) -> None:
     for label, seconds in zip(commands, medians, strict=True):
         print(f"{label}: {seconds:.2f} s ({seconds / medians[0]:.2f}x bare pytest)")
 
-    explained: dict[str, list[float]] = {"up to 9 cells": [], "larger": []}
-    for wrong in WRONG.values():
+
+def explaining(folder: Path) -> None:
+    explained: dict[str, dict[str, float]] = {"up to 9 cells": {}, "larger": {}}
+    for name, wrong in WRONG.items():
         (folder / "wrong.py").write_text(wrong.source)
         cells = len(wrong.smallest.split()[0].replace("/", ""))
         seconds, _ = measure(*JUDGE, "grade", folder / "wrong.py")
-        explained["up to 9 cells" if cells <= 9 else "larger"].append(seconds)
+        explained["up to 9 cells" if cells <= 9 else "larger"][name] = seconds
     for label, times in explained.items():
-        print(f"explaining, {label}: median {median(times):.1f} s, most {max(times):.1f} s")
+        print(f"explaining {len(times)} bugs, {label}: median {median(times.values()):.1f} s")
+        for name in sorted(times, key=times.__getitem__)[-3:]:
+            print(f"  {times[name]:.1f} s: {name}")
 
 
 def at_scale(folder: Path) -> None:
@@ -75,21 +76,16 @@ def at_scale(folder: Path) -> None:
         (course := folder / str(students)).mkdir()
         for number in range(students):
             shutil.copy(SOLUTIONS / f"{BASIC[number % 3]}.py", course / f"{number}.py")
-        print(
-            "{} submissions: {:.0f} s, {:.0f} MB".format(
-                students, *measure(*JUDGE, "grade", course)
-            )
-        )
+        seconds, megabytes = measure(*JUDGE, "grade", course)
+        print(f"{students} submissions: {seconds:.0f} s, {megabytes:.0f} MB")
     for size in 1000, 3000:
         boards = ("--family", "sparse", "--size", size, "--quick", "--budget", 600, "--no-save")
-        print(
-            "bench at {}: {:.1f} s, {:.0f} MB".format(
-                size, *measure(*JUDGE, "bench", "vectorized", *boards)
-            )
-        )
+        seconds, megabytes = measure(*JUDGE, "bench", "vectorized", *boards)
+        print(f"bench at {size}: {seconds:.1f} s, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         everyday(Path(scratch))
+        explaining(Path(scratch))
         at_scale(Path(scratch))

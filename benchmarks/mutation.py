@@ -35,11 +35,8 @@ def mutants(source: str) -> Iterator[str]:
 def wild_cases() -> Iterator[Case]:
     rng = Random(1)
     for _ in range(5000):
-        rows, cols, symbols = (
-            rng.randint(1, 7),
-            rng.randint(1, 7),
-            "E" * rng.randint(2, 40) + "MXB18",
-        )
+        rows, cols = rng.randint(1, 7), rng.randint(1, 7)
+        symbols = "E" * rng.randint(2, 40) + "MXB18"
         board = tuple("".join(rng.choices(symbols, k=cols)) for _ in range(rows))
         yield solved("wild", Position(board, (rng.randrange(rows), rng.randrange(cols))))
 

@@ -37,8 +37,9 @@ def plant(folder: Path, factor: float) -> Path:
 
 
 def share(label: str, changes: Counter[str], *wanted: str) -> None:
-    hits, rows = sum(changes[each] for each in wanted), changes.total()
-    print(f"{label}: {hits:,} of {rows:,} rows ({hits / max(rows, 1):.1%})", flush=True)
+    if rows := changes.total():
+        hits = sum(changes[each] for each in wanted)
+        print(f"{label}: {hits:,} of {rows:,} rows ({hits / rows:.1%})", flush=True)
 
 
 def reports(folder: Path, runs: int, options: list[str]) -> None:

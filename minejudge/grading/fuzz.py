@@ -32,10 +32,8 @@ def standard_positions(draw: st.DrawFn, longest: int = STANDARD_SIDE) -> Positio
     cells = st.tuples(st.integers(0, rows - 1), st.integers(0, cols - 1))
     mines = draw(st.lists(cells, max_size=rows * cols))
     # Hypothesis draws short lists, so dense boards come from a seed instead.
-    rng, density = (
-        Random(draw(st.integers(0, 2**16))),
-        draw(st.sampled_from([0, 0, 0.03, 0.1, 0.3, 0.8])),
-    )
+    rng = Random(draw(st.integers(0, 2**16)))
+    density = draw(st.sampled_from([0, 0, 0.03, 0.1, 0.3, 0.8]))
     mines += [(r, c) for r in range(rows) for c in range(cols) if rng.random() < density]
     board, (r, c) = paint(("E" * cols,) * rows, dict.fromkeys(mines, "M")), draw(cells)
     for earlier in draw(st.lists(cells, max_size=6)):

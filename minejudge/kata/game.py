@@ -105,10 +105,8 @@ class Game:
     def _chord(self, cell: Cell) -> list[Cell]:
         around = neighbours(self.board, cell)
         targets = [each for each in around if self.is_hidden(each) and each not in self.flags]
-        wanted, flagged = (
-            FACES.index(self.board[cell[0]][cell[1]]),
-            len(self.flags.intersection(around)),
-        )
+        wanted = FACES.index(self.board[cell[0]][cell[1]])
+        flagged = len(self.flags.intersection(around))
         if not targets:
             raise IllegalMoveError("That cell is already open, with nothing left to open round it.")
         if flagged != wanted:

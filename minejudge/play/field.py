@@ -47,10 +47,8 @@ class Field(Widget):
         for r in range(self._rows):
             for c in range(self._cols):
                 look = self._session.look((r, c))
-                (glyph, style), ground = (
-                    _LOOKS[look],
-                    _HIDDEN[(r + c) % 2] if look in "EFM!" else _OPEN,
-                )
+                glyph, style = _LOOKS[look]
+                ground = _HIDDEN[(r + c) % 2] if look in "EFM!" else _OPEN
                 cursor = (r, c) == self.cursor and not self._session.game.over
                 text.append(
                     f"{glyph}{'<' if cursor else ' '}", f"on {ground} {style}{' reverse' * cursor}"

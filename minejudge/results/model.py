@@ -159,8 +159,6 @@ class Report:
     def by_board(self) -> dict[tuple[str, int], list[Benchmark]]:
         """The benchmarks of each family and size, fastest first."""
         boards: dict[tuple[str, int], list[Benchmark]] = {}
-        for benchmark in self.benchmarks:
-            boards.setdefault((benchmark.params.family, benchmark.params.size), []).append(
-                benchmark
-            )
+        for each in self.benchmarks:
+            boards.setdefault((each.params.family, each.params.size), []).append(each)
         return {key: sorted(same, key=lambda b: b.stats.median) for key, same in boards.items()}

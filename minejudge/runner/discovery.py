@@ -61,9 +61,8 @@ def helpers_of(path: Path) -> list[Path]:
     """The files beside a solution that it imports, and that those import."""
     found = [path]
     for file in found:
-        found += {each for each in _imported(_source(file), file) if each.is_file()}.difference(
-            found
-        )
+        imported = {each for each in _imported(_source(file), file) if each.is_file()}
+        found += imported.difference(found)
     return found[1:]
 
 

@@ -19,13 +19,7 @@ from minejudge.runner.discovery import Solution
 from minejudge.runner.limits import Limits
 from minejudge.runner.runner import Runner
 from minejudge.timing.entrant import Entrant, Timing
-from minejudge.timing.rounds import (
-    RoundError,
-    Track,
-    memory_added,
-    time_round,
-    warm_up,
-)
+from minejudge.timing.rounds import RoundError, Track, memory_added, time_round, warm_up
 from minejudge.timing.trace import with_trace
 
 HEAT = 8  # Solutions alive at once; a whole class would not fit in memory.

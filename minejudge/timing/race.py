@@ -5,7 +5,7 @@ from statistics import median
 from time import monotonic
 
 from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import Comparison, Row
+from minejudge.results.comparison import Change, Comparison, Row
 from minejudge.results.model import Params, SolutionResult
 from minejudge.runner.runner import Runner
 from minejudge.timing.compare import judged, summarise
@@ -40,14 +40,8 @@ def race(
         for track in tracks:
             params, own = Params(name, track.family, track.size), ratios[track.label]
             if track.label in lost:
-                rows.append(
-                    Row(
-                        name,
-                        track.family,
-                        track.size,
-                        "added" if lost[track.label] is old else "removed",
-                    )
-                )
+                change: Change = "added" if lost[track.label] is old else "removed"
+                rows.append(Row(name, track.family, track.size, change))
             else:
                 rows.append(judged(params, median(own), *median_interval(own), SMALLEST_CHANGE))
     summary = summarise(name, rows, _result(old, errors), _result(new, errors))
