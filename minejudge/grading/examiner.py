@@ -7,7 +7,6 @@ from time import monotonic
 from typing import NamedTuple
 
 from minejudge.grading.turns import Turns
-from minejudge.kata.answer import describe_difference
 from minejudge.kata.board import area
 from minejudge.kata.cases import Case
 from minejudge.kata.sweep import NAME
@@ -40,11 +39,7 @@ class Miss(NamedTuple):
 
     @property
     def message(self) -> str:
-        if self.leaked:
-            return LEAK
-        return self.outcome.message or describe_difference(
-            self.case.expected, self.outcome.board or ()
-        )
+        return LEAK if self.leaked else self.outcome.fault(self.case.expected)
 
     def failure(self) -> Failure:
         (name, (board, click), expected, _), outcome = self.case, self.outcome

@@ -10,7 +10,7 @@ from typing import Self
 from minejudge.grading.examiner import Examiner, Miss
 from minejudge.grading.sweep import Sweeper
 from minejudge.grading.turns import Turns
-from minejudge.kata.board import count, plural
+from minejudge.kata.board import count_opened, plural
 from minejudge.kata.cases import Case
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import SolutionResult, Sweep
@@ -118,7 +118,7 @@ def _run_stored(examiner: Examiner, cases: list[Case], seconds: float) -> tuple[
 
 def _depth_note(runner: Runner, cases: list[Case]) -> str | None:
     """Run the largest openings again, under Python's default recursion limit."""
-    opened = {case: count(case.position.board, "E") - count(case.expected, "E") for case in cases}
+    opened = {case: count_opened(case.position.board, case.expected) for case in cases}
     largest = sorted((case for case in opened if opened[case] > 200), key=opened.__getitem__)[-2:]
     if any(runner.call(case.position, "shallow").kind == "RecursionError" for case in largest):
         return "Would overflow Python's default recursion limit; fine on LeetCode."

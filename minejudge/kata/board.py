@@ -40,6 +40,10 @@ def count(board: Grid, symbols: str) -> int:
     return sum(map("".join(board).count, symbols))
 
 
+def count_opened(before: Grid, after: Grid) -> int:
+    return count(before, "E") - count(after, "E")
+
+
 def find(board: Grid, symbols: str) -> list[Cell]:
     return [(r, c) for r, row in enumerate(board) for c, s in enumerate(row) if s in symbols]
 

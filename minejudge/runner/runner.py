@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, Literal, NamedTuple, Self
 
+from minejudge.kata.answer import describe_difference
 from minejudge.kata.board import Grid, Position, area
 from minejudge.kata.files import InputError, blaming, read_limited
 from minejudge.kata.verdict import Verdict
@@ -40,6 +41,10 @@ class Outcome(NamedTuple):
 
     def against(self, expected: Grid) -> Verdict:
         return self.verdict or (Verdict.AC if self.board == expected else Verdict.WA)
+
+    def fault(self, expected: Grid) -> str:
+        """In words, for a call that is not AC against this board."""
+        return self.message or describe_difference(expected, self.board or ())
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,7 @@
 import hashlib
 from typing import NamedTuple
 
-from minejudge.kata.answer import describe_difference
-from minejudge.kata.board import Grid, Position, count
+from minejudge.kata.board import Grid, Position, count_opened
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
@@ -38,7 +37,7 @@ class Track(NamedTuple):
 
     @property
     def revealed(self) -> int:
-        return count(self.position.board, "E") - count(self.expected, "E")
+        return count_opened(self.position.board, self.expected)
 
     @property
     def hash(self) -> str:
@@ -57,7 +56,7 @@ class RoundError(Exception):
     def __init__(self, track: Track, outcome: Outcome) -> None:
         self.track, self.outcome = track, outcome
         self.verdict = outcome.against(track.expected)
-        self.message = outcome.message or describe_difference(track.expected, outcome.board or ())
+        self.message = outcome.fault(track.expected)
         super().__init__(f"on the {track.label} board: {self.message}")
 
     @property

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from minejudge.kata.board import Position, count, differences
+from minejudge.kata.board import Position, count_opened, differences
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import SolutionResult, Trace
@@ -35,7 +35,7 @@ def with_trace(result: SolutionResult, runner: Runner) -> SolutionResult:
     ):
         why = "it does not write the cells of the board that it is given"
     else:
-        revealed = count(POSITION.board, "E") - count(expected, "E")
+        revealed = count_opened(POSITION.board, expected)
         reads, writes = (round(outcome.trace[key] / revealed, 2) for key in ("reads", "writes"))
         order = tuple(map(tuple, outcome.trace["order"]))
         return replace(result, trace=Trace(*POSITION, order, reads, writes))

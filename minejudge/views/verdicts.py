@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from minejudge.kata.board import dimensions
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Failure, SkippedFile, SolutionResult
 from minejudge.views import words
@@ -64,7 +63,7 @@ def _show_failure(out: Terminal, result: SolutionResult) -> None:
     if found and lead is found:
         out.say(words.smallest(found), indent=2)
     elif lead:
-        out.say(_case_title(lead), indent=2)
+        out.say(f'Case "{words.one_line(lead.case)}" ({words.size_and_click(lead)})', indent=2)
     if lead:
         show_boards(out, lead)
     if lead and lead.message not in result.message:
@@ -89,11 +88,6 @@ def _show_failure(out: Terminal, result: SolutionResult) -> None:
             out.verbatim(found.imports, indent=4)
         out.say("Or paste these two into LeetCode's console:", "dim", indent=2)
         out.verbatim(found.leetcode, indent=4)
-
-
-def _case_title(failure: Failure) -> str:
-    size = f"{dimensions(failure.board)}, click {list(failure.click)}"
-    return f'Case "{words.one_line(failure.case)}" ({size})'
 
 
 def show_boards(out: Terminal, failure: Failure) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from minejudge.kata.board import dimensions, plural
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Row, Summary
-from minejudge.results.model import Counterexample, SolutionResult
+from minejudge.results.model import Counterexample, Failure, SolutionResult
 
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -60,8 +60,12 @@ def tally(results: Sequence[SolutionResult]) -> str:
     return f"{plural(len(results), 'solution')}: {parts}"
 
 
+def size_and_click(failure: Failure) -> str:
+    return f"{dimensions(failure.board)}, click {list(failure.click)}"
+
+
 def smallest(found: Counterexample) -> str:
-    size = f"{dimensions(found.board)}, click {list(found.click)}"
+    size = size_and_click(found)
     return {
         "proven": f"Smallest failing board: {size} (proven: no smaller board fails)",
         "proven_fresh": f"Smallest failing board: {size} (proven: no smaller fresh board fails)",
@@ -76,7 +80,11 @@ def sentence(text: str) -> str:
 def change(row: Row) -> str:
     if row.ratio is None or row.change == "same":
         return row.change
-    return f"{figure(max(row.ratio, 1 / row.ratio))}x {row.change}"
+    return _times(row.ratio)
+
+
+def _times(ratio: float) -> str:
+    return f"{figure(max(ratio, 1 / ratio))}x {'slower' if ratio > 1 else 'faster'}"
 
 
 def summary(each: Summary) -> str:
@@ -89,10 +97,6 @@ def summary(each: Summary) -> str:
     elif boards == each.same:
         parts.append(f"no significant change on {plural(boards, 'board')}")
     else:
-        overall = (
-            f"{figure(max(each.ratio, 1 / each.ratio))}x {'slower' if each.ratio > 1 else 'faster'}"
-        )
-        parts.append(
-            f"{each.faster} faster, {each.slower} slower, {each.same} same; {overall} overall"
-        )
+        parts.append(f"{each.faster} faster, {each.slower} slower, {each.same} same")
+        parts.append(f"{_times(each.ratio)} overall")
     return "; ".join([*parts, "source changed" if each.source_changed else "same source"])
