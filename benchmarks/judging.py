@@ -13,8 +13,8 @@ from time import perf_counter, sleep
 import psutil
 
 from benchmarks import BASIC, JUDGE, SOLUTIONS
-from minejudge.cli.workspace import shipped_solutions
-from minejudge.kata import case_files
+from minejudge.files import case_files
+from minejudge.files.workspace import shipped_solutions
 from minejudge.kata.sweep import seeded_cases
 from tests.wrong_solutions import WRONG
 

@@ -16,8 +16,8 @@ from random import Random
 from cosmic_ray import mutating, plugins
 
 from benchmarks import BASIC, SOLUTIONS, judge
-from minejudge.cli.workspace import shipped_cases
-from minejudge.kata import case_files
+from minejudge.files import case_files
+from minejudge.files.workspace import shipped_cases
 from minejudge.kata.board import Position
 from minejudge.kata.cases import Case, solved
 

@@ -11,7 +11,7 @@ from itertools import combinations, product
 from pathlib import Path
 
 from benchmarks import judge
-from minejudge.cli.workspace import shipped_solutions
+from minejudge.files.workspace import shipped_solutions
 from minejudge.results import store
 from minejudge.timing.compare import compare
 

@@ -25,10 +25,10 @@ def launch(folder: str) -> None:
     inside = Path(sys.prefix).resolve() == venv.resolve()
     try:
         if inside:
-            if not (is_current(venv, project) and are_installed(needs)):
+            if not are_installed(needs) or (venv / INSTALLING).exists():
                 set_up(venv, project, needs, inside=True)
         elif not are_installed(needs):
-            if not is_current(venv, project):
+            if not is_current(venv, project) and not is_complete(venv, needs):
                 set_up(venv, project, needs, inside=False)
             become([python_of(venv), str(checkout / "judge.py"), *sys.argv[1:]])
         from minejudge.cli import main
@@ -37,7 +37,7 @@ def launch(folder: str) -> None:
     main(checkout)
 
 
-def are_installed(needs: list[str]) -> bool:
+def are_installed(needs: list[str], folders: list[str] = sys.path) -> bool:
     """Read versions off the dist-info folders' names: importlib.metadata takes 30 ms to import."""
 
     def parse(text: str) -> tuple[str, list[int]]:
@@ -46,7 +46,7 @@ def are_installed(needs: list[str]) -> bool:
 
     have = dict(
         parse(entry.replace("-", ">=", 1))
-        for folder in reversed(sys.path)
+        for folder in reversed(folders)
         if os.path.isdir(folder)
         for entry in os.listdir(folder)
         if entry.endswith(".dist-info")
@@ -62,6 +62,13 @@ def is_current(venv: Path, project: str) -> bool:
     stamp = venv / INSTALLED
     parts = [stamp, venv / "pyvenv.cfg", Path(python_of(venv))]
     return all(map(os.path.exists, parts)) and stamp.read_bytes() == project.encode()
+
+
+def is_complete(venv: Path, needs: list[str]) -> bool:
+    """Whether an environment, perhaps made by another tool, already has all that is needed."""
+    folders = [*venv.glob("lib/*/site-packages"), venv / "Lib" / "site-packages"]
+    is_whole = os.path.exists(python_of(venv)) and not (venv / INSTALLING).exists()
+    return is_whole and are_installed(needs, list(map(str, folders)))
 
 
 def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
@@ -87,9 +94,14 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
             (venv / INSTALLED).unlink(missing_ok=True)
             if not inside:
                 broken = (venv / INSTALLING).exists() or not os.path.exists(python_of(venv))
-                make = [sys.executable, "-m", "venv", *["--clear"] * broken, str(venv)]
+                make = [sys.executable, "-m", "venv", str(venv)]
+                if broken:
+                    make.append("--clear")
                 run("Install Python's venv module (Debian: python3-venv), then run again.", *make)
             (venv / INSTALLING).touch()
+            if not any(venv.glob("[Ll]ib/**/site-packages/pip")):  # As uv makes it.
+                advice = f"Install these into {venv}: {' '.join(needs)}"
+                run(advice, python_of(venv), "-m", "ensurepip")
             pip = [python_of(venv), "-m", "pip", "install", "--quiet", "--no-user", *needs]
             run("Check your network and pip's settings, then run the same command again.", *pip)
             compileall.compile_dir(Path(__file__).parent, quiet=2)  # As pip does for the rest.
@@ -102,10 +114,20 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
 
 def become(command: list[str]) -> NoReturn:
     if sys.platform == "win32":  # exec there would hand the console back too early.
-        import subprocess
-
-        sys.exit(subprocess.call(command))
+        sys.exit(wait_for(command))
     os.execv(command[0], command)
+
+
+def wait_for(command: list[str], folder: Path | None = None) -> int:
+    """Ctrl-C reaches the command too. It is left to clean up, where `subprocess.call` kills it."""
+    import subprocess
+
+    process = subprocess.Popen(command, cwd=folder)
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:
+            continue
 
 
 def fail(message: str) -> NoReturn:

@@ -7,16 +7,14 @@ import pytest
 from helpers import MINEJUDGE, ROOT, SMALL_CASES
 from hypothesis import HealthCheck, settings
 
-from minejudge.cli.workspace import shipped_cases
-from minejudge.grading.examiner import Examiner
-from minejudge.grading.grade import Exam
+from minejudge.files import case_files
+from minejudge.files.workspace import shipped_cases
+from minejudge.grading.exam import Exam
 from minejudge.grading.grade import grade as grade_one
 from minejudge.grading.sweep import Sweeper
 from minejudge.grading.turns import Turns
-from minejudge.kata import case_files
-from minejudge.runner.discovery import Solution
+from minejudge.languages.source import Solution, Source
 from minejudge.runner.limits import Limits
-from minejudge.runner.runner import Runner
 
 settings.register_profile(
     "seeded",
@@ -32,7 +30,7 @@ class Judge:
     """The installed command, in a workspace of its own: files in the checkout's do not matter."""
 
     def __init__(self, folder):
-        self.folder = folder
+        self.folder, self.command = folder, MINEJUDGE
         self.env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
 
     def __call__(self, *arguments, stdin="", status=None):
@@ -57,6 +55,14 @@ class Judge:
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         env = self.env | {"PYTHONUNBUFFERED": "1"}
         return subprocess.Popen(command, cwd=self.folder, env=env, text=True, **options)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Shared by all the tests, and by the processes that run them side by side."""
+    base = tmp_path_factory.getbasetemp()
+    folder = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ["MINEJUDGE_CACHE"] = str(folder / "cache")
 
 
 @pytest.fixture
@@ -95,12 +101,15 @@ def sweeper():
 def grade(write, stored_cases, sweeper):
     """Grades source text or a file: on three small cases or, with `fully`, as the command does."""
 
-    def grade(source, *, fully=False, pick=None, limits=None, cases=None, **exam):
-        path = source if isinstance(source, os.PathLike) else write("solution.py", source)
+    def grade(
+        source, *, fully=False, pick=None, limits=None, cases=None, name="solution.py", **exam
+    ):
+        path = source if isinstance(source, os.PathLike) else write(name, source)
         cases = cases or (stored_cases if fully else SMALL_CASES)
-        exam, turns = Exam(cases, limits or Limits(), **exam), Turns(1)
-        with turns.shared(), Runner(Solution("it", path, pick), exam.limits) as runner:
-            return grade_one(Examiner(runner, turns), exam, sweeper if fully else None)
+        exam = Exam(cases, limits or Limits(), sweeper if fully else None, **exam)
+        source, turns = Source(Solution("it", path, pick)), Turns(1)
+        with turns.shared(), source.runner(exam.limits) as runner:
+            return grade_one(source, runner, exam, turns)
 
     return grade
 

@@ -23,7 +23,7 @@ def benchmark(seconds, *, size=100, machine=1.0, noise=0.02, board="board"):
     return Benchmark("it", "it", f"empty-{size}", Params("it", "empty", size), stats, extra)
 
 
-def report(*benchmarks, verdict=Verdict.AC, source_hash="a", graded=True):
-    result = SolutionResult("it", "it.py", source_hash, verdict, graded=graded)
+def report(*benchmarks, verdict=Verdict.AC, source_hash="a", **fields):
+    result = SolutionResult("it", "it.py", source_hash, verdict, **fields)
     machine = Machine("cpu", 2, "Linux", "x86_64", "CPython", "3.11.7")
     return Report(1, "2026-01-01T00:00:00+00:00", machine, (result,), benchmarks)

@@ -1,5 +1,6 @@
 """What many tests share."""
 
+import os
 import runpy
 import sys
 import textwrap
@@ -7,13 +8,18 @@ import time
 from functools import cache
 from pathlib import Path
 
+import pytest
+
+from minejudge.files.workspace import shipped_solutions
 from minejudge.kata.board import Position
 from minejudge.kata.cases import solved
+from minejudge.languages.language import MissingToolchainError
+from minejudge.languages.registry import LANGUAGES
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 MINEJUDGE = [sys.executable, "-P", "-c", "from minejudge.cli import main; main()"]
-SHIPPED = ["recursive_dfs", "iterative_bfs", "stack_dfs", "bitboard", "vectorized"]
+SHIPPED = [path.stem for path in shipped_solutions()]
 
 
 def grid(text):
@@ -70,6 +76,15 @@ def answer(function, position):
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
     board = function([list(row) for row in position.board], list(position.click))
     return tuple(map("".join, board))
+
+
+def need_toolchain(name):
+    """A language whose toolchain is missing is skipped, except in CI."""
+    try:
+        LANGUAGES[name].toolchain()
+    except MissingToolchainError as error:
+        (pytest.fail if os.environ.get("MINEJUDGE_NO_SKIPS") else pytest.skip)(str(error))
+    return LANGUAGES[name]
 
 
 def eventually(condition, seconds=20):

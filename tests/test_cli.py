@@ -23,7 +23,10 @@ def test_the_bare_command_grades_times_saves_and_compares(judge, write, few, tmp
     ]
     write("solutions/bad.py", doing("1 / 0"))
     second = judge(*few, "--no-save", status=1).stdout
-    assert second.endswith("bad: verdict WA -> RE; no times to compare; source changed\n")
+    assert (
+        "bad: verdict WA -> RE; no times to compare, as only accepted solutions are timed; source changed\n"
+        in second
+    )
     assert len(list((tmp_path / "reports").iterdir())) == 1
 
 
@@ -52,9 +55,9 @@ mine: Wrong answer
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".
 
-  To reproduce it, add this line to the file:
+  To reproduce it, run this after the solution:
     print(update_board([["E","E"],["E","M"]], [0, 0]))
-  Or paste these two into LeetCode's console:
+  Or paste these two lines into LeetCode's console:
     [["E","E"],["E","M"]]
     [0,0]
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import FIXTURES, RIGHT, as_class, doing
 from wrong_solutions import QUEUE, RECURSIVE, WRONG
 
-from minejudge.grading.misreading import Misreading
+from minejudge.explaining.misreading import Misreading
 from minejudge.kata.board import Position
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.sweep import every_case

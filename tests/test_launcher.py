@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from helpers import MINEJUDGE, ROOT, SHIPPED
 
-from minejudge.cli.workspace import shipped_cases
+from minejudge.files.workspace import shipped_cases
 from minejudge.launcher import INSTALLED, INSTALLING
 
 

@@ -5,15 +5,11 @@ import sys
 import pytest
 from helpers import ROOT
 
+ORDER = "cli play marking views grading explaining timing languages runner results files kata"
 LEVELS = {
-    "cli": 5,
-    "play": 4,
-    "views": 3,
-    "grading": 2,
-    "timing": 2,
-    "runner": 1,
-    "results": 1,
-    "kata": 0,
+    name: level
+    for level, name in enumerate(reversed(ORDER.split()))
+    if (ROOT / "minejudge" / name).is_dir()
 }
 
 
@@ -34,7 +30,9 @@ def test_every_package_is_a_layer():
 def test_a_layer_imports_only_from_those_below_it(layer):
     for path in (ROOT / "minejudge" / layer).rglob("*.py"):
         used = {name.split(".")[1] for name in imports(path) if name.startswith("minejudge.")}
-        assert not [other for other in used - {layer} if LEVELS[other] >= LEVELS[layer]], path
+        assert not [
+            other for other in used - {layer, "launcher"} if LEVELS[other] >= LEVELS[layer]
+        ], path
 
 
 def test_the_runner_knows_no_expected_answer():
@@ -44,8 +42,23 @@ def test_the_runner_knows_no_expected_answer():
     ]
 
 
+def test_the_kata_does_no_input_or_output():
+    used = {
+        name.split(".")[0] for path in ROOT.glob("minejudge/kata/*.py") for name in imports(path)
+    }
+    assert used.isdisjoint({"os", "sys", "io", "pathlib", "time", "subprocess", "json"})
+
+
+def test_only_the_list_of_languages_imports_one_from_outside_its_folder():
+    for path in ROOT.glob("minejudge/**/*.py"):
+        for name in imports(path):
+            parts = name.split(".")
+            if parts[:2] == ["minejudge", "languages"] and ROOT.joinpath(*parts[:3]).is_dir():
+                assert parts[2] in path.parts or path.name == "registry.py", path
+
+
 def test_grading_imports_no_heavy_library():
-    code = "import sys, minejudge.cli.judging, minejudge.grading.explain; print(*sys.modules)"
+    code = "import sys, minejudge.cli.judging, minejudge.explaining.explain; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "minejudge.grading.shrink" in loaded
+    assert "minejudge.explaining.shrink" in loaded
     assert not {"hypothesis", "numpy", "matplotlib", "textual", "pytest"}.intersection(loaded)

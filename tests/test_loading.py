@@ -5,7 +5,7 @@ import textwrap
 import pytest
 from helpers import FIXTURES, RIGHT, SOLVE, as_class, doing
 
-from minejudge.runner.discovery import name_all, search
+from minejudge.languages.discovery import name_all, search
 from minejudge.runner.limits import Limits
 
 CLASS = as_class()
@@ -163,7 +163,7 @@ def test_a_faulty_file_is_told_exactly_what_is_wrong(grade, kind):
 def test_what_was_skipped_and_taken_is_noted(grade):
     notes = grade("import gone\n" + as_class(WRONG, "class First:") + CLASS).notes
     assert notes == (
-        "Took Solution.updateBoard (line 5), not First.updateBoard (line 2); FILE::NAME picks another.",
+        "Took Solution.updateBoard (line 5), not First.updateBoard (line 2). To pick another, give its line: solution.py::2",
         "Skipped line 1 (ModuleNotFoundError: No module named 'gone').",
     )
 
@@ -206,4 +206,5 @@ def test_a_folder_search_leaves_out_tests_helpers_and_environments(write, tmp_pa
         ("test_sol.py", "a test"),
         ("util.py", "a helper that sol.py imports"),
         ("data.py", "a test"),
+        ("_x.py", "its name, or its folder's, starts with _ or a dot; name it to have it graded"),
     ]

@@ -2,8 +2,8 @@
 
 import signal
 import socket
-import sys
 import threading
+import time
 import uuid
 
 import psutil
@@ -13,18 +13,15 @@ from helpers import RIGHT, SMALL_CASES, doing, eventually, position
 from minejudge.grading.turns import Turns
 from minejudge.kata.cases import solved
 from minejudge.runner.limits import Limits
+from minejudge.runner.sandbox import guards
 
-QUICK = Limits(seconds=0.2)
+QUICK = Limits(seconds=0.1)
 ONE_CASE = SMALL_CASES[:1]
 IMPORTS = "import ctypes, os, signal, socket, subprocess, sys, threading, time"
 
 
-def landlock():
-    if sys.platform != "linux":
-        return 0
-    from minejudge.runner.system.landlock import version
-
-    return version()
+def guard(name):
+    return pytest.mark.skipif(name not in guards.available(), reason=f"no {name} guard here")
 
 
 @pytest.mark.linux
@@ -34,7 +31,7 @@ def landlock():
         "while True: pass",
         "sum(range(10**12))",
         "time.sleep(99)",
-        "time.sleep(0.25)",
+        "time.sleep(0.15)",
         "signal.signal(15, signal.SIG_IGN); signal.pthread_sigmask(0, range(1, 30)); time.sleep(99)",
         "os.kill(os.getpid(), signal.SIGSTOP)",
     ],
@@ -147,6 +144,21 @@ def test_a_slow_solution_gets_part_of_the_sweep_and_is_told_so(grade):
     assert f"{result.sweep.run:,} of {result.sweep.total:,}" in result.notes[0]
 
 
+def test_a_slow_solution_still_meets_large_boards(grade):
+    source = doing("time.sleep(0.0005)\nif len(board) == 37: return board", IMPORTS)
+    result = grade(source, fully=True, cases=SMALL_CASES, sweep_seconds=2)
+    assert (result.verdict, len(result.counterexample.board)) == ("WA", 37)
+
+
+def test_a_cost_that_is_paid_once_belongs_to_loading(grade):
+    source = doing(
+        "if click[1] and not WARM:\n    time.sleep(0.5); WARM.append(1)", f"{IMPORTS}\nWARM = []"
+    )
+    result = grade(source, limits=Limits(seconds=0.3))
+    assert (result.verdict, result.passed) == ("AC", 3)
+    assert "counted as loading" in result.notes[0]
+
+
 def test_a_time_out_that_does_not_happen_again_is_forgiven(grade):
     """The test's own server stalls the first caller only. UDP is not confined."""
     with socket.socket(type=socket.SOCK_DGRAM) as server:
@@ -158,7 +170,7 @@ def test_a_time_out_that_does_not_happen_again_is_forgiven(grade):
 
         threading.Thread(target=answer_the_second, daemon=True).start()
         body = f"s = socket.socket(type=2); s.sendto(b'?', {server.getsockname()}); s.recv(9)"
-        result = grade(doing(body, IMPORTS), limits=Limits(seconds=0.5), cases=ONE_CASE)
+        result = grade(doing(body, IMPORTS), limits=Limits(seconds=0.2), cases=ONE_CASE)
     assert (result.verdict, result.passed) == ("AC", 1)
 
 
@@ -207,29 +219,79 @@ def test_nothing_outlives_the_judge(judge, write, few, tmp_path, ending):
         if ending:
             assert eventually(lambda: any(mark in p.info["cmdline"] for p in alive()))
             process.send_signal(signal.SIGKILL if ending == "SIGKILL" else ending)
-        assert "Traceback" not in process.communicate()[1]
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == {None: 0, signal.SIGINT: 130, signal.SIGTERM: -15}.get(ending, -9)
     assert eventually(lambda: not alive() and not list(scratch.iterdir()), seconds=5)
 
 
-@pytest.mark.skipif(landlock() < 6, reason="needs Landlock 6 (Linux 6.12)")
-def test_landlock_denies_writes_tcp_and_signals_but_not_the_scratch_folder(grade, write):
-    precious = write("precious.txt", "mine")
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        attempts = [
-            f"open({str(precious)!r}, 'w')",
-            f"os.remove({str(precious)!r})",
-            f"socket.create_connection({server.getsockname()})",
-            f"os.kill({psutil.Process().pid}, 0)",
-            "os.kill(os.getppid(), 0)",
-        ]
-        for attempt in attempts:
-            assert "PermissionError" in grade(doing(attempt, IMPORTS), cases=ONE_CASE).message
+@guard("files")
+@pytest.mark.parametrize("attempt", ["open({!r}, 'w')", "os.remove({!r})"])
+def test_the_file_guard_denies_writes_and_is_named(grade, write, attempt):
+    precious = write("elsewhere/precious.txt", "mine")
+    message = grade(doing(attempt.format(str(precious)), IMPORTS), cases=ONE_CASE).message
+    assert "PermissionError" in message
+    assert "file guard" in message
     assert precious.read_text() == "mine"
-    assert (
-        grade(doing("open('notes', 'w').close(); tempfile.mkdtemp()", "import tempfile")).verdict
-        == "AC"
+
+
+@guard("files")
+def test_a_denial_while_loading_is_named_too(grade, write):
+    path = str(write("elsewhere/log.txt", ""))
+    assert "file guard" in grade(f"open({path!r}, 'w')\n{RIGHT}").notes[0]
+
+
+@guard("network")
+def test_the_network_guard_denies_tcp_and_is_named(grade):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        attempt = f"socket.create_connection({server.getsockname()})"
+        assert "network guard" in grade(doing(attempt, IMPORTS), cases=ONE_CASE).message
+
+
+@guard("signals")
+@pytest.mark.parametrize("target", ["os.getppid()", psutil.Process().pid], ids=["keeper", "judge"])
+def test_the_signal_guard_denies_signals_and_is_named(grade, target):
+    assert "signal guard" in grade(doing(f"os.kill({target}, 0)", IMPORTS), cases=ONE_CASE).message
+
+
+def test_the_scratch_folder_can_be_written(grade):
+    body = "open('notes', 'w').close(); tempfile.mkdtemp()"
+    assert grade(doing(body, "import tempfile")).verdict == "AC"
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("count", "then", "verdict"), [(70, "", "RE"), (70, "time.sleep(9)", "RE"), (30, "", "AC")]
+)
+def test_more_than_64_processes_at_once_are_stopped(grade, count, then, verdict):
+    body = f"left = [subprocess.Popen(['sleep', '9']) for _ in range({count})]\n{then}"
+    result = grade(doing(body, IMPORTS), cases=ONE_CASE, limits=Limits(seconds=20, memory_mb=300))
+    assert result.verdict == verdict
+    assert ("more than 64 processes" in result.message) == (verdict == "RE")
+
+
+@pytest.mark.linux
+def test_a_pause_suspends_the_worker_and_costs_the_solution_nothing(judge, write, few, tmp_path):
+    write(
+        "it.py",
+        doing(
+            "if click[1]:\n    open('here', 'w').close()\n    for _ in range(60): time.sleep(0.01)",
+            IMPORTS,
+        ),
     )
+    (scratch := tmp_path / "scratch").mkdir()
+    judge.env["TMPDIR"] = str(scratch)
+    with judge.start("grade", "it.py", *few, "--time-limit", 1.5) as process:
+        try:
+            assert eventually(lambda: list(scratch.glob("*/here")))
+            process.send_signal(signal.SIGSTOP)
+            _, worker = psutil.Process(process.pid).children(recursive=True)
+            assert eventually(lambda: worker.status() == psutil.STATUS_STOPPED, seconds=5)
+            time.sleep(2)
+        finally:
+            process.send_signal(signal.SIGCONT)
+        shown, _ = process.communicate(timeout=60)
+    assert "1 accepted" in shown
+    assert "slow the first time" not in shown
 
 
 @pytest.mark.linux
@@ -240,7 +302,7 @@ def test_the_fallbacks_for_other_systems_give_the_same_verdicts(judge, write, fe
     write("in/RE.py", doing("if click[1]: os._exit(1)", IMPORTS))
     write("in/MLE.py", doing("x = b'x' * click[1] * 99 * 2**20; time.sleep(click[1])", IMPORTS))
     write("in/TLE.py", doing("while click[1]: pass"))
-    report = judge.json("grade", "in", *few, "--time-limit", 0.6, "--memory-limit", 60)
+    report = judge.json("grade", "in", *few, "--time-limit", 0.3, "--memory-limit", 60)
     assert [each["verdict"] for each in report["solutions"]] == ["AC", "MLE", "RE", "TLE"]
     timed = judge.json("bench", write("r.py", RIGHT), "--quick", "--size", 30, "--family", "empty")
     assert timed["benchmarks"][0]["extra_info"]["memory_bytes"] is not None

@@ -91,7 +91,7 @@ def test_it_works_at_phone_width_in_light_and_dark(page, write, tmp_path, scheme
     dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=90).stdout
     seen = json.loads(html.unescape(dom.split("SEEN")[1]))
     assert (seen["title"], seen["images"], seen["fetched"]) == ("minejudge report 0002", 0, 0)
-    for text in [MARKUP, PRINTED, "Leaderboard", "Memory", "Change since report 0001", "History"]:
+    for text in [MARKUP, PRINTED, "Leaderboard", "Memory", "reports/0001.json", "History"]:
         assert text in seen["text"]
     assert (seen["paper"], seen["overflow"], seen["charts"]) == (paper, 0, 2)
     assert seen["marked"] > 1

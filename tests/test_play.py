@@ -8,12 +8,11 @@ import pytest
 from helpers import doing, grid
 
 from minejudge.kata.game import PRESETS, Game
+from minejudge.languages.source import Solution, Source
 from minejudge.play.fullscreen import Minesweeper, Notice
 from minejudge.play.referee import Referee
 from minejudge.play.session import Session
-from minejudge.runner.discovery import Solution
 from minejudge.runner.limits import Limits
-from minejudge.runner.runner import Runner
 
 BOARD = "EEEE/EEEE/EEME"
 
@@ -134,6 +133,9 @@ def test_the_full_screen_game_shows_a_dispute_and_saves_it(write, tmp_path):
         assert "Saved" in said(app, "#message")
         assert app.session.game.board == grid("BBBB/B111/B1ME")
 
-    with Runner(Solution("mine", path), Limits()) as runner:
-        drive(Session(lambda _: Game(grid(BOARD)), 0, Referee(runner, tmp_path / "c.json")), script)
+    with Source(Solution("mine", path)).runner(Limits()) as runner:
+        drive(
+            Session(lambda _: Game(grid(BOARD)), 0, Referee("mine", runner, tmp_path / "c.json")),
+            script,
+        )
     assert (tmp_path / "c.json").exists()

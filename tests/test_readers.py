@@ -8,10 +8,10 @@ from helpers import FIXTURES, SMALL_CASES, grid, position
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from minejudge.files import case_files, paste, reading, text
 from minejudge.grading.fuzz import standard_positions
-from minejudge.kata import case_files, files, paste, text
 from minejudge.kata.cases import solved
-from minejudge.kata.files import InputError
+from minejudge.kata.errors import InputError
 
 CORNER = position("EEE/EEE/EEM", 0, 0)
 CASE = '{"name": "扫雷", "board": ["EEE", "EEE", "EEM"], "click": [0, 0]}'
@@ -67,7 +67,7 @@ def test_a_case_file_reads_the_same_however_it_was_saved(write, content):
         ("", "no cases"),
         ('{"cases": []}', "no cases"),
         pytest.param("[" * 100_000, "nested deeper", id="deep"),
-        pytest.param(" " * (files.MAX_BYTES + 1), "larger than the limit", id="huge"),
+        pytest.param(" " * (reading.MAX_BYTES + 1), "larger than the limit", id="huge"),
         pytest.param(
             json.dumps({"board": ["E" * 1001] * 1000, "click": [0, 0]}), "1,000,000", id="wide"
         ),
@@ -116,8 +116,8 @@ def test_adding_to_a_broken_file_changes_nothing(write):
 )
 def test_a_paste_gives_its_case_once_or_twice(path, mangle):
     pasted = mangle(path.read_text("utf-8"))
-    assert [case.position for case in paste.parse(pasted)] == [CORNER]
-    assert [case.position for case in paste.parse(pasted * 2)] == [CORNER] * 2
+    assert [case.position for case in paste.parse(pasted).cases] == [CORNER]
+    assert [case.position for case in paste.parse(pasted * 2).cases] == [CORNER] * 2
 
 
 @pytest.mark.parametrize(
@@ -141,17 +141,17 @@ def test_a_paste_gives_its_case_once_or_twice(path, mangle):
     ],
 )
 def test_more_ways_to_paste_the_same_case(pasted):
-    assert [case.position for case in paste.parse(pasted)] == [CORNER]
+    assert [case.position for case in paste.parse(pasted).cases] == [CORNER]
 
 
 def test_a_row_of_two_digits_is_not_taken_for_the_click():
-    assert paste.parse("M E\n1 1\nB B\n0 1\n")[0].position == position("ME/11/BB", 0, 1)
-    assert paste.parse("E E\nE M\n1 1\n")[0].position == position("EE/EM", 1, 1)
-    assert paste.parse("E E\nE M\n1 1\nE E\n0 0\n")[0].position.board[:2] == ("EE", "EM")
+    assert paste.parse("M E\n1 1\nB B\n0 1\n").cases[0].position == position("ME/11/BB", 0, 1)
+    assert paste.parse("E E\nE M\n1 1\n").cases[0].position == position("EE/EM", 1, 1)
+    assert paste.parse("E E\nE M\n1 1\nE E\n0 0\n").cases[0].position.board[:2] == ("EE", "EM")
 
 
 def test_a_pasted_board_that_play_cannot_reach_joins_the_extended_suite():
-    assert [case.extended for case in paste.parse("EX\n0 0\n\nEM\n0 0")] == [True, False]
+    assert [case.extended for case in paste.parse("EX\n0 0\n\nEM\n0 0").cases] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def damaged(draw):
     return bytes(data)
 
 
-@pytest.mark.parametrize("parse", [case_files.parse, paste.parse])
+@pytest.mark.parametrize("parse", [case_files.parse, lambda text: paste.parse(text).cases])
 @settings(max_examples=500)
 @given(st.binary() | damaged())
 def test_any_bytes_give_cases_or_a_clean_error(parse, data):

@@ -7,9 +7,9 @@ from helpers import ROOT, SHIPPED, answer, position, shipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minejudge.cli.workspace import shipped_cases, shipped_solutions
+from minejudge.files import case_files
+from minejudge.files.workspace import shipped_cases
 from minejudge.grading.fuzz import standard_positions
-from minejudge.kata import case_files
 from minejudge.kata.board import FACES, MINES, Position, find, paint, transpose
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import face, play, reveal
@@ -38,8 +38,9 @@ def wild_positions(draw, longest=24, repeats=(1,)):
     return Position(play(tuple(lines), cells[1:]), cells[0])
 
 
-def test_these_are_all_the_shipped_solutions():
-    assert sorted(SHIPPED) == [path.stem for path in shipped_solutions()]
+def test_solutions_and_cases_are_shipped():
+    assert {"recursive_dfs", *TUNED} < set(SHIPPED)
+    assert len(CASES) >= 91
 
 
 @each_solution

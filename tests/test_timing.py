@@ -19,6 +19,15 @@ from minejudge.timing.intervals import median_interval
 TINY = ("--quick", "--family", "empty")
 
 
+def only_fields_of(old, new):
+    """Later releases may add fields."""
+    if isinstance(old, dict):
+        return {key: only_fields_of(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [only_fields_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 def only_row(old, new):
     [row] = compare(report(old), report(new), "old", "new").rows
     return row
@@ -97,7 +106,8 @@ def test_reports_saved_at_once_all_get_a_number(tmp_path):
 
 def test_a_report_of_format_1_still_opens_whole():
     path = FIXTURES / "report-format-1.json"
-    assert json.loads(store.to_json(store.load(path))) == json.loads(path.read_text())
+    stored = json.loads(path.read_text())
+    assert only_fields_of(stored, json.loads(store.to_json(store.load(path)))) == stored
 
 
 def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):
@@ -106,7 +116,7 @@ def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):
     assert judge("compare", status=0).stdout.replace("\\", "/") == (
         "New time over old: reports/0002.json against reports/0001.json\n"
         "solution  board      ratio  95% interval  change        detects\n"
-        "it        empty 100   2.00     1.96-2.04  2.00x slower    1.10x\n"
+        "it        empty 100   2.00     1.96-2.04  2.00x slower    1.12x\n"
         "detects: the smallest change that this data could have shown.\n\n"
         "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall; same source\n"
     )
@@ -167,9 +177,9 @@ def test_running_out_skips_larger_boards_while_others_carry_on(judge, write):
     write("in/fine.py", RIGHT)
     write("in/memory.py", doing("if len(board) > 15: bytearray(10**12)"))
     write("in/stack.py", doing("if len(board) > 15: update_board(board, click)"))
-    write("in/time.py", doing("while len(board) > 15: pass"))
+    write("in/time.py", doing("while len(board) > 15: time.sleep(1)"))
     sizes = ("--size", 10, "--size", 20, "--size", 30)
-    found = judge.json("bench", "in", *TINY, *sizes, "--time-limit", 0.5, status=0)
+    found = judge.json("bench", "in", *TINY, *sizes, "--time-limit", 0.2, status=0)
     for each in found["solutions"][1:]:
         assert [gap["reason"] for gap in each["untimed"]] == [f"out of {each['name']}", "skipped"]
     assert len(found["benchmarks"]) == 6

@@ -1,32 +1,35 @@
-"""The command line: one thin module for each group of commands."""
+"""The command line: it parses flags, calls one function and shows the result."""
 
 import gc
 import importlib
-import io
-import os
 import sys
 from pathlib import Path
 
 import click
 
-from minejudge.cli.workspace import Workspace
-from minejudge.kata.files import InputError
+from minejudge.cli import streams
+from minejudge.files.workspace import Workspace
+from minejudge.kata.errors import InputError, cause_of
 
 DEFAULT = "run"
-MODULES = {  # Each is imported only when its command is wanted.
-    "run": "judging",
-    "grade": "judging",
-    "bench": "timing",
-    "compare": "timing",
-    "report": "timing",
-    "fuzz": "practice",
-    "new": "practice",
-    "watch": "practice",
-    "cases": "cases",
-    "play": "play",
-    "init": "setup",
-    "selftest": "setup",
+GROUPS = {  # By job: each command, and its module, which is imported only when it is wanted.
+    "Is it right?": {
+        "run": "judging",
+        "grade": "judging",
+        "new": "practice",
+        "watch": "practice",
+        "fuzz": "practice",
+        "cases": "cases",
+    },
+    "How fast is it?": {
+        "bench": "timing",
+        "compare": "timing",
+        "profile": "timing",
+        "report": "report",
+    },
+    "More": {"play": "play", "init": "setup", "selftest": "setup"},
 }
+MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
 
 
 class Commands(click.Group):
@@ -42,6 +45,15 @@ class Commands(click.Group):
         named = args and args[0] in (*MODULES, *ctx.help_option_names)
         return super().parse_args(ctx, args if named else [DEFAULT, *args])
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, group in GROUPS.items():
+            names = [name for name in self.list_commands(ctx) if name in group]
+            rows = [(f"{n:8}", self.get_command(ctx, n).get_short_help_str(66)) for n in names]
+            formatter.write_paragraph()
+            formatter.write_text(title)
+            with formatter.indentation():
+                formatter.write_dl(rows)
+
 
 @click.group(
     cls=Commands,
@@ -53,7 +65,7 @@ def commands() -> None:
     """Grade and time solutions to the Minesweeper kata (LeetCode 529).
 
     With no command, `run` grades and times everything in solutions/. A PATH is a file, a folder or
-    a solution's name; FILE::NAME picks a function or class in a file.
+    a solution's name. FILE::NAME or FILE::LINE picks one solution in a file.
 
     Exit status: 0 all is well, 1 a solution failed, 2 bad usage or a bad file.
     """
@@ -62,25 +74,25 @@ def commands() -> None:
 def main(checkout: Path | None = None) -> None:
     gc.set_threshold(100_000)  # Boards are many small tuples with no cycles: collect seldom.
     sys.setswitchinterval(0.001)  # Workers idle while the threads that feed them wait their turn.
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    workspace = Workspace(checkout or Path.cwd(), is_checkout=checkout is not None)
+    streams.prepare()
     try:
+        workspace = Workspace(checkout or Path.cwd(), is_checkout=checkout is not None)
         status = commands(prog_name=workspace.program, obj=workspace, standalone_mode=False)
-        sys.stdout.flush()
     except click.ClickException as error:
         error.show()
         status = 2
     except InputError as error:
-        from minejudge.views.words import safe
-
-        print(f"Error: {safe(str(error))}", file=sys.stderr)
-        status = 2
+        status = _refuse(str(error))
+    except OSError as error:
+        status = _refuse(f"{error.filename}: {cause_of(error)}" if error.filename else str(error))
     except (click.Abort, KeyboardInterrupt):
         status = 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        status = 1
     gc.freeze()  # Nor is there any need to collect on the way out.
-    sys.exit(status or 0)
+    sys.exit(streams.finish(status or 0))
+
+
+def _refuse(message: str) -> int:
+    from minejudge.views.words import safe
+
+    print(f"Error: {safe(message)}", file=sys.stderr)
+    return 2

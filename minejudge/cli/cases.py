@@ -7,15 +7,15 @@ from pathlib import Path
 import click
 
 from minejudge.cli import output
-from minejudge.cli.workspace import Workspace, shown
-from minejudge.kata import case_files, files, paste, text
-from minejudge.kata.board import dimensions, plural
+from minejudge.files import case_files, paste, reading, text
+from minejudge.files.workspace import Workspace, shown
+from minejudge.kata.board import dimensions
 from minejudge.kata.cases import Case
-from minejudge.kata.files import InputError, blaming
-from minejudge.kata.rules import why_not_standard
+from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.words import plural
 from minejudge.results.model import Failure
+from minejudge.views.boards import boards
 from minejudge.views.terminal import Terminal
-from minejudge.views.verdicts import boards
 
 DRAWN = 10  # Cases drawn as boards; the rest of a long paste is only listed.
 
@@ -38,10 +38,7 @@ def list_cases(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
         total += len(found)
         out.say(f"{shown(path)} ({plural(len(found), 'case')})", "bold")
         for case in found:
-            out.say(
-                f"{dimensions(case.expected):>7}  {case.name}{' (extended)' * case.extended}",
-                hang=9,
-            )
+            out.say(f"{dimensions(case.expected):>7}  {_title(case)}", hang=9)
     out.say(plural(total, "case"), "bold")
 
 
@@ -50,19 +47,8 @@ def list_cases(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
 @click.pass_obj
 def check(workspace: Workspace, /, paths: tuple[Path, ...]) -> None:
     """Check that cases are valid, agree with the rules and, if standard, are reachable by play."""
-    found, problems, total = case_files.find_files(paths) or workspace.case_files(), [], 0
-    for path in found:
-        try:
-            inside = case_files.read(path)
-        except InputError as error:
-            problems.append(str(error))
-            continue
-        total += len(inside)
-        problems += [
-            f'{path}: case {number} "{case.name}": not standard: {why}; mark it "suite": "extended"'
-            for number, case in enumerate(inside, 1)
-            if not case.extended and (why := why_not_standard(case.position))
-        ]
+    found = case_files.find_files(paths) or workspace.case_files()
+    total, problems = case_files.check(found)
     if problems:
         raise InputError("\n".join(problems))
     output.terminal().say(f"All good: {plural(total, 'case')} in {plural(len(found), 'file')}.")
@@ -84,19 +70,32 @@ def add(workspace: Workspace, /, source: Path, into: Path | None) -> None:
     if from_stdin and sys.stdin.isatty():
         print("Paste, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter).", file=sys.stderr)
     with blaming("standard input" if from_stdin else source):
-        with sys.stdin.buffer if from_stdin else source.open("rb") as stream:
-            pasted = text.decode(files.read_limited(stream, paste.MAX_BYTES))
-        found = paste.parse(pasted)
-    add_and_show(output.terminal(), into or workspace.own_cases, found, drawn=DRAWN)
+        if from_stdin and sys.__stdin__ is None:
+            raise InputError("is closed")
+        if from_stdin:
+            data = reading.read_limited(sys.stdin.buffer, paste.MAX_BYTES)
+        else:
+            data = reading.read_bytes(source, paste.MAX_BYTES)
+        found, left_out = paste.parse(text.decode(data))
+    out = output.terminal()
+    for words in left_out:
+        out.say(f"Left out {words}.", "yellow")
+    add_and_show(out, into or workspace.own_cases, found, drawn=DRAWN)
 
 
 def add_and_show(out: Terminal, target: Path, found: Sequence[Case], drawn: int = 0) -> None:
     is_new, backup = case_files.add(target, found)
-    for number, (case, new) in enumerate(zip(found, is_new, strict=True)):
-        suite = " (extended suite)" * case.extended
-        out.say(f"{'Added' if new else 'Skipped, already there'}: {case.name}{suite}", hang=2)
+    added = [case for case, new in zip(found, is_new, strict=True) if new]
+    for number, case in enumerate(added):
+        out.say(f"Added: {_title(case)}", hang=2)
         if number < drawn:
-            out.show(boards(Failure(case.name, *case.position, case.expected, None)))
+            out.show(boards(Failure(case.name, *case.position, case.expected, actual=None)))
+    if len(added) < len(found):
+        out.say(f"Skipped {plural(len(found) - len(added), 'case')} already there.")
     if backup:
         out.say(f"The old file had comments, so it is kept as {shown(backup)}.")
-    out.say(f"{plural(sum(is_new), 'new case')} in {shown(target)}.", "bold")
+    out.say(f"{plural(len(added), 'new case')} in {shown(target)}.", "bold")
+
+
+def _title(case: Case) -> str:
+    return f"{case.name} (extended)" if case.extended else case.name

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from minejudge.kata.families import FAMILIES, MAX_SIZE
+from minejudge.languages.protection import why_precious
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,8 +38,8 @@ class Output(click.Path):
         folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
         if os.path.isdir(path):
             self.fail(f"{value} is a folder.", param, ctx)
-        if path.suffix == ".py":
-            self.fail(f"{value} is a solution's name, and would be overwritten.", param, ctx)
+        if why := why_precious(path):
+            self.fail(f"{value} {why}, and would be overwritten.", param, ctx)
         if not folder.is_dir() or not os.access(path if os.path.exists(path) else folder, os.W_OK):
             self.fail(f"{value} cannot be written.", param, ctx)
         return path
@@ -112,5 +113,8 @@ cases = click.option(
     multiple=True,
     metavar="FILE_OR_DIR",
     help="Run these cases and nothing else; repeatable.",
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Solutions at once; default one a core."
 )
 strict = click.option("--strict", is_flag=True, help="Let the extended suite decide too.")

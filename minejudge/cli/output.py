@@ -1,22 +1,16 @@
-"""What commands do with a result: wrap it as a report, and write it where it was asked for."""
+"""Where a command's result goes."""
 
-import os
-import platform
 import sys
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minejudge.cli.workspace import Workspace, shown
-from minejudge.kata import files
+from minejudge.files import writing
+from minejudge.files.workspace import Workspace, shown
+from minejudge.kata.errors import InputError
 from minejudge.results import store
-from minejudge.results.model import FORMAT, Benchmark, Machine, Report, SkippedFile, SolutionResult
-from minejudge.runner.discovery import Skipped
-from minejudge.runner.system import system
 
 if TYPE_CHECKING:
-    from minejudge.results.comparison import Comparison
     from minejudge.views.terminal import Terminal
 
 STDOUT = Path("-")
@@ -29,36 +23,26 @@ def terminal(*outputs: Path | None) -> "Terminal":
     return Terminal(quiet=STDOUT in outputs)
 
 
-def new_report(
-    results: Sequence[SolutionResult],
-    skipped: Sequence[Skipped],
-    benchmarks: Sequence[Benchmark] = (),
-) -> Report:
-    machine = Machine(
-        system.cpu_model(),
-        os.cpu_count() or 1,
-        platform.system(),
-        platform.machine(),
-        platform.python_implementation(),
-        platform.python_version(),
-    )
-    left_out = tuple(SkippedFile(shown(path), reason) for path, reason in skipped)
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    return Report(FORMAT, now, machine, tuple(results), tuple(benchmarks), left_out)
+def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    taken = {writing.real(path): "is read by this run" for path in inputs}
+    for path in outputs:
+        if path and path != STDOUT and not path.is_char_device():
+            if why := taken.get(writing.real(path)):
+                raise InputError(f"{path}: {why}, and would be overwritten; choose another name")
+            taken[writing.real(path)] = "is named for two outputs"
 
 
 def write(path: Path, text: str) -> None:
     if path == STDOUT:
         sys.stdout.write(text)
     else:
-        files.write(path, text)
+        writing.write(path, text)
 
 
-def write_json(path: Path | None, result: "Report | Comparison") -> None:
+def write_json(path: Path | None, result: object) -> None:
     if path:
         write(path, store.to_json(result))
 
 
-def save(workspace: Workspace, report: Report, out: "Terminal") -> None:
-    path = store.save(report, workspace.reports)
+def say_saved(workspace: Workspace, path: Path, out: "Terminal") -> None:
     out.say(f"Saved {shown(path)}. See it as a page: {workspace.program} report", "dim")

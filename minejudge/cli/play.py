@@ -4,25 +4,23 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from minejudge.cli import options
-from minejudge.cli.judging import Flags
-from minejudge.cli.workspace import Workspace, shown
-from minejudge.kata import files, paste
-from minejudge.kata.board import count, shape
-from minejudge.kata.files import InputError, blaming
-from minejudge.kata.game import MAX_SIDE, PRESETS, Game, open_block
-from minejudge.kata.rules import reveal
-from minejudge.play import prompt
+from minejudge.files import paste, reading
+from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.setting import Setting
+from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.game import MAX_SIDE, PRESETS, Game
+from minejudge.languages import lookup
+from minejudge.languages.source import Source
+from minejudge.play import dealing, prompt
 from minejudge.play.referee import Referee
 from minejudge.play.session import Session
-from minejudge.runner.child import StoppedError
-from minejudge.runner.runner import Runner
+from minejudge.runner.outcome import StoppedError
 
 side = click.IntRange(1, MAX_SIDE)
 
@@ -72,24 +70,24 @@ def play(
         raise click.UsageError("--classic has no cascade, so a solution cannot drive it.")
     deal: Callable[[int], Game] = Game.classic
     if board:
-        deal = _fixed(board, classic)
+        text = reading.read_text(board, paste.MAX_BYTES)
+        with blaming(board):
+            deal = dealing.fixed(paste.parse_layout(text), classic)
     elif not classic:
-        height, width, usual = PRESETS[preset or "beginner"]
-        rows, cols = rows or height, cols or width
-        share = min(round(usual * rows * cols / (height * width)), Game.most_mines(rows, cols))
-        deal = partial(Game.modern, rows, cols, share if mines is None else mines)
+        deal = dealing.modern(preset or "beginner", rows, cols, mines)
+    if sys.__stdin__ is None:
+        raise InputError("standard input: is closed, so no move can be read")
 
     session = Session(deal, int.from_bytes(os.urandom(2)) if seed is None else seed)
     with ExitStack() as stack:
         if solution:
-            runner = stack.enter_context(
-                Runner(workspace.find_one(solution), Flags(**limits).limits)
-            )
+            source = Source(lookup.find_one(workspace, solution))
+            runner = stack.enter_context(source.runner(Setting(**limits).limits))
             try:
                 runner.load()
             except StoppedError as stop:
-                raise InputError(f"{shown(runner.solution.path)}: {stop.message}") from None
-            session.referee = Referee(runner, workspace.own_cases)
+                raise InputError(f"{shown(source.path)}: {stop}") from None
+            session.referee = Referee(source.name, runner, workspace.own_cases)
         if classic:
             prompt.play_classic(session)
         elif plain or not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -97,17 +95,7 @@ def play(
         else:
             from minejudge.play.fullscreen import Minesweeper
 
-            (app := Minesweeper(session)).run()
+            app = Minesweeper(session)
+            app.run()
             return app.return_code or 0
     return 0
-
-
-def _fixed(path: Path, classic: bool) -> Callable[[int], Game]:
-    text = files.read_text(path, paste.MAX_BYTES)
-    with blaming(path):
-        board = paste.parse_layout(text)
-        if max(shape(board)) > MAX_SIDE:
-            raise InputError(f"a game has at most {MAX_SIDE} cells a side")
-        if not count(board, "E"):
-            raise InputError("every cell is a mine, so there is nothing to open")
-    return lambda _: Game(board, open_block if classic else reveal)

@@ -9,40 +9,47 @@ from typing import Any
 
 import click
 
-from minejudge.cli import options, output
+from minejudge.cli import options, output, streams
 from minejudge.cli.cases import add_and_show
-from minejudge.cli.judging import Flags, grade_and_show
-from minejudge.cli.workspace import Workspace, shown
+from minejudge.cli.judging import grade_all
+from minejudge.files import writing
+from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.setting import Setting
 from minejudge.grading.sweep import Sweeper
-from minejudge.kata import files
+from minejudge.grading.watching import SavedAgainError, Saves
 from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import solved
-from minejudge.kata.files import InputError
-from minejudge.kata.stub import stub
-from minejudge.kata.verdict import Verdict
-from minejudge.runner.discovery import Solution, helpers_of
-from minejudge.runner.runner import Runner
+from minejudge.kata.errors import InputError
+from minejudge.languages import lookup, registry
+from minejudge.languages.source import Source
+from minejudge.views.failures import show_failures
 from minejudge.views.progress import progress_bar
-from minejudge.views.verdicts import show_failures
+from minejudge.views.verdicts import show_on_one_screen
 
 
 @click.command(short_help="Start a solution file.")
 @click.argument("name")
-@click.option("--leetcode", is_flag=True, help="Use LeetCode's class form.")
+@click.option(
+    "--language",
+    type=click.Choice(list(registry.LANGUAGES)),
+    metavar="NAME",
+    help=f"One of {', '.join(registry.LANGUAGES)}. Default: python, or what NAME ends in.",
+)
+@click.option("--leetcode", is_flag=True, help="In Python, use LeetCode's class form.")
 @click.pass_obj
-def new(workspace: Workspace, /, name: str, leetcode: bool) -> None:
-    """Write solutions/NAME.py: a typed stub with the rules in brief. Never overwrites."""
-    name = name.removesuffix(".py")
+def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool) -> None:
+    """Write a stub to solutions/, with the rules in brief. Never overwrites."""
     if not re.fullmatch(r"(?![_.\s-]|test_)[^/\\:\0-\x1f]+", name):
-        raise InputError(
-            f"{name!r}: give a plain file name that does not start with _ . - or test_"
-        )
-    path = workspace.solutions / f"{name}.py"
-    if not files.create(path, stub(leetcode)):
+        rule = "give a plain file name that does not start with _ . - or test_"
+        raise InputError(f"{name!r}: {rule}")
+    named = registry.by_suffix(Path(name))
+    chosen = registry.LANGUAGES[language] if language else named or registry.PYTHON
+    path = workspace.solutions / (name if named is chosen else name + chosen.suffixes[0])
+    if not writing.create(path, chosen.stub(leetcode)):
         raise InputError(
             f"{shown(path)}: exists already, and is left as it is; choose another name"
         )
-    command = f"{workspace.program} watch {shlex.quote(name)}"
+    command = f"{workspace.program} watch {shlex.quote(path.name.removesuffix('.py'))}"
     output.terminal().say(f"Wrote {shown(path)}. To have it graded on every save:\n  {command}")
 
 
@@ -52,52 +59,23 @@ def new(workspace: Workspace, /, name: str, leetcode: bool) -> None:
 @options.strict
 @options.limits()
 @click.pass_obj
-def watch(workspace: Workspace, /, paths: tuple[str, ...], **given: Any) -> None:
+def watch(workspace: Workspace, /, paths: tuple[str, ...], **flags: Any) -> None:
     """Grade solutions, and again whenever one is saved. Ctrl-C stops."""
-    import watchfiles
-
-    flags, out = Flags(**given), output.terminal()
-    solutions, _ = workspace.find(paths)
-    # Folders, not files: an editor that saves by renaming leaves a watch on the old file behind.
-    trees = (
-        [Path(path) for path in paths if os.path.isdir(path)] if paths else [workspace.solutions]
-    )
-    places = [*trees, *(solution.path.resolve().parent for solution in solutions)]
-    changes = watchfiles.watch(
-        *{place.resolve() for place in places if place.is_dir()},
-        watch_filter=lambda _, path: path.endswith(".py") and os.path.basename(path)[0] != ".",
-        recursive=bool(trees),
-        rust_timeout=100,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    next(changes)  # The watch starts here, so that a save during the first grading is seen.
-
-    def regrade(saved: set[Path]) -> None:
+    setting, out = Setting(**flags), output.terminal()
+    saves = Saves(workspace, paths)
+    while not streams.output_error():
         try:
-            if not (due := _affected(workspace.find(paths)[0], saved)):
-                return
+            due = saves.wait_for_solutions()
             out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            grade_and_show(workspace, due, [], flags)
+            exam = setting.exam(workspace)
+            report = grade_all(due, exam, meanwhile=saves.raise_if_saved_again)
+            show_on_one_screen(out, report, workspace.program)
+        except SavedAgainError:
+            continue
         except InputError as error:
             out.say(f"Error: {error}", "red")
-        out.say("Watching for saves. Ctrl-C stops.\n", "dim")
-
-    regrade({solution.path.resolve() for solution in solutions})
-    for batch in changes:
-        if batch:
-            regrade({Path(path).resolve() for _, path in batch})
-
-
-def _affected(solutions: list[Solution], saved: set[Path]) -> list[Solution]:
-    """The solutions that were saved, or that import a file that was."""
-    return [
-        solution
-        for solution in solutions
-        if not saved.isdisjoint(
-            path.resolve() for path in [solution.path, *helpers_of(solution.path)]
-        )
-    ]
+        how = " by polling" if saves.is_polling else ""
+        out.say(f"Watching for saves{how}. Ctrl-C stops.", "dim")
 
 
 @click.command(short_help="Search at random for a failing board.")
@@ -121,29 +99,28 @@ def fuzz(
     seconds: float,
     seed: int | None,
     save: bool,
-    **given: Any,
+    **flags: Any,
 ) -> int:
     """Search with hypothesis for a failing board, then shrink and diagnose it."""
     from minejudge.grading.fuzz import fuzz as search
+    from minejudge.views.verdicts import show_skipped
 
-    solutions, _ = workspace.find(paths)
+    solutions, skipped = lookup.find(workspace, paths)
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    out, sweeper, failed = output.terminal(), Sweeper(), False
+    out, sweeper, status = output.terminal(), Sweeper(), 0
     out.say(f"Searching with --seed {seed}", "dim")
+    show_skipped(out, [(shown(path), reason) for path, reason in skipped])
     for done, solution in enumerate(solutions):
-        with (
-            Runner(solution, Flags(**given).limits) as runner,
-            progress_bar("Fuzzing", counting=True) as bar,
-        ):
+        with progress_bar("Fuzzing", counting=True) as bar:
             bar(done, len(solutions))
-            result = search(runner, sweeper, seconds, seed)
-        failed |= result.verdict is not Verdict.AC
-        show_failures(out, [result])
-        if result.sweep and result.verdict is Verdict.AC:
+            result = search(Source(solution), Setting(**flags).limits, sweeper, seconds, seed)
+        if result.is_accepted and result.sweep:
             out.say(f"{result.name}: no failure on {result.sweep.run:,} boards.", "green")
-        if save and (found := result.counterexample or result.failure):
+            continue
+        status = 1
+        show_failures(out, [result], workspace.program)
+        if save and (found := result.shown):
             name = f"{dimensions(found.board)} board that broke {result.name}"
-            add_and_show(
-                out, workspace.own_cases, [solved(name, Position(found.board, found.click))]
-            )
-    return int(failed)
+            case = solved(name, Position(found.board, found.click))
+            add_and_show(out, workspace.own_cases, [case])
+    return status

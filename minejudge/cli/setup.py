@@ -1,17 +1,17 @@
 """`init` and `selftest`."""
 
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import click
 
 from minejudge.cli import output
-from minejudge.cli.workspace import Workspace, shipped_cases, shipped_solutions
-from minejudge.kata import files
-from minejudge.kata.board import plural
-from minejudge.kata.files import InputError
+from minejudge.files import writing
+from minejudge.files.workspace import Workspace, shipped_cases, shipped_solutions
+from minejudge.kata.errors import InputError
+from minejudge.kata.words import plural
+from minejudge.launcher import wait_for
 
 
 @click.command(short_help="Make a workspace of your own.")
@@ -22,7 +22,7 @@ def init(workspace: Workspace, /, folder: Path) -> None:
     out, written = output.terminal(), 0
     for source in shipped_solutions() + shipped_cases():
         target = folder / source.parent.name / source.name
-        if files.create(target, files.read_text(source)):
+        if writing.create(target, source.read_bytes()):
             written += 1
         else:
             out.say(f"Kept {target}: it exists already.", "dim")
@@ -44,4 +44,4 @@ def selftest(workspace: Workspace, /, arguments: tuple[str, ...]) -> int:
     if not workspace.is_checkout:
         raise InputError("selftest needs a checkout of the project: python judge.py selftest")
     command = [sys.executable, "-m", "pytest", *arguments]
-    return subprocess.call(command, cwd=workspace.root)
+    return wait_for(command, workspace.root)

@@ -1,1 +1,1 @@
-"""Verdicts, counterexamples and diagnoses."""
+"""Is it right? The stored cases, the sweep and the verdict."""

@@ -1,132 +1,136 @@
-"""Puts cases to one solution, and makes sure that a failure is the case's own doing."""
+"""Puts questions to one solution, and makes sure that a time-out is the solution's own doing."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from math import inf
-from time import monotonic
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
+from minejudge.explaining.miss import Cause, Miss, afresh
+from minejudge.grading.questions import Questions
 from minejudge.grading.turns import Turns
-from minejudge.kata.board import area
-from minejudge.kata.cases import Case
-from minejudge.kata.sweep import NAME
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import Failure
-from minejudge.runner.runner import Outcome, Runner
+from minejudge.runner import protocol
+from minejudge.runner.outcome import Outcome
+from minejudge.runner.runner import History, Runner, read_plain
 
-LEAK = "state leaks between calls: this board is solved on its own, but not after another"
+MOST_TIME_OUTS = 2
+MOST_CRASHES = 5
 
 
-class Miss(NamedTuple):
-    """A case that did not pass."""
-
-    case: Case
-    outcome: Outcome
-    leaked: bool = False
-
-    @property
-    def verdict(self) -> Verdict:
-        return Verdict.WA if self.leaked else self.outcome.against(self.case.expected)
+@dataclass
+class Tally:
+    passed: int = 0
+    misses: list[Miss] = field(default_factory=list)
+    time_outs: int = 0
+    crashes: int = 0
 
     @property
-    def is_wrong(self) -> bool:
-        """A wrong answer or an error, as opposed to a broken limit."""
-        return self.verdict in (Verdict.WA, Verdict.RE)
+    def run(self) -> int:
+        return self.passed + len(self.misses)
 
-    @property
-    def cells(self) -> int:
-        return area(self.case.expected)
-
-    @property
-    def message(self) -> str:
-        return LEAK if self.leaked else self.outcome.fault(self.case.expected)
-
-    def failure(self) -> Failure:
-        (name, (board, click), expected, _), outcome = self.case, self.outcome
-        return Failure(
-            name,
-            board,
-            click,
-            expected,
-            outcome.board,
-            outcome.output,
-            self.message,
-            outcome.traceback,
-        )
+    def add(self, miss: Miss) -> None:
+        self.misses.append(miss)
+        if miss.outcome.verdict is Verdict.TLE:
+            self.time_outs += 1
+        if miss.outcome.stopped or miss.verdict in (Verdict.MLE, Verdict.OLE):
+            self.crashes += 1
 
 
-def worst(misses: Sequence[Miss]) -> Miss:
-    """The miss that decides the verdict; among equals a stored case, which has a telling name."""
-    return min(misses, key=lambda miss: (miss.verdict.rank, miss.case.name == NAME, miss.cells))
+def has_a_miss(tally: Tally) -> bool:
+    return bool(tally.misses)
+
+
+def is_too_costly(tally: Tally) -> bool:
+    return tally.time_outs >= MOST_TIME_OUTS or tally.crashes >= MOST_CRASHES
 
 
 class Examiner:
     def __init__(self, runner: Runner, turns: Turns | None) -> None:
         """With no `turns`, a time-out stands without a retry."""
-        self.runner, self._turns = runner, turns
-        self._waited = 0.0
-        self._previous: Case | None = None
-        self.time_outs = 0
+        self.runner = runner
+        self._turns = turns
+        self._has_failed = False  # From then on, no time-out can change the verdict.
 
-    def clock(self) -> float:
-        """Seconds, leaving out those spent waiting for a turn alone."""
-        return monotonic() - self._waited
+    def ask(self, questions: Questions, seconds: float, until: Callable[[Tally], bool]) -> Tally:
+        """Ends early once the solution has had these seconds, or `until` holds after a miss."""
+        tally, stopwatch = Tally(), self.runner.stopwatch
+        deadline = stopwatch.read() + seconds
+        with closing(self._marks(questions)) as marks:
+            for mark in marks:
+                if isinstance(mark, int):
+                    tally.passed += mark
+                else:
+                    tally.add(mark)
+                    if until(tally):
+                        break
+                if stopwatch.read() >= deadline:
+                    break
+        return tally
 
-    def examine(self, cases: Sequence[Case], deadline: float) -> Generator[Miss | None]:
-        """For each case, None or its miss; ends early once `clock` has passed the deadline."""
+    def _marks(self, questions: Questions) -> Generator[int | Miss]:
+        """In order: a miss, or how many in a row passed."""
         done = 0
-        while done < len(cases) and self.clock() < deadline:
+        while done < len(questions.requests):
             timed_out = None
-            with closing(self.runner.run(case.position for case in cases[done:])) as outcomes:
-                for case, outcome in zip(cases[done:], outcomes, strict=False):
-                    done += 1
-                    if outcome.verdict is Verdict.TLE:
-                        self.time_outs += 1
-                        if self._turns:
-                            timed_out = Miss(case, outcome)
+            with closing(self._first_tries(questions, done)) as marks:
+                for mark in marks:
+                    done += mark if isinstance(mark, int) else 1
+                    if isinstance(mark, Miss):
+                        if mark.verdict is Verdict.TLE and not self._has_failed:
+                            timed_out = mark
                             break
-                    self._previous = case
-                    if outcome.verdict is None and outcome.board == case.expected:
-                        yield None
-                    else:
-                        self._turns = None  # No time-out can decide the verdict any more.
-                        yield Miss(case, outcome)
-                    if self.clock() >= deadline:
-                        return
-            if timed_out and self._turns:
-                yield self._retry_alone(timed_out, self._turns)
+                        self._note_failure()
+                    yield mark
+            if timed_out:
+                yield self._retry_alone(timed_out) or 1
 
-    def first_miss(self, cases: Sequence[Case], deadline: float) -> tuple[int, Miss | None]:
-        """How many cases passed before one failed or time ran out, and the one that failed."""
-        passed = 0
-        with closing(self.examine(cases, deadline)) as misses:
-            for miss in misses:
-                if miss:
-                    return passed, miss
-                passed += 1
-        return passed, None
+    def _note_failure(self) -> None:
+        self._has_failed = True
+        self.runner.allows_one_offs = False
 
-    def _retry_alone(self, miss: Miss, turns: Turns) -> Miss | None:
-        asked = monotonic()
-        with turns.alone():
-            self._waited += monotonic() - asked
-            again = self.afresh(miss.case)
-            if again is None and self._previous:
-                replay = Examiner(self.runner, None)
-                if replay.first_miss([self._previous, miss.case], inf)[1]:
-                    again = miss._replace(leaked=True)
-        self.time_outs += 1 if again else -1
-        self._turns = None if again else turns
+    def _first_tries(self, questions: Questions, done: int) -> Generator[int | Miss]:
+        with closing(self.runner.replies(questions.requests[done:])) as replies:
+            for reply in replies:
+                run: Sequence[bytes | Outcome] = [reply] if isinstance(reply, Outcome) else reply
+                if run == questions.answers[done : done + len(run)]:
+                    yield len(run)
+                else:
+                    asked_before = len(self.runner.answered) - len(run)
+                    for offset, each in enumerate(run):
+                        history = History(self.runner.answered, asked_before + offset + 1)
+                        yield _mark(questions, done + offset, each, history)
+                done += len(run)
+
+    def _retry_alone(self, miss: Miss) -> Miss | None:
+        if self._turns is None:
+            self._note_failure()
+            return miss
+        with self._turns.alone():
+            again = afresh(self.runner, miss.case)
+            if again is None and self._hangs_after_earlier_calls(miss):
+                again = miss._replace(cause=Cause.EARLIER_CALL)
+        if again:
+            self._note_failure()
         return again
 
-    def afresh(self, case: Case) -> Miss | None:
-        """Run a case as the first call of a new process."""
+    def _hangs_after_earlier_calls(self, miss: Miss) -> bool:
+        if miss.history is None or miss.history.length < 2:
+            return False
         self.runner.close()
-        miss = Miss(case, self.runner.call(case.position))
-        return None if miss.verdict is Verdict.AC else miss
+        requests = miss.history.requests[: miss.history.length]
+        with closing(self.runner.replies(requests)) as replies:
+            return any(
+                isinstance(reply, Outcome) and reply.verdict is Verdict.TLE for reply in replies
+            )
 
-    def confirm(self, miss: Miss) -> Miss:
-        """The same failure in a new process; or, if there is none, the finding that state leaks."""
-        if miss.leaked:
-            return miss
-        return self.afresh(miss.case) or miss._replace(leaked=True)
+
+def _mark(
+    questions: Questions, number: int, reply: bytes | Outcome, history: History
+) -> int | Miss:
+    answer = questions.answers[number]
+    if reply == answer:
+        return 1
+    if isinstance(reply, bytes):
+        reply = read_plain(reply, questions.requests[number])
+    if not reply.verdict and reply.board and protocol.plain_reply(reply.board) == answer:
+        return 1
+    return Miss(questions.case(number), reply, history)

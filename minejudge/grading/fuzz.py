@@ -9,18 +9,20 @@ from hypothesis import HealthCheck, Phase, configuration, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
-from minejudge.grading.examiner import Examiner, Miss
-from minejudge.grading.explain import explain
+from minejudge.explaining.explain import Findings, explain
+from minejudge.explaining.miss import Miss
+from minejudge.grading.examiner import Examiner, has_a_miss
+from minejudge.grading.questions import Questions
 from minejudge.grading.sweep import Sweeper
 from minejudge.grading.turns import Turns
 from minejudge.kata.board import HIDDEN, Position, paint
-from minejudge.kata.cases import solved
+from minejudge.kata.cases import generated
 from minejudge.kata.rules import STANDARD_SIDE, play
-from minejudge.kata.sweep import FRESH_CELLS, NAME
-from minejudge.kata.verdict import Verdict
+from minejudge.kata.sweep import FRESH_CELLS
+from minejudge.languages.source import Source
 from minejudge.results.model import SolutionResult, Sweep
-from minejudge.runner.child import StoppedError
-from minejudge.runner.runner import Runner
+from minejudge.runner.limits import Limits
+from minejudge.runner.outcome import StoppedError
 
 SWEEP_SECONDS = 3.0
 
@@ -46,29 +48,40 @@ class _Done(BaseException):
     """Leaves hypothesis without being taken for a failure that it should shrink."""
 
 
-def fuzz(runner: Runner, sweeper: Sweeper, seconds: float, seed: int) -> SolutionResult:
-    result = SolutionResult(*runner.identity, Verdict.AC)
-    try:
-        loaded = runner.load()
-    except StoppedError as stop:
-        return replace(result, verdict=stop.verdict, message=stop.message)
-    examiner = Examiner(runner, Turns(1))
-    # Random search is poor at the rare small board, such as the one that shows an 8.
-    swept = sweeper.sweep(examiner, SWEEP_SECONDS, FRESH_CELLS)
-    tried, miss = (0, swept.miss) if swept.miss else _search(examiner, seconds, seed)
-    result = replace(result, notes=tuple(loaded.notes), sweep=Sweep(*[swept.run + tried] * 2))
-    return explain(result, examiner, loaded, [miss], swept.cleared) if miss else result
+def fuzz(
+    source: Source, limits: Limits, sweeper: Sweeper, seconds: float, seed: int
+) -> SolutionResult:
+    turns = Turns(1)
+    with turns.shared(), source.runner(limits) as runner:
+        try:
+            loaded = runner.load()
+        except StoppedError as stop:
+            return source.refusal(stop)
+        examiner = Examiner(runner, turns)
+        # Random search is poor at the rare small board, such as the one that shows an 8.
+        run, misses, cleared_cells = sweeper.smallest_first(examiner, SWEEP_SECONDS, FRESH_CELLS)
+        if not misses:
+            tried, misses = _search(examiner, seconds, seed)
+            run += tried
+        result = replace(source.result(), notes=loaded.notes, sweep=Sweep(run=run, total=run))
+        if not misses:
+            return result
+        findings = Findings(misses, may_search=True, cleared_cells=cleared_cells)
+        return explain(result, source, runner, loaded, findings)
 
 
-def _search(examiner: Examiner, seconds: float, seed: int) -> tuple[int, Miss | None]:
-    deadline, rng = examiner.clock() + seconds, Random(seed)
-    tried, miss = 0, None
+def _search(examiner: Examiner, seconds: float, seed: int) -> tuple[int, list[Miss]]:
+    stopwatch, rng = examiner.runner.stopwatch, Random(seed)
+    deadline = stopwatch.read() + seconds
+    tried = 0
+    misses: list[Miss] = []
 
     def fails(position: Position) -> bool:
-        nonlocal tried, miss
-        passed, miss = examiner.first_miss([solved(NAME, position)], deadline)
-        tried += passed + bool(miss)
-        if not passed:
+        nonlocal tried
+        tally = examiner.ask(Questions.of([generated(position)]), seconds, until=has_a_miss)
+        tried += tally.run
+        misses.extend(tally.misses)
+        if misses or stopwatch.read() >= deadline:
             raise _Done
         return False
 
@@ -87,4 +100,4 @@ def _search(examiner: Examiner, seconds: float, seed: int) -> tuple[int, Miss | 
                 find(
                     standard_positions(), fails, settings=rules, random=Random(rng.getrandbits(64))
                 )
-    return tried, miss
+    return tried, misses

@@ -1,54 +1,105 @@
-"""Grading beyond the stored cases, smallest boards first."""
+"""Grading beyond the stored cases.
 
+A survey of all sizes comes first, so that a solution too slow for the whole sweep still meets
+large boards. The other small boards follow. After any miss, the boards are asked again from the
+smallest up, to find the smallest that fails.
+"""
+
+import marshal
+import sys
 import threading
-from collections.abc import Callable
-from functools import partial
+from bisect import bisect_right
+from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
-from minejudge.grading.examiner import Examiner, Miss
-from minejudge.kata.cases import Case
+from minejudge import kata
+from minejudge.explaining.miss import Miss
+from minejudge.files import cache
+from minejudge.grading.examiner import Examiner, has_a_miss
+from minejudge.grading.questions import Questions
+from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
+from minejudge.runner import protocol, wire
+
+SURVEY_STEP = 97  # The survey has every seeded board, and one small board in this many.
 
 
 class Swept(NamedTuple):
     run: int
-    miss: Miss | None
-    cleared: int  # Every small case with at most this many cells passed.
+    misses: list[Miss]
+    cleared_cells: int  # Every small case with at most this many cells passed.
+
+
+class _Boards(NamedTuple):
+    by_size: Questions  # The small boards by their cells, and then the seeded ones.
+    ends: list[int]  # Where the small boards of 1, 2, 3... cells end.
+    survey_first: Questions
 
 
 class Sweeper:
-    """Makes the generated cases once for all solutions, and ahead of need in the background."""
+    """Holds the generated boards for all solutions. They are fetched when first needed."""
 
     def __init__(self) -> None:
-        self._makers: list[Callable[[], list[Case]]] = [
-            *(partial(every_case, cells) for cells in range(1, FRESH_CELLS + 1)),
-            seeded_cases,
-        ]
-        self._locks = [threading.Lock() for _ in self._makers]
-        self._stages: dict[int, list[Case]] = {}
-        threading.Thread(target=self._make_all, daemon=True).start()
+        self._lock = threading.Lock()
+        self._fetched: _Boards | None = None
 
-    def _make_all(self) -> None:
-        for number in range(len(self._makers)):
-            self._stage(number)
+    @property
+    def _boards(self) -> _Boards:
+        with self._lock:
+            self._fetched = self._fetched or _fetch()
+        return self._fetched
 
-    def _stage(self, number: int) -> list[Case]:
-        with self._locks[number]:
-            if number not in self._stages:
-                self._stages[number] = self._makers[number]()
-            return self._stages[number]
-
-    def sweep(self, examiner: Examiner, seconds: float, most_cells: int | None = None) -> Swept:
-        """Stops at the first miss, when the time is up, or past `most_cells`."""
-        deadline, run, cleared, miss = examiner.clock() + seconds, 0, 0, None
-        for number in range(len(self._makers))[:most_cells]:
-            cases = self._stage(number)
-            passed, miss = examiner.first_miss(cases, deadline)
-            run += passed + bool(miss)
-            if passed < len(cases):
-                break
-            cleared = min(number + 1, FRESH_CELLS)
-        return Swept(run, miss, cleared)
-
+    @property
     def total(self) -> int:
-        return sum(len(self._stage(number)) for number in range(len(self._makers)))
+        return len(self._boards.by_size.requests)
+
+    @property
+    def questions(self) -> Questions:
+        return self._boards.survey_first
+
+    def sweep(self, examiner: Examiner, seconds: float) -> Swept:
+        """For a solution that has not failed yet."""
+        tally = examiner.ask(self._boards.survey_first, seconds, until=has_a_miss)
+        if not tally.misses:
+            return Swept(tally.run, [], FRESH_CELLS if tally.run == self.total else 0)
+        [miss] = tally.misses
+        if miss.is_leak:
+            return Swept(tally.run, [miss], 0)
+        most_cells = miss.cells if miss.is_wrong else min(miss.cells - 1, FRESH_CELLS)
+        smaller = self.smallest_first(examiner, seconds, most_cells)
+        return Swept(max(tally.run, smaller.run), [*smaller.misses, miss], smaller.cleared_cells)
+
+    def smallest_first(self, examiner: Examiner, seconds: float, most_cells: int) -> Swept:
+        """Up to the first miss. Past the small boards, `most_cells` sets no bound."""
+        (requests, answers, _), ends, _ = self._boards
+        end = [0, *ends][most_cells] if most_cells <= FRESH_CELLS else len(requests)
+        tally = examiner.ask(Questions(requests[:end], answers[:end]), seconds, until=has_a_miss)
+        return Swept(tally.run, tally.misses, bisect_right(ends, tally.passed))
+
+
+def _fetch() -> _Boards:
+    makers = [*Path(kata.__file__).parent.glob("*.py"), __file__, protocol.__file__, wire.__file__]
+    sources = (Path(path).read_bytes() for path in sorted(map(str, makers)))
+    stored = cache.cached(f"boards-{cache.key(sys.version, *sources)}", _make)
+    by_size, ends, survey_first = marshal.loads(stored)
+    return _Boards(Questions(*by_size), ends, Questions(*survey_first))
+
+
+def _make() -> bytes:
+    requests: list[bytes] = []
+    answers: list[bytes] = []
+    ends = []
+    for cells in range(1, FRESH_CELLS + 2):
+        stage = Questions.of(every_case(cells) if cells <= FRESH_CELLS else seeded_cases())
+        requests += stage.requests
+        answers += stage.answers
+        ends.append(len(requests))
+    *ends, total = ends
+
+    rng = Random(SEED)
+    survey = [*range(0, ends[-1], SURVEY_STEP), *range(ends[-1], total)]
+    survey.sort(key=lambda _: rng.random())
+    order = survey + [number for number in range(ends[-1]) if number % SURVEY_STEP]
+    survey_first = [requests[number] for number in order], [answers[number] for number in order]
+    return marshal.dumps(((requests, answers), ends, survey_first))

@@ -1,1 +1,1 @@
-"""The kata itself: boards, rules, cases and the game. Imports no other layer."""
+"""The kata itself: boards, rules, cases and the game. Pure: no I/O, and no other layer."""

@@ -64,17 +64,9 @@ def transpose(board: Grid) -> Grid:
     return tuple(map("".join, zip(*board, strict=True)))
 
 
-def same_shape(one: Grid, other: Grid) -> bool:
-    return list(map(len, one)) == list(map(len, other))
-
-
 def differences(one: Grid, other: Grid) -> Iterator[Cell]:
     """The cells, among those that both boards have, where they disagree."""
     for r, (mine, yours) in enumerate(zip(one, other, strict=False)):
         if mine != yours:
             pairs = enumerate(zip(mine, yours, strict=False))
             yield from ((r, c) for c, (a, b) in pairs if a != b)
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,11 +10,11 @@ from minejudge.kata.board import (
     Position,
     differences,
     dimensions,
-    plural,
     shape,
 )
-from minejudge.kata.files import InputError, blaming
+from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.rules import reveal, why_not_standard
+from minejudge.kata.words import plural
 
 MAX_CELLS = 1_000_000
 
@@ -24,10 +24,16 @@ class Case(NamedTuple):
     position: Position
     expected: Grid
     extended: bool = False
+    is_generated: bool = False
 
 
 def solved(name: str, position: Position) -> Case:
     return Case(name, position, reveal(position))
+
+
+def generated(position: Position, expected: Grid | None = None) -> Case:
+    """A case of the judge's own making, which has no telling name."""
+    return Case("a generated board", position, expected or reveal(position), is_generated=True)
 
 
 def in_its_suite(case: Case) -> Case:

@@ -6,13 +6,12 @@ from random import Random
 from typing import TypeVar
 
 from minejudge.kata.board import HIDDEN, Grid, Position, find, paint
-from minejudge.kata.cases import Case, solved
+from minejudge.kata.cases import Case, generated
 from minejudge.kata.families import SEED, scatter
 from minejudge.kata.rules import STANDARD_SIDE, play
 
 FRESH_CELLS = 9  # Every fresh board is tried up to this many cells,
 MIDGAME_CELLS = 6  # and every board that play can reach up to this many.
-NAME = "a generated board"
 
 T = TypeVar("T")
 
@@ -24,13 +23,10 @@ def every_case(cells: int) -> list[Case]:
     seen = set(boards)
     for board in boards:  # The list grows: each safe click leads to a mid-game board.
         for click in find(board, HIDDEN):
-            case = solved(NAME, Position(board, click))
+            case = generated(Position(board, click))
             cases.append(case)
-            if (
-                cells <= MIDGAME_CELLS
-                and case.position.clicked == "E"
-                and case.expected not in seen
-            ):
+            is_safe = case.position.clicked == "E"
+            if cells <= MIDGAME_CELLS and is_safe and case.expected not in seen:
                 seen.add(case.expected)
                 boards.append(case.expected)
     return cases
@@ -58,7 +54,7 @@ def seeded_cases() -> list[Case]:
     for rows, cols in [(top, 1), (1, top), (top, 3), (3, top), (top, top)]:
         positions += empty_positions(rows, cols)[1:3]
     positions.sort(key=lambda position: len("".join(position.board)))
-    return [solved(NAME, position) for position in positions]
+    return [generated(position) for position in positions]
 
 
 def empty_positions(rows: int, cols: int) -> list[Position]:

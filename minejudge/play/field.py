@@ -49,12 +49,12 @@ class Field(Widget):
                 look = self._session.look((r, c))
                 glyph, style = _LOOKS[look]
                 ground = _HIDDEN[(r + c) % 2] if look in "EFM!" else _OPEN
-                cursor = (r, c) == self.cursor and not self._session.game.over
-                text.append(
-                    f"{glyph}{'<' if cursor else ' '}", f"on {ground} {style}{' reverse' * cursor}"
-                )
-            text.append("\n" * (r < self._rows - 1))
-        return text
+                if (r, c) == self.cursor and not self._session.game.over:
+                    text.append(f"{glyph}<", f"on {ground} {style} reverse")
+                else:
+                    text.append(f"{glyph} ", f"on {ground} {style}")
+            text.append("\n")
+        return text[:-1]
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.move(event.y - self.cursor[0], event.x // CELL_WIDTH - self.cursor[1])

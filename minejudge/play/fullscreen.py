@@ -16,7 +16,7 @@ from minejudge.play.field import CELL_WIDTH, Field
 from minejudge.play.referee import Dispute
 from minejudge.play.session import Session
 from minejudge.views import words
-from minejudge.views.verdicts import boards
+from minejudge.views.boards import boards
 
 HELP = """\
 Open every cell that has no mine. A digit counts the mines round it.
@@ -151,7 +151,7 @@ class Minesweeper(App[None]):
 def _disputed(dispute: Dispute) -> Text:
     failure = dispute.miss.failure()
     parts = [
-        Text(words.one_line(dispute.title), "bold red"),
+        Text(words.one_line(f"{dispute.title} ({words.size_and_click(failure)})"), "bold red"),
         boards(failure),
         Text(words.safe(words.sentence(failure.message))),
         Text(words.safe(failure.traceback)),

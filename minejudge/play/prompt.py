@@ -9,8 +9,8 @@ from minejudge.kata.board import Cell, shape
 from minejudge.kata.game import IllegalMoveError
 from minejudge.play.session import Session
 from minejudge.views import words
+from minejudge.views.failures import show_boards
 from minejudge.views.terminal import Terminal
-from minejudge.views.verdicts import show_boards
 
 HELP = """\
 LINE COLUMN    open a cell, or chord a number whose mines are all flagged
@@ -133,7 +133,9 @@ def _draw(session: Session, looks: dict[str, str]) -> str:
     """Column numbers of two digits stand in two lines, so that an expert board fits 80 columns."""
     rows, cols = shape(session.game.board)
     margin, numbers = len(str(rows)), range(1, cols + 1)
-    heads = [[str(n // 10 or " ") for n in numbers]] * (cols > 9) + [[str(n % 10) for n in numbers]]
+    heads = [[str(n % 10) for n in numbers]]
+    if cols > 9:
+        heads.insert(0, [str(n // 10 or " ") for n in numbers])
     lines = [f"{'':{margin}}  {' '.join(head)}" for head in heads]
     for r in range(rows):
         seen = (session.look((r, c)) for c in range(cols))

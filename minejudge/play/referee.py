@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.grading.examiner import Miss
-from minejudge.kata import case_files
+from minejudge.explaining.miss import Miss
+from minejudge.files import case_files
 from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import in_its_suite, solved
-from minejudge.kata.files import InputError
+from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.runner import Runner
 
@@ -19,9 +19,9 @@ class Dispute(NamedTuple):
 
 
 class Referee:
-    def __init__(self, runner: Runner, case_file: Path) -> None:
+    def __init__(self, name: str, runner: Runner, case_file: Path) -> None:
         self._runner, self._case_file = runner, case_file
-        self.name = runner.solution.name
+        self.name = name
         self.right = self.wrong = 0
 
     def check(self, positions: Sequence[Position]) -> Dispute | None:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from time import monotonic
 
-from minejudge.kata.board import Cell, plural
+from minejudge.kata.board import Cell
 from minejudge.kata.game import Game, IllegalMoveError, three_bv
+from minejudge.kata.words import plural
 from minejudge.play.referee import Referee
 
 

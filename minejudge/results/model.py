@@ -3,13 +3,16 @@
 Fields may be added, with a default. None may be renamed or removed: saved reports have them.
 """
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, Literal
 
 from minejudge.kata.board import Cell, Grid
 from minejudge.kata.verdict import Verdict
 
 FORMAT = 1
+# Raised whenever a change in how times are taken makes them unlike those of earlier reports.
+TIMING_METHOD = 2
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,17 @@ class Counterexample(Failure):
     python: str = ""
     imports: str = ""  # What plain Python needs at the top, of the names that LeetCode provides.
     leetcode: str = ""
+    reproduction: str = ""  # As `python`, in the solution's own language.
 
 
 @dataclass(frozen=True)
 class Sweep:
     run: int
     total: int
+
+    @property
+    def is_complete(self) -> bool:
+        return self.run >= self.total
 
 
 @dataclass(frozen=True)
@@ -48,11 +56,20 @@ class Trace:
     writes_per_cell: float
 
 
+class WhyUntimed(StrEnum):
+    TIME = "out of time"
+    MEMORY = "out of memory"
+    STACK = "out of stack"
+    OUTPUT = "out of output"
+    SKIPPED = "skipped"  # It ran out on a smaller board of the family.
+    BUDGET = "over budget"  # No fault of the solution's.
+
+
 @dataclass(frozen=True)
 class Untimed:
     family: str
     size: int
-    reason: str
+    reason: WhyUntimed
 
 
 @dataclass(frozen=True)
@@ -74,6 +91,25 @@ class SolutionResult:
     growth_words: dict[str, str] = field(default_factory=dict)
     untimed: tuple[Untimed, ...] = ()
     trace: Trace | None = None
+    language: str = "python"
+    toolchain: str = ""
+    line: int | None = None
+    mistake: str | None = None
+    left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which bear on its speed.
+    sources: dict[str, str] = field(default_factory=dict)  # What was timed: its file, then helpers.
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.verdict is Verdict.AC
+
+    @property
+    def shown(self) -> Failure | None:
+        """The one board that `message`, `line` and every view of a failure are about."""
+        return self.counterexample or self.failure
+
+    def noting(self, *notes: str | None) -> "SolutionResult":
+        new = [note for note in notes if note and note not in self.notes]
+        return replace(self, notes=(*self.notes, *new))
 
 
 @dataclass(frozen=True, order=True)
@@ -103,6 +139,8 @@ class Stats:
     ops: float
     total: float
     data: tuple[float, ...]
+    iqr_outliers: int = 0
+    stddev_outliers: int = 0
 
 
 @dataclass(frozen=True)
@@ -114,6 +152,7 @@ class ExtraInfo:
     calibration: tuple[tuple[float, float], ...]  # Before and after each round in `Stats.data`,
     process: tuple[int, ...]  # and which process ran it.
     memory_bytes: int | None = None
+    disturbed: bool = False  # It waited for helpers of its own, while the machine was busy.
 
 
 @dataclass(frozen=True)
@@ -125,6 +164,11 @@ class Benchmark:
     stats: Stats
     extra_info: ExtraInfo
     param: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def board(self) -> tuple[str, int]:
+        return self.params.family, self.params.size
 
 
 @dataclass(frozen=True)
@@ -151,14 +195,27 @@ class Report:
     solutions: tuple[SolutionResult, ...]
     benchmarks: tuple[Benchmark, ...]
     skipped: tuple[SkippedFile, ...] = ()
+    timing_method: int = 1
+    missing_guards: tuple[str, ...] = ()
+    version: str = ""  # These two are pytest-benchmark's, and filled in where there are times.
+    commit_info: dict[str, Any] = field(default_factory=dict)
 
     @property
     def all_accepted(self) -> bool:
-        return all(solution.verdict is Verdict.AC for solution in self.solutions)
+        return all(solution.is_accepted for solution in self.solutions)
+
+    def solution(self, name: str) -> SolutionResult | None:
+        return next((each for each in self.solutions if each.name == name), None)
 
     def by_board(self) -> dict[tuple[str, int], list[Benchmark]]:
         """The benchmarks of each family and size, fastest first."""
         boards: dict[tuple[str, int], list[Benchmark]] = {}
         for each in self.benchmarks:
-            boards.setdefault((each.params.family, each.params.size), []).append(each)
+            boards.setdefault(each.board, []).append(each)
         return {key: sorted(same, key=lambda b: b.stats.median) for key, same in boards.items()}
+
+    def by_solution(self) -> dict[str, list[Benchmark]]:
+        solutions: dict[str, list[Benchmark]] = {}
+        for each in self.benchmarks:
+            solutions.setdefault(each.params.solution, []).append(each)
+        return solutions

@@ -5,16 +5,17 @@ import re
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
+from typing import Any
 
-from minejudge.kata import files
-from minejudge.kata.files import InputError, blaming
-from minejudge.results.comparison import Comparison
+from minejudge.files import reading, writing
+from minejudge.kata.errors import InputError, blaming
 from minejudge.results.model import FORMAT, Benchmark, Report
 
 MAX_BYTES = 256 * 2**20
 
 
-def to_json(result: Report | Comparison) -> str:
+def to_json(result: Any) -> str:
+    """A report, or any other dataclass of this layer."""
     return json.dumps(asdict(result), indent=1) + "\n"
 
 
@@ -31,13 +32,13 @@ def saved(folder: Path) -> list[Path]:
 def save(report: Report, folder: Path) -> Path:
     text, last = to_json(report), max((int(path.stem) for path in saved(folder)), default=0)
     names = (numbered(folder, number) for number in count(last + 1))
-    return next(path for path in names if files.create(path, text))
+    return next(path for path in names if writing.create(path, text))
 
 
 def load(path: Path) -> Report:
     import msgspec
 
-    text = files.read_text(path, MAX_BYTES)
+    text = reading.read_text(path, MAX_BYTES)
     with blaming(path):
         try:
             fields = json.loads(text)
@@ -49,13 +50,14 @@ def load(path: Path) -> Report:
             report = msgspec.convert(fields, Report)
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise InputError(f"corrupt report: {error}") from None
+        names = {solution.name for solution in report.solutions}
         for number, benchmark in enumerate(report.benchmarks):
-            if problem := _problem(benchmark, report):
+            if problem := _problem(benchmark, names):
                 raise InputError(f"corrupt report: {problem} - at `$.benchmarks[{number}]`")
     return report
 
 
-def _problem(benchmark: Benchmark, report: Report) -> str | None:
+def _problem(benchmark: Benchmark, solutions: set[str]) -> str | None:
     stats, extra = benchmark.stats, benchmark.extra_info
     if not 0 < len(stats.data) == len(extra.calibration) == len(extra.process):
         return "each round needs a time, a calibration and a process"
@@ -63,6 +65,6 @@ def _problem(benchmark: Benchmark, report: Report) -> str | None:
     times += [seconds for pair in extra.calibration for seconds in pair]
     if not all(1e-12 < value < 1e12 for value in [*times, benchmark.params.size]):
         return "times and sizes must be positive"
-    if all(solution.name != benchmark.params.solution for solution in report.solutions):
+    if benchmark.params.solution not in solutions:
         return "its solution is not listed"
     return None

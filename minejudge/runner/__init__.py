@@ -1,1 +1,1 @@
-"""Runs solutions in a child process, under limits. Knows no expected answer."""
+"""Runs programs in a sandbox, under limits. Knows no language and no expected answer."""

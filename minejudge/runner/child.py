@@ -1,193 +1,161 @@
-"""The judge's end of one worker process: its pipes, and the watch on what it uses."""
+"""One sandboxed process of a program, and the watch on what it uses."""
 
-import json
 import os
-import queue
-import shutil
 import signal
 import subprocess
-import sys
-import tempfile
 import threading
-import time
-from collections import deque
-from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any
 
+from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.limits import MB, Limits
+from minejudge.runner import scratch
+from minejudge.runner.limits import MB, MOST_PROCESSES, Limits
+from minejudge.runner.outcome import CancelledError, Fault, Outcome, StoppedError
+from minejudge.runner.pipes import POLL_SECONDS, Pipes
+from minejudge.runner.program import Death, Program
+from minejudge.runner.protocol import excerpt
+from minejudge.runner.sandbox import guards, launch
+from minejudge.runner.stopwatch import Stopwatch
 from minejudge.runner.system import system
-from minejudge.runner.worker.capture import KEPT_BYTES, excerpt
+from minejudge.runner.wire import KEPT_BYTES, unescape
 
-POLL_SECONDS = 0.025
-_START = (
-    "import sys; sys.path.insert(0, sys.argv.pop(1)); "
-    "from minejudge.runner.worker.serve import main; del sys.path[0]; main()"
+TOO_MANY_PROCESSES = Outcome(
+    verdict=Verdict.RE,
+    message=f"had more than {MOST_PROCESSES} processes at once, so the process guard stopped it",
 )
-_GARBLED = "wrote to the channel that carries its answers"
+GARBLED = Outcome(verdict=Verdict.RE, message="wrote to the channel that carries its answers")
 
 
-class CancelledError(Exception):
-    """The run is being abandoned."""
-
-
-class StoppedError(Exception):
-    """The worker broke a limit or died, and cannot answer any more."""
-
-    def __init__(self, verdict: Verdict, message: str, output: str = "") -> None:
-        super().__init__(message)
-        self.verdict, self.message, self.output = verdict, message, output
+class SandboxError(InputError):
+    """The fault is this machine's, so no solution gets a verdict for it."""
 
 
 class Child:
-    """Threads move the bytes, because pipes cannot be polled everywhere and a write may block."""
-
-    def __init__(self, limits: Limits, cancel: threading.Event) -> None:
-        self.limits, self._cancel = limits, cancel
-        self.worker: int | None = None  # The worker's pid; the process started may be its keeper.
-        self.longest_reply = MB
-        self._scratch = tempfile.mkdtemp(prefix="minejudge-")
-        self._output = Path(self._scratch, ".output").open("a+b", buffering=0)  # noqa: SIM115
-        package = Path(__file__).parents[2]
-        arguments = [package, os.getpid(), limits.memory_mb * MB, limits.output_mb * MB]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *map(str, arguments)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._output,
-            bufsize=0,
-            cwd=self._scratch,
-            env=os.environ | _environment(self._scratch),
-            start_new_session=True,
-        )
-        self._closed = False
-        self._breach: Verdict | None = None
+    def __init__(
+        self, program: Program, limits: Limits, cancel: threading.Event, stopwatch: Stopwatch
+    ) -> None:
+        self._program, self._limits = program, limits
+        self._cancel, self._stopwatch = cancel, stopwatch
+        with blaming("cannot set up the sandbox"):
+            self.folder = scratch.make(program)
+            self._output = (self.folder / ".output").open("a+b", buffering=0)
+            self._keeper = subprocess.Popen(
+                launch.command(program, limits),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._output,
+                bufsize=0,
+                cwd=self.folder,
+                env=launch.environment(program, limits, self.folder),
+                start_new_session=True,
+            )
+        assert self._keeper.stdin and self._keeper.stdout
+        self.pipes = Pipes(self._keeper.stdin, self._keeper.stdout)
+        self.worker: int | None = None  # The program's pid, once the keeper has told it.
+        self.status: int | None = None  # Its exit status, if it ended by itself.
+        self._breach: Outcome | None = None
         self._next_check = 0.0
-        self._replies: deque[object] = deque()
-        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._inbox: queue.Queue[list[bytes] | None] = queue.Queue(maxsize=256)
-        for pump, pipe in (self._write, self._process.stdin), (self._read, self._process.stdout):
-            threading.Thread(target=pump, args=[pipe], daemon=True).start()
+        self._peak = 0
 
-    def send(self, request: dict[str, object]) -> None:
-        self._outbox.put(json.dumps(request, check_circular=False).encode() + b"\n")
-
-    def receive(self, seconds: float) -> dict[str, Any]:
-        """The next reply, or StoppedError."""
-        if not self._replies:
-            self._wait(time.monotonic() + seconds)
-        reply = self._replies.popleft()
-        if not isinstance(reply, dict):
-            raise self.garbled()
-        return reply
-
-    def garbled(self) -> StoppedError:
-        return self._stopped(Verdict.RE, _GARBLED)
-
-    def _wait(self, deadline: float) -> None:
-        while not self._replies:
-            try:
-                lines = self._inbox.get(timeout=POLL_SECONDS)
-            except queue.Empty:
-                lines = []
+    def receive(self, deadline: float) -> list[bytes]:
+        """One line or more, by this time on the stopwatch; or else StoppedError."""
+        while True:
+            lines = self.pipes.receive()
+            now = self._stopwatch.read()
             if lines is None:
                 raise self._died()
-            self._replies.extend(_parse(lines))
-            if time.monotonic() >= self._next_check:
-                self._check_usage()
-            if not lines and time.monotonic() > deadline and self._inbox.empty():
-                raise self._stopped(self._breach or Verdict.TLE)
+            if lines and self.worker is None:
+                self._read_greeting(lines.pop(0))
+            if now >= self._next_check:
+                self._next_check = now + POLL_SECONDS
+                self._check_usage(is_mid_call=not lines)
+            if lines:
+                return lines
+            if now > deadline and not self.pipes.has_more():
+                raise self.stop(self._breach or self._over(Verdict.TLE))
 
-    def _check_usage(self) -> None:
+    def _read_greeting(self, line: bytes) -> None:
+        """The keeper's line comes before any of the program's, so it can be believed."""
+        word, _, rest = line.partition(b" ")
+        if word != b"started":
+            raise SandboxError(f"cannot set up the sandbox: {unescape(rest)}")
+        self.worker = int(rest)
+
+    def _check_usage(self, is_mid_call: bool) -> None:
         if self._cancel.is_set():
             raise CancelledError
-        self._next_check = time.monotonic() + POLL_SECONDS
-        family = {self.worker or self._process.pid, *system.descendants(self._process.pid)}
-        if sum(map(system.resident, family)) > self.limits.memory_mb * MB:
-            self._stop_for(Verdict.MLE)
-        elif not self._replies and self._printed() > self.limits.output_mb * MB:
-            self._stop_for(Verdict.OLE)
+        family = system.descendants(self._keeper.pid)
+        resident = sum(map(system.resident, family))
+        self._peak = max(self._peak, resident)
+        if len(family) > MOST_PROCESSES:
+            self._kill_for(TOO_MANY_PROCESSES)
+        elif resident > self._limits.memory_mb * MB:
+            if system.resident_together(family) > self._limits.memory_mb * MB:
+                self._kill_for(self._over(Verdict.MLE))
+        elif is_mid_call and self._printed_bytes() > self._limits.output_mb * MB:
+            self._kill_for(self._over(Verdict.OLE))
 
-    def _printed(self) -> int:
-        return os.fstat(self._output.fileno()).st_size
+    def _over(self, verdict: Verdict) -> Outcome:
+        return Outcome(verdict=verdict, message=self._limits.exceeded(verdict))
 
-    def _stop_for(self, verdict: Verdict) -> None:
-        """The worker may be calls ahead: its replies stand, and the verdict follows the last."""
-        self._breach = self._breach or verdict
+    def _kill_for(self, breach: Outcome) -> None:
+        """The worker may be calls ahead: its replies stand, and the breach follows the last."""
+        self._breach = self._breach or breach
         self._kill()
 
     def _died(self) -> StoppedError:
         if self._breach:
-            return self._stopped(self._breach)
+            return self.stop(self._breach)
         try:
-            status = self._process.wait(timeout=1)
+            self.status = self._keeper.wait(timeout=1)
         except subprocess.TimeoutExpired:
-            return self._stopped(Verdict.RE, "closed the channel that carries its answers")
-        if status >= 0:
-            return self._stopped(Verdict.RE, f"exited with status {status} without returning")
-        return self._stopped(Verdict.RE, f"crashed: {signal.strsignal(-status)} (signal {-status})")
+            message = "closed the channel that carries its answers"
+            return self.stop(Outcome(verdict=Verdict.RE, message=message))
+        if self.worker is None:
+            cause = self.printed().strip().rpartition("\n")[2] or f"status {self.status}"
+            raise SandboxError(f"cannot set up the sandbox: {cause}")
+        if self._printed_bytes() > self._limits.output_mb * MB:
+            return self.stop(self._over(Verdict.OLE))
+        death = Death(self.status, scratch.crash_report(self.folder), self.printed(), self._peak)
+        crash = self._program.read_crash(death)
+        if crash.fault is Fault.MEMORY:
+            return self.stop(self._over(Verdict.MLE))
+        outcome = Outcome(
+            verdict=Verdict.RE,
+            message=crash.message or ending_in_words(self.status),
+            fault=crash.fault,
+            line=crash.line,
+            traceback=crash.traceback,
+        )
+        return self.stop(outcome)
 
-    def _stopped(self, verdict: Verdict, message: str = "") -> StoppedError:
+    def stop(self, outcome: Outcome) -> StoppedError:
+        """End the program. The error that is returned has what its last call printed."""
         self._kill()
+        return StoppedError(outcome._replace(output=excerpt(self.printed(), self._printed_bytes())))
+
+    def printed(self, most: int = KEPT_BYTES) -> str:
         self._output.seek(0)
-        output = excerpt(self._output.read(KEPT_BYTES), self._printed())
-        self.close()
-        return StoppedError(verdict, message or self.limits.exceeded(verdict), output)
+        return self._output.read(most).decode(errors="replace")
+
+    def _printed_bytes(self) -> int:
+        return os.fstat(self._output.fileno()).st_size
 
     def _kill(self) -> None:
-        if self._process.poll() is None:
-            system.stop(self._process.pid, self.worker)
-            self._process.wait()
+        if self._keeper.poll() is None:
+            system.stop(self._keeper.pid, self.worker)
+            self._keeper.wait()
 
     def close(self) -> None:
-        if not self._closed:
-            self._closed = True
-            self._kill()
-            self._outbox.put(b"")
-            self._output.close()
-            shutil.rmtree(self._scratch, ignore_errors=True)
-
-    def _write(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while data := memoryview(self._outbox.get()):
-                while data:
-                    data = data[pipe.write(data) :]
-
-    def _read(self, pipe: IO[bytes]) -> None:
-        partial = bytearray()
-        with pipe:
-            while not self._closed and (chunk := pipe.read(2**16)):
-                partial += chunk
-                if b"\n" in chunk or len(partial) > self.longest_reply:
-                    *lines, rest = bytes(partial).split(b"\n")
-                    self._deliver(lines or [b""])
-                    partial = bytearray(rest if lines else b"")
-                    time.sleep(0.0005)  # Let replies gather: waking for each costs more than it.
-        self._deliver(None)
-
-    def _deliver(self, lines: list[bytes] | None) -> None:
-        while not self._closed:
-            with suppress(queue.Full):
-                return self._inbox.put(lines, timeout=POLL_SECONDS)
-        return None
+        self._kill()
+        self.pipes.close()
+        self._output.close()
+        scratch.remove(self.folder)
 
 
-def _parse(lines: list[bytes]) -> list[object]:
-    """The value of each line, or None for one that is not JSON. All at once is much quicker."""
-    try:
-        values: list[object] = json.loads(b"[" + b",".join(lines) + b"]")
-    except (ValueError, RecursionError):
-        values = []
-    if len(values) == len(lines):
-        return values
-    return [None] if len(lines) == 1 else [value for line in lines for value in _parse([line])]
-
-
-def _environment(scratch: str) -> dict[str, str]:
-    return {
-        "PYTHONHASHSEED": "0",  # The order of a set must not change a verdict between runs.
-        "OPENBLAS_NUM_THREADS": "1",  # Its thread pool hangs under a memory rlimit.
-        "PYTHONBREAKPOINT": "0",
-        **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch),
-    }
+def ending_in_words(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status} without returning"
+    words = f"crashed: {signal.strsignal(-status)} (signal {-status})"
+    if -status == getattr(signal, "SIGXFSZ", None):
+        return f"{words}; {guards.WORDS['size']}"
+    return words

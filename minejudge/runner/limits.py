@@ -1,10 +1,12 @@
 """What a solution may use."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from minejudge.kata.verdict import Verdict
 
 MB = 2**20
+MOST_PROCESSES = 64
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,13 @@ class Limits:
     memory_mb: int = 1024  # Resident, child processes included.
     output_mb: int = 16  # Printed by one call.
     load_seconds: float = 10.0
+    # With any of these, reading is guarded too: a program can read what it needs, less these.
+    secrets: tuple[Path, ...] = ()
+
+    @property
+    def one_off_seconds(self) -> float:
+        """How long a call may go on, in case its cost is paid only once, as a JIT's is."""
+        return max(self.seconds, min(self.load_seconds, 10 * self.seconds))
 
     def exceeded(self, verdict: Verdict) -> str:
         return {

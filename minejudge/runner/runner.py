@@ -1,82 +1,58 @@
-"""The one way to call a solution. Grading, timing, tracing and the game all come through here."""
+"""The one way to call a solution. Grading, timing, explaining and the game all use it."""
 
-import hashlib
 import threading
-from collections.abc import Generator, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from time import monotonic
-from typing import Any, Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from minejudge.kata.answer import describe_difference
-from minejudge.kata.board import Grid, Position, area
-from minejudge.kata.files import InputError, blaming, read_limited
+from minejudge.kata.board import Position
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.child import Child, StoppedError
-from minejudge.runner.discovery import MAX_SOURCE_BYTES, Solution
-from minejudge.runner.limits import MB, Limits
+from minejudge.runner import protocol
+from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child
+from minejudge.runner.limits import MB, MOST_PROCESSES, Limits
+from minejudge.runner.outcome import Loaded, Outcome, StoppedError
+from minejudge.runner.program import Program
+from minejudge.runner.protocol import Mode, ProtocolError, Reply
+from minejudge.runner.replies import Replies
+from minejudge.runner.stopwatch import Stopwatch
 from minejudge.runner.system import system
 
-Mode = Literal["solve", "time", "memory", "trace", "shallow"]
-
-BATCH = 500
 MOST_FATAL_LINES = 5
-LIMIT_VERDICTS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
+SLACK_SECONDS = 0.1  # The worker's own clock decides. The judge's also allows for moving boards,
+SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
+
+# Nearly every call returns a board and has nothing more to report. Such replies are passed on in
+# runs, as the lines they came in, so that grading can check thousands with one comparison.
+PlainReplies = list[bytes]
 
 
-class Outcome(NamedTuple):
-    """What one call did. With no `verdict`, it returned a well-formed `board`, right or wrong."""
+class History(NamedTuple):
+    """The requests that one worker had answered, up to some moment. The list may grow on."""
 
-    board: Grid | None = None
-    verdict: Verdict | None = None
-    message: str = ""
-    kind: str = ""  # The name of the exception, if it raised one.
-    traceback: str = ""
-    output: str = ""
-    seconds: float = 0.0
-    calibration: Sequence[float] = ()  # Just before and just after a timed call.
-    memory: int = 0
-    trace: dict[str, Any] | None = None
-    stopped: bool = False  # It cost the worker its life.
-
-    def against(self, expected: Grid) -> Verdict:
-        return self.verdict or (Verdict.AC if self.board == expected else Verdict.WA)
-
-    def fault(self, expected: Grid) -> str:
-        """In words, for a call that is not AC against this board."""
-        return self.message or describe_difference(expected, self.board or ())
-
-
-@dataclass(frozen=True)
-class Loaded:
-    call: str  # How plain Python calls the solution, such as `Solution().updateBoard`.
-    notes: list[str]
-    suspect: str
-    imports: str
+    requests: list[bytes]
+    length: int
 
 
 class Runner:
-    """Keeps one warm worker, and starts another when needed, always from the same source."""
+    """Keeps one warm worker, and starts another when needed, always from the same program."""
 
     def __init__(
-        self, solution: Solution, limits: Limits, cancel: threading.Event | None = None
+        self, build: Callable[[], Program], limits: Limits, cancel: threading.Event | None = None
     ) -> None:
-        self.solution, self.limits = solution, limits
+        self.limits = limits
+        self.stopwatch = Stopwatch()
+        self.skipped_lines: dict[int, str] = {}  # Top-level code that later workers leave out.
+        self.seed = 0  # For the random numbers of later workers.
+        self.answered: list[bytes] = []  # By the latest worker.
+        self.one_off_seconds = 0.0  # What the calls in `_one_offs` took.
+        self.allows_one_offs = True
+        self._build = build
+        self._program: Program | None = None
         self._cancel = cancel or threading.Event()
         self._child: Child | None = None
-        self._fatal_lines: dict[int, str] = {}
-        self._source, self._unreadable = b"", ""
-        try:
-            with blaming("cannot read the file"), solution.path.open("rb") as file:
-                self._source = read_limited(file, MAX_SOURCE_BYTES)
-        except InputError as error:
-            self._unreadable = str(error)
-
-    @property
-    def identity(self) -> tuple[str, str, str]:
-        """The solution's name, its path and the hash of its source."""
-        digest = hashlib.sha256(self._source).hexdigest()[:16]
-        return self.solution.name, str(self.solution.path), digest
+        self._loaded = Loaded()
+        self._one_offs: list[bytes] = []  # Calls that were slow once, and so are part of loading.
 
     @property
     def is_running(self) -> bool:
@@ -94,103 +70,193 @@ class Runner:
             self._child.close()
             self._child = None
 
+    def freeze(self, frozen: bool) -> None:
+        if self._child and self._child.worker:
+            system.freeze(self._child.worker, frozen)
+
     def load(self) -> Loaded:
         """Start a worker unless one is running. StoppedError says why the file does not load."""
         self._ready()
         return self._loaded
 
-    def _ready(self) -> Child:
-        if self._unreadable:
-            raise StoppedError(Verdict.CE, self._unreadable)
-        while self._child is None:
-            self._child = Child(self.limits, self._cancel)
+    def call(self, position: Position, mode: Mode = Mode.SOLVE) -> Outcome:
+        [outcome] = self.run([position], mode)
+        return outcome
+
+    def run(self, positions: Iterable[Position], mode: Mode = Mode.SOLVE) -> Generator[Outcome]:
+        return self.outcomes([protocol.request(position, mode) for position in positions])
+
+    def outcomes(self, requests: Sequence[bytes]) -> Generator[Outcome]:
+        """One outcome for each request. Closing the generator early ends the worker."""
+        asked = iter(requests)
+        with closing(self.replies(requests)) as replies:
+            for reply in replies:
+                if isinstance(reply, Outcome):
+                    next(asked)
+                    yield reply
+                else:
+                    yield from (read_plain(line, next(asked)) for line in reply)
+
+    def replies(self, requests: Sequence[bytes]) -> Generator[PlainReplies | Outcome]:
+        """As `outcomes`, but with plain replies left unread."""
+        done = 0
+        while done < len(requests):
             try:
-                self._load_into(self._child)
+                with closing(self._exchange(self._ready(), requests[done:])) as replies:
+                    for reply in replies:
+                        count = 1 if isinstance(reply, Outcome) else len(reply)
+                        self.answered += requests[done : done + count]
+                        done += count
+                        yield reply
+            except StoppedError as stop:
+                self.close()
+                self.answered.append(requests[done])
+                done += 1
+                yield stop.outcome
+
+    def _ready(self) -> Child:
+        self._program = self._program or self._build()
+        while self._child is None:
+            self._child = Child(self._program, self.limits, self._cancel, self.stopwatch)
+            self.answered = []
+            try:
+                self._load_into(self._child, self._program)
             except BaseException:
                 self.close()
                 raise
         return self._child
 
-    def _load_into(self, child: Child) -> None:
-        path, source = str(self.solution.path.absolute()), self._source.decode("latin-1")
-        pick, fatal = self.solution.pick, list(self._fatal_lines.items())
-        child.send({"do": "load", "path": path, "source": source, "pick": pick, "fatal": fatal})
-        line, deadline = 0, monotonic() + self.limits.load_seconds
+    def _load_into(self, child: Child, program: Program) -> None:
+        """Leaves no worker running if it is worth another try."""
+        settings = {**program.settings, "seed": str(self.seed)}
+        child.pipes.send(
+            [
+                *(protocol.setting(name, value) for name, value in settings.items()),
+                *(protocol.skip(line, reason) for line, reason in self.skipped_lines.items()),
+                protocol.LOAD,
+            ]
+        )
+        said: deque[bytes] = deque()
+        deadline = self.stopwatch.read() + self.limits.load_seconds
         try:
-            child.worker = child.receive(self.limits.load_seconds)["pid"]
-            while "line" in (reply := child.receive(deadline - monotonic())):
-                line = reply["line"]
+            while not (said and said[-1].startswith(protocol.ENDS_LOADING)):
+                said += child.receive(deadline)
+                if self.stopwatch.read() > deadline + 1:  # It talks on and on.
+                    raise child.stop(GARBLED)
         except StoppedError as stop:
-            if stop.verdict is Verdict.RE and line and len(fatal) < MOST_FATAL_LINES:
-                self._fatal_lines[line] = stop.message  # Scratch code: load again without it.
-                return self.close()
-            if stop.verdict is Verdict.TLE:
-                stop.message = f"did not finish within {self.limits.load_seconds:g} s"
-            verdict = stop.verdict if stop.verdict in (Verdict.MLE, Verdict.OLE) else Verdict.CE
-            place = f"while loading line {line}" if line else "while loading"
-            raise StoppedError(verdict, f"{place}: {stop.message}", stop.output) from None
-        if "verdict" in reply:
-            refusal = Verdict(reply["verdict"])
-            raise StoppedError(refusal, reply.get("message") or self.limits.exceeded(refusal))
-        self._loaded = Loaded(reply["call"], reply["notes"], reply["suspect"], reply["imports"])
-        return None
-
-    def run(self, positions: Iterable[Position], mode: Mode = "solve") -> Generator[Outcome]:
-        """One outcome for each position. Closing the generator early ends the worker."""
-        waiting, done = list(positions), 0
-        while done < len(waiting):
-            try:
-                with closing(self._run_in(self._ready(), waiting[done:], mode)) as outcomes:
-                    for outcome in outcomes:
-                        done += 1
-                        yield outcome
-            except StoppedError as stop:
-                self.close()
-                done += 1
-                yield Outcome(None, stop.verdict, stop.message, output=stop.output, stopped=True)
-
-    def _run_in(self, child: Child, positions: list[Position], mode: Mode) -> Generator[Outcome]:
-        """Ends early if the worker has to be replaced."""
-        sent = owed = cells = 0
+            self._recover_from(stop, _last_number(said, b"loading "))
+            return
+        if (_last_number(said, b"peak ") or 0) > self.limits.memory_mb * MB:
+            raise child.stop(self._over(Verdict.MLE))
         try:
-            while self._child is child and (owed or sent < len(positions)):
-                if owed <= BATCH and sent < len(positions):  # The worker always has work in hand.
-                    batch = positions[sent : sent + BATCH]
-                    cells = max(cells, *(area(board) for board, _ in batch))
-                    child.longest_reply = MB + 16 * cells
-                    child.send({"do": mode, "positions": batch})
-                    sent, owed = sent + len(batch), owed + len(batch)
-                # The worker's own clock decides; this one also allows for moving boards about.
-                reply = child.receive(self.limits.seconds + 0.1 + cells * 1e-6)
-                owed -= 1
-                crowded = reply.pop("crowded", False)
+            self._loaded = protocol.read_loaded(said)
+            self._pay_one_offs(child)
+        except ProtocolError:
+            raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None
+
+    def _recover_from(self, stop: StoppedError, line: int | None) -> None:
+        """Top-level code that kills the process is scratch code: load again without it."""
+        message = stop.outcome.message
+        is_new = line not in self.skipped_lines and len(self.skipped_lines) < MOST_FATAL_LINES
+        if stop.verdict is Verdict.RE and line and is_new:
+            self.skipped_lines[line] = message
+            self.close()
+            return
+        if stop.verdict is Verdict.TLE:
+            message = f"did not finish within {self.limits.load_seconds:g} s"
+        verdict = stop.verdict if stop.verdict in (Verdict.MLE, Verdict.OLE) else Verdict.CE
+        place = f"while loading line {line}" if line else "while loading"
+        failed = stop.outcome._replace(verdict=verdict, message=f"{place}: {message}")
+        raise StoppedError(failed._replace(line=line or failed.line)) from None
+
+    def _pay_one_offs(self, child: Child) -> None:
+        for request in self._one_offs:
+            child.pipes.send([request])
+            deadline = self.stopwatch.read() + 2 * self.limits.load_seconds
+            Replies(child, [request]).next(deadline)
+
+    def _exchange(
+        self, child: Child, requests: Sequence[bytes]
+    ) -> Generator[PlainReplies | Outcome]:
+        """Ends early if the worker has to be replaced."""
+        replies = Replies(child, requests)
+        slack = SLACK_SECONDS + SECONDS_PER_BYTE * replies.longest_request
+        self.stopwatch.read()
+        paused_before = self.stopwatch.paused
+        child.pipes.send(requests)
+        try:
+            while replies.owed and self._child is child:
+                asked, began = replies.due, self.stopwatch.read()
                 try:
-                    outcome = self._outcome(reply)
-                except (TypeError, ValueError, KeyError):
-                    raise child.garbled() from None
-                if crowded or outcome.verdict is Verdict.MLE:
-                    self.close()
-                yield outcome
+                    reply = replies.next(began + self._patience(asked) + slack)
+                except ProtocolError:
+                    raise child.stop(GARBLED) from None
+                except StoppedError as stop:
+                    if self.stopwatch.read() - began > self.limits.seconds + slack:
+                        raise StoppedError(self._time_out(stop.outcome)) from None
+                    raise
+                if not isinstance(reply, Reply):
+                    yield reply
+                    continue
+                seconds = reply.outcome.seconds - (self.stopwatch.paused - paused_before)
+                if seconds <= self.limits.seconds:
+                    yield self._within_limits(reply)
+                elif self._may_be_one_off(asked, seconds):
+                    self._one_offs.append(asked)
+                    self.one_off_seconds += seconds
+                    self.close()  # The next worker pays while it loads, and is then asked again.
+                else:
+                    if reply.leftovers:
+                        self.close()
+                    yield self._time_out(reply.outcome)
         finally:
-            if owed and self._child is child:
+            if replies.owed and self._child is child:
                 self.close()
 
-    def _outcome(self, reply: dict[str, Any]) -> Outcome:
-        if len(reply) == 1 and "board" in reply:
-            return Outcome(tuple(reply["board"]))
-        if reply.get("seconds", 0) > self.limits.seconds:
-            reply.setdefault("verdict", "TLE")
-        reply["board"] = tuple(reply.get("board") or ()) or None
-        if "verdict" in reply:
-            verdict = reply["verdict"] = Verdict(reply["verdict"])
-            if verdict in LIMIT_VERDICTS:
-                reply.update(message=self.limits.exceeded(verdict), board=None)
-        return Outcome(**reply)
+    def _patience(self, request: bytes) -> float:
+        if self._may_be_one_off(request, self.limits.seconds):
+            return self.limits.one_off_seconds - self.one_off_seconds
+        return self.limits.seconds
 
-    def call(self, position: Position, mode: Mode = "solve") -> Outcome:
-        [outcome] = self.run([position], mode)
+    def _may_be_one_off(self, request: bytes, seconds: float) -> bool:
+        fits = self.one_off_seconds + seconds <= self.limits.one_off_seconds
+        return self.allows_one_offs and fits and request not in self._one_offs
+
+    def _time_out(self, late: Outcome) -> Outcome:
+        """Whatever a call did after its time was up, it timed out; and so it is no one-off."""
+        if self.allows_one_offs:
+            self.allows_one_offs = False
+            self._one_offs.clear()
+            self.one_off_seconds = 0.0
+        return self._over(Verdict.TLE)._replace(output=late.output, stopped=late.stopped)
+
+    def _within_limits(self, reply: Reply) -> Outcome:
+        outcome = reply.outcome
+        if reply.processes > MOST_PROCESSES:
+            outcome = TOO_MANY_PROCESSES._replace(output=outcome.output, stopped=True)
+        elif outcome.verdict is Verdict.MLE or reply.peak > self.limits.memory_mb * MB:
+            outcome = self._over(Verdict.MLE, outcome)
+        elif reply.printed > self.limits.output_mb * MB:
+            outcome = self._over(Verdict.OLE, outcome)
+        if reply.leftovers or outcome.stopped or outcome.verdict is Verdict.MLE:
+            self.close()
         return outcome
 
-    def freeze(self, frozen: bool) -> None:
-        if self._child and self._child.worker:
-            system.freeze(self._child.worker, frozen)
+    def _over(self, verdict: Verdict, outcome: Outcome | None = None) -> Outcome:
+        message = self.limits.exceeded(verdict)
+        return (outcome or Outcome())._replace(board=None, verdict=verdict, message=message)
+
+
+def read_plain(line: bytes, request: bytes) -> Outcome:
+    try:
+        return protocol.read_reply([line], request).outcome
+    except ProtocolError:
+        return GARBLED
+
+
+def _last_number(lines: Sequence[bytes], word: bytes) -> int | None:
+    for line in reversed(lines):
+        number = line.removeprefix(word)
+        if line.startswith(word) and number.isdigit() and len(number) <= 18:
+            return int(number)
+    return None

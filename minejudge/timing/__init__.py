@@ -1,1 +1,1 @@
-"""Benchmarks, growth, comparison and traces. docs/timing.md gives the method."""
+"""How fast is it? Rounds, growth, comparison and the profile. docs/timing.md gives the method."""

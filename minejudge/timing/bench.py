@@ -9,140 +9,151 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from time import monotonic
 
-from minejudge.kata.verdict import Verdict
+from minejudge.languages.language import Purpose
+from minejudge.languages.source import Solution, Source
 from minejudge.results.model import Benchmark, SolutionResult
-from minejudge.runner.child import CancelledError
-from minejudge.runner.discovery import Solution
-from minejudge.runner.limits import Limits
-from minejudge.runner.runner import Runner
-from minejudge.timing.entrant import Entrant, Timing
-from minejudge.timing.rounds import RoundError, Track, memory_added, time_round, warm_up
+from minejudge.runner.outcome import CancelledError
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.measurements import Measurements, Series
+from minejudge.timing.plans import Plan, for_the_bare_command
+from minejudge.timing.rounds import RoundError, Timer
 from minejudge.timing.trace import with_trace
 
-HEAT = 8  # Solutions alive at once; a whole class would not fit in memory.
-START_SECONDS = 0.1  # What starting a worker is expected to add to a pass.
+GROUP = 8  # Solutions alive at once; a whole class would not fit in memory.
+START_SECONDS = 0.06  # What starting a worker is expected to add to a pass.
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
+SPENT_ON_THE_FIRST = 4  # Rounds' worth: the warm-up, the first round and the weighing.
 
-
-@dataclass(frozen=True)
-class Plan:
-    families: Sequence[str]
-    sizes: Sequence[int]
-    limits: Limits
-    passes: int  # After the first,
-    rounds: int  # with this many rounds in each.
-    seconds: float  # Slow boards get fewer rounds, to finish in about this time.
-    cap: bool = False  # Whether to stop dead at `seconds`, even with boards untimed.
+Entry = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
 
 
 def bench(
-    entries: Sequence[tuple[Solution, SolutionResult | None]],
-    plan: Plan,
-    progress: Callable[[float, float], None],
+    entries: Sequence[Entry], plan: Plan, progress: Callable[[float, float], None]
 ) -> tuple[list[SolutionResult], list[Benchmark]]:
-    """Time each solution, and add what is found to its result from grading, if it has one."""
     run = _Run(entries, plan, progress)
-    timer = threading.Timer(plan.seconds, run.cancel.set)
     with ExitStack() as stack, suppress(CancelledError):
-        for entrant in run.entrants:
-            stack.enter_context(entrant.runner)
-        if plan.cap:
-            stack.callback(timer.cancel)
-            timer.start()
+        for each in run.measured:
+            stack.enter_context(each.timer.runner)
+        if plan.is_capped:
+            alarm = threading.Timer(plan.seconds, run.cancel.set)
+            stack.callback(alarm.cancel)
+            alarm.start()
         run.first_pass()
         run.share_out_time()
         for number in range(1, plan.passes + 1):
             run.further_pass(number)
-    finished = [entrant.finish(run.boards) for entrant in run.entrants]
+    finished = [each.finish(run.keys) for each in run.measured]
     benchmarks = [benchmark for _, own in finished for benchmark in own]
-    benchmarks.sort(key=lambda b: (plan.families.index(b.params.family), b.params.size))
+    benchmarks.sort(key=lambda each: (plan.families.index(each.params.family), each.params.size))
     return [result for result, _ in finished], benchmarks
+
+
+def time_the_accepted(
+    solutions: Sequence[Solution],
+    graded: Sequence[SolutionResult],
+    progress: Callable[[float, float], None],
+) -> tuple[list[SolutionResult], list[Benchmark]]:
+    """The bare command's short benchmark."""
+    plan = for_the_bare_command(sum(result.is_accepted for result in graded))
+    return bench(list(zip(solutions, graded, strict=True)), plan, progress)
 
 
 class _Run:
     def __init__(
-        self,
-        entries: Sequence[tuple[Solution, SolutionResult | None]],
-        plan: Plan,
-        progress: Callable[[float, float], None],
+        self, entries: Sequence[Entry], plan: Plan, progress: Callable[[float, float], None]
     ) -> None:
-        self.plan, self.progress, self.cancel = plan, progress, threading.Event()
+        self.plan, self.progress = plan, progress
+        self.cancel = threading.Event()
         self.deadline = monotonic() + plan.seconds
-        self.boards = [(family, size) for size in sorted(plan.sizes) for family in plan.families]
-        self.tracks: dict[tuple[str, int], Track] = {}
-        self.entrants = []
-        for solution, graded in entries:
-            runner = Runner(solution, plan.limits, self.cancel)
-            result = graded or SolutionResult(*runner.identity, Verdict.AC, graded=False)
-            self.entrants.append(Entrant(runner, result))
+        self.keys = [(family, size) for size in sorted(plan.sizes) for family in plan.families]
+        self.boards: dict[tuple[str, int], TimedBoard] = {}
+        self.measured = [self._enter(*entry) for entry in entries]
 
-    def visits(self, number: int) -> Iterator[tuple[list[Entrant], Track]]:
-        """One pass: each heat of solutions visits each track, then its processes end."""
-        field = [entrant for entrant in self.entrants if entrant.result.verdict is Verdict.AC]
-        heats = [field[start : start + HEAT] for start in range(0, len(field), HEAT)]
-        steps = len(heats) * len(self.boards)
-        for h, heat in enumerate(heats):
-            due = [
-                e
-                for e in heat
-                if not number or any(t.further >= number for t in e.timings.values())
-            ]
+    def _enter(self, solution: Solution, graded: SolutionResult | None) -> Measurements:
+        source = Source(solution)
+        runner = source.runner(self.plan.limits, Purpose.TIMING, self.cancel)
+        result = graded or replace(source.result(), graded=False)
+        return Measurements(Timer(source, runner), replace(result, sources=source.snapshot()))
+
+    def visits(self, number: int) -> Iterator[tuple[list[Measurements], TimedBoard]]:
+        """One pass: each group of solutions visits each board, and then its processes end."""
+        due = [each for each in self.measured if _takes_part(each, number)]
+        groups = [due[start : start + GROUP] for start in range(0, len(due), GROUP)]
+        done, steps = 0, len(groups) * len(self.keys)
+        for group in groups:
             with ThreadPoolExecutor(2) as pool:
-                list(pool.map(warm_up, (entrant.runner for entrant in due)))
-            for b, (family, size) in enumerate(self.boards):
-                self.progress(number + (h * len(self.boards) + b) / steps, self.plan.passes + 1)
+                list(pool.map(Timer.start, (each.timer for each in group)))
+            for key in self.keys:
+                self.progress(number + done / steps, self.plan.passes + 1)
+                done += 1
+                if key not in self.boards:
+                    self.boards[key] = TimedBoard.unless_cancelled(*key, self.cancel)
                 if self.cancel.is_set():
                     raise CancelledError
-                if (family, size) not in self.tracks:
-                    self.tracks[family, size] = Track.make(family, size)
-                yield heat, self.tracks[family, size]
-            for entrant in heat:
-                if number == 0 and entrant.timings:
-                    entrant.result = with_trace(entrant.result, entrant.runner)
-                entrant.runner.close()
+                yield group, self.boards[key]
+            for each in group:
+                if number == 0 and each.series:
+                    each.result = with_trace(each.result, each.timer)
+                each.timer.runner.close()
 
     def first_pass(self) -> None:
-        for heat, track in self.visits(0):
-            for entrant in heat:
-                if entrant.may_run(track):
-                    start = monotonic()
-                    try:
-                        first = time_round(entrant.runner, track, 0)
-                    except RoundError as error:
-                        entrant.drop(error)
-                        continue
-                    entrant.timings[track.label] = Timing(track, [first], monotonic() - start)
+        for group, board in self.visits(0):
+            for each in group:
+                if each.may_run(board):
+                    self._first_round(each, board)
+
+    def _first_round(self, measured: Measurements, board: TimedBoard) -> None:
+        start = monotonic()
+        try:
+            first = measured.timer.round(board)
+        except RoundError as error:
+            measured.drop(error)
+            return
+        # A busy machine must not mean fewer rounds, unless the clock on the wall is what counts.
+        by_the_wall = max(first.cost, (monotonic() - start) / (SPENT_ON_THE_FIRST - 1))
+        cost = by_the_wall if self.plan.is_capped else first.cost
+        measured.series[board.key] = Series(board, [first], cost)
 
     def share_out_time(self) -> None:
         """The cheapest first: each takes what it needs of an equal share, and leaves the rest."""
-        timings = sorted(
-            (t for e in self.entrants for t in e.timings.values()), key=lambda t: t.cost
-        )
-        starts = START_SECONDS * self.plan.passes * len(self.entrants)
-        left = self.deadline - monotonic() - starts - sum(timing.cost for timing in timings)
-        for done, timing in enumerate(timings):
-            affordable = int(left / (len(timings) - done) / timing.cost)
-            fewest = self.plan.passes if timing.cost < CHEAP_SECONDS else 1
-            timing.further = max(fewest, min(self.plan.passes * self.plan.rounds, affordable))
-            left -= timing.further * timing.cost
+        plan = self.plan
+        everyone = [series for each in self.measured for series in each.series.values()]
+        everyone.sort(key=lambda series: series.cost)
+        one_round_each = sum(series.cost for series in everyone)
+        if plan.is_capped:
+            left = self.deadline - monotonic() - one_round_each
+        else:
+            left = plan.seconds - SPENT_ON_THE_FIRST * one_round_each
+        left -= START_SECONDS * plan.passes * sum(bool(each.series) for each in self.measured)
+        for done, series in enumerate(everyone):
+            affordable = int(left / (len(everyone) - done) / series.cost)
+            fewest = plan.passes if series.cost < CHEAP_SECONDS else 1
+            series.further = max(fewest, min(plan.passes * plan.rounds, affordable))
+            left -= series.further * series.cost
 
     def further_pass(self, number: int) -> None:
-        for heat, track in self.visits(number):
+        for group, board in self.visits(number):
             for turn in range(self.plan.rounds):
-                lead = (number + turn) % len(heat)
-                for entrant in heat[lead:] + heat[:lead]:
-                    timing = entrant.timings.get(track.label)
-                    if timing and turn * self.plan.passes + number <= timing.further:
-                        self.further_round(entrant, timing, number)
+                lead = (number + turn) % len(group)  # Nobody always goes first.
+                for each in group[lead:] + group[:lead]:
+                    series = each.series.get(board.key)
+                    if series and turn * self.plan.passes + number <= series.further:
+                        _further_round(each, series)
 
-    def further_round(self, entrant: Entrant, timing: Timing, process: int) -> None:
-        runner, track = entrant.runner, timing.track
-        try:
-            if timing.memory is None:  # Here, because a new process holds no freed memory to reuse.
-                timing.memory = memory_added(runner, track)
-            timing.rounds.append(time_round(runner, track, process))
-        except RoundError as error:
-            entrant.drop(error)
+
+def _takes_part(measured: Measurements, number: int) -> bool:
+    if number == 0:
+        return measured.result.is_accepted
+    return any(series.further >= number for series in measured.series.values())
+
+
+def _further_round(measured: Measurements, series: Series) -> None:
+    try:
+        if series.memory is None:  # Here, because a new process holds no freed memory to reuse.
+            series.memory = measured.timer.memory_added(series.board)
+        series.rounds.append(measured.timer.round(series.board))
+    except RoundError as error:
+        measured.drop(error)

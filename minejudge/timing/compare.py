@@ -1,112 +1,154 @@
-"""Two saved reports, compared so that the machine's mood is not taken for a change."""
+"""Saved reports, compared so that the machine's mood is not taken for a change."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import exp, log
-from statistics import fmean, geometric_mean
+from typing import NamedTuple
 
-from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import Change, Comparison, Row, Summary
-from minejudge.results.model import Benchmark, Params, Report, SolutionResult
+from minejudge.files.workspace import shown
+from minejudge.results.comparison import Comparison, Doubt, Row, Summary
+from minejudge.results.history import History
+from minejudge.results.model import Benchmark, Report, SolutionResult, WhyUntimed
+from minejudge.timing import drift
+from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
 from minejudge.timing.intervals import shift_between
 
-SMALLEST_CHANGE = 1.10  # Identical runs differ by less than this too often to believe it.
+SMALLEST_CHANGE = 1.12  # Identical runs differ by less than this too often to believe it.
 FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,
 BLIND_DOUBT = log(1.5)  # so the interval is widened by this.
-PRIOR_WEIGHT = 0.1  # On a steady machine there is no slope to fit, and this makes it 1.
+
+
+class Side(NamedTuple):
+    """One solution in one report."""
+
+    report: Report
+    report_name: str
+    result: SolutionResult | None
+    benchmarks: dict[tuple[str, int], Benchmark]
+
+
+class _Sides(dict[str, Side]):
+    """A report, by the names of its solutions. One that it lacks gets an empty side."""
+
+    def __init__(self, report: Report, name: str) -> None:
+        self.report, self.name = report, name
+        benchmarks = report.by_solution()
+        for result in report.solutions:
+            own = {each.board: each for each in benchmarks.get(result.name, [])}
+            self[result.name] = Side(report, name, result, own)
+
+    def __missing__(self, _: str) -> Side:
+        return Side(self.report, self.name, None, {})
 
 
 def compare(old: Report, new: Report, old_name: str, new_name: str) -> Comparison:
-    before = {benchmark.params: benchmark for benchmark in old.benchmarks}
-    after = {benchmark.params: benchmark for benchmark in new.benchmarks}
-    sensitivities = _sensitivities(old.benchmarks + new.benchmarks)
-    rows, other_boards = [], set()
-    for params in {**after, **before}:
-        one, other = before.get(params), after.get(params)
-        if one and other and one.extra_info.board_hash == other.extra_info.board_hash:
-            rows.append(_compared(one, other, sensitivities[params.solution]))
+    olds, news = _Sides(old, old_name), _Sides(new, new_name)
+    return _comparison(olds, news, baselines={})
+
+
+def compare_with_history(history: History, new: Report, new_name: str) -> Comparison | None:
+    """Each solution against the last report that has its times. None if there is no history."""
+    news = _Sides(new, new_name)
+    previous = None
+    baselines: dict[str, Side] = {}
+    for path, report in history:
+        olds = _Sides(report, shown(path))
+        previous = olds if previous is None else previous
+        for name in news.keys() - baselines.keys():
+            if _has_times_for(olds[name], news[name]):
+                baselines[name] = olds[name]
+        if len(baselines) == len(news):
+            break
+    return None if previous is None else _comparison(previous, news, baselines)
+
+
+def _has_times_for(old: Side, new: Side) -> bool:
+    untimed = new.result.untimed if new.result else ()
+    wanted = {*new.benchmarks, *((each.family, each.size) for each in untimed)}
+    return not wanted.isdisjoint(old.benchmarks) if wanted else bool(old.benchmarks)
+
+
+def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Comparison:
+    rows: list[Row] = []
+    summaries: list[Summary] = []
+    warnings: list[str] = []
+    for name in {**news, **olds}:
+        old, new = baselines.get(name, olds[name]), news[name]
+        own = _rows(name, old, new)
+        rows += own
+        summaries.append(_summary(name, own, old, olds[name], new))
+        warnings += _warnings(name, old, new)
+    boards = list(dict.fromkeys(each.board for each in news.report.benchmarks))
+    places = {board: place for place, board in enumerate(boards)}
+    rows.sort(key=lambda row: places.get((row.family, row.size), len(boards)))
+    warnings = list(dict.fromkeys(warnings))
+    return Comparison(olds.name, news.name, tuple(rows), tuple(summaries), tuple(warnings))
+
+
+def _summary(name: str, rows: list[Row], baseline: Side, previous: Side, new: Side) -> Summary:
+    """Times and source are held against the baseline, and the verdict against the last report."""
+    summary = summarise(name, rows, baseline.result, new.result)
+    if previous.result and previous is not baseline:
+        since = summarise(name, [], previous.result, new.result)
+        summary = replace(
+            summary,
+            old_verdict=since.old_verdict,
+            verdict_changed=since.verdict_changed,
+            no_longer_accepted=summary.no_longer_accepted or since.no_longer_accepted,
+        )
+    return replace(summary, baseline=baseline.report_name)
+
+
+def _rows(name: str, old: Side, new: Side) -> list[Row]:
+    sensitivity = drift.sensitivity([*old.benchmarks.values(), *new.benchmarks.values()])
+    is_other_method = old.report.timing_method != new.report.timing_method
+    is_other_method |= bool(
+        old.result and new.result and old.result.language != new.result.language
+    )
+    untimed = new.result.untimed if new.result else ()
+    unfinished = {(u.family, u.size): u.reason for u in untimed if u.reason != WhyUntimed.BUDGET}
+    rows = []
+    for board in {**new.benchmarks, **old.benchmarks}:
+        before, after = old.benchmarks.get(board), new.benchmarks.get(board)
+        if before and after and before.extra_info.board_hash == after.extra_info.board_hash:
+            rows.append(_compared(before, after, sensitivity, is_other_method))
             continue
-        if one and other:
-            other_boards.add(f"{params.family} {params.size}")
-        rows += [Row(**asdict(params), change="removed")] * bool(one)
-        rows += [Row(**asdict(params), change="added")] * bool(other)
-
-    warnings = [
-        f"The machine or Python differs: {key} was {was}, is {asdict(new.machine_info)[key]}."
-        for key, was in asdict(old.machine_info).items()
-        if was != asdict(new.machine_info)[key]
-    ]
-    if other_boards:
-        warnings.append(f"Not compared, as the boards differ: {', '.join(sorted(other_boards))}.")
-    olds, news = ({result.name: result for result in report.solutions} for report in (old, new))
-    summaries = [summarise(name, rows, olds.get(name), news.get(name)) for name in {**news, **olds}]
-    return Comparison(old_name, new_name, tuple(rows), tuple(summaries), tuple(warnings))
+        if before:
+            rows.append(Row(name, *board, change="removed", unfinished=unfinished.get(board)))
+        if after:
+            rows.append(Row(name, *board, change="added"))
+    return rows
 
 
-def _compared(old: Benchmark, new: Benchmark, sensitivity: float) -> Row:
-    before, after = (
-        [time - sensitivity * pace for time, pace in _logs(each)] for each in (old, new)
-    )
+def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_method: bool) -> Row:
+    before, after = drift.corrected(old, sensitivity), drift.corrected(new, sensitivity)
     shift, low, high = shift_between(before, after)
+    doubt = None
     if min(len(before), len(after)) < FEWEST_ROUNDS:
-        low, high = low - BLIND_DOUBT, high + BLIND_DOUBT
-    return judged(new.params, exp(shift), exp(low), exp(high), SMALLEST_CHANGE)
+        low, high, doubt = low - BLIND_DOUBT, high + BLIND_DOUBT, Doubt.FEW_ROUNDS
+    # Load only adds time, so a disturbed side that is the faster one is truly faster.
+    if (new.extra_info.disturbed and high > 0) or (old.extra_info.disturbed and low < 0):
+        doubt = Doubt.BUSY
+    if is_other_method:
+        doubt = Doubt.METHOD
+    return decide(new.params, Estimate(exp(shift), exp(low), exp(high)), SMALLEST_CHANGE, doubt)
 
 
-def _logs(benchmark: Benchmark) -> list[tuple[float, float]]:
-    """For each round: the log of its time, and of the calibration on either side of it."""
-    rounds = zip(benchmark.stats.data, benchmark.extra_info.calibration, strict=True)
-    return [(log(seconds), log(before * after) / 2) for seconds, (before, after) in rounds]
-
-
-def _sensitivities(benchmarks: Sequence[Benchmark]) -> dict[str, float]:
-    """By how many percent each solution slows when the calibration slows by one.
-
-    A busy neighbour hurts some code more than other code. The slope is fitted within benchmarks,
-    never between them, so a real change cannot hide in it.
-    """
-    together: dict[str, float] = defaultdict(lambda: PRIOR_WEIGHT)
-    spread: dict[str, float] = defaultdict(lambda: PRIOR_WEIGHT)
-    for benchmark in benchmarks:
-        times, paces = zip(*_logs(benchmark), strict=True)
-        name, usual_time, usual_pace = benchmark.params.solution, fmean(times), fmean(paces)
-        for time, pace in zip(times, paces, strict=True):
-            together[name] += (time - usual_time) * (pace - usual_pace)
-            spread[name] += (pace - usual_pace) ** 2
-    return {name: min(max(together[name] / spread[name], 0), 2) for name in spread}
-
-
-def judged(params: Params, ratio: float, low: float, high: float, smallest: float) -> Row:
-    """A change must be beyond doubt, and large enough to matter."""
-    change: Change = "same"
-    if low > 1 and ratio >= smallest:
-        change = "slower"
-    elif high < 1 and ratio <= 1 / smallest:
-        change = "faster"
-    detectable = max(smallest, ratio / low)
-    return Row(params.solution, params.family, params.size, change, ratio, low, high, detectable)
-
-
-def summarise(
-    name: str, rows: Sequence[Row], old: SolutionResult | None, new: SolutionResult | None
-) -> Summary:
-    own = [row for row in rows if row.solution == name]
-    ratios, changes = [row.ratio for row in own if row.ratio], [row.change for row in own]
-    return Summary(
-        solution=name,
-        ratio=geometric_mean(ratios) if ratios else None,
-        faster=changes.count("faster"),
-        slower=changes.count("slower"),
-        same=changes.count("same"),
-        source_changed=old.source_hash != new.source_hash if old and new else None,
-        old_verdict=old.verdict if old else None,
-        new_verdict=new.verdict if new else None,
-        verdict_changed=bool(old and new and _verdict_changed(old, new)),
-    )
-
-
-def _verdict_changed(old: SolutionResult, new: SolutionResult) -> bool:
-    """An AC from timing alone is no news beside a failure in grading, which it never faced."""
-    untested = any(not each.graded and each.verdict is Verdict.AC for each in (old, new))
-    return old.verdict is not new.verdict and (old.graded == new.graded or not untested)
+def _warnings(name: str, old: Side, new: Side) -> list[str]:
+    before, now = asdict(old.report.machine_info), asdict(new.report.machine_info)
+    warnings = [
+        f"The machine or Python differs: {key} was {before[key]}, is {now[key]}."
+        for key in before
+        if before[key] != now[key]
+    ]
+    for board in old.benchmarks.keys() & new.benchmarks.keys():
+        hashes = {side.benchmarks[board].extra_info.board_hash for side in (old, new)}
+        if len(hashes) > 1:
+            warnings.append(f"Not compared, as the boards differ: {board[0]} {board[1]}.")
+    if old.result and new.result and old.result.language != "python":
+        was, is_now = old.result.toolchain, new.result.toolchain
+        if was != is_now:
+            warnings.append(f"The toolchain differs: it was {was}, and is {is_now}.")
+    for side in old, new:
+        if side.result and side.benchmarks:
+            warnings += left_out_warnings(side.result, name)
+    return warnings

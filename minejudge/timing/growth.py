@@ -5,6 +5,7 @@ from math import log
 from statistics import linear_regression
 
 from minejudge.results.model import Benchmark
+from minejudge.results.units import rough_duration
 
 FITTED_SIZES = 3  # The largest ones: on small boards, fixed costs hide the growth.
 NOISE = 0.15  # How far off any one time is taken to be, at the least.
@@ -47,6 +48,4 @@ def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
         exponent = 2
     size = PROJECTED_SIZE if largest.params.size < PROJECTED_SIZE else 2 * largest.params.size
     seconds = largest.stats.median * (size / largest.params.size) ** (2 * exponent)
-    units = (("days", 86400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 0.001))
-    unit, length = next((each for each in units if seconds >= 2 * each[1]), units[-1])
-    return f"{word}: about {seconds / length:,.0f} {unit} at {size}x{size}"
+    return f"{word}: about {rough_duration(seconds)} at {size}x{size}"

@@ -1,6 +1,7 @@
-"""The two intervals that timing needs. Both go by rank, so a few wild rounds do not sway them."""
+"""The intervals that timing needs. All go by rank, so a few wild rounds do not sway them."""
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from math import comb, sqrt
 from statistics import median
 
@@ -15,6 +16,14 @@ def median_interval(values: Sequence[float]) -> tuple[float, float]:
     while sum(comb(n, k) for k in range(cut + 2)) / 2**n <= 0.025:
         cut += 1
     return ordered[cut], ordered[-1 - cut]
+
+
+def centre_interval(values: Sequence[float]) -> tuple[float, float, float]:
+    """The median of the means of all pairs (Hodges-Lehmann), and its Wilcoxon bounds."""
+    means = sorted((one + other) / 2 for one, other in combinations_with_replacement(values, 2))
+    error = sqrt(len(means) * (2 * len(values) + 1) / 12)
+    cut = max(0, int(len(means) / 2 - 2 * error))
+    return median(means), means[cut], means[-1 - cut]
 
 
 def shift_between(before: Sequence[float], after: Sequence[float]) -> tuple[float, float, float]:

@@ -1,72 +1,122 @@
 """Two solutions, raced now in alternating pairs: whatever the machine does, it does to both."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from math import exp, log
 from statistics import median
 from time import monotonic
 
 from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import Change, Comparison, Row
+from minejudge.languages.language import Purpose
+from minejudge.languages.source import Solution, Source
+from minejudge.results.comparison import Comparison, Doubt, Row
 from minejudge.results.model import Params, SolutionResult
-from minejudge.runner.runner import Runner
-from minejudge.timing.compare import judged, summarise
-from minejudge.timing.intervals import median_interval
-from minejudge.timing.rounds import RoundError, Track, time_round
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
+from minejudge.timing.intervals import centre_interval
+from minejudge.timing.plans import FEW_FAMILIES, RACE_SIZES, limits_for
+from minejudge.timing.rounds import RoundError, Timer
 
-PROCESSES = 8
-PAIRS = 6  # On each board, in each pair of processes.
+PROCESSES = 12
+PAIRS = 4  # On each board, in each pair of processes.
 SECONDS = 60.0  # Past this, no further pair of processes is started.
 SMALLEST_CHANGE = 1.04
+FEWEST_PROCESSES = 6  # With fewer, the interval is widened by a quarter.
+
+
+@dataclass
+class _Lane:
+    """The race on one board."""
+
+    board: TimedBoard
+    # One process's luck stays with it, so each pair of processes gives a single figure.
+    log_ratios: list[float] = field(default_factory=list)
+    errors: dict[Timer, RoundError] = field(default_factory=dict)
 
 
 def race(
-    old: Runner, new: Runner, tracks: Sequence[Track], progress: Callable[[float, float], None]
+    old: Solution,
+    new: Solution,
+    families: Sequence[str],
+    sizes: Sequence[int],
+    progress: Callable[[float, float], None],
 ) -> Comparison:
-    ratios: dict[str, list[float]] = {track.label: [] for track in tracks}
-    errors: list[tuple[Runner, RoundError]] = []
+    sizes = sorted(set(sizes or RACE_SIZES))
+    lanes = [
+        _Lane(TimedBoard(family, size))
+        for family in dict.fromkeys(families or FEW_FAMILIES)
+        for size in sizes
+    ]
+    sources, limits = (Source(old), Source(new)), limits_for(sizes[-1])
+    before, after = (Timer(each, each.runner(limits, Purpose.TIMING)) for each in sources)
     deadline = monotonic() + SECONDS
     for process in range(PROCESSES):
-        for number, track in enumerate(tracks):
-            progress(process + number / len(tracks), PROCESSES)
-            if all(error.ran_out_of and error.track is not track for _, error in errors):
-                ratios[track.label] += _pairs(old, new, track, errors)
-        old.close()
-        new.close()
+        with before.runner, after.runner:
+            for number, lane in enumerate(lanes):
+                progress(process + number / len(lanes), PROCESSES)
+                if not lane.errors and not _anyone_failed(lanes):
+                    _run_pairs(before, after, lane)
         if monotonic() > deadline:
             break
-
-    name, rows = new.solution.name, []
-    if all(error.ran_out_of for _, error in errors):
-        lost = {error.track.label: runner for runner, error in errors}
-        for track in tracks:
-            params, own = Params(name, track.family, track.size), ratios[track.label]
-            if track.label in lost:
-                change: Change = "added" if lost[track.label] is old else "removed"
-                rows.append(Row(name, track.family, track.size, change))
-            else:
-                rows.append(judged(params, median(own), *median_interval(own), SMALLEST_CHANGE))
-    summary = summarise(name, rows, _result(old, errors), _result(new, errors))
-    warnings = tuple(
-        f"{runner.solution.name}: {error.verdict.words} {error}" for runner, error in errors
-    )
-    return Comparison(old.solution.name, name, tuple(rows), (summary,), warnings)
+    return _comparison(before, after, lanes)
 
 
-def _pairs(
-    old: Runner, new: Runner, track: Track, errors: list[tuple[Runner, RoundError]]
-) -> list[float]:
-    ratios = []
+def both_are_right(comparison: Comparison) -> bool:
+    [summary] = comparison.solutions
+    return summary.old_verdict is summary.new_verdict is Verdict.AC
+
+
+def _anyone_failed(lanes: list[_Lane]) -> bool:
+    return any(not error.ran_out for lane in lanes for error in lane.errors.values())
+
+
+def _run_pairs(old: Timer, new: Timer, lane: _Lane) -> None:
+    log_ratios = []
     for pair in range(PAIRS):
         seconds = {}
-        for runner in (old, new) if pair % 2 else (new, old):
+        for timer in (old, new) if pair % 2 else (new, old):
             try:
-                seconds[runner] = time_round(runner, track, 0).seconds
+                seconds[timer] = timer.round(lane.board).seconds
             except RoundError as error:
-                errors.append((runner, error))
-                return []
-        ratios.append(seconds[new] / seconds[old])
-    return ratios
+                lane.errors[timer] = error
+        if lane.errors:
+            return
+        log_ratios.append(log(seconds[new] / seconds[old]))
+    lane.log_ratios.append(median(log_ratios))
 
 
-def _result(runner: Runner, errors: list[tuple[Runner, RoundError]]) -> SolutionResult:
-    faults = [error.verdict for own, error in errors if own is runner and not error.ran_out_of]
-    return SolutionResult(*runner.identity, faults[0] if faults else Verdict.AC)
+def _comparison(old: Timer, new: Timer, lanes: list[_Lane]) -> Comparison:
+    name = new.source.name
+    rows = [] if _anyone_failed(lanes) else [_row(name, old, new, lane) for lane in lanes]
+    results = {timer: _result(timer, lanes) for timer in (old, new)}
+    warnings = [
+        f"{timer.source.name}: {error.verdict.words} {error}"
+        for lane in lanes
+        for timer, error in lane.errors.items()
+    ]
+    for result in results.values():
+        warnings += left_out_warnings(result, result.name)
+    summary = summarise(name, rows, results[old], results[new])
+    return Comparison(
+        old.source.name, name, tuple(rows), (summary,), tuple(dict.fromkeys(warnings))
+    )
+
+
+def _row(name: str, old: Timer, new: Timer, lane: _Lane) -> Row:
+    if new in lane.errors:
+        unfinished = None if old in lane.errors else lane.errors[new].ran_out
+        return Row(name, *lane.board.key, change="removed", unfinished=unfinished)
+    if old in lane.errors:
+        return Row(name, *lane.board.key, change="added")
+    ratio, low, high = map(exp, centre_interval(lane.log_ratios))
+    doubt = None
+    if len(lane.log_ratios) < FEWEST_PROCESSES:
+        low, high, doubt = low / 1.25, high * 1.25, Doubt.FEW_ROUNDS
+    return decide(Params(name, *lane.board.key), Estimate(ratio, low, high), SMALLEST_CHANGE, doubt)
+
+
+def _result(timer: Timer, lanes: list[_Lane]) -> SolutionResult:
+    errors = [lane.errors[timer] for lane in lanes if timer in lane.errors]
+    verdict = next((error.verdict for error in errors if not error.ran_out), Verdict.AC)
+    result = timer.source.result(verdict)
+    return replace(result, left_out=timer.loaded.left_out, sources=timer.source.snapshot())

@@ -1,96 +1,171 @@
-"""One timed round: calibrate, call on a fresh board, check the answer, calibrate again."""
+"""Timed rounds of one solution: calibrate, call on boards that it has not seen, calibrate again."""
 
-import hashlib
+from collections import Counter
+from contextlib import closing
+from statistics import median
 from typing import NamedTuple
 
-from minejudge.kata.board import Grid, Position, count_opened
-from minejudge.kata.families import FAMILIES
-from minejudge.kata.rules import reveal
+from minejudge.kata.board import Position
+from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.limits import Limits
-from minejudge.runner.runner import Mode, Outcome, Runner
+from minejudge.languages.source import Source
+from minejudge.results.model import WhyUntimed
+from minejudge.runner import protocol
+from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedError
+from minejudge.runner.protocol import Mode
+from minejudge.runner.runner import Runner
+from minejudge.runner.system import system
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.clocks import own_seconds, suffers_from_load
 
-MEMORY_MB = 4096
+FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))  # It pays for lazy imports.
+BURST_SECONDS = 0.014  # Short calls are repeated for about this long, so that they are timed warm,
+MOST_CALLS = 6  # but no more often than this.
+SECONDS_PER_CELL = 4e-8  # What sending a board and checking its answer add to a call.
+JIT_PATIENCE = 25  # A JIT has settled once this many calls in a row have brought no gain,
+JIT_GAIN = 1.1  # that is, none was this much quicker than the best before it.
+JIT_SECONDS = 1.5
+ONE_OFF_GAIN = 1.7  # Without a JIT of the language's own, only a drop this large shows a warm-up.
+SLOW_SECONDS = 4.0
 
-
-def limits_for(size: int, seconds: float | None, memory_mb: int | None) -> Limits:
-    """By default 5 s, and 10 s more for each million cells of the largest board."""
-    return Limits(seconds or round(5 + size**2 / 100_000), memory_mb or MEMORY_MB)
-
-
-class Track(NamedTuple):
-    """A board to race on, with its answer."""
-
-    family: str
-    size: int
-    position: Position
-    expected: Grid
-
-    @classmethod
-    def make(cls, family: str, size: int) -> "Track":
-        position = FAMILIES[family](size)
-        return cls(family, size, position, reveal(position))
-
-    @property
-    def label(self) -> str:
-        return f"{self.family} {self.size}x{self.size}"
-
-    @property
-    def revealed(self) -> int:
-        return count_opened(self.position.board, self.expected)
-
-    @property
-    def hash(self) -> str:
-        return hashlib.sha256(repr(tuple(self.position)).encode()).hexdigest()[:16]
+_RAN_OUT = {
+    Verdict.TLE: WhyUntimed.TIME,
+    Verdict.MLE: WhyUntimed.MEMORY,
+    Verdict.OLE: WhyUntimed.OUTPUT,
+}
 
 
 class Round(NamedTuple):
     seconds: float
     calibration: tuple[float, float]
     process: int
+    cost: float  # About what the whole round takes on a quiet machine.
+    disturbed: bool
 
 
 class RoundError(Exception):
     """A call gave no right answer."""
 
-    def __init__(self, track: Track, outcome: Outcome) -> None:
-        self.track, self.outcome = track, outcome
-        self.verdict = outcome.against(track.expected)
-        self.message = outcome.fault(track.expected)
-        super().__init__(f"on the {track.label} board: {self.message}")
+    def __init__(self, board: TimedBoard, variant: Variant, outcome: Outcome) -> None:
+        self.board, self.variant, self.outcome = board, variant, outcome
+        self.verdict = outcome.against(variant.expected)
+        self.message = outcome.complaint(variant.expected)
+        super().__init__(f"on the {board.label} board: {self.message}")
 
     @property
-    def ran_out_of(self) -> str | None:
+    def ran_out(self) -> WhyUntimed | None:
         """The resource that was lacking, or None if the solution is at fault."""
-        if self.outcome.kind == "RecursionError" or "Segmentation" in self.message:
-            return "stack"
-        return {Verdict.TLE: "time", Verdict.MLE: "memory", Verdict.OLE: "output"}.get(self.verdict)
+        return WhyUntimed.STACK if self.outcome.fault is Fault.STACK else _RAN_OUT.get(self.verdict)
 
 
-def time_round(runner: Runner, track: Track, process: int) -> Round:
-    outcome = _checked_call(runner, track, "time")
-    before, after = outcome.calibration
-    return Round(max(outcome.seconds, 1e-9), (before, after), process)
+class Timer:
+    """Times one solution. Its worker is frozen between turns, so that it cannot slow another."""
+
+    def __init__(self, source: Source, runner: Runner) -> None:
+        self.source, self.runner = source, runner
+        self.loaded = Loaded()
+        self._process = -1
+        self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
+        self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
+        self._warms_up = source.language.has_jit
+        self._refusal: Outcome | None = None
+
+    def start(self) -> None:
+        """Start a worker unless one is running. Any failure is raised by the next round."""
+        if self.runner.is_running:
+            return
+        self._process += 1
+        self._calls.clear()
+        try:
+            self.loaded = self.runner.load()
+            first = self.runner.call(FIRST_CALL)
+            self._refusal = first if first.stopped else None
+        except StoppedError as stop:
+            self._refusal = stop.outcome
+        self.runner.freeze(True)
+
+    def round(self, board: TimedBoard) -> Round:
+        self._ready_for(board)
+        usual = self._usual[board.key]
+        handling = SECONDS_PER_CELL * board.size**2
+        calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (usual + handling))))
+        is_busy = system.is_busy()
+        first, *timed, last = map(_clocks, self._ask(board, Mode.TIME, calls, calibrated=True))
+        times = [own_seconds(clocks) for clocks in timed]
+        before, after = own_seconds(first), own_seconds(last)
+        return Round(
+            seconds=median(times[1:] or times),  # The first of a burst runs on cold caches.
+            calibration=(before, after),
+            process=self._process,
+            cost=sum(times) + calls * handling + before + after,
+            disturbed=is_busy and any(map(suffers_from_load, timed)),
+        )
+
+    def memory_added(self, board: TimedBoard) -> int | None:
+        if Mode.MEMORY not in self.source.language.modes:
+            return None
+        self._ready_for(board)
+        [outcome] = self._ask(board, Mode.MEMORY, 1)
+        return outcome.memory
+
+    def _ready_for(self, board: TimedBoard) -> None:
+        self.start()
+        if self._refusal:
+            raise RoundError(board, board.variant(0), self._refusal)
+        is_cold = self._warms_up and not self._calls[board.key]
+        if is_cold or board.key not in self._usual:
+            self._usual[board.key] = self._warm_up(board)
+
+    def _warm_up(self, board: TimedBoard) -> float:
+        """Call until the calls stop getting quicker, and return what one takes then."""
+        has_jit = self.source.language.has_jit
+        patience, gain = (JIT_PATIENCE, JIT_GAIN) if has_jit else (1, ONE_OFF_GAIN)
+        best = spent = self._time_once(board)
+        idle = 0
+        if board.key not in self._usual and best < BURST_SECONDS and not has_jit:
+            best = self._time_once(board)  # Cold caches alone can double so short a call.
+        while idle < patience:
+            seconds = self._time_once(board)
+            spent += seconds + SECONDS_PER_CELL * board.size**2
+            idle += 1
+            if seconds * gain < best:
+                idle, self._warms_up = 0, True
+            best = min(best, seconds)
+            if spent > (JIT_SECONDS if idle else SLOW_SECONDS):
+                break
+        return best
+
+    def _time_once(self, board: TimedBoard) -> float:
+        [outcome] = self._ask(board, Mode.TIME, 1)
+        return own_seconds(_clocks(outcome))
+
+    def _ask(
+        self, board: TimedBoard, mode: Mode, calls: int, calibrated: bool = False
+    ) -> list[Outcome]:
+        """Each call is on a variant that is new to this process, and each answer is checked."""
+        seen = self._calls[board.key]
+        self._calls[board.key] += calls
+        asked: list[Variant | None] = [board.variant(seen + number) for number in range(calls)]
+        if calibrated:
+            asked = [None, *asked, None]
+        requests = [
+            protocol.request(each.position, mode) if each else protocol.CALIBRATE for each in asked
+        ]
+        # A call that counts gets no second try: on a board it has seen, a cache could answer.
+        allowed = self.runner.allows_one_offs
+        self.runner.allows_one_offs = allowed and not calibrated
+        self.runner.freeze(False)
+        outcomes = []
+        with closing(self.runner.outcomes(requests)) as replies:
+            for variant, outcome in zip(asked, replies, strict=True):
+                if outcome.verdict or (variant and outcome.board != variant.expected):
+                    raise RoundError(board, variant or board.variant(seen), outcome)
+                outcomes.append(outcome)
+        self.runner.freeze(True)
+        self.runner.allows_one_offs = allowed
+        return outcomes
 
 
-def memory_added(runner: Runner, track: Track) -> int:
-    return _checked_call(runner, track, "memory").memory
-
-
-def warm_up(runner: Runner) -> Outcome:
-    """Start a worker, and make its first call off the clock: that one pays for lazy imports."""
-    outcome = runner.call(Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0)))
-    runner.freeze(True)
-    return outcome
-
-
-def _checked_call(runner: Runner, track: Track, mode: Mode) -> Outcome:
-    """Workers are frozen between their turns, so that what one left running cannot slow another."""
-    if not runner.is_running and (outcome := warm_up(runner)).stopped:
-        raise RoundError(track, outcome)
-    runner.freeze(False)
-    outcome = runner.call(track.position, mode)
-    runner.freeze(True)
-    if outcome.against(track.expected) is not Verdict.AC:
-        raise RoundError(track, outcome)
-    return outcome
+def _clocks(outcome: Outcome) -> Clocks:
+    assert outcome.clocks, "the protocol refuses a timed reply without them"
+    return outcome.clocks

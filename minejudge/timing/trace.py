@@ -6,7 +6,8 @@ from minejudge.kata.board import Position, count_opened, differences
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import SolutionResult, Trace
-from minejudge.runner.runner import Runner
+from minejudge.runner.protocol import Mode
+from minejudge.timing.rounds import Timer
 
 POSITION = Position(
     (
@@ -25,18 +26,24 @@ POSITION = Position(
 )
 
 
-def with_trace(result: SolutionResult, runner: Runner) -> SolutionResult:
-    runner.freeze(False)
-    outcome, expected = runner.call(POSITION, "trace"), reveal(POSITION)
-    if outcome.against(expected) is not Verdict.AC or outcome.trace is None:
-        why = "it fails on a board that records its use"
-    elif not {(r, c) for r, c, _ in outcome.trace["order"]}.issuperset(
-        differences(POSITION.board, expected)
-    ):
+def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
+    if Mode.TRACE not in timer.source.language.modes:
+        return result
+    timer.runner.freeze(False)
+    outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
+    usage = outcome.usage
+    if outcome.against(expected) is not Verdict.AC or usage is None:
+        return result.noting("Cannot be traced: it fails on a board that records its use.")
+    written = {(r, c) for r, c, _ in usage.order}
+    if not written.issuperset(differences(POSITION.board, expected)):
         why = "it does not write the cells of the board that it is given"
-    else:
-        revealed = count_opened(POSITION.board, expected)
-        reads, writes = (round(outcome.trace[key] / revealed, 2) for key in ("reads", "writes"))
-        order = tuple(map(tuple, outcome.trace["order"]))
-        return replace(result, trace=Trace(*POSITION, order, reads, writes))
-    return replace(result, notes=(*result.notes, f"Cannot be traced: {why}."))
+        return result.noting(f"Cannot be traced: {why}.")
+    revealed = count_opened(POSITION.board, expected)
+    trace = Trace(
+        board=POSITION.board,
+        click=POSITION.click,
+        order=usage.order,
+        reads_per_cell=round(usage.reads / revealed, 2),
+        writes_per_cell=round(usage.writes / revealed, 2),
+    )
+    return replace(result, trace=trace)

@@ -10,6 +10,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from minejudge.results.units import rough_duration
+
 # Each series has a shape as well as a colour: matplotlib's name for it, and the legend's glyph.
 MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "*": "★", "X": "✖"}
 _INK, _GRID = "#0000f0", "#0000f1"  # Stand-ins for CSS variables, which matplotlib cannot write.
@@ -56,9 +58,7 @@ def time_chart(
 
 
 def _tick(seconds: float, _: int) -> str:
-    units = (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
-    unit, length = next((each for each in units if seconds >= 0.99 * each[1]), units[-1])
-    return f"{seconds / length:.0f} {unit}"
+    return rough_duration(seconds)
 
 
 def _inline(svg: str) -> str:

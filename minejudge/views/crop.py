@@ -20,10 +20,15 @@ class Crop(NamedTuple):
 
 
 def crop(failure: Failure, most_rows: int, most_cols: int) -> Crop:
-    """A window round the first difference or, where there is none to show, round the click."""
+    """A window round the first difference. It holds the click too, if that and any one fit."""
     wrong = list(differences(failure.expected, failure.actual or ()))
-    centre, (height, width) = wrong[0] if wrong else failure.click, shape(failure.board)
-    rows, cols = _window(centre[0], height, most_rows), _window(centre[1], width, most_cols)
+    (height, width), (row, col) = shape(failure.board), failure.click
+    near = ((r, c) for r, c in wrong if abs(r - row) < most_rows and abs(c - col) < most_cols)
+    r, c = next(near, wrong[0] if wrong else failure.click)
+    is_near = abs(r - row) < most_rows and abs(c - col) < most_cols
+    if not is_near:
+        row, col = r, c
+    rows, cols = _window(r, row, height, most_rows), _window(c, col, width, most_cols)
     panels = [
         Panel("input", failure.board, {failure.click}),
         Panel("expected", failure.expected, set(wrong)),
@@ -37,6 +42,7 @@ def crop(failure: Failure, most_rows: int, most_cols: int) -> Crop:
     return Crop(rows, cols, panels, caption)
 
 
-def _window(centre: int, length: int, most: int) -> range:
-    start = max(0, min(centre - most // 2, length - most))
+def _window(one: int, other: int, length: int, most: int) -> range:
+    spare = most - abs(one - other)
+    start = max(0, min(min(one, other) - spare // 2, length - most))
     return range(start, min(start + most, length))

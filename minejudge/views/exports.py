@@ -10,6 +10,8 @@ from minejudge.results.model import SolutionResult
 from minejudge.views.words import safe
 
 COLUMNS = ("name", "verdict", "passed", "total", "message", "diagnosis", "path")
+SWEEP_COLUMNS = ("sweep_run", "sweep_total", "sweep_complete")
+LATER_COLUMNS = ("language", "line", "mistake")
 
 
 def to_junit(results: Sequence[SolutionResult]) -> str:
@@ -27,15 +29,18 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
                 case, "failure", type=result.verdict.value, message=message
             )
             failure.text = safe(_details(result))
-        if result.failure and result.failure.output:
-            ElementTree.SubElement(case, "system-out").text = safe(result.failure.output)
+        if result.shown and result.shown.output:
+            ElementTree.SubElement(case, "system-out").text = safe(result.shown.output)
+        if result.is_accepted and result.sweep and not result.sweep.is_complete:
+            share = f"{result.sweep.run:,} of {result.sweep.total:,} generated boards"
+            ElementTree.SubElement(case, "system-out").text = f"Incomplete sweep: {share}."
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
 
 def _details(result: SolutionResult) -> str:
     lines = [f"{result.passed} of {result.total} cases passed", result.diagnosis or ""]
-    if found := result.counterexample or result.failure:
+    if found := result.shown:
         boards = {"board": found.board, "expected": found.expected, "actual": found.actual}
         lines += [f"case: {found.case}", f"click: {list(found.click)}"]
         lines += [f"{title}: {'/'.join(board)}" for title, board in boards.items() if board]
@@ -44,16 +49,35 @@ def _details(result: SolutionResult) -> str:
 
 
 def to_csv(results: Sequence[SolutionResult]) -> str:
+    rows = [
+        [
+            *(getattr(result, column) for column in COLUMNS),
+            *_sweep_cells(result),
+            *(getattr(result, column) for column in LATER_COLUMNS),
+        ]
+        for result in results
+    ]
+    return table([*COLUMNS, *SWEEP_COLUMNS, *LATER_COLUMNS], rows)
+
+
+def _sweep_cells(result: SolutionResult) -> list[object]:
+    """A sweep ends at the first failure, so only an accepted solution's can fall short."""
+    if result.sweep is None:
+        return [None, None, None]
+    complete = "yes" if result.sweep.is_complete else "no"
+    return [result.sweep.run, result.sweep.total, complete if result.is_accepted else None]
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(COLUMNS)
-    writer.writerows([_cell(getattr(result, column)) for column in COLUMNS] for result in results)
+    writer.writerow(columns)
+    writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
 def _cell(value: object) -> str:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     text = "" if value is None else safe(str(value))
-    return (
-        "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] == "\t" else text
-    )
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t")
+    return f"'{text}" if is_formula else text

@@ -7,8 +7,10 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from minejudge.results import units
 from minejudge.results.comparison import Comparison
 from minejudge.results.model import Benchmark, Report
+from minejudge.results.ranking import ranking as rank
 from minejudge.views import leaderboard, words
 from minejudge.views.charts import MARKERS, Point, time_chart
 from minejudge.views.crop import crop
@@ -28,7 +30,7 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    ranking = leaderboard.ranking(report)
+    ranking = [place for place in rank(report) if place.boards]
     charted = [place.result.name for place in ranking[: len(MARKERS)]]
     runs = {**history, title: report}
     return environment.get_template("page.html").render(
@@ -43,6 +45,7 @@ def render(
         history_chart=_history_chart(runs, report, charted),
         memory=_memory(report),
         words=words,
+        units=units,
         leaderboard=leaderboard,
         crop=crop,
         along_bar=_along_bar,

@@ -12,10 +12,10 @@ from minejudge.views.words import one_line, safe
 
 
 class Terminal:
-    def __init__(self, *, quiet: bool = False, stderr: bool = False) -> None:
-        self._wraps = (sys.stderr if stderr else sys.stdout).isatty()
+    def __init__(self, *, quiet: bool = False) -> None:
+        self._wraps = sys.stdout.isatty()
         width = None if self._wraps else 10_000  # Lines in a file or a pipe stay whole, for grep.
-        self.console = Console(highlight=False, quiet=quiet, stderr=stderr, width=width)
+        self.console = Console(highlight=False, quiet=quiet, width=width)
 
     def say(self, text: str = "", style: str = "", indent: int = 0, hang: int = 0) -> None:
         """Prose, wrapped to the terminal."""
@@ -27,6 +27,12 @@ class Terminal:
     def verbatim(self, text: str, style: str = "", indent: int = 0) -> None:
         """Code or output, never wrapped, so that it can be copied."""
         self.show(Text(textwrap.indent(safe(text), " " * indent), style))
+
+    def clipped(self, line: str, style: str = "") -> None:
+        """One line of code, cut off at the terminal's edge."""
+        text = Text(safe(line), style)
+        text.truncate(self.console.width, overflow="ellipsis")
+        self.show(text)
 
     def show(self, text: Text) -> None:
         self.console.print(text, soft_wrap=True)

@@ -1,17 +1,25 @@
-"""Numbers and findings in words, the same in every view."""
+"""Findings in words, the same in every view."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from minejudge.kata.board import dimensions, plural
+from minejudge.kata.board import dimensions
 from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import Row, Summary
-from minejudge.results.model import Counterexample, Failure, SolutionResult
+from minejudge.kata.words import listed, plural
+from minejudge.results.comparison import Doubt, Row, Summary
+from minejudge.results.model import Failure, SolutionResult
+from minejudge.results.units import figure
 
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+DOUBTS = {
+    Doubt.NOISE: "the times scatter too much",
+    Doubt.FEW_ROUNDS: "there were too few rounds",
+    Doubt.BUSY: "it waits for threads or processes of its own, and the machine was busy",
+    Doubt.METHOD: "the two were timed by different methods",
+}
 
 
 def safe(text: str) -> str:
@@ -23,34 +31,13 @@ def one_line(text: str) -> str:
     return safe(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
-def duration(seconds: float) -> str:
-    units = (("s", 1), ("ms", 1e-3), ("us", 1e-6), ("ns", 1e-9))
-    unit, length = next((each for each in units if seconds >= each[1]), units[-1])
-    return f"{figure(seconds / length)} {unit}"
-
-
-def figure(value: float) -> str:
-    """About three significant digits, and never an exponent."""
-    return f"{value:,.{0 if value >= 99.95 else 1 if value >= 9.995 else 2}f}"
-
-
-def span(low: float, high: float) -> str:
-    (first, first_unit), (last, last_unit) = duration(low).split(), duration(high).split()
-    return (
-        f"{first}-{last} {last_unit}"
-        if first_unit == last_unit
-        else f"{duration(low)}-{duration(high)}"
-    )
-
-
-def megabytes(size: int | None) -> str:
-    return "-" if size is None else f"{size / 2**20:,.1f} MB"
+def sentence(text: str) -> str:
+    is_closed = text[-1:] in ".?" or "\n" in text
+    return text[:1].upper() + text[1:] + ("" if is_closed else ".")
 
 
 def verdict(result: SolutionResult) -> str:
-    return (
-        result.verdict.words if result.graded or result.verdict is not Verdict.AC else "Not graded"
-    )
+    return "Not graded" if result.is_accepted and not result.graded else result.verdict.words
 
 
 def tally(results: Sequence[SolutionResult]) -> str:
@@ -64,20 +51,42 @@ def size_and_click(failure: Failure) -> str:
     return f"{dimensions(failure.board)}, click {list(failure.click)}"
 
 
-def smallest(found: Counterexample) -> str:
-    size = size_and_click(found)
+def board_heading(result: SolutionResult, shown: Failure) -> str:
+    size = size_and_click(shown)
+    if not result.counterexample or not result.sweep:  # Then no other board was searched.
+        return f'Case "{one_line(shown.case)}" ({size})'
     return {
         "proven": f"Smallest failing board: {size} (proven: no smaller board fails)",
         "proven_fresh": f"Smallest failing board: {size} (proven: no smaller fresh board fails)",
         "found": f"Smallest failing board found: {size}",
-    }[found.smallest]
+    }[result.counterexample.smallest]
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + "." * (text[-1:] not in ".?" and "\n" not in text)
+def score(result: SolutionResult) -> str | None:
+    """Of the stored cases. It names the deciding one, but says nothing of another board's cells."""
+    if not result.failure or result.passed == result.total:
+        return None
+    count = f"Passes {result.passed} of {result.total} stored cases"
+    if result.shown and result.shown.case == result.failure.case and not result.sweep:
+        return f"{count}."
+    if result.counterexample and result.counterexample.traceback and not result.failure.traceback:
+        return f'{count}; the verdict is for a wrong answer to "{one_line(result.failure.case)}".'
+    return f'{count}; fails "{one_line(result.failure.case)}".'
+
+
+def missing_guards(names: Sequence[str]) -> str:
+    return f"This system has no guard for {listed(names)}: see docs/limits.md."
+
+
+def relative(ratio: float | None) -> str:
+    return f"{figure(ratio)}x" if ratio else "-"
 
 
 def change(row: Row) -> str:
+    if row.unfinished:
+        return f"now {row.unfinished}"
+    if row.doubt:
+        return "cannot tell"
     if row.ratio is None or row.change == "same":
         return row.change
     return _times(row.ratio)
@@ -88,15 +97,51 @@ def _times(ratio: float) -> str:
 
 
 def summary(each: Summary) -> str:
-    if each.old_verdict is None or each.new_verdict is None:
-        return "new" if each.new_verdict else "not in the new run"
-    parts = [f"verdict {each.old_verdict} -> {each.new_verdict}"] * each.verdict_changed
-    boards = each.faster + each.slower + each.same
+    """The worst news first."""
+    if each.new_verdict is None:
+        return "not in the new run"
+    if each.old_verdict is None:
+        return "new"
+    parts = []
+    if each.no_longer_accepted:
+        parts.append(f"no longer accepted ({each.new_verdict.words.lower()})")
+    elif each.verdict_changed:
+        parts.append(f"verdict {each.old_verdict} -> {each.new_verdict}")
+    if each.unfinished:
+        parts.append(f"no longer finishes {plural(each.unfinished, 'board')}")
+    parts += _speed(each)
+    parts.append("source changed" if each.source_changed else "same source")
+    return "; ".join(parts)
+
+
+def _speed(each: Summary) -> list[str]:
     if each.ratio is None:
-        parts.append("no times to compare")
-    elif boards == each.same:
-        parts.append(f"no significant change on {plural(boards, 'board')}")
-    else:
-        parts.append(f"{each.faster} faster, {each.slower} slower, {each.same} same")
+        return [] if each.is_worse else [f"no times to compare, as {_why_no_times(each)}"]
+    parts = []
+    same = each.same - each.inconclusive
+    if each.faster or each.slower:
+        parts.append(f"{each.faster} faster, {each.slower} slower, {same} same")
         parts.append(f"{_times(each.ratio)} overall")
-    return "; ".join([*parts, "source changed" if each.source_changed else "same source"])
+    elif same:
+        parts.append(f"no significant change on {plural(same, 'board')}")
+    if each.inconclusive:
+        why = " or ".join(DOUBTS[doubt] for doubt in each.doubts)
+        parts.append(f"cannot tell on {plural(each.inconclusive, 'board')}, as {why}")
+    return parts
+
+
+def _why_no_times(each: Summary) -> str:
+    if each.new_verdict is not Verdict.AC:
+        return "only accepted solutions are timed"
+    if each.old_verdict is not Verdict.AC:
+        return "it was not accepted before"
+    return "no board was timed in both"
+
+
+def growth(result: SolutionResult) -> list[str]:
+    """What most families show, then the exceptions, with those that are alike named together."""
+    alike: dict[str, list[str]] = {}
+    for family, phrase in result.growth_words.items():
+        alike.setdefault(phrase, []).append(family)
+    usual = [each for each, names in alike.items() if 2 * len(names) > len(result.growth_words)]
+    return usual + [f"on {', '.join(alike[each])}: {each}" for each in alike if each not in usual]

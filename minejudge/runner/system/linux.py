@@ -1,48 +1,69 @@
 """Linux: /proc, adoption of orphans, and Landlock."""
 
 import os
-import re
-import resource
 import signal
-from collections.abc import Callable
 from contextlib import suppress
 
-from minejudge.runner.system.portable import STACK_BYTES
-from minejudge.runner.system.posix import Posix, set_limit
+from minejudge.runner.system.portable import PEAK_RESET_VARIABLE
+from minejudge.runner.system.posix import Posix
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
 
 class Linux(Posix):
-    _clear_refs: int | None = None
+    grows_main_stack = True
+    tells_queueing = os.path.exists("/proc/thread-self/schedstat")
 
     def descendants(self, pid: int) -> list[int]:
-        if not os.path.exists("/proc/thread-self/children"):
-            return super().descendants(pid)
         family = [pid]
         for parent in family:
-            with suppress(OSError):
-                for task in os.listdir(f"/proc/{parent}/task"):
-                    family += map(int, _read(f"/proc/{parent}/task/{task}/children").split())
+            family += _children(parent)
         return family[1:]
 
     def resident(self, pid: int) -> int:
-        pages = _read(f"/proc/{pid}/statm").split()
-        return int(pages[1]) * resource.getpagesize() if pages else 0
+        pages = read(f"/proc/{pid}/statm").split()
+        return int(pages[1]) * os.sysconf("SC_PAGE_SIZE") if pages else 0
+
+    def resident_together(self, pids: list[int]) -> int:
+        if len(pids) == 1:
+            return self.resident(pids[0])
+        shares = (kilobytes(f"/proc/{pid}/smaps_rollup", "Pss") for pid in pids)
+        return sum(share or self.resident(pid) for share, pid in zip(shares, pids, strict=True))
+
+    def is_busy(self) -> bool:
+        running = read("/proc/loadavg").partition("/")[0].rpartition(" ")[2]
+        others = int(running or 1) - 1
+        return others >= (os.cpu_count() or 1)
 
     def cpu_model(self) -> str:
-        found = re.search(r"model name\s*: (.*)", _read("/proc/cpuinfo"))
-        return found[1] if found else super().cpu_model()
+        return _field("/proc/cpuinfo", "model name") or os.uname().machine
 
-    def follow(self, judge: int, scratch: str) -> None:
-        from minejudge.runner.system.landlock import libc
+    def landlock_version(self) -> int:
+        from minejudge.runner.sandbox import landlock
 
-        libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Daemons become the keeper's children.
-        super().follow(judge, scratch)
-        libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL.value, 0, 0, 0)
+        return landlock.version()
 
-    def _reap(self) -> None:
+    def adopt_orphans(self) -> None:
+        from minejudge.runner.sandbox.landlock import libc
+
+        libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def confine(self, scratch: str, needs: list[str], secrets: list[str]) -> None:
+        from minejudge.runner.sandbox import landlock
+
+        landlock.libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL.value, 0, 0, 0)
+        with suppress(OSError):  # Opened now, because Landlock forbids it later.
+            reset = os.open("/proc/self/clear_refs", os.O_WRONLY)
+            os.set_inheritable(reset, True)
+            os.environ[PEAK_RESET_VARIABLE] = str(reset)
+        landlock.restrict(scratch, needs, secrets)
+
+    def is_suspended(self, pid: int) -> bool:
+        return _status(pid)[:1] == ["T"]
+
+    def kill_family(self, worker: int, has_ended: bool) -> None:
+        super().kill_family(worker, has_ended)
         with suppress(ChildProcessError):
             while True:
                 for pid in self.descendants(os.getpid()):
@@ -52,44 +73,37 @@ class Linux(Posix):
                 while os.waitpid(-1, os.WNOHANG)[0]:
                     pass
 
-    def confine(self, scratch: str, memory: int, output: int) -> None:
-        from minejudge.runner.system import landlock
 
-        super().confine(scratch, memory, output)
-        with suppress(OSError):  # Opened now, because Landlock forbids it later.
-            self._clear_refs = os.open("/proc/self/clear_refs", os.O_WRONLY)
-        landlock.restrict(scratch)
-
-    def with_deep_stack(self, work: Callable[[], None]) -> None:
-        # The main thread's stack can grow here, and only the main thread may set signal handlers.
-        if set_limit(resource.RLIMIT_STACK, STACK_BYTES):
-            work()
-        else:
-            super().with_deep_stack(work)
-
-    def leftover_processes(self) -> int:
-        return len(self.descendants(os.getppid())) - 1
-
-    def memory_added(self, call: Callable[[], None]) -> int:
-        """The rise in resident memory, which unlike tracemalloc's count includes the stack."""
-        from minejudge.runner.system.landlock import libc
-
-        if self._clear_refs is None:
-            return super().memory_added(call)
-        with suppress(AttributeError):  # Freed memory that glibc still holds would hide the rise.
-            libc.malloc_trim(0)
-        os.write(self._clear_refs, b"5")
-        before = _high_water()
-        call()
-        return max(0, _high_water() - before)
+def _children(pid: int) -> list[int]:
+    if not os.path.exists("/proc/thread-self/children"):  # Not every kernel is built with it.
+        everyone = (int(name) for name in os.listdir("/proc") if name.isdigit())
+        return [other for other in everyone if _status(other)[1:2] == [str(pid)]]
+    children: list[int] = []
+    with suppress(OSError):
+        for task in os.listdir(f"/proc/{pid}/task"):
+            children += map(int, read(f"/proc/{pid}/task/{task}/children").split())
+    return children
 
 
-def _high_water() -> int:
-    found = re.search(r"VmHWM:\s*(\d+)", _read("/proc/self/status"))
-    return int(found[1]) * 1024 if found else 0
+def _status(pid: int) -> list[str]:
+    """A process's state, its parent and so on."""
+    return read(f"/proc/{pid}/stat").rpartition(")")[2].split()
 
 
-def _read(path: str) -> str:
+def kilobytes(path: str, name: str) -> int:
+    """A field such as `VmHWM: 12 kB`, in bytes."""
+    return int(_field(path, name).removesuffix("kB") or 0) * 1024
+
+
+def _field(path: str, name: str) -> str:
+    for line in read(path).split("\n"):
+        key, _, value = line.partition(":")
+        if key.strip() == name:
+            return value.strip()
+    return ""
+
+
+def read(path: str) -> str:
     with suppress(OSError), open(path, "rb") as file:
         return file.read().decode(errors="replace")
     return ""

@@ -1,26 +1,28 @@
 """What works on every system, Windows included."""
 
-import os
-import threading
-from collections.abc import Callable
 from contextlib import suppress
 
-STACK_BYTES = 255 * 2**20  # Windows refuses 256 MiB.
+# Gives a worker the descriptor through which it can reset its own peak of resident memory.
+PEAK_RESET_VARIABLE = "MINEJUDGE_PEAK_RESET"
 
 
 class Portable:
-    # In the judge.
+    can_fork = False
+    grows_main_stack = False  # Whether a running process can raise its own stack's limit.
+    tells_queueing = False  # Whether a worker can read how long it stood in the run queue.
 
-    def stop(self, child: int, worker: int | None) -> None:
-        """End the child process and everything that it started."""
+    # For the judge.
+
+    def stop(self, keeper: int, worker: int | None) -> None:
+        """End the keeper and everything that it started."""
         import psutil
 
-        for pid in [*self.descendants(child), child]:
+        for pid in [*self.descendants(keeper), keeper]:
             with suppress(psutil.Error):
                 psutil.Process(pid).kill()
 
     def freeze(self, worker: int, frozen: bool) -> None:
-        """Keep a worker's leftover threads off the processor while another is timed."""
+        """Keep a worker, and whatever it left running, off the processor."""
 
     def descendants(self, pid: int) -> list[int]:
         import psutil
@@ -36,50 +38,34 @@ class Portable:
             return int(psutil.Process(pid).memory_info().rss)
         return 0
 
+    def resident_together(self, pids: list[int]) -> int:
+        """With pages that they share counted once, where the system can tell. This is slower."""
+        return sum(map(self.resident, pids))
+
+    def is_busy(self) -> bool:
+        """Whether other programs want every core."""
+        import psutil
+
+        return bool(psutil.cpu_percent() > 90)
+
     def cpu_model(self) -> str:
         import platform
 
         return platform.processor() or platform.machine()
 
-    # In the worker.
-
-    def follow(self, judge: int, scratch: str) -> None:
-        """See to it that this process does not outlive the judge."""
-        import psutil
-
-        def wait() -> None:
-            with suppress(psutil.Error):
-                psutil.Process(judge).wait()
-            self.stop(os.getpid(), None)
-
-        threading.Thread(target=wait, daemon=True).start()
-
-    def after_fork(self, action: Callable[[], None]) -> None:
-        """Do this in any process that is forked from here on."""
-
-    def confine(self, scratch: str, memory: int, output: int) -> None:
-        """Restrict this process as far as the system allows."""
-
-    def with_deep_stack(self, work: Callable[[], None]) -> None:
-        threading.stack_size(STACK_BYTES)
-        thread = threading.Thread(target=work)
-        thread.start()
-        thread.join()
-
-    def peak(self) -> int:
-        """The most memory that this process has held, or 0 where only polling can tell."""
+    def landlock_version(self) -> int:
         return 0
 
-    def leftover_processes(self) -> int:
-        """How many processes the solution has left running, where that is cheap to know."""
-        return 0
+    # For the keeper.
 
-    def memory_added(self, call: Callable[[], None]) -> int:
-        import tracemalloc
+    def adopt_orphans(self) -> None:
+        """Become the parent of any daemon that a descendant starts."""
 
-        tracemalloc.start()
-        try:
-            call()
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
+    def confine(self, scratch: str, needs: list[str], secrets: list[str]) -> None:
+        """Restrict this process as far as the system allows, or raise OSError."""
+
+    def is_suspended(self, pid: int) -> bool:
+        return False
+
+    def kill_family(self, worker: int, has_ended: bool) -> None:
+        """Kill the worker and all that it started, and wait for them."""

@@ -1,0 +1,98 @@
+"""From what failed to what the user is told: the verdict, the smallest board and the mistake."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from minejudge.explaining.causes import confirm
+from minejudge.explaining.diagnosis import diagnose
+from minejudge.explaining.miss import Cause, Miss, afresh, worst
+from minejudge.explaining.shrink import shrink
+from minejudge.kata.board import FACES, count
+from minejudge.kata.rules import why_not_standard
+from minejudge.kata.sweep import MIDGAME_CELLS
+from minejudge.languages.registry import PYTHON
+from minejudge.languages.source import Source
+from minejudge.results.model import Counterexample, SolutionResult
+from minejudge.runner.outcome import Loaded
+from minejudge.runner.runner import Runner
+
+
+class Findings(NamedTuple):
+    """What grading found."""
+
+    misses: Sequence[Miss]
+    may_search: bool  # Whether other boards may be run.
+    cleared_cells: int = 0  # Every small board with at most this many cells passed.
+
+
+def explain(
+    result: SolutionResult, source: Source, runner: Runner, loaded: Loaded, findings: Findings
+) -> SolutionResult:
+    runner.allows_one_offs = False  # The verdict is in: no hang is worth waiting out.
+    failure, smallest = _failure_and_smallest(runner, loaded, findings)
+    shown = smallest or failure
+    if not failure.case.extended and (why := why_not_standard(failure.case.position)):
+        result = result.noting(f"The failing case is beyond LeetCode's limits: {why}.")
+    result = replace(
+        result,
+        verdict=failure.verdict,
+        message="; ".join(filter(None, [shown.message, loaded.doubt])),
+        line=shown.outcome.line,
+        failure=failure.failure(),
+    )
+    if smallest:
+        found = _counterexample(smallest, source, loaded, findings.cleared_cells)
+        result = replace(result, counterexample=found)
+    has_a_board_to_go_by = smallest is not None or not failure.is_wrong
+    may_diagnose = failure.is_leak or (findings.may_search and has_a_board_to_go_by)
+    if may_diagnose and (mistake := diagnose(runner, source.language, shown)):
+        result = replace(result, diagnosis=mistake.words, mistake=mistake.id)
+    return result
+
+
+def _failure_and_smallest(
+    runner: Runner, loaded: Loaded, findings: Findings
+) -> tuple[Miss, Miss | None]:
+    """The miss that decides the verdict, and the smallest standard board that fails by itself."""
+    failure = worst(findings.misses)
+    if not failure.is_wrong:
+        return failure, None
+    wrong = sorted((miss for miss in findings.misses if miss.is_wrong), key=_size)
+    standard = next((miss for miss in wrong if not why_not_standard(miss.case.position)), None)
+    confirmed = confirm(runner, loaded, standard or failure)
+    if confirmed.cause is not Cause.BOARD:
+        return confirmed, None
+    if not standard or not confirmed.is_wrong:
+        return failure, None
+    if not findings.may_search or confirmed.cells <= findings.cleared_cells + 1:
+        return failure, confirmed
+    return failure, _shrunk(runner, confirmed)
+
+
+def _size(miss: Miss) -> tuple[int, int]:
+    return miss.cells, count(miss.case.position.board, "M" + FACES)
+
+
+def _shrunk(runner: Runner, miss: Miss) -> Miss:
+    smaller = shrink(runner, miss)
+    confirmed = miss if smaller is miss else afresh(runner, smaller.case)
+    return confirmed if confirmed and confirmed.is_wrong else miss
+
+
+def _counterexample(miss: Miss, source: Source, loaded: Loaded, cleared: int) -> Counterexample:
+    board, (row, col) = miss.case.position
+    smallest: Literal["proven", "proven_fresh", "found"] = "found"
+    if miss.cells <= cleared + 1:
+        smallest = "proven" if miss.cells <= MIDGAME_CELLS + 1 else "proven_fresh"
+    lists = json.dumps([list(cells) for cells in board], separators=(",", ":"))
+    reproduction = source.language.reproduction(loaded, miss.case.position)
+    return Counterexample(
+        **vars(miss.failure()),
+        smallest=smallest,
+        python=reproduction if source.language is PYTHON else "",
+        imports=loaded.imports,
+        leetcode=f"{lists}\n[{row},{col}]",
+        reproduction=reproduction,
+    )

@@ -1,0 +1,85 @@
+"""A case that did not pass, and what brought that about."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from minejudge.kata.board import area
+from minejudge.kata.cases import Case
+from minejudge.kata.verdict import Verdict
+from minejudge.results.model import Failure
+from minejudge.runner.outcome import Outcome
+from minejudge.runner.runner import History, Runner
+
+
+class Cause(Enum):
+    BOARD = auto()  # As far as is known, this board fails whenever it is tried.
+    EARLIER_CALL = auto()
+    SCRATCH_CALL = auto()  # One that the file makes itself, as it loads.
+    CHANCE = auto()
+
+
+_WORDS = {
+    Cause.EARLIER_CALL: (
+        "state leaks between calls: this board is solved on its own, but not after another"
+    ),
+    Cause.SCRATCH_CALL: (
+        "state leaks between calls: this board is solved on its own, but not after the call that "
+        "the file makes as it loads"
+    ),
+}
+
+
+class Miss(NamedTuple):
+    case: Case
+    outcome: Outcome
+    history: History | None = None  # What its worker had been asked, this case last.
+    cause: Cause = Cause.BOARD
+
+    @property
+    def is_leak(self) -> bool:
+        return self.cause in (Cause.EARLIER_CALL, Cause.SCRATCH_CALL)
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.WA if self.is_leak else self.outcome.against(self.case.expected)
+
+    @property
+    def is_wrong(self) -> bool:
+        """A wrong answer or an error, as opposed to a broken limit."""
+        return self.verdict in (Verdict.WA, Verdict.RE)
+
+    @property
+    def cells(self) -> int:
+        return area(self.case.expected)
+
+    @property
+    def message(self) -> str:
+        complaint = self.outcome.complaint(self.case.expected)
+        if self.cause is Cause.CHANCE:
+            return f"the failure does not repeat: at other times this passes. Once, {complaint}"
+        return _WORDS.get(self.cause, complaint)
+
+    def failure(self) -> Failure:
+        return Failure(
+            case=self.case.name,
+            board=self.case.position.board,
+            click=self.case.position.click,
+            expected=self.case.expected,
+            actual=self.outcome.board,
+            output=self.outcome.output,
+            message=self.message,
+            traceback=self.outcome.traceback,
+        )
+
+
+def worst(misses: Sequence[Miss]) -> Miss:
+    """The miss that decides the verdict; among equals a stored case, which has a telling name."""
+    return min(misses, key=lambda miss: (miss.verdict.rank, miss.case.is_generated, miss.cells))
+
+
+def afresh(runner: Runner, case: Case) -> Miss | None:
+    """Run a case as the first call of a new worker."""
+    runner.close()
+    miss = Miss(case, runner.call(case.position))
+    return None if miss.verdict is Verdict.AC else miss

@@ -1,0 +1,137 @@
+"""From a failing board to a small one.
+
+Cutting rows, columns and mines away finds a board where no single cut helps. That may still be far
+from the smallest (a bounded queue overflows sooner on a square than on a strip), so the shrinker
+also starts over on every smaller shape: with no mines, then with random ones. Its allowance is
+counted in cells, which keeps the result the same from run to run; the clock is only a backstop.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from random import Random
+
+from minejudge.explaining.miss import Miss
+from minejudge.kata.board import FACES, HIDDEN, Position, area, count, find, paint, transpose
+from minejudge.kata.cases import generated
+from minejudge.kata.families import SEED
+from minejudge.kata.rules import cover, play
+from minejudge.kata.sweep import empty_positions, pick, random_position
+from minejudge.runner.runner import Runner
+
+SIDES = (*range(1, 13), 14, 17, 21, 26, 32, 40, 50)
+SECONDS = 7.0
+ALL_CELLS = 600_000
+RANDOM_CELLS = 40_000
+BATCH_CELLS = 1500
+
+
+def shrink(runner: Runner, miss: Miss) -> Miss:
+    search, rng = _Search(runner), Random(SEED)
+    best = search.trim(miss)
+    without_mines = (each for size in _shapes(best.cells) for each in empty_positions(*size))
+    if smaller := search.first_miss(without_mines):
+        best = search.trim(smaller)
+    while smaller := search.first_miss(_random_positions(best.cells, rng)):
+        best = search.trim(smaller)
+    return best
+
+
+class _Search:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._cleared: set[Position] = set()
+        self._cells_left, self._deadline = ALL_CELLS, runner.stopwatch.read() + SECONDS
+
+    def _is_late(self) -> bool:
+        return self._runner.stopwatch.read() > self._deadline
+
+    def trim(self, miss: Miss) -> Miss:
+        while simpler := self.first_miss(_simpler(miss.case.position)):
+            miss = simpler
+        return miss
+
+    def first_miss(self, positions: Iterable[Position]) -> Miss | None:
+        for batch in self._batches(positions):
+            misses = []
+            with closing(self._runner.run(batch)) as outcomes:
+                for position, outcome in zip(batch, outcomes, strict=True):
+                    if (miss := Miss(generated(position), outcome)).is_wrong:
+                        misses.append(miss)
+                    else:
+                        self._cleared.add(position)
+                    if (misses and outcome.stopped) or self._is_late():
+                        break
+            if misses:
+                return misses[0]
+        return None
+
+    def _batches(self, positions: Iterable[Position]) -> Iterator[list[Position]]:
+        batch: list[Position] = []
+        cells = 0
+        for position in positions:
+            if self._cells_left < 0 or self._is_late():
+                return
+            if position not in self._cleared and position not in batch:
+                batch.append(position)
+                cells += area(position.board)
+            if cells >= BATCH_CELLS:
+                self._cells_left -= cells
+                yield batch
+                batch, cells = [], 0
+        yield batch
+
+
+def _shapes(below: int) -> list[tuple[int, int]]:
+    shapes = [(rows, cols) for rows in SIDES for cols in SIDES if rows * cols < below]
+    return sorted(shapes, key=lambda shape: shape[0] * shape[1])
+
+
+def _random_positions(below: int, rng: Random) -> Iterator[Position]:
+    shapes = [(rows, cols) for rows, cols in _shapes(below) if 4 * rows * cols >= below]
+    cells = 0
+    while shapes and cells < RANDOM_CELLS:
+        rows, cols = pick(rng, shapes)
+        cells += max(rows * cols, 15)
+        yield random_position(rows, cols, rng)
+
+
+def _simpler(position: Position) -> Iterator[Position]:
+    """Standard positions with fewer cells, mines or revealed cells; the boldest first."""
+    for board, (r, c) in _cuts(position):
+        legal = Position(play(cover(board), find(board, FACES)), (r, c))
+        if legal.clicked in HIDDEN and _weight(legal) < _weight(position):
+            yield legal
+
+
+def _weight(position: Position) -> tuple[int, int, int]:
+    return area(position.board), count(position.board, "M"), count(position.board, FACES)
+
+
+def _cuts(position: Position) -> Iterator[Position]:
+    board, click = position
+    mines, shown = find(board, "M"), find(board, FACES)
+    yield Position(cover(board), click)
+    yield Position(paint(cover(board), dict.fromkeys(mines, "E")), click)
+    for share in (2, 4, 8, 16, 64, 4096):
+        yield from _without_rows(position, share)
+        yield from map(_flipped, _without_rows(_flipped(position), share))
+        for cells in (mines, shown):
+            for run in _runs(len(cells), share):
+                yield Position(paint(board, dict.fromkeys(cells[run], "E")), click)
+
+
+def _without_rows(position: Position, share: int) -> Iterator[Position]:
+    board, (r, c) = position
+    for run in _runs(len(board), share):
+        if rest := board[: run.start] + board[run.stop :]:
+            row = r if r < run.start else max(run.start, r - (run.stop - run.start))
+            yield Position(rest, (min(row, len(rest) - 1), c))
+
+
+def _runs(length: int, share: int) -> list[slice]:
+    step = max(1, length // share)
+    return [slice(start, start + step) for start in reversed(range(0, length, step))]
+
+
+def _flipped(position: Position) -> Position:
+    return Position(transpose(position.board), (position.click[1], position.click[0]))

@@ -1,0 +1,1 @@
+"""People's files in, ours out: text, case files, pastes, notebooks and safe writes."""

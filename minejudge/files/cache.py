@@ -1,0 +1,63 @@
+"""Boards and builds that are slow to make, kept between runs. Never a result.
+
+An entry is named by a hash of all that went into it, so it cannot go stale, and carries a hash of
+its content, so damage is noticed. A cache that is missing or read-only costs only time.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from minejudge.files import writing
+from minejudge.kata.errors import InputError
+
+MOST_BYTES = 600 * 2**20
+_HASH_LENGTH = 64
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("MINEJUDGE_CACHE"):
+        return Path(chosen).absolute()
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(base or os.path.expanduser("~/.cache"), "minejudge").absolute()
+
+
+def key(*ingredients: str | bytes) -> str:
+    digest = hashlib.sha256()
+    for each in ingredients:
+        data = each if isinstance(each, bytes) else each.encode(errors="backslashreplace")
+        digest.update(b"%d:%b" % (len(data), data))
+    return digest.hexdigest()[:32]
+
+
+def cached(name: str, make: Callable[[], bytes]) -> bytes:
+    path = folder() / name
+    with suppress(OSError):
+        if path.is_file():
+            stored = path.read_bytes()
+            content = stored[_HASH_LENGTH:]
+            if stored[:_HASH_LENGTH] == _hash(content):
+                return content
+    content = make()
+    with suppress(InputError, OSError):
+        path.unlink(missing_ok=True)
+        writing.write(path, _hash(content) + content)
+        _evict_oldest()
+    return content
+
+
+def _hash(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+def _evict_oldest() -> None:
+    """Only entries go, which end in a key: the user may have chosen a folder with other files."""
+    entries = [(path.stat(), path) for path in folder().glob("*-" + "[0-9a-f]" * 32)]
+    total = sum(status.st_size for status, _ in entries)
+    for status, path in sorted(entries, key=lambda entry: entry[0].st_atime):
+        if total <= MOST_BYTES:
+            break
+        path.unlink()
+        total -= status.st_size

@@ -1,0 +1,146 @@
+"""Cases out of pasted text.
+
+Every form that people paste is a sequence of labels, boards and clicks with noise between them.
+`scan` finds those three, and `parse` groups them into cases; nothing knows one form from another.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from minejudge.files import case_files
+from minejudge.files.paste_pieces import Kind, Piece, scan
+from minejudge.kata.board import Grid, count, dimensions
+from minejudge.kata.cases import Case, in_its_suite, make_case, to_grid
+from minejudge.kata.errors import InputError, blaming
+
+MAX_BYTES = 2 * 2**20
+
+_ANSWERS = ("output", "expected")
+_SECTIONS = ("prose", "stdout")  # These labels hold until the next; the others only for one piece.
+
+
+class Paste(NamedTuple):
+    cases: list[Case]
+    left_out: list[str]  # Words on each board that had no click, and each click with no board.
+
+
+@dataclass
+class _Draft:
+    line: int
+    board: Any = None
+    click: Any = None
+    output: Any = None
+    expected: Any = None
+
+    @property
+    def lack(self) -> str | None:
+        if self.board is None:
+            return "the click has no board"
+        return "the board has no click" if self.click is None else None
+
+
+def parse(text: str) -> Paste:
+    left_out = []
+    if re.match(r"\s*+\[?\s*+\{", text):
+        cases = case_files.parse(text)
+    else:
+        drafts = _group(list(scan(text)))
+        whole = [draft for draft in drafts if not draft.lack]
+        if drafts and not whole:
+            raise InputError(f"case 1 (line {drafts[0].line}): {drafts[0].lack}")
+        cases = [_finish(draft, number) for number, draft in enumerate(whole, 1)]
+        left_out = [f"line {draft.line}: {draft.lack}" for draft in drafts if draft.lack]
+    if not cases:
+        raise InputError('no cases found: paste a board and a click, like [["E","M"]] and [0,0]')
+    return Paste([case if case.extended else in_its_suite(case) for case in cases], left_out)
+
+
+def parse_layout(text: str) -> Grid:
+    """The one board in a text, which holds only E and M."""
+    pieces = list(scan(text))
+    boards = [piece for piece in pieces if piece.kind is Kind.BOARD]
+    boards = boards or [piece for piece in pieces if piece.kind is Kind.TABLE]
+    if len(boards) != 1:
+        raise InputError(f"needs one grid of E and M, a row to a line, but has {len(boards)}")
+    with blaming(f"the board from line {boards[0].line}"):
+        board = to_grid(boards[0].value)
+    for r, row in enumerate(board):
+        if other := re.search("[^EM]", row):
+            place = [r, other.start()]
+            raise InputError(f"{other[0]!r} at {place}: a game starts from E and M only")
+    return board
+
+
+def _finish(draft: _Draft, number: int) -> Case:
+    with blaming(f"case {number} (line {draft.line})"):
+        # Beside an "Expected", the "Output" is the user's wrong answer.
+        case = make_case("", draft.board, draft.click, draft.expected or draft.output)
+    board, click = case.position
+    name = f"{dimensions(board)}, mines: {count(board, 'MX')}, click {list(click)}"
+    return case._replace(name=name)
+
+
+def _group(pieces: list[Piece]) -> list[_Draft]:
+    drafts: list[_Draft] = []
+    label = ""
+    for at, piece in enumerate(pieces):
+        if piece.kind is Kind.LABEL:
+            label = piece.value
+            continue
+        if label == "stdout":
+            continue
+        is_in_doubt = piece.kind is not Kind.BOARD
+        if label not in _SECTIONS and is_in_doubt and not piece.is_adjacent:
+            label = ""  # The word was only code or prose.
+        following = pieces[at + 1 : at + 3]
+        if piece.kind is Kind.CLICK:
+            _place_click(drafts, piece, label, following)
+        elif piece.kind is Kind.BOARD or label in _ANSWERS or _is_clicked(following, closely=True):
+            _place_board(drafts, piece, label, _is_clicked(following, closely=False))
+        if label not in _SECTIONS or _is_clicked(following, closely=False):
+            label = ""
+    return drafts
+
+
+def _is_clicked(following: list[Piece], closely: bool) -> bool:
+    """Whether a click comes next, with or without its label."""
+    if following and following[0].kind is Kind.LABEL and following[0].value == "click":
+        needed = following[:2]
+    else:
+        needed = following[:1]
+    if not needed or needed[-1].kind is not Kind.CLICK:
+        return False
+    if closely:
+        return all(piece.is_adjacent for piece in needed) and not needed[-1].is_in_code
+    return needed[-1].is_adjacent or not needed[-1].is_in_code
+
+
+def _place_click(drafts: list[_Draft], piece: Piece, label: str, following: list[Piece]) -> None:
+    last = drafts[-1] if drafts else None
+    is_plainly_one = piece.is_adjacent or (len(piece.value) == 2 and not piece.is_in_code)
+    leads_a_board = (
+        bool(following)
+        and following[0].kind is Kind.BOARD
+        and following[0].is_adjacent
+        and not _is_clicked(following[1:], closely=True)
+    )
+    if last and last.click is None and is_plainly_one:
+        last.click = piece.value
+    elif label == "click" or (leads_a_board and label != "prose"):
+        drafts.append(_Draft(piece.line, click=piece.value))
+
+
+def _place_board(drafts: list[_Draft], piece: Piece, label: str, is_clicked: bool) -> None:
+    last = drafts[-1] if drafts else None
+    is_an_answer = piece.is_adjacent and not label and not is_clicked
+    if last and label in _ANSWERS:
+        setattr(last, label, piece.value)
+    elif last and last.board is None:
+        last.board = piece.value
+    elif last and not last.lack and is_an_answer and not (last.output or last.expected):
+        last.expected = piece.value
+    elif piece.kind is Kind.TABLE and not is_clicked:
+        return
+    elif label != "prose" or is_clicked:
+        drafts.append(_Draft(piece.line, board=piece.value))

@@ -1,0 +1,76 @@
+"""Writing files without ever losing one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from minejudge.kata.errors import blaming
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Replace a file in one step, so that readers see all of the old text or all of the new."""
+    with blaming(path):
+        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+            path.write_bytes(_encode(content))
+            return
+        target = real(path)
+        with _draft(target, content) as draft:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+
+
+def create(path: Path, content: str | bytes) -> bool:
+    """Write a new file in one step. Where the name is taken, change nothing and return False."""
+    with blaming(path), _draft(path, content) as draft:
+        try:
+            try:
+                os.link(draft, path)
+            except OSError:  # Taken, or no hard links here: claim the name first, then fill it.
+                path.touch(exist_ok=False)
+                draft.replace(path)
+        except FileExistsError:
+            return False
+    return True
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other judges out while a file is read, changed and written back."""
+    from filelock import FileLock
+
+    target = real(path)
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    with blaming(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def real(path: Path) -> Path:
+    """Where links lead. Unlike `Path.resolve`, this does not raise on a loop of them."""
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
+def _draft(path: Path, content: str | bytes) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(_encode(content))
+            stream.flush()
+            os.fsync(stream.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _encode(content: str | bytes) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    return content.encode("utf-8", "backslashreplace")

@@ -1,0 +1,41 @@
+"""What a solution is graded on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from minejudge.grading.questions import Questions
+from minejudge.grading.sweep import Sweeper
+from minejudge.kata.board import count_opened
+from minejudge.kata.cases import Case
+from minejudge.runner.limits import Limits
+
+DEEP_OPENING = 200  # Cells. No smaller opening could overflow a default stack.
+
+
+@dataclass(frozen=True)
+class Exam:
+    cases: Sequence[Case]
+    limits: Limits
+    sweeper: Sweeper | None  # With none, no board other than `cases` is run.
+    strict: bool = False  # Whether the extended cases decide too.
+    # Seconds for each solution. Together they keep one that is merely slow to about a minute.
+    stored_seconds: float = 35.0
+    sweep_seconds: float = 15.0
+    extended_seconds: float = 1.5
+
+    @cached_property
+    def deciding(self) -> Questions:
+        return Questions.of([case for case in self.cases if self.strict or not case.extended])
+
+    @cached_property
+    def advisory(self) -> Questions:
+        """The cases whose failure earns only a note."""
+        return Questions.of([case for case in self.cases if case.extended and not self.strict])
+
+    @cached_property
+    def largest_openings(self) -> list[Case]:
+        cases = self.deciding.stored
+        opened = {case: count_opened(case.position.board, case.expected) for case in cases}
+        deep = [case for case, cells in opened.items() if cells > DEEP_OPENING]
+        return sorted(deep, key=opened.__getitem__)[-2:]

@@ -1,0 +1,1 @@
+"""Which files are solutions, and how each becomes a program. One folder for each language."""

@@ -1,0 +1,228 @@
+"""Runs a file one top-level statement at a time, skipping those that fail, to find its solution.
+
+That one mechanism covers pasted prose, broken headers and scratch code alike.
+"""
+
+import __future__
+
+import ast
+import copy
+import linecache
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from minejudge.languages.python.loading import python2, versions
+from minejudge.languages.python.loading.denials import guard_behind
+from minejudge.languages.python.loading.entries import Entry, choose, entries_in
+from minejudge.languages.python.loading.ready_names import imports_for, ready_names
+from minejudge.languages.python.loading.skips import (
+    LoadError,
+    SkippedStatement,
+    doubt_about,
+    names_used,
+    notes_on,
+    refuse_if_entry_is_broken,
+    scratch_lines,
+    why_no_entry,
+)
+from minejudge.languages.python.loading.statements import Statement, split
+from minejudge.runner.sandbox import guards
+
+MODULE = "__solution__"
+_HERE = os.path.dirname(__file__)
+_COPY = ".solution"  # In the scratch folder: the path and the source, for spawned processes.
+
+
+class Module(NamedTuple):
+    """A file that has been loaded. `Loaded` in the runner says what the last five fields hold."""
+
+    path: str
+    entry: Entry
+    statements: list[Statement]
+    namespace: dict[str, Any]
+    notes: list[str]
+    doubt: str
+    imports: str
+    left_out: list[str]
+    scratch_lines: list[int]
+
+
+def load(
+    path: str,
+    source: str,
+    pick: str | None,
+    skipped_lines: dict[int, str],
+    announce: Callable[[int], None] = lambda line: None,
+) -> Module:
+    """`announce` gets each statement's line before it runs. `skipped_lines` holds reasons."""
+    warnings.simplefilter("ignore", SyntaxWarning)
+    statements = split(source)
+    picked_line = versions.line_in(pick)
+    if picked_line:
+        statements, pick = versions.only_the_one_at(picked_line, statements), None
+    run = _Run(path, source, statements)
+    for statement in statements:
+        if statement.tree is None:
+            run.skips.append(SkippedStatement(statement, describe(statement.error)))
+        elif statement.line in skipped_lines:
+            run.skips.append(SkippedStatement(statement, skipped_lines[statement.line]))
+        else:
+            announce(statement.line)
+            run.execute(statement, statement.tree)
+            run.collect_entries(statement, pick)
+
+    lines = source.split("\n")
+    chosen = choose(run.entries) if run.entries else None
+    refuse_if_entry_is_broken(chosen, run.skips, lines, pick)
+    if chosen is None:
+        raise why_no_entry(run.skips, lines, pick)
+    if chosen.is_stub():
+        raise LoadError(f"no solution yet: {chosen.label} is a stub")
+
+    namespace = run.namespace
+    notes = versions.note_on_choice(os.path.basename(path), chosen, run.entries)
+    if not notes and namespace.get(chosen.name, chosen.value) is not chosen.value:
+        notes = [f"Took {versions.named(chosen)}; a later {chosen.name} is something else."]
+    namespace[chosen.name] = chosen.value  # It may call itself by a name since given to another.
+    used = names_used(chosen.statement, statements) - {chosen.name}
+    defined = namespace.keys() | namespace["__builtins__"].keys()
+    own = {name for statement in run.executed for name in statement.binds()}
+    return Module(
+        path=path,
+        entry=chosen,
+        statements=statements,
+        namespace=namespace,
+        notes=notes + notes_on(run.skips),
+        doubt=doubt_about(used, run.skips, defined, lines),
+        imports=imports_for(used - own),
+        left_out=[skip.words for skip in run.skips if skip.may_change_speed],
+        scratch_lines=scratch_lines(chosen, used, run.executed),
+    )
+
+
+class _Run:
+    """The statements of one file, as they are executed."""
+
+    def __init__(self, path: str, source: str, statements: list[Statement]) -> None:
+        self.namespace = _new_module(path, source)
+        self.entries: list[Entry] = []
+        self.skips: list[SkippedStatement] = []
+        self.executed: list[Statement] = []
+        self._path = path
+        self._flags = 0
+        self._is_python2 = python2.is_evident(source, statements)
+        if self._is_python2:
+            self.namespace.update(python2.BUILTINS)
+
+    def execute(self, statement: Statement, tree: ast.stmt) -> None:
+        self._flags |= _future_flags(tree)
+        if self._is_python2:
+            tree = python2.translated(tree, self.namespace)
+        error = self._attempt(tree, self._flags)
+        if error is None:
+            self.executed.append(statement)
+            return
+        plainer = _without_missing_parts(tree, self.namespace)
+        lazy_annotations = self._flags | __future__.annotations.compiler_flag
+        if plainer is None or self._attempt(plainer, lazy_annotations):
+            self.skips.append(SkippedStatement(statement, describe(error)))
+            return
+        self.executed.append(statement)
+        reason = f"only the part that raised {describe(error)}"
+        lost_a_decorator = _count_decorators(plainer) < _count_decorators(tree)
+        self.skips.append(SkippedStatement(statement, reason, lost_a_decorator))
+
+    def _attempt(self, tree: ast.stmt, flags: int) -> BaseException | None:
+        try:
+            code = compile(ast.Module([tree], []), self._path, "exec", flags, dont_inherit=True)
+            exec(code, self.namespace)
+        except BaseException as error:  # SystemExit too: scratch code may do anything.
+            return error
+        return None
+
+    def collect_entries(self, statement: Statement, pick: str | None) -> None:
+        for entry in entries_in(self.namespace, statement, pick):
+            if all(entry.value is not earlier.value for earlier in self.entries):
+                self.entries.append(entry)
+
+
+def _new_module(path: str, source: str) -> dict[str, Any]:
+    import builtins
+
+    module = sys.modules[MODULE] = ModuleType(MODULE)
+    folder = os.path.dirname(path)
+    vars(module).update(ready_names(source))
+    vars(module).update(
+        __file__=path, __builtins__=vars(builtins), __package__=MODULE, __path__=[folder]
+    )
+    _make_neighbours_importable(folder)
+    if "multiprocessing" in source or "ProcessPool" in source:
+        _make_importable_when_spawned(path, source)
+    linecache.cache[path] = (len(source), None, [f"{line}\n" for line in source.split("\n")], path)
+    return vars(module)
+
+
+def _make_neighbours_importable(folder: str) -> None:
+    """They win over installed packages, but a student's random.py shadows no standard module."""
+    if folder not in sys.path:
+        installed = [at for at, entry in enumerate(sys.path) if entry.endswith("-packages")]
+        sys.path.insert(min(installed, default=len(sys.path)), folder)
+
+
+def _make_importable_when_spawned(path: str, source: str) -> None:
+    if "MINEJUDGE_COPY" in os.environ or "MINEJUDGE_GUARDS" not in os.environ:
+        return
+    with open(_COPY, "w", encoding="utf-8") as file:
+        file.write(f"{path}\0{source}")
+    os.environ["MINEJUDGE_COPY"] = os.path.abspath(_COPY)
+    os.environ["MINEJUDGE_HOME"] = _HERE.rpartition(f"{os.sep}minejudge{os.sep}")[0]
+    sys.path.append(os.path.join(_HERE, "importable"))
+
+
+def load_in_spawned_process() -> None:
+    with open(os.environ["MINEJUDGE_COPY"], encoding="utf-8") as file:
+        path, _, source = file.read().partition("\0")
+    run = _Run(path, source, statements := split(source))
+    for statement in statements:
+        if statement.tree:
+            run.execute(statement, statement.tree)
+
+
+def _future_flags(tree: ast.stmt) -> int:
+    if isinstance(tree, ast.ImportFrom) and tree.module == "__future__":
+        return sum({getattr(__future__, name.name).compiler_flag for name in tree.names})
+    return 0
+
+
+def _count_decorators(tree: ast.stmt) -> int:
+    return sum(len(getattr(node, "decorator_list", ())) for node in ast.walk(tree))
+
+
+def _without_missing_parts(tree: ast.stmt, namespace: dict[str, Any]) -> ast.stmt | None:
+    """A definition without the base classes and decorators that name something undefined."""
+    if not isinstance(tree, ast.ClassDef | ast.FunctionDef):
+        return None
+    known = namespace.keys() | namespace["__builtins__"].keys()
+
+    def is_defined(part: ast.expr) -> bool:
+        return all(node.id in known for node in ast.walk(part) if isinstance(node, ast.Name))
+
+    plainer = copy.deepcopy(tree)
+    for node in [plainer, *plainer.body]:
+        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+            node.decorator_list = list(filter(is_defined, node.decorator_list))
+            known |= {node.name}
+        if isinstance(node, ast.ClassDef):
+            node.bases = list(filter(is_defined, node.bases))
+    return plainer
+
+
+def describe(error: BaseException | None) -> str:
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    words = f"{type(error).__name__}: {text[:200]}".removesuffix(": ")
+    guard = guard_behind(error)
+    return f"{words}; {guards.WORDS[guard]}" if guard else words

@@ -1,0 +1,117 @@
+"""Answer checking: reduce what a solution returned to plain rows, and say how it is wrong.
+
+No method of the returned objects takes part in the comparison, so none can claim to be equal.
+"""
+
+import sys
+from typing import Any
+
+from minejudge.kata.words import plural
+from minejudge.languages.python.loading.entries import Entry
+from minejudge.languages.python.worker.channel import line
+from minejudge.runner.wire import encode_board
+
+_PLAIN = b"EMXB12345678/"
+
+
+class MalformedError(Exception):
+    """The answer is no board of the right shape. `rows` is as much of one as could be made out."""
+
+    def __init__(self, message: str, rows: list[str] | None = None) -> None:
+        super().__init__(message)
+        self.rows = rows
+
+    def reply(self, entry: Entry) -> bytes:
+        partial = b"partial %b\n" % encode_board(self.rows) if self.rows else b""
+        return partial + line("malformed", self)
+
+
+class ReturnedNoneError(MalformedError):
+    def reply(self, entry: Entry) -> bytes:
+        advice = "" if entry.ends_with_a_value() else ": end with `return board`"
+        return line("malformed", f"{self}{advice}")
+
+
+def to_reply(answer: Any, rows: int, cols: int) -> bytes:
+    """The line that gives the judge this answer, or MalformedError."""
+    if type(answer) is list:  # The usual answer, checked at the speed of C.
+        try:
+            if list(map(list.__len__, answer)) == [cols] * rows:
+                text = ",/,".join(map(",".join, answer))
+                # Symbols and commas alternate only if each cell is one character.
+                symbols = text[::2].encode()
+                if len(text) == 2 * rows * (cols + 1) - 3 and not symbols.strip(_PLAIN):
+                    return b"board %b\n" % symbols
+        except (TypeError, UnicodeError):
+            pass
+    return b"board %b\n" % encode_board(_inspect(answer, rows, cols))
+
+
+def settled(answer: Any) -> Any:
+    """The answer itself; or, if reading it would run code of the solution's, a plain copy."""
+    if type(answer) is not list or set(map(type, answer)) <= {list, tuple}:
+        return answer
+    if not all(isinstance(row, list) for row in answer):
+        return answer
+    return [list(row) for row in answer]
+
+
+def _inspect(answer: Any, rows: int, cols: int) -> list[str]:
+    if answer is None:
+        raise ReturnedNoneError("returned None instead of the board")
+    lines = _items(answer)
+    if lines is None:
+        raise MalformedError(f"returned a value of type {_kind(answer)} instead of a list of rows")
+    if lines and all(isinstance(each, str) for each in lines):
+        if len(lines) == rows and all(str.__len__(each) == cols for each in lines):
+            message = 'returned row strings; each row must be a list of cells, like ["B", "1"]'
+            raise MalformedError(message, [str.__str__(each) for each in lines])
+        raise MalformedError(f"returned the wrong shape: a flat list of strings, not {rows}x{cols}")
+    if len(lines) != rows:
+        raise MalformedError(f"returned the wrong shape: {plural(len(lines), 'row')}, not {rows}")
+    table = []
+    for r, row in enumerate(lines):
+        cells = _items(row)
+        if cells is None:
+            raise MalformedError(f"returned row {r} of type {_kind(row)} instead of a list")
+        if len(cells) != cols:
+            width = plural(len(cells), "cell")
+            raise MalformedError(f"returned the wrong shape: row {r} has {width}, not {cols}")
+        table.append(cells)
+    found = ["".join(map(_symbol, cells)) for cells in table]
+    for r, cells in enumerate(table):
+        for c, cell in enumerate(cells):
+            if not isinstance(cell, str) or str.__len__(cell) != 1:
+                raise MalformedError(_bad_cell(cell, [r, c]), found)
+    return found
+
+
+def _items(value: Any) -> list[Any] | None:
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, numpy.ndarray):
+        value = numpy.ndarray.tolist(value)
+    if issubclass(type(value), list):
+        return list(list.__iter__(value))
+    return list(tuple.__iter__(value)) if issubclass(type(value), tuple) else None
+
+
+def _symbol(cell: Any) -> str:
+    if isinstance(cell, str) and str.__len__(cell) == 1:
+        return str.__str__(cell)
+    return str(int(cell)) if _is_digit(cell) else "?"
+
+
+def _is_digit(cell: Any) -> bool:
+    return _kind(cell).startswith(("int", "uint")) and 0 <= cell <= 9
+
+
+def _bad_cell(cell: Any, at: list[int]) -> str:
+    if _is_digit(cell):
+        return f'returned the int {cell} at {at}; digits must be strings, like "1"'
+    if isinstance(cell, str):
+        return f"returned {str.__str__(cell)[:20]!r} at {at}; each cell must be one character"
+    return f"returned a value of type {_kind(cell)} at {at}; each cell must be a string"
+
+
+def _kind(value: Any) -> str:
+    return type(value).__name__

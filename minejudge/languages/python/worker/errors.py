@@ -1,0 +1,90 @@
+"""An exception as its author needs to see it: only their own lines."""
+
+import linecache
+import os
+import sys
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from minejudge.languages.python.loading.denials import guard_behind
+from minejudge.languages.python.worker.channel import line
+
+SHOWN_FRAMES = 6
+_JUDGE = os.path.join(__file__.rpartition(f"{os.sep}languages{os.sep}")[0], "")
+_LIBRARY = os.path.dirname(os.__file__) + os.sep
+_KINDS = {IndexError: "index", RecursionError: "stack", MemoryError: "memory"}
+
+
+class Frame(NamedTuple):
+    file: str
+    line: int
+    function: str
+
+
+def reply(error: BaseException, path: str) -> bytes:
+    summary = _summary(error)
+    frames = own_frames(error, path)
+    own_lines = [frame.line for frame in frames if frame.file == path]
+    message = summary
+    if frames and frames[-1].file == path:
+        message += f" (line {frames[-1].line})"
+    kind = next((word for base, word in _KINDS.items() if isinstance(error, base)), "other")
+    said = [line("traceback", "\n".join([*_outline(frames), summary]))]
+    if own_lines:
+        said.append(line("line", own_lines[-1]))
+    if guard := guard_behind(error):
+        said.append(line("denied", guard))
+    said.append(line("fault", f"{kind} {message}{_hint(error, len(frames))}"))
+    return b"".join(said)
+
+
+def _summary(error: BaseException) -> str:
+    try:
+        return f"{type(error).__name__}: {str(error)[:500]}".removesuffix(": ")
+    except Exception:  # Even its __str__ is the solution's code.
+        return type(error).__name__
+
+
+def _outline(frames: list[Frame]) -> list[str]:
+    """The outermost and the innermost frames, with each run of equal ones given once."""
+    runs = [(frame, len(list(same))) for frame, same in groupby(frames)]
+    if len(runs) <= SHOWN_FRAMES:
+        return [_described(*run) for run in runs]
+    outer, inner = runs[:2], runs[2 - SHOWN_FRAMES :]
+    return [*(_described(*run) for run in outer), "...", *(_described(*run) for run in inner)]
+
+
+def _described(frame: Frame, times: int) -> str:
+    place = f"{os.path.basename(frame.file)}, line {frame.line}, in {frame.function}"
+    if times > 1:
+        place += f" ({times:,} times)"
+    return f"{place}\n    {linecache.getline(frame.file, frame.line).strip()[:200]}"
+
+
+def own_frames(error: BaseException, path: str) -> list[Frame]:
+    frames, step = [], error.__traceback__
+    while step:
+        code = step.tb_frame.f_code
+        if code.co_filename == path or not _is_foreign(code.co_filename):
+            frames.append(Frame(code.co_filename, step.tb_lineno or 0, code.co_name))
+        step = step.tb_next
+    return frames
+
+
+@cache
+def _is_foreign(file: str) -> bool:
+    return file.startswith((_JUDGE, _LIBRARY, "<")) or "site-packages" in file
+
+
+def _hint(error: BaseException, depth: int) -> str:
+    if isinstance(error, SystemExit):
+        return "; return the board instead of exiting"
+    if isinstance(error, EOFError):
+        return "; there is no input to read: the board and the click are the arguments"
+    if isinstance(error, RecursionError) and depth < sys.getrecursionlimit() // 4:
+        return (
+            f"; Python {sys.version.split()[0]} stops recursion through C (generators in any(), "
+            f"functools.cache) near depth {depth:,}, whatever the limit. Use a plain loop there"
+        )
+    return ""

@@ -1,0 +1,86 @@
+"""The ways to call a solution other than plainly. Each adds what it finds to the call's details."""
+
+from collections.abc import Callable
+from gc import collect
+from time import perf_counter
+from typing import Any
+
+from minejudge.languages.python.loading.loader import Module
+from minejudge.languages.python.worker import resources
+from minejudge.languages.python.worker.answer import settled
+from minejudge.languages.python.worker.clocks import Meter
+from minejudge.languages.python.worker.depth import Depth
+
+Solve = Callable[[Any, list[int]], Any]
+
+
+class Call:
+    def __init__(
+        self,
+        module: Module,
+        solve: Solve,
+        rows: list[str],
+        click: list[int],
+        details: list[bytes],
+        depth: Depth,
+    ) -> None:
+        self.module, self.solve, self.depth = module, solve, depth
+        self.rows, self.click = rows, click
+        self.details = details
+        self.seconds = 0.0  # The solution's own share, where the mode knows it.
+
+    def board(self) -> list[list[str]]:
+        return [list(row) for row in self.rows]
+
+
+def _time(call: Call) -> Any:
+    """An answer that puts its work off until it is read, is read before the clock stops."""
+    board, solve, click = call.board(), call.solve, call.click
+    collect()
+    meter = Meter()
+    start = perf_counter()
+    answer = solve(board, click)
+    returned = perf_counter()
+    plain = settled(answer)
+    call.seconds = (returned if plain is answer else perf_counter()) - start
+    call.details.append(meter.report(call.seconds))
+    return plain
+
+
+def _memory(call: Call) -> Any:
+    board = call.board()
+    collect()
+    answer, added = resources.memory_added(lambda: call.solve(board, call.click))
+    call.details.append(b"added %d\n" % added)
+    return answer
+
+
+def _trace(call: Call) -> Any:
+    from minejudge.languages.python.worker.tracing import Recorder
+
+    recorder = Recorder(call.rows)
+    try:
+        return call.solve(recorder.board, call.click)
+    finally:
+        call.details.append(recorder.report())
+
+
+def _shallow(call: Call) -> Any:
+    call.depth.allow_no_more_than_python_does()
+    return call.solve(call.board(), call.click)
+
+
+def _profile(call: Call) -> Any:
+    from minejudge.languages.python.worker.profiling import profiled
+
+    board = call.board()
+    return profiled(lambda: call.solve(board, call.click), call.module.path, call.details)
+
+
+MODES: dict[str, Callable[[Call], Any]] = {
+    "time": _time,
+    "memory": _memory,
+    "trace": _trace,
+    "shallow": _shallow,
+    "profile": _profile,
+}

@@ -1,0 +1,104 @@
+"""Each line's own time in one call, by line_profiler."""
+
+import gc
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dis import get_instructions
+from types import CodeType, FunctionType
+from typing import Any
+
+from line_profiler import LineProfiler
+
+from minejudge.languages.python.worker.channel import line
+
+Place = tuple[str, int]  # A file and a line.
+LineTimes = dict[CodeType, dict[int, float]]
+
+
+def profiled(call: Callable[[], Any], path: str, details: list[bytes]) -> Any:
+    codes = _own_code(path)
+    profiler = LineProfiler()
+    for code in codes:
+        profiler.add_function(_stand_in(code))
+    profiler.enable_by_count()
+    try:
+        answer = call()
+    finally:
+        profiler.disable_by_count()
+    stats = profiler.get_stats()
+    by_start = {key[:2]: rows for key, rows in stats.timings.items()}
+    times: LineTimes = {}
+    for code in codes:
+        rows = by_start.get((code.co_filename, code.co_firstlineno), [])
+        times[code] = {number: ticks * stats.unit for number, _, ticks in rows}
+    for (file, number), seconds in _without_callees(times).items():
+        name = "" if file == path else os.path.basename(file)
+        details.append(line("line-time", f"{number} {seconds:.9f} {name}"))
+    return answer
+
+
+def _own_code(path: str) -> list[CodeType]:
+    """Every named function of the solution and of its helpers, nested ones too."""
+    folder = os.path.dirname(path) + os.sep
+    files = {path}
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__file__", None) or ""
+        if file == folder + name.replace(".", os.sep) + ".py" and not name.startswith("minejudge"):
+            files.add(file)
+    gc.unfreeze()  # Or the collector would not list what was made while loading.
+    outermost = [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
+    gc.freeze()
+    found = (code for each in outermost if each.co_filename in files for code in _nested(each))
+    return [code for code in dict.fromkeys(found) if not code.co_name.startswith("<")]
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _stand_in(code: CodeType) -> FunctionType:
+    """The profiler takes functions, and a nested one does not exist until the call makes it."""
+    from types import CellType
+
+    return FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars))
+
+
+def _without_callees(times: LineTimes) -> dict[Place, float]:
+    """The profiler charges a call to the line that makes it too. Take that off, by the names used.
+
+    It does not do so where a function calls itself.
+    """
+    own = {code: dict(lines) for code, lines in times.items()}
+    callers: dict[str, list[tuple[CodeType, int]]] = defaultdict(list)
+    for code, lines in times.items():
+        for name, number in _names_by_line(code):
+            if name != code.co_name and number in lines:
+                callers[name].append((code, number))
+    for callee, lines in times.items():
+        charged = sum(times[code][number] for code, number in callers[callee.co_name])
+        share = min(1, sum(lines.values()) / charged) if charged else 0
+        for code, number in callers[callee.co_name]:
+            own[code][number] -= share * times[code][number]
+    places: dict[Place, float] = defaultdict(float)
+    for code, lines in own.items():
+        for number, seconds in lines.items():
+            places[code.co_filename, number] += max(0, seconds)
+    return places
+
+
+def _names_by_line(code: CodeType) -> set[tuple[str, int]]:
+    """What each line loads, in its comprehensions and lambdas too."""
+    found = set()
+    for step in get_instructions(code):
+        number = step.positions and step.positions.lineno
+        if isinstance(step.argval, CodeType) and step.argval.co_name.startswith("<"):
+            found |= _names_by_line(step.argval)
+        elif number and step.opname.startswith("LOAD_") and step.opname != "LOAD_CONST":
+            names = step.argval if isinstance(step.argval, tuple) else [step.argval]
+            found |= {(name, number) for name in names if isinstance(name, str)}
+    return found

@@ -1,0 +1,89 @@
+"""The worker's stack, and what it can tell of its own use that the judge's polling could miss."""
+
+import _thread
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from minejudge.runner.system import system
+from minejudge.runner.system.portable import PEAK_RESET_VARIABLE
+
+if sys.platform != "win32":
+    import resource
+
+STACK_BYTES = 255 * 2**20  # Windows refuses 256 MiB.
+MOST_LEFTOVERS = 16  # With more threads or processes left running, the worker retires.
+
+
+def with_deep_stack(work: Callable[[], None]) -> None:
+    """On the main thread where its stack can grow, as only that may set signal handlers."""
+    if sys.platform == "linux" and system.grows_main_stack:
+        _, hard = resource.getrlimit(resource.RLIMIT_STACK)
+        if hard == resource.RLIM_INFINITY or hard >= STACK_BYTES:
+            resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, hard))
+            work()
+            return
+    import threading
+
+    threading.stack_size(STACK_BYTES)
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+
+
+def peak() -> int:
+    """The most memory that this process has held, or 0 where only polling can tell."""
+    if sys.platform == "win32" or not system.can_fork:  # Without a fork it starts at the judge's.
+        return 0
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
+def has_children() -> bool:
+    if sys.platform != "linux":
+        return False
+    with suppress(ChildProcessError):
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return True
+    return False
+
+
+class Leftovers:
+    """The threads and processes that calls have left running."""
+
+    def __init__(self) -> None:
+        self._most_threads = _thread._count() + MOST_LEFTOVERS
+
+    def has_many_threads(self) -> bool:
+        return _thread._count() > self._most_threads
+
+    def report(self) -> bytes:
+        processes = len(system.descendants(os.getpid())) if has_children() else 0
+        if processes <= MOST_LEFTOVERS and not self.has_many_threads():
+            return b""
+        return b"leftovers %d\nprocesses %d\n" % (processes + _thread._count(), processes + 1)
+
+
+def memory_added(call: Callable[[], Any]) -> tuple[Any, int]:
+    """The rise in resident memory, which counts the stack too; or else what Python allocates."""
+    if reset := os.environ.get(PEAK_RESET_VARIABLE):
+        import ctypes
+
+        from minejudge.runner.system.linux import kilobytes
+
+        with suppress(AttributeError):  # Freed memory that glibc still holds would hide the rise.
+            ctypes.CDLL(None).malloc_trim(0)
+        os.write(int(reset), b"5")
+        before = kilobytes("/proc/self/status", "VmHWM")
+        answer = call()
+        return answer, max(0, kilobytes("/proc/self/status", "VmHWM") - before)
+    import tracemalloc
+
+    tracemalloc.start()
+    try:
+        answer = call()
+        return answer, tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -1,0 +1,113 @@
+"""A solution: where it is, and what its file held when it was read."""
+
+import hashlib
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from minejudge.files import formats, reading
+from minejudge.files.text import decode
+from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.verdict import Verdict
+from minejudge.languages import registry
+from minejudge.languages.extraction import NOTEBOOK, extract
+from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Language, Purpose
+from minejudge.results.model import SolutionResult
+from minejudge.runner.limits import Limits
+from minejudge.runner.outcome import StoppedError, cannot_load
+from minejudge.runner.program import Program
+from minejudge.runner.runner import Runner
+
+MAX_NOTEBOOK_BYTES = 32 * 2**20  # Its pictures count too.
+
+
+@dataclass(frozen=True)
+class Solution:
+    name: str
+    path: Path
+    pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
+
+
+class Source:
+    """Read once, so that every worker runs the same code even if the file is saved meanwhile."""
+
+    def __init__(self, solution: Solution) -> None:
+        self.solution = solution
+        self.name, self.path = solution.name, solution.path
+        self.language: Language = registry.by_suffix(self.path) or registry.PYTHON
+        self.data = b""
+        self.text = ""  # The code alone.
+        self.problem: str | None = None  # Why there is no code.
+        try:
+            self._read()
+        except InputError as error:
+            self.problem = str(error)
+
+    def _read(self) -> None:
+        self.problem = formats.why_not_read(self.path)
+        if self.problem:
+            return
+        is_notebook = self.path.suffix.lower() == NOTEBOOK
+        with blaming("cannot read the file"):
+            limit = MAX_NOTEBOOK_BYTES if is_notebook else MAX_SOURCE_BYTES
+            self.data = reading.read_bytes(self.path, limit)
+        self.problem = formats.why_not_read(self.path, self.data)
+        if not self.problem:
+            self.text, self.language = extract(self.path, decode(self.data))
+        if len(self.text) > MAX_SOURCE_BYTES:
+            raise InputError("its code is larger than the limit of 1 MB")
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        return cls(Solution(path.stem, path))
+
+    @property
+    def code(self) -> Code:
+        return Code(self.path.absolute(), self.text, self.solution.pick)
+
+    @cached_property
+    def helpers(self) -> list[Path]:
+        """The files beside it that it imports, and that those import."""
+        return self.language.helpers(self.code)
+
+    def snapshot(self) -> dict[str, str]:
+        """Its code, then that of its helpers, by their paths from its folder."""
+        is_document = self.path.suffix.lower() not in self.language.suffixes
+        name = self.path.stem + self.language.suffixes[0] if is_document else self.path.name
+        texts = {name: self.text}
+        for helper in self.helpers:
+            with suppress(InputError, ValueError):
+                relative = helper.relative_to(self.code.path.parent).as_posix()
+                texts[relative] = reading.read_text(helper, MAX_SOURCE_BYTES)
+        return texts
+
+    def runner(
+        self,
+        limits: Limits,
+        purpose: Purpose = Purpose.GRADING,
+        cancel: threading.Event | None = None,
+    ) -> Runner:
+        def build() -> Program:
+            if self.problem:
+                raise cannot_load(self.problem)
+            return self.language.build(self.code, purpose, limits)
+
+        return Runner(build, limits, cancel)
+
+    def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
+        """A result that says which file it is about, and no more yet."""
+        return SolutionResult(
+            name=self.name,
+            path=str(self.path),
+            source_hash=hashlib.sha256(self.data).hexdigest()[:16],
+            verdict=verdict,
+            language=self.language.name,
+            toolchain="" if self.problem else self.language.toolchain(),
+        )
+
+    def refusal(self, stop: StoppedError) -> SolutionResult:
+        """The result of a file that does not load."""
+        failed = stop.outcome
+        return replace(self.result(stop.verdict), message=failed.message, line=failed.line)

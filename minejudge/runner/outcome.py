@@ -1,0 +1,93 @@
+"""What a program did: while it loaded, and in each call."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from minejudge.kata.board import Grid
+from minejudge.kata.difference import describe_difference
+from minejudge.kata.verdict import Verdict
+
+
+class Fault(StrEnum):
+    """The kind of an exception or a crash, whatever its language calls it."""
+
+    INDEX = "index"
+    STACK = "stack"
+    MEMORY = "memory"
+    OTHER = "other"
+
+
+class Clocks(NamedTuple):
+    """Several readings of one piece of work. The first three are in seconds."""
+
+    wall: float
+    cpu: float  # Of all its threads and finished children.
+    waited: float  # Ready to run, but kept off the processor.
+    blocked: bool  # It slept, or waited for something.
+    shared: bool  # Other threads or processes of its own took part.
+
+
+class Usage(NamedTuple):
+    """How a call used a board that records it."""
+
+    reads: int
+    writes: int
+    negative: bool  # Whether any index was below zero.
+    order: tuple[tuple[int, int, str], ...] = ()
+
+
+class Outcome(NamedTuple):
+    """What one call did. With no `verdict`, it returned a well-formed `board`, right or wrong."""
+
+    board: Grid | None = None
+    verdict: Verdict | None = None
+    message: str = ""
+    fault: Fault | None = None
+    line: int | None = None  # Of the solution's file.
+    traceback: str = ""
+    output: str = ""
+    seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
+    clocks: Clocks | None = None  # Of a timed call,
+    memory: int = 0  # the bytes that a weighed call added,
+    usage: Usage | None = None  # and what a traced call did.
+    line_times: tuple[tuple[str, int, float], ...] = ()  # A helper's name or "", a line, seconds.
+    stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
+
+    def against(self, expected: Grid) -> Verdict:
+        if self.verdict:
+            return self.verdict
+        return Verdict.AC if self.board == expected else Verdict.WA
+
+    def complaint(self, expected: Grid) -> str:
+        """In words, for a call that is not AC against this board."""
+        if self.verdict or self.board is None:
+            return self.message
+        return describe_difference(expected, self.board)
+
+
+class Loaded(NamedTuple):
+    """What a worker says of the file that it has loaded."""
+
+    call: str = ""  # How its language calls the solution, such as `Solution().updateBoard`.
+    imports: str = ""  # What the file lacks to run by itself.
+    notes: tuple[str, ...] = ()
+    doubt: str = ""  # Words on a skipped line that the solution needs, to add if it fails.
+    left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may bear on its speed.
+    scratch_lines: tuple[int, ...] = ()  # Top-level code that tries the solution out.
+
+
+class StoppedError(Exception):
+    """A program cannot be built or loaded, or has broken a limit or died."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.message)
+        self.outcome = outcome._replace(stopped=True)
+        self.verdict = outcome.verdict or Verdict.RE
+
+
+def cannot_load(message: str, line: int | None = None) -> StoppedError:
+    return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line))
+
+
+class CancelledError(Exception):
+    """The run is being abandoned."""

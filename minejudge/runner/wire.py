@@ -1,0 +1,24 @@
+"""How text and boards are spelt in the protocol. Few imports, as a Python worker shares it."""
+
+KEPT_BYTES = 2000  # Of what one call prints.
+
+
+def escape(text: str) -> bytes:
+    """Text that fits on one line."""
+    return text.replace("%", "%25").replace("\n", "%0A").encode(errors="backslashreplace")
+
+
+def unescape(data: bytes) -> str:
+    text = data.decode(errors="replace")
+    return text.replace("%0A", "\n").replace("%2F", "/").replace("%25", "%")
+
+
+def encode_board(rows: "tuple[str, ...] | list[str]") -> bytes:
+    escaped = (escape(row.encode(errors="replace").decode()) for row in rows)
+    return b"/".join(row.replace(b"/", b"%2F") for row in escaped)
+
+
+def decode_board(data: bytes) -> tuple[str, ...]:
+    if b"%" not in data:
+        return tuple(data.decode(errors="replace").split("/"))
+    return tuple(map(unescape, data.split(b"/")))

@@ -1,0 +1,59 @@
+"""A board to be timed on, with its answer and its variants."""
+
+import hashlib
+import threading
+from concurrent.futures import Future, wait
+from functools import cached_property
+
+from minejudge.kata.board import count_opened
+from minejudge.kata.families import FAMILIES
+from minejudge.kata.rules import reveal
+from minejudge.kata.variants import Variant, variants
+from minejudge.runner.outcome import CancelledError
+
+
+class TimedBoard:
+    def __init__(self, family: str, size: int) -> None:
+        self.family, self.size = family, size
+        self.position = FAMILIES[family](size)
+        self.expected = reveal(self.position)
+        self._endless = variants(self.position, self.expected)
+        self._variants = [next(self._endless)]
+
+    @classmethod
+    def unless_cancelled(cls, family: str, size: int, cancel: threading.Event) -> "TimedBoard":
+        """A huge board takes most of a minute to make, so a thread does it that can be left."""
+        made: Future[TimedBoard] = Future()
+
+        def make() -> None:
+            try:
+                made.set_result(cls(family, size))
+            except Exception as error:
+                made.set_exception(error)
+
+        threading.Thread(target=make, daemon=True).start()
+        while not cancel.is_set():
+            if wait([made], timeout=0.05).done:
+                return made.result()
+        raise CancelledError
+
+    def variant(self, number: int) -> Variant:
+        while len(self._variants) <= number:
+            self._variants.append(next(self._endless))
+        return self._variants[number]
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.family, self.size
+
+    @property
+    def label(self) -> str:
+        return f"{self.family} {self.size}x{self.size}"
+
+    @cached_property
+    def revealed(self) -> int:
+        return count_opened(self.position.board, self.expected)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(repr(tuple(self.position)).encode()).hexdigest()[:16]

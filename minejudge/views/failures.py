@@ -1,0 +1,65 @@
+"""One failure in the terminal. All that is said about a board is about the one that is drawn."""
+
+from collections.abc import Sequence
+
+from minejudge.results.model import Failure, SolutionResult
+from minejudge.views import words
+from minejudge.views.boards import SHOWN_ROWS, boards
+from minejudge.views.terminal import Terminal
+
+SHOWN_OUTPUT_LINES = 10
+
+
+def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str = "") -> None:
+    for result in results:
+        if not result.is_accepted:
+            show_essentials(out, result)
+            _show_the_rest(out, result, program)
+            out.say()
+
+
+def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
+    out.say(f"{words.one_line(result.name)}: {result.verdict.words}", "bold red")
+    if shown := result.shown:
+        out.say(words.board_heading(result, shown), indent=2)
+        if is_brief:
+            out.show(boards(shown, most_rows=7))
+        else:
+            show_boards(out, shown)
+    out.say(words.sentence(result.message), indent=2)
+    if result.diagnosis:
+        out.say(words.sentence(f"likely mistake: {result.diagnosis}"), "bold yellow", indent=2)
+
+
+def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
+    if score := words.score(result):
+        out.say(score, indent=2)
+    for note in result.notes:
+        out.say(note, "dim", indent=2)
+    if found := result.counterexample:
+        out.say()
+        out.say("To reproduce it, run this after the solution:", "dim", indent=2)
+        out.verbatim(found.reproduction, indent=4)
+        out.say("Or paste these two lines into LeetCode's console:", "dim", indent=2)
+        out.verbatim(found.leetcode, indent=4)
+
+
+def show_boards(out: Terminal, failure: Failure) -> None:
+    """The three boards; then the traceback and the prints, if any."""
+    out.say()
+    out.show(boards(failure, SHOWN_ROWS))
+    out.say()
+    if failure.traceback:
+        out.verbatim(failure.traceback + "\n", "red", indent=4)
+    if failure.output:
+        show_prints(out, failure.output, SHOWN_OUTPUT_LINES)
+        out.say()
+
+
+def show_prints(out: Terminal, output: str, most_lines: int) -> None:
+    lines = output.splitlines()
+    out.say("It printed:", "dim", indent=2)
+    for line in lines[:most_lines]:
+        out.clipped(f"    {line[:200]}")
+    if len(lines) > most_lines:
+        out.say("...", indent=4)

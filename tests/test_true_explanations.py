@@ -1,0 +1,64 @@
+"""What is said about a failure must be so."""
+
+import pytest
+from helpers import FIXTURES, RIGHT, doing
+
+from minejudge.results.model import Failure
+from minejudge.views.boards import boards
+
+FAULTS = FIXTURES / "faults"
+
+
+def test_all_that_is_said_is_about_the_board_that_is_shown(judge, grade):
+    result = grade(FAULTS / "two_boards_mixed.py", fully=True)
+    assert result.message == result.counterexample.message != result.failure.message
+    shown = judge("grade", FAULTS / "two_boards_mixed.py", status=1).stdout.lower()
+    assert result.failure.message.lower() not in shown
+
+
+@pytest.mark.parametrize(
+    "chance",
+    [
+        "int.from_bytes(os.urandom(4)) % 1000 == 0",
+        "random.random() < 0.001",
+        "os.urandom(1)[0] < 128",
+        "random.random() < 0.5",
+    ],
+)
+def test_a_random_failure_is_said_not_to_repeat(grade, chance):
+    result = grade(doing(f"if {chance}: return board"), fully=True)
+    assert (result.verdict, result.diagnosis, result.counterexample) == ("WA", None, None)
+    assert "does not repeat" in result.message
+
+
+def test_a_leak_from_the_files_own_trial_call_is_named(grade):
+    result = grade(FAULTS / "scratch_call_leaks.py", fully=True)
+    assert (result.verdict, result.mistake, result.counterexample) == ("WA", "state-leaks", None)
+
+
+def test_a_trial_call_is_not_blamed_for_a_plain_mistake(grade):
+    source = RIGHT.replace('"B"', '"0"') + "print(update_board([['E']], [0, 0]))"
+    assert grade(source, fully=True).mistake == "zero-for-blank"
+
+
+def test_a_count_of_zero_is_not_taken_for_its_symptom(grade):
+    assert grade(FAULTS / "count_is_zero.py", fully=True).mistake == "count-always-zero"
+
+
+def test_only_a_function_that_lacks_it_is_told_to_end_with_return_board(grade):
+    early = RIGHT.replace('"X"\n        return board', '"X"\n        return')
+    assert "end with" not in grade(early).message
+    assert "end with `return board`" in grade(RIGHT.removesuffix("    return board\n")).message
+
+
+@pytest.mark.linux
+def test_a_crash_while_timed_is_an_error_and_not_a_lack_of_stack(judge, write):
+    path = write("it.py", doing("if len(board) > 15: ctypes.string_at(0)", "import ctypes"))
+    [result] = judge.json("bench", path, "--quick", "--size", 20, status=1)["solutions"]
+    assert (result["verdict"], result["line"], result["untimed"]) == ("RE", 19, [])
+
+
+@pytest.mark.parametrize(("wrong", "words"), [(8, ">E"), (29, "The click is at [0, 0]")])
+def test_a_cropped_board_always_shows_the_click(wrong, words):
+    actual = "B" * wrong + "E" + "B" * (29 - wrong)
+    assert words in boards(Failure("", ("E" * 30,), (0, 0), ("B" * 30,), (actual,))).plain
