@@ -1,85 +1,140 @@
 """How often `compare` calls a change that is not there, and misses one that is.
 
-Options that this script does not know go to `bench`.
+Each kind of report is made on a quiet machine, and with six busy processes running. Every copy of
+a solution differs from the others by a comment.
 """
 
 import argparse
 import json
+import subprocess
+import sys
 import tempfile
-from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import combinations, product
 from pathlib import Path
 
 from benchmarks import judge
 from minejudge.files.workspace import shipped_solutions
 from minejudge.results import store
+from minejudge.results.model import Report
 from minejudge.timing.compare import compare
 
+BUSY_PROCESSES = 6
+SPIN = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**5))"
 SLOWED = """
-import time
+import time  # {comment}
 def update_board(board, click, solve=update_board):
-    start = time.perf_counter()
+    start = time.thread_time()
     answer = solve(board, click)
-    end = start + (time.perf_counter() - start) * {factor}
-    while time.perf_counter() < end:
+    end = start + (time.thread_time() - start) * {factor}
+    while time.thread_time() < end:
         pass
     return answer
 """
+COMMANDS = {"bare": ["run"], "bench": ["bench"], "quick": ["bench", "--quick"]}
+CHANGED = ("faster", "slower")
+
+Finding = tuple[str, bool]  # A row's change, and whether it is conclusive.
 
 
 def plant(folder: Path, factor: float) -> Path:
     """The shipped solutions, each spinning after its work to take `factor` times as long."""
-    folder = folder / str(factor)
     folder.mkdir(exist_ok=True)
     for path in shipped_solutions():
-        (folder / path.name).write_text(path.read_text() + SLOWED.format(factor=factor))
+        slowed = SLOWED.format(factor=factor, comment=folder.name)
+        (folder / path.name).write_text(path.read_text() + slowed)
     return folder
 
 
-def share(label: str, changes: Counter[str], *wanted: str) -> None:
-    if rows := changes.total():
-        hits = sum(changes[each] for each in wanted)
-        print(f"{label}: {hits:,} of {rows:,} rows ({hits / rows:.1%})", flush=True)
+@contextmanager
+def load(is_busy: bool) -> Iterator[None]:
+    """Each in a session of its own, or Linux would schedule them all as one."""
+    command = [sys.executable, "-c", SPIN]
+    count = BUSY_PROCESSES if is_busy else 0
+    spinners = [subprocess.Popen(command, start_new_session=True) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
 
 
-def reports(folder: Path, runs: int, options: list[str]) -> None:
-    for run, factor in product(range(runs), (1.0, 1.25)):
-        if not (path := folder / f"{factor}-{run}.json").exists():
-            judge("bench", plant(folder, factor), "--no-save", "--json", path, *options)
-    plain, slow = ([store.load(p) for p in folder.glob(f"{f}-*.json")] for f in (1.0, 1.25))
-    same = [*combinations(plain, 2), *combinations(slow, 2)]
+def show(label: str, findings: Iterable[Finding], wanted: tuple[str, ...]) -> None:
+    if rows := list(findings):
+        hits = sum(change in wanted for change, _ in rows) / len(rows)
+        unsure = sum(not conclusive for _, conclusive in rows) / len(rows)
+        print(f"{label}: {hits:.1%} of {len(rows):,} rows; cannot tell {unsure:.1%}", flush=True)
+
+
+def make(folder: Path, kind: str, factor: float, is_busy: bool, run: int) -> Report:
+    path = folder / f"{kind}-{factor}-{'busy' if is_busy else 'quiet'}-{run}.json"
+    if not path.exists():
+        with load(is_busy):
+            solutions = plant(folder / path.stem, factor)
+            judge(*COMMANDS[kind], solutions, "--no-save", "--json", path)
+    return store.load(path)
+
+
+def reports(folder: Path, kind: str, runs: int, busy_runs: int) -> None:
+    made: dict[tuple[float, bool], list[Report]] = {}
+    for run, is_busy, factor in product(range(runs), (False, True), (1.0, 1.25)):
+        group = made.setdefault((factor, is_busy), [])
+        if not is_busy or run < busy_runs:
+            group.append(make(folder, kind, factor, is_busy, run))
+    plain, slow, busy_plain, busy_slow = (made[f, b] for b in (False, True) for f in (1.0, 1.25))
     for label, pairs, wanted in [
-        ("Identical runs called changed", same, ("faster", "slower")),
-        ("25% slower called slower", list(product(plain, slow)), ("slower",)),
+        (
+            "quiet, equal, called changed",
+            [*combinations(plain, 2), *combinations(slow, 2)],
+            CHANGED,
+        ),
+        ("quiet, 25% slower, caught", [*product(plain, slow)], ("slower",)),
+        (
+            "busy, equal, called changed",
+            [*product(plain, busy_plain), *product(busy_slow, slow)],
+            CHANGED,
+        ),
+        (
+            "busy, 25% slower, caught",
+            [*product(plain, busy_slow), *product(busy_plain, slow)],
+            ("slower",),
+        ),
     ]:
         rows = (row for old, new in pairs for row in compare(old, new, "", "").rows)
-        share(label, Counter(row.change for row in rows), *wanted)
+        show(f"{kind}, {label}", ((row.change, row.conclusive) for row in rows), wanted)
 
 
-def races(folder: Path, runs: int) -> None:
+def races(folder: Path, runs: int, is_busy: bool) -> None:
     for label, factor, wanted in [
-        ("Race of equals called changed", 1.0, ("faster", "slower")),
-        ("Race, 10% slower called slower", 1.1, ("slower",)),
+        ("equal, called changed", 1.0, CHANGED),
+        ("10% slower, caught", 1.1, ("slower",)),
     ]:
-        changes: Counter[str] = Counter()
-        for _, path in product(range(runs), shipped_solutions()):
-            old, new = (plant(folder, each) / path.name for each in (1.0, factor))
-            found = json.loads(judge("compare", old, new, "--json", "-"))
-            changes.update(row["change"] for row in found["rows"])
-        share(label, changes, *wanted)
+        old, new = plant(folder / "old", 1.0), plant(folder / "new", factor)
+        findings: list[Finding] = []
+        with load(is_busy):
+            for _, path in product(range(runs), shipped_solutions()):
+                said = judge("compare", old / path.name, new / path.name, "--json", "-")
+                findings += [(row["change"], row["conclusive"]) for row in json.loads(said)["rows"]]
+        show(f"race, {'busy' if is_busy else 'quiet'}, {label}", findings, wanted)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=6, help="benchmarks of each kind")
-    parser.add_argument("--races", type=int, default=3, help="races of each kind and solution")
+    parser.add_argument("kind", choices=[*COMMANDS, "race"])
+    parser.add_argument("--runs", type=int, default=3, help="of each kind, on a quiet machine")
+    parser.add_argument("--busy-runs", type=int, default=1, help="of each kind, on a busy one")
     parser.add_argument("--keep", type=Path, help="keep the reports here, and reuse those found")
-    args, options = parser.parse_known_args()
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
-        reports(folder, args.runs, options)
-        races(folder, args.races)
+        if args.kind == "race":
+            races(folder, args.runs, is_busy=False)
+            races(folder, args.busy_runs, is_busy=True)
+        else:
+            reports(folder, args.kind, args.runs, args.busy_runs)
 
 
 if __name__ == "__main__":

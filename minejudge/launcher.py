@@ -3,6 +3,7 @@
 Standard library only, and few imports: this runs before anything is installed, on every start.
 """
 
+import gc
 import os
 import re
 import sys
@@ -15,6 +16,7 @@ INSTALLING = "minejudge-installing"  # Present while set-up runs, so afterwards:
 
 
 def launch(folder: str) -> None:
+    gc.disable()  # Imports make much that lasts, and next to no garbage. `main` turns it on again.
     checkout = Path(folder)
     venv = checkout / ".venv"
     project = (checkout / "pyproject.toml").read_text("utf-8-sig")
@@ -34,7 +36,12 @@ def launch(folder: str) -> None:
         from minejudge.cli import main
     except KeyboardInterrupt:
         sys.exit(130)
-    main(checkout)
+    try:
+        main(checkout)
+    except SystemExit as end:  # All is written by now, and a tidy exit would take 40 ms.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(end.code if isinstance(end.code, int) else 1)
 
 
 def are_installed(needs: list[str], folders: list[str] = sys.path) -> bool:

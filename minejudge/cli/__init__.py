@@ -72,8 +72,9 @@ def commands() -> None:
 
 
 def main(checkout: Path | None = None) -> None:
+    gc.enable()
     gc.set_threshold(100_000)  # Boards are many small tuples with no cycles: collect seldom.
-    sys.setswitchinterval(0.001)  # Workers idle while the threads that feed them wait their turn.
+    sys.setswitchinterval(2e-4)  # Workers idle while the threads that feed them wait their turn.
     streams.prepare()
     try:
         workspace = Workspace(checkout or Path.cwd(), is_checkout=checkout is not None)

@@ -9,7 +9,6 @@ import click
 from minejudge.cli import options, output
 from minejudge.files.workspace import Workspace
 from minejudge.grading.batch import Batch
-from minejudge.grading.exam import Exam
 from minejudge.grading.setting import Setting
 from minejudge.languages import lookup
 from minejudge.results import store
@@ -107,16 +106,18 @@ def _grade(
     chosen = lookup.find(workspace, paths)
     inputs = [*setting.case_files(workspace), *(each.path for each in chosen.solutions)]
     output.refuse_to_overwrite(exports, inputs)
-    return chosen, grade_all(chosen, setting.exam(workspace), jobs), exports
+    return chosen, grade_all(workspace, chosen, setting, jobs), exports
 
 
 def grade_all(
+    workspace: Workspace,
     chosen: lookup.Chosen,
-    exam: Exam,
+    setting: Setting,
     jobs: int | None = None,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> Report:
-    with Batch(chosen.solutions, exam, jobs) as batch:
+    with Batch(chosen.solutions, setting.limits, jobs) as batch:
+        batch.begin(setting.exam(workspace))
         import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
 
         with progress_bar("Grading", counting=True) as bar:

@@ -67,8 +67,7 @@ def watch(workspace: Workspace, /, paths: tuple[str, ...], **flags: Any) -> None
         try:
             due = saves.wait_for_solutions()
             out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            exam = setting.exam(workspace)
-            report = grade_all(due, exam, meanwhile=saves.raise_if_saved_again)
+            report = grade_all(workspace, due, setting, meanwhile=saves.raise_if_saved_again)
             show_on_one_screen(out, report, workspace.program)
         except SavedAgainError:
             continue

@@ -2,41 +2,60 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self
 
 from minejudge.grading.exam import Exam
-from minejudge.grading.grade import grade
+from minejudge.grading.grade import grade, unloadable
 from minejudge.grading.turns import Turns
 from minejudge.languages.source import Solution, Source
 from minejudge.results.model import SolutionResult
+from minejudge.runner.limits import Limits
 from minejudge.runner.machine import usable_cores
+from minejudge.runner.outcome import StoppedError
 
 LOOK_SECONDS = 0.1
+HEAD_START_SECONDS = 0.06  # Until the first worker is on its way, this thread would only hinder it.
 
 
 class Batch:
-    """Starts grading at once, in the background. Leaving the `with` block abandons what is left."""
+    """Grades in the background. Leaving the `with` block abandons what is left.
 
-    def __init__(self, solutions: Sequence[Solution], exam: Exam, jobs: int | None = None) -> None:
+    The first workers start at once, so that they are ready by the time the exam has been read.
+    """
+
+    def __init__(self, solutions: Sequence[Solution], limits: Limits, jobs: int | None) -> None:
         jobs = max(1, min(jobs or usable_cores(), len(solutions)))
-        self._exam = exam
+        self._limits = limits
+        self._exam: Future[Exam] = Future()
         self._turns = Turns(jobs)
         self._cancel = threading.Event()
         self._pool = ThreadPoolExecutor(jobs)
+        self._has_started = threading.Event()
         self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
+        self._has_started.wait(HEAD_START_SECONDS)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._cancel.set()
+        self._exam.cancel()
         self._pool.shutdown(cancel_futures=True)
+
+    def begin(self, exam: Exam) -> None:
+        self._exam.set_result(exam)
+        if exam.sweeper:
+            exam.sweeper.fetch()
 
     def _grade(self, solution: Solution) -> SolutionResult:
         source = Source(solution)
-        with self._turns.shared(), source.runner(self._exam.limits, cancel=self._cancel) as runner:
-            return grade(source, runner, self._exam, self._turns)
+        with self._turns.shared(), source.runner(self._limits, cancel=self._cancel) as runner:
+            try:
+                runner.load(on_start=self._has_started.set)
+            except StoppedError as stop:
+                return unloadable(source, stop, self._exam.result())
+            return grade(source, runner, self._exam.result(), self._turns)
 
     def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult]:
         """`progress` is called often, and may raise to abandon the batch."""

@@ -20,7 +20,7 @@ def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionR
     try:
         loaded = runner.load()
     except StoppedError as stop:
-        return replace(source.refusal(stop), total=total)
+        return unloadable(source, stop, exam)
 
     examiner = Examiner(runner, turns)
     seconds = max(exam.stored_seconds, 10 * exam.limits.seconds)
@@ -54,6 +54,10 @@ def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionR
         _depth_note(source, runner, exam),
         _extended_note(runner, exam),
     )
+
+
+def unloadable(source: Source, stop: StoppedError, exam: Exam) -> SolutionResult:
+    return replace(source.refusal(stop), total=len(exam.deciding.requests))
 
 
 def _sweep(examiner: Examiner, exam: Exam, stored: Tally) -> Swept | None:

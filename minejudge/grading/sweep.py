@@ -16,7 +16,7 @@ from typing import NamedTuple
 from minejudge import kata
 from minejudge.explaining.miss import Miss
 from minejudge.files import cache
-from minejudge.grading.examiner import Examiner, has_a_miss
+from minejudge.grading.examiner import Examiner, Tally, has_a_miss
 from minejudge.grading.questions import Questions
 from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
@@ -44,23 +44,22 @@ class Sweeper:
         self._lock = threading.Lock()
         self._fetched: _Boards | None = None
 
-    @property
-    def _boards(self) -> _Boards:
+    def fetch(self) -> _Boards:
         with self._lock:
             self._fetched = self._fetched or _fetch()
         return self._fetched
 
     @property
     def total(self) -> int:
-        return len(self._boards.by_size.requests)
+        return len(self.fetch().by_size.requests)
 
     @property
     def questions(self) -> Questions:
-        return self._boards.survey_first
+        return self.fetch().survey_first
 
     def sweep(self, examiner: Examiner, seconds: float) -> Swept:
         """For a solution that has not failed yet."""
-        tally = examiner.ask(self._boards.survey_first, seconds, until=has_a_miss)
+        tally = _ask_in_a_hurry(examiner, self.fetch().survey_first, seconds)
         if not tally.misses:
             return Swept(tally.run, [], FRESH_CELLS if tally.run == self.total else 0)
         [miss] = tally.misses
@@ -72,10 +71,23 @@ class Sweeper:
 
     def smallest_first(self, examiner: Examiner, seconds: float, most_cells: int) -> Swept:
         """Up to the first miss. Past the small boards, `most_cells` sets no bound."""
-        (requests, answers, _), ends, _ = self._boards
+        (requests, answers, _), ends, _ = self.fetch()
         end = [0, *ends][most_cells] if most_cells <= FRESH_CELLS else len(requests)
         tally = examiner.ask(Questions(requests[:end], answers[:end]), seconds, until=has_a_miss)
         return Swept(tally.run, tally.misses, bisect_right(ends, tally.passed))
+
+
+def _ask_in_a_hurry(examiner: Examiner, questions: Questions, seconds: float) -> Tally:
+    """Only an answer can be trusted to be its own board's. After anything else, start over."""
+    runner = examiner.runner
+    with runner.hurried():
+        hurried = Examiner(runner, None).ask(questions, seconds, until=has_a_miss)
+    if all(miss.is_wrong and not miss.outcome.stopped for miss in hurried.misses):
+        return hurried
+    runner.close()
+    careful = examiner.ask(questions, seconds, until=has_a_miss)
+    has_crashed_once = hurried.misses[0].outcome.fault is not None
+    return hurried if has_crashed_once and not careful.misses else careful
 
 
 def _fetch() -> _Boards:

@@ -17,6 +17,7 @@ ENDS_A_REPLY = (BOARD, b"malformed ", b"fault ", b"done")
 ENDS_LOADING = (b"ready", b"refused ")
 LOAD = b"load"
 CALIBRATE = b"calibrate"
+HELD_TOGETHER = 400
 
 
 class Mode(StrEnum):
@@ -56,6 +57,15 @@ def skip(line: int, reason: str) -> bytes:
 def request(position: Position, mode: Mode = Mode.SOLVE) -> bytes:
     row, col = position.click
     return f"{mode} {row} {col} {'/'.join(position.board)}".encode()
+
+
+def held(requests: Sequence[bytes]) -> list[bytes]:
+    """These requests in groups, each of which a worker may answer all at once."""
+    lines = []
+    for start in range(0, len(requests), HELD_TOGETHER):
+        group = requests[start : start + HELD_TOGETHER]
+        lines += [b"hold %d" % len(group), *group]
+    return lines
 
 
 def position_in(request: bytes) -> Position:
@@ -164,7 +174,7 @@ def _read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
 
 def _ending(line: bytes, asked: bytes, outcome: Outcome) -> Outcome:
     word, _, rest = line.partition(b" ")
-    has_board = asked.startswith(tuple(f"{mode} ".encode() for mode in Mode))
+    has_board = asked != CALIBRATE
     if word == b"board" and has_board:
         board = decode_board(rest) if rest else ()
         if problem := _wrong_shape(board, asked):

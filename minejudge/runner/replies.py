@@ -1,13 +1,15 @@
 """Cuts the lines that a worker sends into its replies to a list of requests."""
 
+import re
 from collections.abc import Sequence
-from itertools import islice, takewhile
 
 from minejudge.runner import protocol
 from minejudge.runner.child import Child
 from minejudge.runner.protocol import BOARD, ENDS_A_REPLY, ProtocolError, Reply
 
 MOST_DETAILS = 20_000  # Lines in one reply.
+LONGEST_RUN = 500
+_NOT_A_BOARD = re.compile(b"\n(?!%b)" % BOARD)
 MANY = 100  # Replies that are worth gathering.
 
 
@@ -38,21 +40,21 @@ class Replies:
             self._lines, self._at = self._child.receive(deadline), 0
 
     def _plain_run(self) -> list[bytes]:
-        unread = self._lines[self._at : self._at + self.owed]
-        if not unread[0].startswith(BOARD):
+        if not self._lines[self._at].startswith(BOARD):
             return []
-        if b"\n".join(unread).count(b"\n" + BOARD) != len(unread) - 1:
-            unread = list(takewhile(lambda line: line.startswith(BOARD), unread))
-        self._at += len(unread)
-        return unread
+        unread = self._lines[self._at : self._at + min(self.owed, LONGEST_RUN)]
+        text = b"\n".join(unread)
+        other = _NOT_A_BOARD.search(text)
+        run = unread[: text.count(b"\n", 0, other.end())] if other else unread
+        self._at += len(run)
+        return run
 
     def _whole_reply(self, deadline: float) -> Reply:
         lines: list[bytes] = []
         while len(lines) < MOST_DETAILS:
             self._wait_for_a_line(deadline)
-            for line in islice(self._lines, self._at, None):
-                self._at += 1
-                lines.append(line)
-                if line.startswith(ENDS_A_REPLY):
-                    return protocol.read_reply(lines, self.due)
+            lines.append(self._lines[self._at])
+            self._at += 1
+            if lines[-1].startswith(ENDS_A_REPLY):
+                return protocol.read_reply(lines, self.due)
         raise ProtocolError("a reply without an end")

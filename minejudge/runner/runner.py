@@ -2,8 +2,8 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import NamedTuple, Self
 
 from minejudge.kata.board import Position
@@ -47,6 +47,7 @@ class Runner:
         self.answered: list[bytes] = []  # By the latest worker.
         self.one_off_seconds = 0.0  # What the calls in `_one_offs` took.
         self.allows_one_offs = True
+        self._is_hurried = False
         self._build = build
         self._program: Program | None = None
         self._cancel = cancel or threading.Event()
@@ -74,9 +75,21 @@ class Runner:
         if self._child and self._child.worker:
             system.freeze(self._child.worker, frozen)
 
-    def load(self) -> Loaded:
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Plain calls are twice as quick, but the limits hold for whole groups of them.
+
+        So a broken limit, a crash or a print may be put down to the wrong call.
+        """
+        allowed, self.allows_one_offs, self._is_hurried = self.allows_one_offs, False, True
+        try:
+            yield
+        finally:
+            self.allows_one_offs, self._is_hurried = allowed, False
+
+    def load(self, on_start: Callable[[], None] = lambda: None) -> Loaded:
         """Start a worker unless one is running. StoppedError says why the file does not load."""
-        self._ready()
+        self._ready(on_start)
         return self._loaded
 
     def call(self, position: Position, mode: Mode = Mode.SOLVE) -> Outcome:
@@ -114,11 +127,12 @@ class Runner:
                 done += 1
                 yield stop.outcome
 
-    def _ready(self) -> Child:
+    def _ready(self, on_start: Callable[[], None] = lambda: None) -> Child:
         self._program = self._program or self._build()
         while self._child is None:
             self._child = Child(self._program, self.limits, self._cancel, self.stopwatch)
             self.answered = []
+            on_start()
             try:
                 self._load_into(self._child, self._program)
             except BaseException:
@@ -183,7 +197,7 @@ class Runner:
         slack = SLACK_SECONDS + SECONDS_PER_BYTE * replies.longest_request
         self.stopwatch.read()
         paused_before = self.stopwatch.paused
-        child.pipes.send(requests)
+        child.pipes.send(protocol.held(requests) if self._is_hurried else requests)
         try:
             while replies.owed and self._child is child:
                 asked, began = replies.due, self.stopwatch.read()

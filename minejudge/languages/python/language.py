@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from minejudge.kata.board import Position, area
@@ -20,6 +21,10 @@ from minejudge.runner.protocol import Mode
 SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
 _PACKAGE = Path(__file__).parents[2]
+_WORKER_FOLDERS = (  # All that it and its keeper import from.
+    *("", "files", "kata", "languages", "runner", "runner/sandbox", "runner/system"),
+    *("languages/python", "languages/python/loading", "languages/python/worker"),
+)
 _START = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); "
     "from minejudge.languages.python.worker.{module} import main; del sys.path[0]; main()"
@@ -115,18 +120,17 @@ def worker_environment() -> dict[str, str]:
 @cache
 def _compile_the_worker() -> None:
     """The sandbox would not let it store its own bytecode, and each start would pay for that."""
-    from importlib.util import cache_from_source
+    for folder in _WORKER_FOLDERS:
+        for entry in os.scandir(_PACKAGE / folder):
+            if entry.name.endswith(".py") and not _is_compiled(entry):
+                import compileall
 
-    shared = ["__init__.py", "kata", "files", "languages/*.py", "runner"]
-    for pattern in ["languages/python", *shared]:
-        for place in _PACKAGE.glob(pattern):
-            for path in place.rglob("*.py") if place.is_dir() else [place]:
-                compiled = cache_from_source(str(path))
-                if (
-                    not os.path.exists(compiled)
-                    or os.stat(compiled).st_mtime < path.stat().st_mtime
-                ):
-                    import compileall
+                if not compileall.compile_file(entry.path, force=True, quiet=2):
+                    return  # The package is read-only.
 
-                    if not compileall.compile_file(path, force=True, quiet=2):
-                        return  # The package is read-only.
+
+def _is_compiled(source: os.DirEntry[str]) -> bool:
+    try:
+        return os.stat(cache_from_source(source.path)).st_mtime >= source.stat().st_mtime
+    except OSError:
+        return False

@@ -12,6 +12,7 @@ from minejudge.languages.python.worker.channel import line
 from minejudge.runner.wire import encode_board
 
 _PLAIN = b"EMXB12345678/"
+_length, _with_commas = list.__len__, ",".join
 
 
 class MalformedError(Exception):
@@ -32,19 +33,18 @@ class ReturnedNoneError(MalformedError):
         return line("malformed", f"{self}{advice}")
 
 
-def to_reply(answer: Any, rows: int, cols: int) -> bytes:
+def to_reply(answer: Any, widths: list[int]) -> bytes:
     """The line that gives the judge this answer, or MalformedError."""
-    if type(answer) is list:  # The usual answer, checked at the speed of C.
-        try:
-            if list(map(list.__len__, answer)) == [cols] * rows:
-                text = ",/,".join(map(",".join, answer))
-                # Symbols and commas alternate only if each cell is one character.
-                symbols = text[::2].encode()
-                if len(text) == 2 * rows * (cols + 1) - 3 and not symbols.strip(_PLAIN):
-                    return b"board %b\n" % symbols
-        except (TypeError, UnicodeError):
-            pass
-    return b"board %b\n" % encode_board(_inspect(answer, rows, cols))
+    try:  # The usual answer, checked at the speed of C.
+        if type(answer) is list and [*map(_length, answer)] == widths:
+            text = ",/,".join(map(_with_commas, answer)).encode()
+            # Symbols and commas alternate only if each cell is one character.
+            symbols = text[::2]
+            if len(text) == 2 * len(widths) * (widths[0] + 1) - 3 and not symbols.strip(_PLAIN):
+                return b"board " + symbols + b"\n"
+    except (TypeError, UnicodeError):
+        pass
+    return b"board %b\n" % encode_board(_inspect(answer, len(widths), widths[0]))
 
 
 def settled(answer: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 
 from minejudge.runner.wire import KEPT_BYTES, escape
 
-EAGER_WRITES = 200
+EAGER_WRITES = 400
 
 
 class Capture:
@@ -25,14 +25,13 @@ class Capture:
         os.dup2(self._file, 1)
         os.dup2(self._file, 2)
         raw = _Counting(self._file, "w", closefd=False)
-        self._stream = io.TextIOWrapper(raw, "utf-8", "backslashreplace", line_buffering=True)
+        self._stream = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
         sys.stdout = sys.stderr = self._stream
 
     def collect(self) -> bytes:
         """The line for the judge on what was printed since the last time, if anything was."""
         try:
-            self._stream.flush()
-            if sys.stdout is not self._stream:
+            if sys.stdout is not self._stream or self._stream.closed:
                 sys.stdout.flush()
         except (AttributeError, ValueError, OSError):  # The solution closed or replaced it.
             self._reset()

@@ -1,4 +1,4 @@
-"""The ways to call a solution other than plainly. Each adds what it finds to the call's details."""
+"""The ways to call a solution. Each adds what it finds to the call's details."""
 
 from collections.abc import Callable
 from gc import collect
@@ -21,16 +21,23 @@ class Call:
         solve: Solve,
         rows: list[str],
         click: list[int],
-        details: list[bytes],
         depth: Depth,
     ) -> None:
         self.module, self.solve, self.depth = module, solve, depth
         self.rows, self.click = rows, click
-        self.details = details
+        self.details: list[bytes] = []
         self.seconds = 0.0  # The solution's own share, where the mode knows it.
 
     def board(self) -> list[list[str]]:
         return [list(row) for row in self.rows]
+
+
+def _solve(call: Call) -> Any:
+    board = call.board()
+    start = perf_counter()
+    answer = call.solve(board, call.click)
+    call.seconds = perf_counter() - start
+    return answer
 
 
 def _time(call: Call) -> Any:
@@ -78,6 +85,7 @@ def _profile(call: Call) -> Any:
 
 
 MODES: dict[str, Callable[[Call], Any]] = {
+    "solve": _solve,
     "time": _time,
     "memory": _memory,
     "trace": _trace,

@@ -4,9 +4,9 @@ import gc
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dis import get_instructions
-from types import CodeType, FunctionType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from line_profiler import LineProfiler
@@ -18,10 +18,11 @@ LineTimes = dict[CodeType, dict[int, float]]
 
 
 def profiled(call: Callable[[], Any], path: str, details: list[bytes]) -> Any:
-    codes = _own_code(path)
     profiler = LineProfiler()
-    for code in codes:
-        profiler.add_function(_stand_in(code))
+    watched: dict[CodeType, CodeType] = {}
+    for function in _own_functions(path):
+        function.__code__ = _watch(function.__code__, profiler, watched)
+    codes = [code for code in watched.values() if not code.co_name.startswith("<")]
     profiler.enable_by_count()
     try:
         answer = call()
@@ -39,8 +40,8 @@ def profiled(call: Callable[[], Any], path: str, details: list[bytes]) -> Any:
     return answer
 
 
-def _own_code(path: str) -> list[CodeType]:
-    """Every named function of the solution and of its helpers, nested ones too."""
+def _own_functions(path: str) -> list[FunctionType]:
+    """Those of the solution and of its helpers."""
     folder = os.path.dirname(path) + os.sep
     files = {path}
     for name, module in list(sys.modules.items()):
@@ -48,36 +49,37 @@ def _own_code(path: str) -> list[CodeType]:
         if file == folder + name.replace(".", os.sep) + ".py" and not name.startswith("minejudge"):
             files.add(file)
     gc.unfreeze()  # Or the collector would not list what was made while loading.
-    outermost = [each.__code__ for each in gc.get_objects() if type(each) is FunctionType]
+    gc.collect()
+    functions = [each for each in gc.get_objects() if type(each) is FunctionType]
     gc.freeze()
-    found = (code for each in outermost if each.co_filename in files for code in _nested(each))
-    return [code for code in dict.fromkeys(found) if not code.co_name.startswith("<")]
+    return [each for each in functions if each.__code__.co_filename in files]
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
+def _watch(code: CodeType, profiler: LineProfiler, watched: dict[CodeType, CodeType]) -> CodeType:
+    """The copy of this code that the profiler knows, with such copies of its nested functions.
 
-
-def _stand_in(code: CodeType) -> FunctionType:
-    """The profiler takes functions, and a nested one does not exist until the call makes it."""
-    from types import CellType
-
-    return FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars))
+    A comprehension or a lambda is not watched, so its time stays with its line.
+    """
+    if code not in watched:
+        constants = [
+            _watch(each, profiler, watched) if isinstance(each, CodeType) else each
+            for each in code.co_consts
+        ]
+        closure = tuple(CellType() for _ in code.co_freevars)
+        stand_in = FunctionType(code.replace(co_consts=tuple(constants)), {}, closure=closure)
+        if not code.co_name.startswith("<"):
+            profiler.add_function(stand_in)
+        watched[code] = stand_in.__code__
+    return watched[code]
 
 
 def _without_callees(times: LineTimes) -> dict[Place, float]:
-    """The profiler charges a call to the line that makes it too. Take that off, by the names used.
-
-    It does not do so where a function calls itself.
-    """
+    """The profiler charges a call to the line that makes it too. Take that off, by name."""
     own = {code: dict(lines) for code, lines in times.items()}
     callers: dict[str, list[tuple[CodeType, int]]] = defaultdict(list)
     for code, lines in times.items():
         for name, number in _names_by_line(code):
-            if name != code.co_name and number in lines:
+            if number in lines:
                 callers[name].append((code, number))
     for callee, lines in times.items():
         charged = sum(times[code][number] for code, number in callers[callee.co_name])

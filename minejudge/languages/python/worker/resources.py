@@ -56,12 +56,9 @@ class Leftovers:
     def __init__(self) -> None:
         self._most_threads = _thread._count() + MOST_LEFTOVERS
 
-    def has_many_threads(self) -> bool:
-        return _thread._count() > self._most_threads
-
     def report(self) -> bytes:
         processes = len(system.descendants(os.getpid())) if has_children() else 0
-        if processes <= MOST_LEFTOVERS and not self.has_many_threads():
+        if processes <= MOST_LEFTOVERS and _thread._count() <= self._most_threads:
             return b""
         return b"leftovers %d\nprocesses %d\n" % (processes + _thread._count(), processes + 1)
 

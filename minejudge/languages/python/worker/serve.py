@@ -5,6 +5,7 @@ import gc
 import os
 import random
 import sys
+from itertools import islice
 from time import perf_counter
 
 from minejudge.languages.python.loading.loader import load
@@ -17,7 +18,8 @@ from minejudge.languages.python.worker.clocks import calibrate
 from minejudge.languages.python.worker.depth import Depth
 from minejudge.runner.wire import unescape
 
-NOTICEABLE = 2e-4  # No call that takes fewer seconds can have started a process or filled memory.
+PROMPT_SECONDS = 0.05
+NOTICEABLE = 6e-5  # No call that takes fewer seconds can have started a thread or filled memory.
 
 
 def main() -> None:
@@ -39,11 +41,7 @@ class Worker:
     def serve(self) -> None:
         for request in self.channel:
             verb, _, rest = request[:-1].partition(" ")
-            if verb == "solve" or verb in modes.MODES:
-                self.answer(verb, rest)
-            elif verb == "calibrate":
-                self.channel.send(calibrate() + b"done\n")
-            elif verb == "set":
+            if verb == "set":
                 name, _, value = rest.partition(" ")
                 self.settings[name] = unescape(value.encode())
             elif verb == "skip":
@@ -51,6 +49,7 @@ class Worker:
                 self.skipped_lines[int(number)] = unescape(reason.encode())
             elif verb == "load":
                 self.channel.send(self.load())
+                self.answer_calls()
 
     def load(self) -> bytes:
         self.path = self.settings["path"]
@@ -66,7 +65,8 @@ class Worker:
             )
         except LoadError as error:
             place = line("line", error.line) if error.line else b""
-            return place + line("refused", error)
+            self.channel.send(place + line("refused", error))
+            os._exit(0)
         self.solve = self.module.entry.bind()
         self.depth.note_what_was_asked()
         self.leftovers = resources.Leftovers()
@@ -83,38 +83,61 @@ class Worker:
         ]
         return b"".join(said) + b"ready\n"
 
-    def answer(self, verb: str, request: str) -> None:
-        """This runs 33,792 times in a grade, so the usual path through it is kept short."""
-        row, col, cells = request.split(" ")
-        rows, click = cells.split("/"), [int(row), int(col)]
-        height, width = len(rows), len(rows[0])
-        self.depth.allow_for(height * width)
-        details: list[bytes] = []
+    def answer_calls(self) -> None:
+        for request in self.channel:
+            verb, *words = request.split()
+            if verb == "hold":
+                self.answer_together(int(words[0]))
+            elif verb == "calibrate":
+                self.channel.send(calibrate() + b"done\n")
+            else:
+                row, col, board = words
+                self.answer(verb, board.split("/"), [int(row), int(col)])
+
+    def answer(self, verb: str, rows: list[str], click: list[int]) -> None:
+        self.depth.allow_for(len(rows) * len(rows[0]))
+        call = modes.Call(self.module, self.solve, rows, click, self.depth)
         start = perf_counter()
         try:
-            if verb == "solve":
-                answer = self.solve(list(map(list, rows)), click)
-                seconds = perf_counter() - start
-            else:
-                call = modes.Call(self.module, self.solve, rows, click, details, self.depth)
-                answer = modes.MODES[verb](call)
-                seconds = call.seconds or perf_counter() - start
-            ending = to_reply(answer, height, width)
-        except MalformedError as error:
-            seconds = perf_counter() - start
-            ending = error.reply(self.module.entry)
+            answer = modes.MODES[verb](call)
+            ending = to_reply(answer, [len(rows[0])] * len(rows))
         except BaseException as error:
-            seconds = perf_counter() - start
-            ending = errors.reply(error, self.path)
-            if isinstance(error, RecursionError) and verb != "shallow":
-                self.depth.note_overflow()
-        if printed := self.capture.collect():
-            details.append(printed)
-        must_retire = False
-        if seconds > NOTICEABLE or self.leftovers.has_many_threads():
-            details.append(b"took %f\npeak %d\n" % (seconds, resources.peak()))
-            details.append(leftovers := self.leftovers.report())
-            must_retire = bool(leftovers)
-        self.channel.send(b"".join(details) + ending if details else ending)
-        if must_retire:  # The calls still in hand would only add to them.
+            ending = self.failure(error, verb)
+        details = b"".join(call.details) + self.capture.collect()
+        self.send(details, call.seconds or perf_counter() - start, ending)
+
+    def answer_together(self, count: int) -> None:
+        """This loop runs 33,792 times in a grade, so all that can wait is done once, after it."""
+        solve, endings, last_board = self.solve, [], ""
+        start = perf_counter()
+        for request in islice(self.channel, count):
+            _, row, col, board = request.split()
+            if board != last_board:  # The sweep asks about each board several times in a row.
+                last_board, rows = board, board.split("/")
+                widths = [len(rows[0])] * len(rows)
+                self.depth.allow_for(len(rows) * len(rows[0]))
+            try:
+                endings.append(to_reply(solve([*map(list, rows)], [int(row), int(col)]), widths))
+            except BaseException as error:
+                endings.append(self.failure(error, "solve"))
+                if perf_counter() - start > PROMPT_SECONDS:  # One failure is enough to go by.
+                    self.channel.send(b"".join(endings[:-1]))
+                    del endings[:-1]
+        seconds = perf_counter() - start
+        self.send(b"".join(endings[:-1]) + self.capture.collect(), seconds, endings[-1])
+
+    def failure(self, error: BaseException, verb: str) -> bytes:
+        if isinstance(error, MalformedError):
+            return error.reply(self.module.entry)
+        if isinstance(error, RecursionError) and verb != "shallow":
+            self.depth.note_overflow()
+        return errors.reply(error, self.path)
+
+    def send(self, before: bytes, seconds: float, ending: bytes) -> None:
+        use = leftovers = b""
+        if seconds > NOTICEABLE:
+            use = b"took %f\npeak %d\n" % (seconds, resources.peak())
+            leftovers = self.leftovers.report()
+        self.channel.send(before + use + leftovers + ending)
+        if leftovers:  # The calls still in hand would only add to them.
             os._exit(0)
