@@ -53,7 +53,10 @@ def test_only_the_list_of_languages_imports_one_from_outside_its_folder():
     for path in ROOT.glob("minejudge/**/*.py"):
         for name in imports(path):
             parts = name.split(".")
-            if parts[:2] == ["minejudge", "languages"] and ROOT.joinpath(*parts[:3]).is_dir():
+            if (
+                parts[:2] == ["minejudge", "languages"]
+                and ROOT.joinpath(*parts[:3], "language.py").exists()
+            ):
                 assert parts[2] in path.parts or path.name == "registry.py", path
 
 

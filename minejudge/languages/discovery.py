@@ -83,6 +83,8 @@ def _why_not_graded(source: Source, is_solving: bool) -> str | None:
     if source.problem and not is_code:
         return source.problem
     if not is_solving:
+        if not is_code and registry.by_suffix(source.path):
+            return f"a {source.language.title} file that does not define updateBoard"
         if not is_code and _ENTRY.search(source.text) and _SYMBOL.search(source.text):
             return "it names the function, but does not define it; name the file to have it graded"
         return None

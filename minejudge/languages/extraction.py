@@ -56,6 +56,7 @@ def _out_of_markdown(text: str, language: Language | None) -> tuple[str, Languag
 
 def _language_of(block: documents.Block) -> Language | None:
     code, labelled = _tidy(block.text), registry.by_label(block.label)
-    if labelled and labelled.defines_solution(code):
+    if labelled and labelled.is_written_in(code):
         return labelled
-    return registry.by_content(code)
+    fallback = labelled if labelled and labelled.defines_solution(code) else None
+    return registry.by_content(code) or fallback  # People label a fence with whatever colours it.

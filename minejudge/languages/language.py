@@ -47,7 +47,11 @@ class Language(ABC):
 
     @abstractmethod
     def defines_solution(self, text: str) -> bool:
-        """Whether the text has what looks like this language's definition of the entry."""
+        """Whether a text in this language has what looks like a definition of the solution."""
+
+    def is_written_in(self, text: str) -> bool:
+        """Whether a text of unknown language has such a definition in this one."""
+        return self.defines_solution(text)
 
     @abstractmethod
     def toolchain(self) -> str:

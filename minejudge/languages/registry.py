@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+from minejudge.languages.cpp.language import Cpp
+from minejudge.languages.java.language import Java
+from minejudge.languages.javascript.language import JavaScript, TypeScript
 from minejudge.languages.language import Language
 from minejudge.languages.python.language import Python
 
 PYTHON = Python()
 # Where a text could be in several, the first stands.
-LANGUAGES: dict[str, Language] = {each.name: each for each in [PYTHON]}
+LANGUAGES: dict[str, Language] = {
+    each.name: each for each in [PYTHON, Cpp(), Java(), TypeScript(), JavaScript()]
+}
 
 
 def by_suffix(path: Path) -> Language | None:
@@ -20,4 +25,4 @@ def by_label(label: str) -> Language | None:
 
 
 def by_content(text: str) -> Language | None:
-    return next((each for each in LANGUAGES.values() if each.defines_solution(text)), None)
+    return next((each for each in LANGUAGES.values() if each.is_written_in(text)), None)

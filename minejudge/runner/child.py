@@ -115,7 +115,9 @@ class Child:
             raise SandboxError(f"cannot set up the sandbox: {cause}")
         if self._printed_bytes() > self._limits.output_mb * MB:
             return self.stop(self._over(Verdict.OLE))
-        death = Death(self.status, scratch.crash_report(self.folder), self.printed(), self._peak)
+        death = Death(
+            self.status, scratch.crash_report(self.folder), self.printed(2**16), self._peak
+        )
         crash = self._program.read_crash(death)
         if crash.fault is Fault.MEMORY:
             return self.stop(self._over(Verdict.MLE))

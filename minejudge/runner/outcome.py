@@ -48,6 +48,7 @@ class Outcome(NamedTuple):
     output: str = ""
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
     clocks: Clocks | None = None  # Of a timed call,
+    paces: tuple[float, ...] = ()  # the calibrations that were taken while it ran,
     memory: int = 0  # the bytes that a weighed call added,
     usage: Usage | None = None  # and what a traced call did.
     line_times: tuple[tuple[str, int, float], ...] = ()  # A helper's name or "", a line, seconds.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.runner.outcome import Fault
+from minejudge.runner.outcome import Fault, Loaded
 
 CRASH_FILE = ".crash"  # In the scratch folder. A runtime may add to the name.
 
@@ -40,4 +40,5 @@ class Program:
     links: tuple[Path, ...] = ()  # and these are linked, each under its own name.
     needs: tuple[Path, ...] = ()  # What it must be able to read, besides the system's folders.
     reserves_memory: bool = False  # It maps far more than it uses, so no rlimit may be set.
+    described: Loaded | None = None  # What its build found out, in place of what it says itself.
     read_crash: Callable[[Death], Crash] = lambda death: Crash()

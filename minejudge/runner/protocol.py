@@ -134,6 +134,8 @@ def _read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
                 wall, cpu, waited, blocked, shared = rest.split()
                 times = map(_seconds, (wall, cpu, waited))
                 told["clocks"] = Clocks._make([*times, blocked == b"1", shared == b"1"])
+            case b"paces":
+                told["paces"] = tuple(map(_seconds, rest.split()))
             case b"printed":
                 size, _, head = rest.partition(b" ")
                 measured["printed"] = whole(size)

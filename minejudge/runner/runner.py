@@ -163,7 +163,8 @@ class Runner:
         if (_last_number(said, b"peak ") or 0) > self.limits.memory_mb * MB:
             raise child.stop(self._over(Verdict.MLE))
         try:
-            self._loaded = protocol.read_loaded(said)
+            told = protocol.read_loaded(said)
+            self._loaded = program.described or told
             self._pay_one_offs(child)
         except ProtocolError:
             raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None

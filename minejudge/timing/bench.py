@@ -25,7 +25,7 @@ from minejudge.timing.trace import with_trace
 GROUP = 8  # Solutions alive at once; a whole class would not fit in memory.
 START_SECONDS = 0.06  # What starting a worker is expected to add to a pass.
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
-SPENT_ON_THE_FIRST = 4  # Rounds' worth: the warm-up, the first round and the weighing.
+SPENT_ON_THE_FIRST = 3  # Rounds' worth: the warm-up, the first round and the weighing.
 
 Entry = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
 

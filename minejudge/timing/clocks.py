@@ -16,7 +16,8 @@ def own_seconds(clocks: Clocks) -> float:
     computing = min(clocks.wall, clocks.cpu)
     if not clocks.blocked and computing > 0:
         return computing
-    return max(clocks.wall - clocks.waited, computing, SHORTEST)
+    waited = clocks.waited if clocks.waited < clocks.wall else 0  # Else it fell just outside.
+    return max(clocks.wall - waited, computing, SHORTEST)
 
 
 def suffers_from_load(clocks: Clocks) -> bool:

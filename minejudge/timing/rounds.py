@@ -1,8 +1,8 @@
 """Timed rounds of one solution: calibrate, call on boards that it has not seen, calibrate again."""
 
 from collections import Counter
-from contextlib import closing
-from statistics import median
+from contextlib import closing, nullcontext
+from statistics import harmonic_mean
 from typing import NamedTuple
 
 from minejudge.kata.board import Position
@@ -19,13 +19,13 @@ from minejudge.timing.boards import TimedBoard
 from minejudge.timing.clocks import own_seconds, suffers_from_load
 
 FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))  # It pays for lazy imports.
-BURST_SECONDS = 0.014  # Short calls are repeated for about this long, so that they are timed warm,
+BURST_SECONDS = 0.02  # Short calls are repeated for about this long, so that they are timed warm,
 MOST_CALLS = 6  # but no more often than this.
 SECONDS_PER_CELL = 4e-8  # What sending a board and checking its answer add to a call.
 JIT_PATIENCE = 25  # A JIT has settled once this many calls in a row have brought no gain,
 JIT_GAIN = 1.1  # that is, none was this much quicker than the best before it.
 JIT_SECONDS = 1.5
-ONE_OFF_GAIN = 1.7  # Without a JIT of the language's own, only a drop this large shows a warm-up.
+ONE_OFF_GAIN = 1.9  # Without a JIT of the language's own, only a drop this large shows a warm-up.
 SLOW_SECONDS = 4.0
 
 _RAN_OUT = {
@@ -86,15 +86,26 @@ class Timer:
 
     def round(self, board: TimedBoard) -> Round:
         self._ready_for(board)
-        usual = self._usual[board.key]
+        found = self._round(board)
+        while found.seconds * ONE_OFF_GAIN < self._usual[board.key] > BURST_SECONDS:
+            # It is still warming up, as a library's JIT does. So it must in every process.
+            self._usual[board.key], self._warms_up = found.seconds, True
+            found = self._round(board)
+        return found
+
+    def _round(self, board: TimedBoard) -> Round:
         handling = SECONDS_PER_CELL * board.size**2
-        calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (usual + handling))))
+        calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (self._usual[board.key] + handling))))
         is_busy = system.is_busy()
-        first, *timed, last = map(_clocks, self._ask(board, Mode.TIME, calls, calibrated=True))
-        times = [own_seconds(clocks) for clocks in timed]
-        before, after = own_seconds(first), own_seconds(last)
+        with self.runner.hurried() if calls > 1 else nullcontext():
+            first, *outcomes, last = self._ask(board, Mode.TIME, calls, calibrated=True)
+        timed = list(map(_clocks, outcomes))
+        times = sorted(map(own_seconds, timed))
+        before, after = own_seconds(_clocks(first)), own_seconds(_clocks(last))
+        if paces := [pace for each in outcomes for pace in each.paces if pace > 0]:
+            before = after = harmonic_mean([before, *paces, after])
         return Round(
-            seconds=median(times[1:] or times),  # The first of a burst runs on cold caches.
+            seconds=times[(calls - 1) // 3],  # The slower calls of a burst ran on cold caches.
             calibration=(before, after),
             process=self._process,
             cost=sum(times) + calls * handling + before + after,
@@ -114,25 +125,20 @@ class Timer:
             raise RoundError(board, board.variant(0), self._refusal)
         is_cold = self._warms_up and not self._calls[board.key]
         if is_cold or board.key not in self._usual:
-            self._usual[board.key] = self._warm_up(board)
+            seconds = self._warm_up(board)
+            self._usual[board.key] = min(seconds, self._usual.get(board.key, seconds))
 
     def _warm_up(self, board: TimedBoard) -> float:
         """Call until the calls stop getting quicker, and return what one takes then."""
-        has_jit = self.source.language.has_jit
-        patience, gain = (JIT_PATIENCE, JIT_GAIN) if has_jit else (1, ONE_OFF_GAIN)
         best = spent = self._time_once(board)
+        if not self.source.language.has_jit:
+            return self._time_once(board) if best < BURST_SECONDS else best
         idle = 0
-        if board.key not in self._usual and best < BURST_SECONDS and not has_jit:
-            best = self._time_once(board)  # Cold caches alone can double so short a call.
-        while idle < patience:
+        while idle < JIT_PATIENCE and spent < (JIT_SECONDS if idle else SLOW_SECONDS):
             seconds = self._time_once(board)
             spent += seconds + SECONDS_PER_CELL * board.size**2
-            idle += 1
-            if seconds * gain < best:
-                idle, self._warms_up = 0, True
+            idle = 0 if seconds * JIT_GAIN < best else idle + 1
             best = min(best, seconds)
-            if spent > (JIT_SECONDS if idle else SLOW_SECONDS):
-                break
         return best
 
     def _time_once(self, board: TimedBoard) -> float:

@@ -44,6 +44,7 @@ class Module(NamedTuple):
     entry: Entry
     statements: list[Statement]
     namespace: dict[str, Any]
+    uses_signals: bool
     notes: list[str]
     doubt: str
     imports: str
@@ -96,6 +97,7 @@ def load(
         entry=chosen,
         statements=statements,
         namespace=namespace,
+        uses_signals="signal" in source,
         notes=notes + notes_on(run.skips),
         doubt=doubt_about(used, run.skips, defined, lines),
         imports=imports_for(used - own),

@@ -13,8 +13,6 @@ from minejudge.languages.python.worker.resources import has_children
 if sys.platform != "win32":
     from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 
-SIDE = 48  # Of the calibration's grid. Reports are compared through it, so it must never change.
-
 
 class Meter:
     """Reads the slower clocks round the work. The caller reads the wall clock, closest to it."""
@@ -24,12 +22,14 @@ class Meter:
         self._blocks, self._children = _usage()
         self._process, self._thread = process_time(), thread_time()
 
-    def report(self, wall: float) -> bytes:
+    def report(self, wall: float, less: float = 0.0) -> bytes:
+        """`less` is the time of work that was not the solution's."""
         thread, process = thread_time() - self._thread, process_time() - self._process
         blocks, children = _usage()
         waited = _waited() - self._waited
         cpu = process + children - self._children
         shared = cpu > 1.1 * thread + 1e-4 or has_children()
+        wall, cpu = max(0, wall - less), max(0, cpu - less)
         return b"clocks %.9f %.9f %.9f %d %d\n" % (
             wall,
             cpu,
@@ -52,21 +52,3 @@ def _usage() -> tuple[float, float]:
         return perf_counter(), times().children_user
     children = getrusage(RUSAGE_CHILDREN)
     return getrusage(RUSAGE_SELF).ru_nvcsw, children.ru_utime + children.ru_stime
-
-
-def calibrate() -> bytes:
-    """A fixed piece of work, much like a solution's: its time tells how fast the machine is now."""
-    grid = [[0] * SIDE for _ in range(SIDE)]
-    around = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
-    meter = Meter()
-    start = perf_counter()
-    grid[0][0] = 1
-    stack = [(0, 0)]
-    while stack:
-        row, col = stack.pop()
-        for dr, dc in around:
-            r, c = row + dr, col + dc
-            if 0 <= r < SIDE and 0 <= c < SIDE and not grid[r][c]:
-                grid[r][c] = 1
-                stack.append((r, c))
-    return meter.report(perf_counter() - start)

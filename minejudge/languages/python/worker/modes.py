@@ -8,6 +8,7 @@ from typing import Any
 from minejudge.languages.python.loading.loader import Module
 from minejudge.languages.python.worker import resources
 from minejudge.languages.python.worker.answer import settled
+from minejudge.languages.python.worker.calibration import Sampler
 from minejudge.languages.python.worker.clocks import Meter
 from minejudge.languages.python.worker.depth import Depth
 
@@ -44,13 +45,14 @@ def _time(call: Call) -> Any:
     """An answer that puts its work off until it is read, is read before the clock stops."""
     board, solve, click = call.board(), call.solve, call.click
     collect()
-    meter = Meter()
-    start = perf_counter()
-    answer = solve(board, click)
-    returned = perf_counter()
-    plain = settled(answer)
-    call.seconds = (returned if plain is answer else perf_counter()) - start
-    call.details.append(meter.report(call.seconds))
+    with Sampler(is_safe=not call.module.uses_signals) as sampler:
+        meter = Meter()
+        start = perf_counter()
+        answer = solve(board, click)
+        returned = perf_counter()
+        plain = settled(answer)
+        call.seconds = (returned if plain is answer else perf_counter()) - start
+    call.details += [meter.report(call.seconds, less=sampler.seconds), sampler.report()]
     return plain
 
 

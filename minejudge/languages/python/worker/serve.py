@@ -12,9 +12,9 @@ from minejudge.languages.python.loading.loader import load
 from minejudge.languages.python.loading.skips import LoadError
 from minejudge.languages.python.worker import errors, modes, resources
 from minejudge.languages.python.worker.answer import MalformedError, to_reply
+from minejudge.languages.python.worker.calibration import calibrate
 from minejudge.languages.python.worker.capture import Capture
 from minejudge.languages.python.worker.channel import Channel, line
-from minejudge.languages.python.worker.clocks import calibrate
 from minejudge.languages.python.worker.depth import Depth
 from minejudge.runner.wire import unescape
 
@@ -85,14 +85,23 @@ class Worker:
 
     def answer_calls(self) -> None:
         for request in self.channel:
-            verb, *words = request.split()
-            if verb == "hold":
-                self.answer_together(int(words[0]))
-            elif verb == "calibrate":
-                self.channel.send(calibrate() + b"done\n")
+            if not request.startswith("hold "):
+                self.answer_one(request)
+                continue
+            group = list(islice(self.channel, int(request.removeprefix("hold "))))
+            if group[0].startswith("solve "):
+                self.solve_together(group)
             else:
-                row, col, board = words
-                self.answer(verb, board.split("/"), [int(row), int(col)])
+                with self.channel.holding():
+                    for each in group:
+                        self.answer_one(each)
+
+    def answer_one(self, request: str) -> None:
+        if request == "calibrate\n":
+            self.channel.send(calibrate() + b"done\n")
+        else:
+            verb, row, col, board = request.split()
+            self.answer(verb, board.split("/"), [int(row), int(col)])
 
     def answer(self, verb: str, rows: list[str], click: list[int]) -> None:
         self.depth.allow_for(len(rows) * len(rows[0]))
@@ -106,11 +115,11 @@ class Worker:
         details = b"".join(call.details) + self.capture.collect()
         self.send(details, call.seconds or perf_counter() - start, ending)
 
-    def answer_together(self, count: int) -> None:
+    def solve_together(self, requests: list[str]) -> None:
         """This loop runs 33,792 times in a grade, so all that can wait is done once, after it."""
         solve, endings, last_board = self.solve, [], ""
         start = perf_counter()
-        for request in islice(self.channel, count):
+        for request in requests:
             _, row, col, board = request.split()
             if board != last_board:  # The sweep asks about each board several times in a row.
                 last_board, rows = board, board.split("/")
@@ -140,4 +149,5 @@ class Worker:
             leftovers = self.leftovers.report()
         self.channel.send(before + use + leftovers + ending)
         if leftovers:  # The calls still in hand would only add to them.
+            self.channel.release()
             os._exit(0)

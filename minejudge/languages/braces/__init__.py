@@ -1,0 +1,1 @@
+"""What C++, Java, JavaScript and TypeScript share: finding a solution in a messy file."""

@@ -1,0 +1,1 @@
+"""C++. `driver.cpp` is linked with each solution, and speaks the protocol."""

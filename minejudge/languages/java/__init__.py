@@ -1,0 +1,1 @@
+"""Java. `Driver.java` loads each solution, and speaks the protocol."""

@@ -1,0 +1,92 @@
+"""The user's JDK."""
+
+import os
+import re
+import threading
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from minejudge.languages.braces.family import compiled, find_program, first_line_of, home_of
+from minejudge.languages.language import MissingToolchainError
+from minejudge.runner.limits import Limits
+from minejudge.runner.program import Program
+from minejudge.runner.tool import Finished
+
+OLDEST = 17
+# It starts sooner, writes nothing outside its folder, and keeps its own words off the channel.
+PLAIN_JVM = (
+    *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-Duser.language=en"),
+    *("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xshare:auto"),
+)
+QUICK_START = "-XX:TieredStopAtLevel=1"
+CLASSES = ".classes"
+Files = dict[str, bytes]
+_lock = threading.Lock()  # So that solutions graded side by side build the driver once.
+
+
+class Jdk(NamedTuple):
+    javac: Path
+    version: str
+
+    @property
+    def java(self) -> Path:
+        return self.javac.with_name(f"java{self.javac.suffix}")
+
+    def compile(
+        self, sources: dict[str, bytes], classes: dict[str, bytes], limits: Limits
+    ) -> Finished:
+        """The products are all the classes, those that were given too."""
+        jvm = [f"-J{flag}" for flag in (*PLAIN_JVM, QUICK_START)]
+        options = ["-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline"]
+        names = sorted(sources)
+        program = Program(
+            command=(str(self.javac), *jvm, *options, "-cp", CLASSES, "-d", CLASSES, *names),
+            files=sources | classes,
+            needs=(home_of(self.javac),),
+            reserves_memory=True,
+        )
+        return compiled(program, f"{CLASSES}/**/*.class", self.version, limits)
+
+
+@cache
+def jdk() -> Jdk:
+    javac = find_program("javac")
+    if javac is None and (home := os.environ.get("JAVA_HOME")):
+        javac = find_program(os.path.join(home, "bin", "javac"))
+    version = _version(javac.resolve()) if javac else None
+    if javac is None or version is None:
+        raise MissingToolchainError(f"Java needs a JDK: install OpenJDK {OLDEST} or newer")
+    if int(version.partition(".")[0]) < OLDEST:
+        raise MissingToolchainError(f"this JDK is {version}: install OpenJDK {OLDEST} or newer")
+    is_real = javac.resolve().stem == "javac"  # Not a version manager's stand-in.
+    return Jdk(javac.resolve() if is_real else javac, f"JDK {version}")
+
+
+def _version(javac: Path) -> str | None:
+    """From the JDK's own record if it has one, as starting javac takes a third of a second."""
+    release = home_of(javac) / "release"
+    said = (
+        release.read_text("latin-1")
+        if release.is_file()
+        else first_line_of([str(javac), "-version"])
+    )
+    found = re.search(r'(?:JAVA_VERSION="|javac )(\d[\d.]*)', said or "")
+    return found[1] if found else None
+
+
+def driver() -> dict[str, bytes]:
+    with _lock:
+        return _driver()
+
+
+@cache
+def _driver() -> dict[str, bytes]:
+    sources = {
+        path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.java"))
+    }
+    done = jdk().compile(sources, {}, Limits())
+    if done.status:
+        said = done.output.strip().partition("\n")[0]
+        raise MissingToolchainError(f"{jdk().version} cannot build the judge's Java: {said}")
+    return done.products

@@ -1,0 +1,123 @@
+// Loading a solution, and putting its errors into words.
+"use strict";
+
+const modules = require("node:module");
+const path = require("node:path");
+const vm = require("node:vm");
+
+const SOURCE = "users-code.js"; // What a stack trace calls the user's file.
+const LIBRARIES = {
+  // What LeetCode provides without an import. They work here too, if installed beside the solution.
+  lodash: ["_"],
+  "@datastructures-js/queue": ["Queue"],
+  "@datastructures-js/deque": ["Deque"],
+  "@datastructures-js/stack": ["Stack"],
+  "@datastructures-js/heap": ["Heap", "MinHeap", "MaxHeap"],
+  "@datastructures-js/priority-queue": ["PriorityQueue", "MinPriorityQueue", "MaxPriorityQueue"],
+};
+// JavaScript has no error for a bad index. This is what reading a row that is not there looks like.
+const MISSING_ROW = /^Cannot (?:read|set) properties of undefined \((?:reading|setting) '-?\d+'\)/;
+
+class Solution {
+  constructor(settings) {
+    this.settings = settings;
+    this.sourceMap = null;
+    this.solve = null;
+  }
+
+  /** Nothing, or the words and the line of what went wrong. */
+  load() {
+    const { path: file, name, source, types } = this.settings;
+    const module = { exports: {} };
+    const lookUps = [() => module.exports[name], () => module.exports];
+    const scope = {
+      require: this.requireBeside(file),
+      module,
+      exports: module.exports,
+      __filename: file,
+      __dirname: path.dirname(file),
+      minejudgeFound: (lookUp) => lookUps.unshift(lookUp),
+    };
+    provideLibraries(scope.require);
+    const { exit } = process;
+    process.exit = () => {
+      throw new Error("it calls process.exit");
+    };
+    try {
+      const script = types ? this.withoutTypes(source) : source;
+      vm.compileFunction(script, Object.keys(scope), { filename: SOURCE })(...Object.values(scope));
+    } catch (error) {
+      return this.describe(error);
+    } finally {
+      process.exit = exit;
+    }
+    this.solve = lookUps.map(tried).find((found) => typeof found === "function");
+    return this.solve ? null : { words: `${name} must be defined at the top level of the file` };
+  }
+
+  requireBeside(file) {
+    const beside = modules.createRequire(file);
+    return (name) => {
+      try {
+        return beside(name);
+      } catch (error) {
+        if (error.code !== "MODULE_NOT_FOUND") throw error;
+        if (name.startsWith(".")) return beside(`${name}.ts`);
+        throw new Error(`the library ${name} is not installed; run npm install ${name} beside the file`, {
+          cause: error,
+        });
+      }
+    };
+  }
+
+  /** Blanking types keeps every line in place. Enums and namespaces need more, and then a map. */
+  withoutTypes(source) {
+    try {
+      return modules.stripTypeScriptTypes(source, { sourceUrl: SOURCE });
+    } catch (error) {
+      if (error.code !== "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX") throw error;
+    }
+    const script = modules.stripTypeScriptTypes(source, { mode: "transform", sourceMap: true, sourceUrl: SOURCE });
+    const map = Buffer.from(script.slice(script.lastIndexOf("base64,") + 7), "base64");
+    this.sourceMap = new modules.SourceMap(JSON.parse(map.toString()));
+    return script;
+  }
+
+  describe(error) {
+    const isError = error instanceof Error;
+    const words = isError ? `${error.name}: ${error.message.split("\n")[0]}` : `threw ${tried(() => String(error))}`;
+    let kind = "other";
+    if (isError && error.message.startsWith("Maximum call stack")) kind = "stack";
+    else if (isError && MISSING_ROW.test(error.message)) kind = "index";
+    const isDenied = error?.code === "EACCES" && process.env.MINEJUDGE_GUARDS.includes("files");
+    return { kind, words: words.slice(0, 500), place: this.lineOf(error), guard: isDenied ? "files" : null };
+  }
+
+  lineOf(error) {
+    const found = String(error?.stack).match(/users-code\.js:(\d+)(?::(\d+))?/);
+    if (!found) return null;
+    const [line, column] = [Number(found[1]), Number(found[2] ?? 1)];
+    const original = this.sourceMap?.findEntry(line - 1, column - 1).originalLine;
+    return original === undefined ? line : original + 1;
+  }
+}
+
+function tried(action) {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function provideLibraries(require) {
+  for (const [library, names] of Object.entries(LIBRARIES)) {
+    for (const name of names) {
+      const keep = (value) => Object.defineProperty(globalThis, name, { value, writable: true })[name];
+      const get = () => keep(name === "_" ? require(library) : require(library)[name]);
+      Object.defineProperty(globalThis, name, { configurable: true, get, set: keep });
+    }
+  }
+}
+
+module.exports = { Solution };
