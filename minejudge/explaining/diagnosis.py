@@ -47,8 +47,9 @@ def _empty(rows: int, cols: int) -> Case:
 
 
 def _recurses_over_the_same_cells(runner: Runner, can_trace: bool) -> bool:
-    """It overflows the stack on small empty boards, but only by way of a cell's neighbours."""
-    if runner.call(_empty(1, 1).position).fault is Fault.STACK:
+    """It overflows the stack on small empty boards, and it is the flood that does so."""
+    no_flood = Position(("EM",), (0, 0))
+    if not can_trace and runner.call(no_flood).fault is Fault.STACK:
         return False
     for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3), (4, 4)]:
         outcome = runner.call(_empty(rows, cols).position, Mode.TRACE if can_trace else Mode.SOLVE)

@@ -19,7 +19,8 @@ const now = process.hrtime.bigint;
 
 function startThread(state) {
   const resourceLimits = { stackSizeMb: state.stackMb, maxOldGenerationSizeMb: Number(process.argv[2]) };
-  const thread = new threads.Worker(__filename, { workerData: state, resourceLimits });
+  // With streams of its own, or Node would open ours and make them non-blocking.
+  const thread = new threads.Worker(__filename, { workerData: state, resourceLimits, stdout: true, stderr: true });
   let next = null;
   thread.on("message", (handedOver) => {
     next = handedOver;
@@ -27,6 +28,7 @@ function startThread(state) {
   });
   thread.on("error", (error) => {
     if (error.code === "ERR_WORKER_OUT_OF_MEMORY") send(line("fault memory", error.message));
+    else writeAll(2, `${error}\n`);
   });
   thread.on("exit", (status) => (next ? startThread(next) : process.exit(status)));
 }
