@@ -52,11 +52,14 @@ mine: Wrong answer
       > click, * differs.
 
   3 cells differ: cell [0, 0] is 'B' and should be '1'.
+  Line 12 wrote 'B' at [0, 0], with mines = 0.
+    12 | board[r][c] = str(mines) if mines else "B"
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".
 
-  To reproduce it, run this after the solution:
-    print(update_board([["E","E"],["E","M"]], [0, 0]))
+  To find the faulty line, or to step through this board:
+    minejudge explain solutions/mine.py
+    minejudge debug solutions/mine.py
   Or paste these two lines into LeetCode's console:
     [["E","E"],["E","M"]]
     [0,0]

@@ -18,6 +18,8 @@ GROUPS = {  # By job: each command, and its module, which is imported only when 
         "grade": "judging",
         "new": "practice",
         "watch": "practice",
+        "explain": "explaining",
+        "debug": "explaining",
         "fuzz": "practice",
         "cases": "cases",
     },

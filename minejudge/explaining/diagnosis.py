@@ -30,6 +30,8 @@ def diagnose(runner: Runner, language: Language, miss: Miss) -> Mistake | None:
     if miss.is_leak:
         words = f"state leaks between calls: {language.shared_state} remembers the last board"
         return Mistake("state-leaks", words)
+    if miss.outcome.slip:
+        return Mistake(*miss.outcome.slip)
     if miss.verdict in (Verdict.TLE, Verdict.MLE):
         explodes = _repeats_explode if can_trace else _time_explodes
         return MARKS_LATE if miss.cells > 9 and explodes(runner) else None

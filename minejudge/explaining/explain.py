@@ -9,6 +9,7 @@ from minejudge.explaining.causes import confirm
 from minejudge.explaining.diagnosis import diagnose
 from minejudge.explaining.miss import Cause, Miss, afresh, worst
 from minejudge.explaining.shrink import shrink
+from minejudge.explaining.story import tell
 from minejudge.kata.board import FACES, count
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
@@ -49,7 +50,9 @@ def explain(
     may_diagnose = failure.is_leak or (findings.may_search and has_a_board_to_go_by)
     if may_diagnose and (mistake := diagnose(runner, source.language, shown)):
         result = replace(result, diagnosis=mistake.words, mistake=mistake.id)
-    return result
+    if shown.cause is Cause.BOARD and (story := tell(source, runner, shown)):
+        result = replace(result, story=story.words, line=story.line)
+    return replace(result, source_line=source.line(result.line))
 
 
 def _failure_and_smallest(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from minejudge.grading.exam import Exam
-from minejudge.grading.examiner import Examiner, Tally, is_too_costly
+from minejudge.grading.examiner import Examiner, Tally, has_a_miss, is_too_costly
 from minejudge.grading.sweep import Swept
 from minejudge.grading.turns import Turns
 from minejudge.kata.verdict import Verdict
@@ -54,6 +54,25 @@ def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionR
         _depth_note(source, runner, exam),
         _extended_note(runner, exam),
     )
+
+
+def grade_alone(source: Source, exam: Exam) -> SolutionResult:
+    turns = Turns(1)
+    with turns.shared(), source.runner(exam.limits) as runner:
+        return grade(source, runner, exam, turns)
+
+
+def is_accepted(source: Source, exam: Exam) -> bool:
+    """Whether it passes every stored case and the whole sweep. It ends at the first miss."""
+    assert exam.sweeper
+    with source.runner(replace(exam.limits, patience=0)) as runner:
+        examiner = Examiner(runner, None)
+        stored = examiner.ask(exam.deciding, exam.stored_seconds, until=has_a_miss)
+        if stored.passed < len(exam.deciding.requests):
+            return False
+        with runner.hurried():
+            swept = examiner.ask(exam.sweeper.questions, exam.sweep_seconds, until=has_a_miss)
+        return swept.passed == exam.sweeper.total
 
 
 def unloadable(source: Source, stop: StoppedError, exam: Exam) -> SolutionResult:

@@ -2,6 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import NamedTuple
 
 from minejudge.files import reading
 from minejudge.kata.board import Position
+from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
+from minejudge.results.model import Failure
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
@@ -36,12 +39,36 @@ class MissingToolchainError(InputError):
     """This machine cannot run the language. The message says what to install."""
 
 
+class Candidate(NamedTuple):
+    """A version of a file that is one edit away."""
+
+    text: str
+    line: int
+    cost: float  # The lower, the likelier it is what a teacher would write.
+
+
+class Repairs(ABC):
+    """What a language offers for `explain` and `debug`."""
+
+    @abstractmethod
+    def candidates(self, text: str) -> list[Candidate]: ...
+
+    @abstractmethod
+    def screener(self, code: Code, cases: Sequence[Case]) -> Program:
+        """A worker that answers `try`, by these cases."""
+
+    @abstractmethod
+    def debugger(self, code: Code, failure: Failure, scratch: Path) -> list[str]:
+        """The command that runs this failure under a debugger, in the user's terminal."""
+
+
 class Language(ABC):
     name: str  # As the JSON and `new --language` spell it.
     title: str
     suffixes: tuple[str, ...]  # The usual one first.
     labels: tuple[str, ...]  # What a Markdown fence or a notebook may call it.
     modes: frozenset[Mode] = frozenset()  # What its worker can do beyond solving and timing.
+    repairs: Repairs | None = None
     has_jit: bool = False  # Whether calls keep getting faster for a while.
     shared_state: str  # Where a solution in it can remember the last board.
 

@@ -1,5 +1,6 @@
 """A solution: where it is, and what its file held when it was read."""
 
+import copy
 import hashlib
 import threading
 from contextlib import suppress
@@ -63,6 +64,16 @@ class Source:
     def at(cls, path: Path) -> "Source":
         return cls(Solution(path.stem, path))
 
+    def with_text(self, text: str) -> "Source":
+        """As if the file held this code."""
+        changed = copy.copy(self)
+        changed.text = text
+        return changed
+
+    def line(self, number: int | None) -> str:
+        lines = self.text.split("\n")
+        return lines[number - 1].strip()[:200] if number and number <= len(lines) else ""
+
     @property
     def code(self) -> Code:
         return Code(self.path.absolute(), self.text, self.solution.pick)
@@ -110,4 +121,7 @@ class Source:
     def refusal(self, stop: StoppedError) -> SolutionResult:
         """The result of a file that does not load."""
         failed = stop.outcome
-        return replace(self.result(stop.verdict), message=failed.message, line=failed.line)
+        result = replace(self.result(stop.verdict), message=failed.message, line=failed.line)
+        if failed.slip:
+            return replace(result, mistake=failed.slip.id, diagnosis=failed.slip.words)
+        return result

@@ -16,6 +16,7 @@ class Doubt(StrEnum):
     NOISE = "noise"
     FEW_ROUNDS = "few rounds"
     BUSY = "busy machine"
+    COLD = "cold caches"
     METHOD = "other method"
 
 

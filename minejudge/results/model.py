@@ -38,6 +38,12 @@ class Counterexample(Failure):
 
 
 @dataclass(frozen=True)
+class Repair:
+    lines: tuple[int, ...]
+    diff: str
+
+
+@dataclass(frozen=True)
 class Sweep:
     run: int
     total: int
@@ -94,7 +100,10 @@ class SolutionResult:
     language: str = "python"
     toolchain: str = ""
     line: int | None = None
+    source_line: str = ""  # The text of that line.
     mistake: str | None = None
+    story: str | None = None
+    repair: Repair | None = None
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which bear on its speed.
     sources: dict[str, str] = field(default_factory=dict)  # What was timed: its file, then helpers.
 
@@ -152,7 +161,8 @@ class ExtraInfo:
     calibration: tuple[tuple[float, float], ...]  # Before and after each round in `Stats.data`,
     process: tuple[int, ...]  # and which process ran it.
     memory_bytes: int | None = None
-    disturbed: bool = False  # It waited for helpers of its own, while the machine was busy.
+    busy: bool = False  # Other programs wanted every core,
+    disturbed: bool = False  # and it waited for threads or processes of its own meanwhile.
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,14 @@ class Limits:
     memory_mb: int = 1024  # Resident, child processes included.
     output_mb: int = 16  # Printed by one call.
     load_seconds: float = 10.0
+    patience: float = 10.0  # The most that a one-off cost, such as a JIT's, may take.
     # With any of these, reading is guarded too: a program can read what it needs, less these.
     secrets: tuple[Path, ...] = ()
 
     @property
     def one_off_seconds(self) -> float:
         """How long a call may go on, in case its cost is paid only once, as a JIT's is."""
-        return max(self.seconds, min(self.load_seconds, 10 * self.seconds))
+        return max(self.seconds, min(self.patience, 10 * self.seconds))
 
     def exceeded(self, verdict: Verdict) -> str:
         return {

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from minejudge.kata.board import Grid
+from minejudge.kata.board import Cell, Grid
 from minejudge.kata.difference import describe_difference
 from minejudge.kata.verdict import Verdict
 
@@ -36,6 +36,23 @@ class Usage(NamedTuple):
     order: tuple[tuple[int, int, str], ...] = ()
 
 
+class Steps(NamedTuple):
+    """What a call did, line by line."""
+
+    last_writes: dict[Cell, tuple[int, str]]  # Of the board it returned: a line, and its values.
+    is_followed: bool = False  # Whether the writes to that board could be seen at all.
+    never_ran: tuple[int, ...] = ()
+    returned: tuple[int, bool] | None = None  # Where None came from, and whether by a `return`.
+    looping: tuple[int, int] | None = None  # The line and the rounds of a loop that was cut short.
+
+
+class Slip(NamedTuple):
+    """A mistake that a worker can tell from an error, in its language's own words."""
+
+    id: str
+    words: str
+
+
 class Outcome(NamedTuple):
     """What one call did. With no `verdict`, it returned a well-formed `board`, right or wrong."""
 
@@ -52,6 +69,9 @@ class Outcome(NamedTuple):
     memory: int = 0  # the bytes that a weighed call added,
     usage: Usage | None = None  # and what a traced call did.
     line_times: tuple[tuple[str, int, float], ...] = ()  # A helper's name or "", a line, seconds.
+    steps: Steps | None = None
+    slip: Slip | None = None
+    passed: int = 0  # Boards that a screened version solved.
     stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
 
     def against(self, expected: Grid) -> Verdict:
@@ -86,8 +106,8 @@ class StoppedError(Exception):
         self.verdict = outcome.verdict or Verdict.RE
 
 
-def cannot_load(message: str, line: int | None = None) -> StoppedError:
-    return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line))
+def cannot_load(message: str, line: int | None = None, slip: Slip | None = None) -> StoppedError:
+    return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line, slip=slip))
 
 
 class CancelledError(Exception):

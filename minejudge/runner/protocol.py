@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from minejudge.kata.board import Grid, Position
 from minejudge.kata.verdict import Verdict
 from minejudge.kata.words import plural
-from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, Usage, cannot_load
+from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, Slip, Steps, Usage, cannot_load
 from minejudge.runner.sandbox.guards import WORDS
 from minejudge.runner.wire import KEPT_BYTES, decode_board, encode_board, escape, unescape
 
@@ -59,6 +59,10 @@ def request(position: Position, mode: Mode = Mode.SOLVE) -> bytes:
     return f"{mode} {row} {col} {'/'.join(position.board)}".encode()
 
 
+def attempt(source: str, first: int) -> bytes:
+    return b"try %d %b" % (first, escape(source))
+
+
 def held(requests: Sequence[bytes]) -> list[bytes]:
     """These requests in groups, each of which a worker may answer all at once."""
     lines = []
@@ -85,7 +89,7 @@ def excerpt(head: str, size: int) -> str:
 
 def read_loaded(lines: Sequence[bytes]) -> Loaded:
     """What a worker said while it loaded. Raises StoppedError if it refused the file."""
-    loaded, place = Loaded(), None
+    loaded, place, slip = Loaded(), None, None
     for line in lines:
         word, _, rest = line.partition(b" ")
         text = unescape(rest)
@@ -106,8 +110,10 @@ def read_loaded(lines: Sequence[bytes]) -> Loaded:
                 loaded = loaded._replace(scratch_lines=tuple(map(whole, rest.split())))
             case b"line":
                 place = whole(rest)
+            case b"slip":
+                slip = _slip(rest)
             case b"refused":
-                raise cannot_load(text, place)
+                raise cannot_load(text, place, slip)
             case _:
                 raise ProtocolError(line)
     return loaded
@@ -158,6 +164,12 @@ def _read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
             case b"wrote":
                 row, col, symbol = rest.split(b" ", 2)
                 order.append((whole(row), whole(col), unescape(symbol)[:1]))
+            case b"slip":
+                told["slip"] = _slip(rest)
+            case b"passed":
+                told["passed"] = whole(rest)
+            case b"last-write" | b"followed" | b"never-ran" | b"returned" | b"looping":
+                told["steps"] = _with_step(told.get("steps") or Steps({}), word, rest)
             case b"line-time":
                 number, seconds, file = rest.split(b" ", 2)
                 line_times.append((unescape(file), whole(number), _seconds(seconds)))
@@ -174,9 +186,30 @@ def _read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
     return Reply(outcome, **measured)
 
 
+def _slip(rest: bytes) -> Slip:
+    name, _, words = unescape(rest).partition(" ")
+    return Slip(name, words)
+
+
+def _with_step(steps: Steps, word: bytes, rest: bytes) -> Steps:
+    if word == b"last-write":
+        row, col, line, values = rest.split(b" ", 3)
+        steps.last_writes[whole(row), whole(col)] = whole(line), unescape(values)
+        return steps
+    if word == b"followed":
+        return steps._replace(is_followed=True)
+    numbers = tuple(map(whole, rest.split()))
+    if word == b"never-ran":
+        return steps._replace(never_ran=numbers)
+    number, other = numbers
+    if word == b"returned":
+        return steps._replace(returned=(number, bool(other)))
+    return steps._replace(looping=(number, other))
+
+
 def _ending(line: bytes, asked: bytes, outcome: Outcome) -> Outcome:
     word, _, rest = line.partition(b" ")
-    has_board = asked != CALIBRATE
+    has_board = asked != CALIBRATE and not asked.startswith(b"try ")
     if word == b"board" and has_board:
         board = decode_board(rest) if rest else ()
         if problem := _wrong_shape(board, asked):

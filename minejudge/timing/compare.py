@@ -15,6 +15,8 @@ from minejudge.timing.intervals import shift_between
 SMALLEST_CHANGE = 1.12  # Identical runs differ by less than this too often to believe it.
 FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,
 BLIND_DOUBT = log(1.5)  # so the interval is widened by this.
+SHORT_SECONDS = 0.008
+MOST_COLD = log(1.22)
 
 
 class Side(NamedTuple):
@@ -123,6 +125,9 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     before, after = drift.corrected(old, sensitivity), drift.corrected(new, sensitivity)
     shift, low, high = shift_between(before, after)
     doubt = None
+    if allowance := _cold_allowance(new) - _cold_allowance(old):
+        shift, doubt = shift - allowance / 2, Doubt.COLD
+        low, high = low - max(allowance, 0), high - min(allowance, 0)
     if min(len(before), len(after)) < FEWEST_ROUNDS:
         low, high, doubt = low - BLIND_DOUBT, high + BLIND_DOUBT, Doubt.FEW_ROUNDS
     # Load only adds time, so a disturbed side that is the faster one is truly faster.
@@ -131,6 +136,12 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     if is_other_method:
         doubt = Doubt.METHOD
     return decide(new.params, Estimate(exp(shift), exp(low), exp(high)), SMALLEST_CHANGE, doubt)
+
+
+def _cold_allowance(benchmark: Benchmark) -> float:
+    """A short call on a busy machine always starts on caches that another program has used."""
+    is_short = benchmark.stats.median < SHORT_SECONDS
+    return MOST_COLD if is_short and benchmark.extra_info.busy else 0
 
 
 def _warnings(name: str, old: Side, new: Side) -> list[str]:

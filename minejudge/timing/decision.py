@@ -30,6 +30,8 @@ def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | N
             change, doubt = "faster", None
         elif max(detectable, high, 1 / low) > MUST_SHOW:
             doubt = doubt or Doubt.NOISE
+        else:
+            doubt = None
     return Row(
         solution=params.solution,
         family=params.family,

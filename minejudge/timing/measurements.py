@@ -123,6 +123,7 @@ def _benchmark(name: str, series: Series) -> Benchmark:
             calibration=tuple(each.calibration for each in rounds),
             process=tuple(each.process for each in rounds),
             memory_bytes=series.memory,
+            busy=2 * sum(each.busy for each in rounds) > len(rounds),
             disturbed=3 * sum(each.disturbed for each in rounds) > len(rounds),
         ),
     )

@@ -41,6 +41,7 @@ class Round(NamedTuple):
     process: int
     cost: float  # About what the whole round takes on a quiet machine.
     disturbed: bool
+    busy: bool = False
 
 
 class RoundError(Exception):
@@ -105,10 +106,11 @@ class Timer:
         if paces := [pace for each in outcomes for pace in each.paces if pace > 0]:
             before = after = harmonic_mean([before, *paces, after])
         return Round(
-            seconds=times[(calls - 1) // 3],  # The slower calls of a burst ran on cold caches.
+            seconds=times[(calls - 1) // 4],  # The slower calls of a burst ran on cold caches.
             calibration=(before, after),
             process=self._process,
             cost=sum(times) + calls * handling + before + after,
+            busy=is_busy,
             disturbed=is_busy and any(map(suffers_from_load, timed)),
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from minejudge.languages.registry import LANGUAGES
 from minejudge.results.model import Failure, SolutionResult
 from minejudge.views import words
 from minejudge.views.boards import SHOWN_ROWS, boards
@@ -27,6 +28,11 @@ def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = Fals
         else:
             show_boards(out, shown)
     out.say(words.sentence(result.message), indent=2)
+    if result.story:
+        out.say(words.sentence(result.story), indent=2)
+    is_quoted_above = not is_brief and shown and shown.traceback
+    if result.source_line and not is_quoted_above:
+        out.clipped(f"  {result.line:4} | {result.source_line}", "cyan")
     if result.diagnosis:
         out.say(words.sentence(f"likely mistake: {result.diagnosis}"), "bold yellow", indent=2)
 
@@ -38,8 +44,13 @@ def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
         out.say(note, "dim", indent=2)
     if found := result.counterexample:
         out.say()
-        out.say("To reproduce it, run this after the solution:", "dim", indent=2)
-        out.verbatim(found.reproduction, indent=4)
+        if LANGUAGES[result.language].repairs:
+            out.say("To find the faulty line, or to step through this board:", "dim", indent=2)
+            for command in "explain", "debug":
+                out.verbatim(f"{program} {command} {words.path_argument(result)}", indent=4)
+        else:
+            out.say("To reproduce it, run this with the solution:", "dim", indent=2)
+            out.verbatim(found.reproduction, indent=4)
         out.say("Or paste these two lines into LeetCode's console:", "dim", indent=2)
         out.verbatim(found.leetcode, indent=4)
 

@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
+
+REDRAW_SECONDS = 0.08
 
 
 @contextmanager
@@ -26,4 +29,12 @@ def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[fl
         *columns, console=Console(stderr=True), auto_refresh=False, transient=True
     ) as bar:
         task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+        drawn = 0.0
+
+        def update(done: float, total: float) -> None:
+            nonlocal drawn
+            if monotonic() > drawn + REDRAW_SECONDS:
+                drawn = monotonic()
+                bar.update(task, completed=done, total=total, refresh=True)
+
+        yield update

@@ -34,6 +34,9 @@ class Terminal:
         text.truncate(self.console.width, overflow="ellipsis")
         self.show(text)
 
+    def flush(self) -> None:
+        sys.stdout.flush()
+
     def show(self, text: Text) -> None:
         self.console.print(text, soft_wrap=True)
 

@@ -1,9 +1,12 @@
 """Findings in words, the same in every view."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
+from minejudge.files.workspace import shown
 from minejudge.kata.board import dimensions
 from minejudge.kata.verdict import Verdict
 from minejudge.kata.words import listed, plural
@@ -18,6 +21,7 @@ DOUBTS = {
     Doubt.NOISE: "the times scatter too much",
     Doubt.FEW_ROUNDS: "there were too few rounds",
     Doubt.BUSY: "it waits for threads or processes of its own, and the machine was busy",
+    Doubt.COLD: "the machine was busy for one of the two, which slows short calls",
     Doubt.METHOD: "the two were timed by different methods",
 }
 
@@ -51,10 +55,10 @@ def size_and_click(failure: Failure) -> str:
     return f"{dimensions(failure.board)}, click {list(failure.click)}"
 
 
-def board_heading(result: SolutionResult, shown: Failure) -> str:
-    size = size_and_click(shown)
+def board_heading(result: SolutionResult, failure: Failure) -> str:
+    size = size_and_click(failure)
     if not result.counterexample or not result.sweep:  # Then no other board was searched.
-        return f'Case "{one_line(shown.case)}" ({size})'
+        return f'Case "{one_line(failure.case)}" ({size})'
     return {
         "proven": f"Smallest failing board: {size} (proven: no smaller board fails)",
         "proven_fresh": f"Smallest failing board: {size} (proven: no smaller fresh board fails)",
@@ -72,6 +76,12 @@ def score(result: SolutionResult) -> str | None:
     if result.counterexample and result.counterexample.traceback and not result.failure.traceback:
         return f'{count}; the verdict is for a wrong answer to "{one_line(result.failure.case)}".'
     return f'{count}; fails "{one_line(result.failure.case)}".'
+
+
+def path_argument(result: SolutionResult) -> str:
+    """What to type for this solution, from the current folder."""
+    _, sign, pick = result.name.partition("::")
+    return shlex.quote(one_line(shown(Path(result.path)) + sign + pick))
 
 
 def missing_guards(names: Sequence[str]) -> str:

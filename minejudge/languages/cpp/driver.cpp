@@ -36,6 +36,7 @@ Board minejudge_call(Board& board, std::vector<int>& click);
 namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
+constexpr size_t kLargestPage = 1 << 16;
 constexpr size_t kLeastStack = 8 * kMegabyte;  // As on LeetCode.
 constexpr size_t kMostStack = 2000 * kMegabyte;
 constexpr size_t kStackPerCell = 1024;
@@ -184,6 +185,7 @@ struct Fault {
 } fault;
 sigjmp_buf way_back;
 volatile sig_atomic_t is_calling = 0;
+volatile sig_atomic_t has_overflowed = 0;
 uintptr_t stack_top;
 size_t stack_size = kLeastStack;
 
@@ -199,6 +201,7 @@ size_t stack_size = kLeastStack;
 void on_bad_access(int, siginfo_t* info, void*) {
   uintptr_t below_top = stack_top - reinterpret_cast<uintptr_t>(info->si_addr);
   if (below_top < stack_size + kMegabyte) {
+    has_overflowed = true;
     give_up_the_call("stack", "stack overflow: the recursion goes too deep");
   }
   give_up_the_call("other", "crashed: Segmentation fault");
@@ -332,15 +335,17 @@ bool read_request() {
 
 bool request_is(const char* verb) { return request.compare(0, strlen(verb), verb) == 0; }
 
-// Returns, with the request still in hand, once a board needs a larger stack than this one.
+// Returns, with the request still in hand, once a board needs a stack of another size.
 void* serve(void*) {
   stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   catch_faults();
   do {
     if (request_is("solve ") || request_is("time ")) {
       size_t needed = std::min(kMostStack, kStackPerCell * request.size());
-      if (needed > stack_size) {
-        stack_size = std::min(kMostStack, 2 * needed);
+      // After an overflow it has failed for good, so it gets nothing spare and fails sooner.
+      size_t enough = std::min(kMostStack, 2 * needed + kMegabyte / 2);
+      if (needed > stack_size || (has_overflowed && stack_size > 2 * enough)) {
+        stack_size = enough;
         stack_t none = {};
         none.ss_flags = SS_DISABLE;
         sigaltstack(&none, nullptr);
@@ -374,7 +379,7 @@ int main() {
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_size / kMegabyte * kMegabyte);
+    pthread_attr_setstacksize(&attributes, stack_size / kLargestPage * kLargestPage);
     pthread_attr_setguardsize(&attributes, kMegabyte / 2);
     if (pthread_create(&thread, &attributes, serve, nullptr) != 0) return 1;
     pthread_join(thread, nullptr);

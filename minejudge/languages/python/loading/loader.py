@@ -45,6 +45,7 @@ class Module(NamedTuple):
     statements: list[Statement]
     namespace: dict[str, Any]
     uses_signals: bool
+    breakpoints: list[int]
     notes: list[str]
     doubt: str
     imports: str
@@ -89,6 +90,10 @@ def load(
     if not notes and namespace.get(chosen.name, chosen.value) is not chosen.value:
         notes = [f"Took {versions.named(chosen)}; a later {chosen.name} is something else."]
     namespace[chosen.name] = chosen.value  # It may call itself by a name since given to another.
+    breakpoints = _lines_calling_breakpoint(statements) if "breakpoint" in source else []
+    notes += [
+        f"Ignored the breakpoint() on line {n}; `debug` stops there." for n in breakpoints[:1]
+    ]
     used = names_used(chosen.statement, statements) - {chosen.name}
     defined = namespace.keys() | namespace["__builtins__"].keys()
     own = {name for statement in run.executed for name in statement.binds()}
@@ -98,6 +103,7 @@ def load(
         statements=statements,
         namespace=namespace,
         uses_signals="signal" in source,
+        breakpoints=breakpoints,
         notes=notes + notes_on(run.skips),
         doubt=doubt_about(used, run.skips, defined, lines),
         imports=imports_for(used - own),
@@ -192,6 +198,12 @@ def load_in_spawned_process() -> None:
     for statement in statements:
         if statement.tree:
             run.execute(statement, statement.tree)
+
+
+def _lines_calling_breakpoint(statements: list[Statement]) -> list[int]:
+    nodes = (node for each in statements if each.tree for node in ast.walk(each.tree))
+    calls = (node.func for node in nodes if isinstance(node, ast.Call))
+    return sorted(each.lineno for each in calls if getattr(each, "id", "") == "breakpoint")
 
 
 def _future_flags(tree: ast.stmt) -> int:

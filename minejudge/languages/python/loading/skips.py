@@ -17,9 +17,10 @@ _ENTRY = "|".join(NAMES)
 class LoadError(Exception):
     """The file holds no solution that can be called."""
 
-    def __init__(self, message: str, line: int | None = None) -> None:
+    def __init__(self, message: str, line: int | None = None, slip: str = "") -> None:
         super().__init__(message)
         self.line = line
+        self.slip = slip  # A mistake's id and then its words, if one is known.
 
 
 class SkippedStatement(NamedTuple):
@@ -77,11 +78,29 @@ def why_no_entry(skips: list[SkippedStatement], lines: list[str], pick: str | No
         if re.search(rf"(?m)^\s*(?:def|class)\b|\b(?:{_ENTRY})\b", skip.statement.text):
             return skip.refusal(lines)
     message = "no solution yet: define update_board(board, click) or Solution.updateBoard"
+    if misspelt := _misspelt_entry(lines):
+        number, name, meant = misspelt
+        slip = f"misspelt-function line {number} spells it {name}; it must be {meant}"
+        return LoadError(f"{message}, or pick it with FILE::{name}", number, slip)
     if names := ", ".join(re.findall(r"(?m)^[ \t]*def\s+([^\W_]\w*)", "\n".join(lines))[:5]):
         message += f", or pick another function with FILE::NAME (found: {names})"
     elif skips:
         message += f"; skipped line {skips[0].line} ({skips[0].reason})"
     return LoadError(message)
+
+
+def _misspelt_entry(lines: list[str]) -> tuple[int, str, str] | None:
+    from difflib import SequenceMatcher
+
+    for number, text in enumerate(lines, 1):
+        if found := re.match(r"(\s*)def\s+(\w{8,14})\b", text):
+            letters = found[2].lower().replace("_", "")
+            if (
+                found[2] not in NAMES
+                and SequenceMatcher(None, letters, "updateboard").ratio() > 0.8
+            ):
+                return number, found[2], "updateBoard" if found[1] else "update_board"
+    return None
 
 
 def doubt_about(

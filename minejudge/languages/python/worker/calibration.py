@@ -14,6 +14,7 @@ from minejudge.languages.python.worker.clocks import Meter
 SIDE = 16
 FILLS = 6  # In one calibration.
 SAMPLE_SECONDS = 0.006
+SETTLING_SECONDS = 0.001
 
 _AROUND = [(dr, dc) for dr in (-1, 0, 1) for dc in (-1, 0, 1) if dr or dc]
 
@@ -55,22 +56,34 @@ class Sampler:
     def __enter__(self) -> Self:
         try:
             if self._is_on:
-                self._before = signal.signal(signal.SIGALRM, self._sample)
-                signal.setitimer(signal.ITIMER_REAL, SAMPLE_SECONDS, SAMPLE_SECONDS)
+                self._before = signal.signal(signal.SIGALRM, self._on_alarm)
+                self._ring_in(SAMPLE_SECONDS)
         except ValueError:  # Only the main thread may.
             self._is_on = False
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._is_on:
+            self._is_on = False
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, self._before)
 
-    def _sample(self, *_: object) -> None:
+    def _ring_in(self, seconds: float) -> None:
+        self._due = perf_counter() + seconds
+        if self._is_on:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+
+    def _on_alarm(self, *_: object) -> None:
+        if thread_time() - self._last < SAMPLE_SECONDS / 2:  # It has been asleep, or crowded out.
+            self._ring_in(SAMPLE_SECONDS)
+        elif perf_counter() > self._due + SETTLING_SECONDS:  # It is just back, on cold caches.
+            self._ring_in(SETTLING_SECONDS)
+        else:
+            self._sample()
+            self._ring_in(SAMPLE_SECONDS)
+
+    def _sample(self) -> None:
         start = thread_time()
-        if start - self._last < SAMPLE_SECONDS / 2:  # It has been asleep, or crowded out.
-            return
-        self._last = start
         was_collecting = gc.isenabled()
         gc.disable()  # The solution's garbage is for the solution to pay for.
         _fill()

@@ -8,7 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from minejudge.languages.python.loading.denials import guard_behind
+from minejudge.languages.python.loading.loader import Module
 from minejudge.languages.python.worker.channel import line
+from minejudge.languages.python.worker.slips import slip_behind
 
 SHOWN_FRAMES = 6
 _JUDGE = os.path.join(__file__.rpartition(f"{os.sep}languages{os.sep}")[0], "")
@@ -22,7 +24,8 @@ class Frame(NamedTuple):
     function: str
 
 
-def reply(error: BaseException, path: str) -> bytes:
+def reply(error: BaseException, module: Module) -> bytes:
+    path = module.path
     summary = _summary(error)
     frames = own_frames(error, path)
     own_lines = [frame.line for frame in frames if frame.file == path]
@@ -31,8 +34,12 @@ def reply(error: BaseException, path: str) -> bytes:
         message += f" (line {frames[-1].line})"
     kind = next((word for base, word in _KINDS.items() if isinstance(error, base)), "other")
     said = [line("traceback", "\n".join([*_outline(frames), summary]))]
-    if own_lines:
-        said.append(line("line", own_lines[-1]))
+    place = own_lines[-1] if own_lines else None
+    if slip := slip_behind(error, module):
+        said.append(line("slip", f"{slip.id} {slip.words}"))
+        place = slip.line or place
+    if place:
+        said.append(line("line", place))
     if guard := guard_behind(error):
         said.append(line("denied", guard))
     said.append(line("fault", f"{kind} {message}{_hint(error, len(frames))}"))

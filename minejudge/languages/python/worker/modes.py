@@ -79,6 +79,14 @@ def _shallow(call: Call) -> Any:
     return call.solve(call.board(), call.click)
 
 
+def _story(call: Call) -> Any:
+    from minejudge.languages.python.worker.story import Narrator
+
+    board = call.board()
+    narrator = Narrator(call.module, len(board), len(board[0]))
+    return narrator.follow(lambda: call.solve(board, call.click), call.details)
+
+
 def _profile(call: Call) -> Any:
     from minejudge.languages.python.worker.profiling import profiled
 
@@ -92,5 +100,6 @@ MODES: dict[str, Callable[[Call], Any]] = {
     "memory": _memory,
     "trace": _trace,
     "shallow": _shallow,
+    "story": _story,
     "profile": _profile,
 }

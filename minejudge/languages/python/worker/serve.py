@@ -65,7 +65,8 @@ class Worker:
             )
         except LoadError as error:
             place = line("line", error.line) if error.line else b""
-            self.channel.send(place + line("refused", error))
+            slip = line("slip", error.slip) if error.slip else b""
+            self.channel.send(place + slip + line("refused", error))
             os._exit(0)
         self.solve = self.module.entry.bind()
         self.depth.note_what_was_asked()
@@ -140,7 +141,7 @@ class Worker:
             return error.reply(self.module.entry)
         if isinstance(error, RecursionError) and verb != "shallow":
             self.depth.note_overflow()
-        return errors.reply(error, self.path)
+        return errors.reply(error, self.module)
 
     def send(self, before: bytes, seconds: float, ending: bytes) -> None:
         use = leftovers = b""
