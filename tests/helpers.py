@@ -78,12 +78,16 @@ def answer(function, position):
     return tuple(map("".join, board))
 
 
+def missing(what):
+    """A test that needs a missing tool is skipped, except in CI."""
+    (pytest.fail if os.environ.get("MINEJUDGE_NO_SKIPS") else pytest.skip)(what)
+
+
 def need_toolchain(name):
-    """A language whose toolchain is missing is skipped, except in CI."""
     try:
         LANGUAGES[name].toolchain()
     except MissingToolchainError as error:
-        (pytest.fail if os.environ.get("MINEJUDGE_NO_SKIPS") else pytest.skip)(str(error))
+        missing(str(error))
     return LANGUAGES[name]
 
 

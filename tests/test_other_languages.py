@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from helpers import ROOT, SMALL_CASES, need_toolchain, position
+from helpers import ROOT, SMALL_CASES, missing, need_toolchain, position
 
 from minejudge.kata.cases import solved
 from minejudge.languages.cpp import toolchain as cpp_toolchain
@@ -163,7 +163,7 @@ def test_the_diagnosis_is_the_same_as_in_python(run, name, old, new, mistake):
 def test_the_sanitizers_catch_what_would_be_a_lucky_read(run):
     need_toolchain("cpp")
     if not cpp_toolchain.driver(is_for_timing=False).is_sanitized:
-        pytest.skip("this compiler has no sanitizers")
+        missing("this compiler has no sanitizers")
     result = run(
         "a.cpp", CPP.replace("return b;", "volatile char x = b[0].data()[b[0].size()]; return b;")
     )

@@ -27,8 +27,8 @@ SLIPS = FIXTURES / "slips"
         (slipped("int digit"), "line 17 wrote it", 17),
         (
             doing("board = deepcopy(board)").replace('"B"', '"0"'),
-            "line 13 wrote '0' at [0, 0], with mines = 0, r = 0, c = 0",
-            13,
+            "line 14 wrote '0' at [0, 0], with mines = 0",
+            14,
         ),
     ],
     ids=["wrote", "never written", "return", "no return", "wrong type", "on a copy"],

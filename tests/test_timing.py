@@ -116,7 +116,7 @@ def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):
     assert judge("compare", status=0).stdout.replace("\\", "/") == (
         "New time over old: reports/0002.json against reports/0001.json\n"
         "solution  board      ratio  95% interval  change        detects\n"
-        "it        empty 100   2.00     1.96-2.04  2.00x slower    1.12x\n"
+        "it        empty 100   2.00     1.96-2.04  2.00x slower    1.14x\n"
         "detects: the smallest change that this data could have shown.\n\n"
         "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall; same source\n"
     )

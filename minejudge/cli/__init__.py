@@ -29,7 +29,8 @@ GROUPS = {  # By job: each command, and its module, which is imported only when 
         "profile": "timing",
         "report": "report",
     },
-    "More": {"play": "play", "init": "setup", "selftest": "setup"},
+    "For a class:": {"mark": "marking", "init": "setup"},
+    "More:": {"play": "play", "selftest": "setup"},
 }
 MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
 

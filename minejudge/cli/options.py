@@ -10,6 +10,7 @@ import click
 
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.languages.protection import why_precious
+from minejudge.languages.registry import LANGUAGES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -113,6 +114,12 @@ cases = click.option(
     multiple=True,
     metavar="FILE_OR_DIR",
     help="Run these cases and nothing else; repeatable.",
+)
+language = click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES)),
+    metavar="NAME",
+    help=f"Of the stub: {', '.join(LANGUAGES)}. Default: python.",
 )
 jobs = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Solutions at once; default one a core."

@@ -29,12 +29,7 @@ from minejudge.views.verdicts import show_on_one_screen
 
 @click.command(short_help="Start a solution file.")
 @click.argument("name")
-@click.option(
-    "--language",
-    type=click.Choice(list(registry.LANGUAGES)),
-    metavar="NAME",
-    help=f"One of {', '.join(registry.LANGUAGES)}. Default: python, or what NAME ends in.",
-)
+@options.language
 @click.option("--leetcode", is_flag=True, help="In Python, use LeetCode's class form.")
 @click.pass_obj
 def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool) -> None:

@@ -6,23 +6,31 @@ from pathlib import Path
 
 import click
 
-from minejudge.cli import output
+from minejudge.cli import options, output
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shipped_cases, shipped_solutions
 from minejudge.kata.errors import InputError
 from minejudge.kata.words import plural
+from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
 
 
-@click.command(short_help="Make a workspace of your own.")
+@click.command(short_help="Make a workspace of your own, or a handout for students.")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
+@click.option("--student", is_flag=True, help="A handout: a stub and the cases, and no solution.")
+@options.language
 @click.pass_obj
-def init(workspace: Workspace, /, folder: Path) -> None:
+def init(workspace: Workspace, /, folder: Path, student: bool, language: str | None) -> None:
     """Write the shipped solutions and cases to DIR. Files that are there already are kept."""
     out, written = output.terminal(), 0
-    for source in shipped_solutions() + shipped_cases():
-        target = folder / source.parent.name / source.name
-        if writing.create(target, source.read_bytes()):
+    shipped = shipped_cases() if student else shipped_solutions() + shipped_cases()
+    contents = {Path(*path.parts[-2:]): path.read_bytes() for path in shipped}
+    if student:
+        chosen = LANGUAGES[language or "python"]
+        contents[Path("solutions", f"solution{chosen.suffixes[0]}")] = chosen.stub(False).encode()
+    for name, content in contents.items():
+        target = folder / name
+        if writing.create(target, content):
             written += 1
         else:
             out.say(f"Kept {target}: it exists already.", "dim")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from minejudge.kata.errors import cause_of
 
-_TOOL_FOLDERS = ("site-packages", "node_modules", "__pycache__", "__MACOSX")
+TOOL_FOLDERS = ("site-packages", "node_modules", "__pycache__", "__MACOSX")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
@@ -38,7 +38,7 @@ def walk(top: Path) -> Listing:
             is_aside = aside or name.startswith(("_", "."))
             if not os.path.isdir(path):
                 (listing.set_aside if is_aside else listing.files).append(path)
-            elif _belongs_to_a_tool(path):
+            elif belongs_to_a_tool(path):
                 continue
             elif os.path.islink(path):
                 reason = "a link to a folder, which is followed only if you name it"
@@ -49,7 +49,7 @@ def walk(top: Path) -> Listing:
     return listing
 
 
-def _belongs_to_a_tool(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in _TOOL_FOLDERS:
+def belongs_to_a_tool(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name in TOOL_FOLDERS:
         return True
     return any(os.path.exists(folder / mark) for mark in _ENVIRONMENT_MARKS)

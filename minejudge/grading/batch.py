@@ -13,9 +13,12 @@ from minejudge.results.model import SolutionResult
 from minejudge.runner.limits import Limits
 from minejudge.runner.machine import usable_cores
 from minejudge.runner.outcome import StoppedError
+from minejudge.runner.runner import Runner
 
 LOOK_SECONDS = 0.1
 HEAD_START_SECONDS = 0.06  # Until the first worker is on its way, this thread would only hinder it.
+
+Grader = Callable[[Source, Runner, Exam, Turns], SolutionResult]
 
 
 class Batch:
@@ -24,7 +27,14 @@ class Batch:
     The first workers start at once, so that they are ready by the time the exam has been read.
     """
 
-    def __init__(self, solutions: Sequence[Solution], limits: Limits, jobs: int | None) -> None:
+    def __init__(
+        self,
+        solutions: Sequence[Solution],
+        limits: Limits,
+        jobs: int | None,
+        grader: Grader = grade,
+    ) -> None:
+        self._grader = grader
         jobs = max(1, min(jobs or usable_cores(), len(solutions)))
         self._limits = limits
         self._exam: Future[Exam] = Future()
@@ -55,7 +65,7 @@ class Batch:
                 runner.load(on_start=self._has_started.set)
             except StoppedError as stop:
                 return unloadable(source, stop, self._exam.result())
-            return grade(source, runner, self._exam.result(), self._turns)
+            return self._grader(source, runner, self._exam.result(), self._turns)
 
     def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult]:
         """`progress` is called often, and may raise to abandon the batch."""

@@ -42,7 +42,7 @@ def search(folder: Path) -> Found:
             source = Source.at(path)
             if source.language.defines_solution(source.text):
                 solving.add(path)
-            if not _TEST.fullmatch(path.stem):
+            if not is_test(path):
                 imported = source.language.imported(path, source.text)
                 importers.update({helper: path for helper in imported if helper != path})
             if reason := _why_not_graded(source, path in solving):
@@ -54,7 +54,7 @@ def search(folder: Path) -> Found:
 
     for path in candidates:
         in_tests = not {"test", "tests"}.isdisjoint(path.relative_to(folder).parts[:-1])
-        looks_like_a_test = in_tests or _TEST.fullmatch(path.stem)
+        looks_like_a_test = in_tests or is_test(path)
         if path.stem.startswith("test_") or (looks_like_a_test and path not in solving):
             reasons[path] = "a test"
         elif path in importers and path not in solving:
@@ -66,6 +66,10 @@ def search(folder: Path) -> Found:
             reason = "its name, or its folder's, starts with _ or a dot; name it to have it graded"
             skipped.append(Skipped(path, reason))
     return Found([path for path in candidates if path not in reasons], skipped + listing.unopened)
+
+
+def is_test(path: Path) -> bool:
+    return bool(_TEST.fullmatch(path.stem))
 
 
 def holds_solution(path: Path) -> bool:

@@ -31,7 +31,8 @@ class History:
         for path in self._paths:
             if path not in self._read:
                 self._read[path] = self._load(path)
-            if report := self._read[path]:
+            report = self._read[path]
+            if report and not report.students:  # A class's marks are no part of anyone's history.
                 yield path, report
 
     def _load(self, path: Path) -> Report | None:

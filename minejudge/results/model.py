@@ -188,6 +188,23 @@ class SkippedFile:
 
 
 @dataclass(frozen=True)
+class StudentMark:
+    student: str
+    file: str | None = None  # This and the verdict are None where there is nothing to grade.
+    language: str | None = None
+    verdict: Verdict | None = None
+    score: int | None = None
+    late: bool = False
+    mistake: str | None = None
+    message: str = ""
+    choice: str = ""  # Which file was taken, and why.
+    had_rivals: bool = False
+    needs_the_teacher: bool = False  # There may be work here that this machine cannot grade.
+    hidden_passed: int = 0
+    hidden_total: int = 0
+
+
+@dataclass(frozen=True)
 class Machine:
     cpu_model: str
     cores: int
@@ -205,6 +222,7 @@ class Report:
     solutions: tuple[SolutionResult, ...]
     benchmarks: tuple[Benchmark, ...]
     skipped: tuple[SkippedFile, ...] = ()
+    students: tuple[StudentMark, ...] = ()  # From `mark`, whose `solutions` bear their names.
     timing_method: int = 1
     missing_guards: tuple[str, ...] = ()
     version: str = ""  # These two are pytest-benchmark's, and filled in where there are times.

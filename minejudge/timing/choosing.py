@@ -64,6 +64,8 @@ def _last_against_history(workspace: Workspace) -> Comparison:
         raise InputError(f"{place}: fewer than two reports; run `{workspace.program}`")
     history = History(saved[:-1])
     comparison = compare_with_history(history, store.load(saved[-1]), shown(saved[-1]))
-    if comparison is None or history.unreadable:  # It might have been the one to compare with.
+    if history.unreadable:  # It might have been the one to compare with.
         raise InputError(history.unreadable[0])
+    if comparison is None:
+        raise InputError(f"{shown(saved[-1])}: no earlier run to compare it with")
     return comparison

@@ -12,11 +12,13 @@ from minejudge.timing import drift
 from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
 from minejudge.timing.intervals import shift_between
 
-SMALLEST_CHANGE = 1.12  # Identical runs differ by less than this too often to believe it.
+SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to believe it.
 FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,
 BLIND_DOUBT = log(1.5)  # so the interval is widened by this.
 SHORT_SECONDS = 0.008
-MOST_COLD = log(1.22)
+COLD_WHEN_SHORT = log(1.11)  # As measured with six busy processes on two cores,
+COLD_WHEN_LONG = log(1.05)
+COLD_DOUBT = 0.4  # give or take this share of it.
 
 
 class Side(NamedTuple):
@@ -125,9 +127,14 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     before, after = drift.corrected(old, sensitivity), drift.corrected(new, sensitivity)
     shift, low, high = shift_between(before, after)
     doubt = None
-    if allowance := _cold_allowance(new) - _cold_allowance(old):
-        shift, doubt = shift - allowance / 2, Doubt.COLD
-        low, high = low - max(allowance, 0), high - min(allowance, 0)
+    if cold := _cost_of_cold_caches(new) - _cost_of_cold_caches(old):
+        spread = COLD_DOUBT * abs(cold)
+        shift, low, high, doubt = (
+            shift - cold,
+            low - cold - spread,
+            high - cold + spread,
+            Doubt.COLD,
+        )
     if min(len(before), len(after)) < FEWEST_ROUNDS:
         low, high, doubt = low - BLIND_DOUBT, high + BLIND_DOUBT, Doubt.FEW_ROUNDS
     # Load only adds time, so a disturbed side that is the faster one is truly faster.
@@ -138,10 +145,11 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     return decide(new.params, Estimate(exp(shift), exp(low), exp(high)), SMALLEST_CHANGE, doubt)
 
 
-def _cold_allowance(benchmark: Benchmark) -> float:
-    """A short call on a busy machine always starts on caches that another program has used."""
-    is_short = benchmark.stats.median < SHORT_SECONDS
-    return MOST_COLD if is_short and benchmark.extra_info.busy else 0
+def _cost_of_cold_caches(benchmark: Benchmark) -> float:
+    """On a busy machine a call keeps finding caches that another program has used."""
+    if not benchmark.extra_info.busy:
+        return 0
+    return COLD_WHEN_SHORT if benchmark.stats.median < SHORT_SECONDS else COLD_WHEN_LONG
 
 
 def _warnings(name: str, old: Side, new: Side) -> list[str]:

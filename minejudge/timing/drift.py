@@ -6,8 +6,8 @@ from statistics import fmean
 
 from minejudge.results.model import Benchmark
 
-PRIOR_WEIGHT = 0.1  # On a steady machine there is no slope to fit, and this makes it 1.
-MOST_SENSITIVE = 2.0
+PRIOR_WEIGHT = 0.02  # On a steady machine there is no slope to fit, and this makes it 1.
+MOST_SENSITIVE = 2.5
 
 
 def sensitivity(benchmarks: Sequence[Benchmark]) -> float:

@@ -6,7 +6,7 @@ from math import comb, sqrt
 from statistics import median
 
 # Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
-STANDARD_ERRORS = 2.4
+STANDARD_ERRORS = 2.15
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float]:

@@ -64,7 +64,7 @@ def _what_to_run(comparison: Comparison, program: str) -> str:
 def _row(row: Row) -> list[str | Text]:
     style = "red" if row.unfinished else _STYLES.get(row.change, "")
     board, change = f"{row.family} {row.size}", Text(words.change(row), style)
-    if row.ratio is None or row.detectable is None or row.doubt is Doubt.METHOD:
+    if not words.has_a_ratio(row):
         return [row.solution, board, "-", "-", change, "-"]
     interval = f"{row.low:.2f}-{row.high:.2f}"
     return [row.solution, board, f"{row.ratio:.2f}", interval, change, f"{row.detectable:.2f}x"]

@@ -1,74 +1,95 @@
-"""Line charts as inline SVG, in the page's colours so that they follow its theme."""
+"""Where the parts of a chart go. The page's templates draw them, in the page's own colours."""
 
-import io
-import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from math import ceil, floor, log10
 from typing import NamedTuple
 
-from markupsafe import Markup
-from matplotlib import rc_context
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from minejudge.results.model import Benchmark
+from minejudge.results.units import duration, rough_duration
 
-from minejudge.results.units import rough_duration
+WIDTH, HEIGHT = 320, 200
+LEFT, RIGHT, TOP, BOTTOM = 52, 302, 8, 176  # Of the plotting area.
+MOST_LABELS = 6  # Along an axis.
 
-# Each series has a shape as well as a colour: matplotlib's name for it, and the legend's glyph.
-MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "*": "★", "X": "✖"}
-_INK, _GRID = "#0000f0", "#0000f1"  # Stand-ins for CSS variables, which matplotlib cannot write.
-_MOST_TICKS = 6
+
+class Column(NamedTuple):
+    """One place along the x axis, with each solution's benchmark there."""
+
+    place: float
+    label: str
+    title: str
+    benchmarks: Mapping[str, Benchmark]
 
 
 class Point(NamedTuple):
     x: float
-    seconds: float
+    y: float
     low: float
     high: float
 
 
-def time_chart(
-    name: str, series: Mapping[int, Sequence[Point]], ticks: Mapping[float, str], *, log_x: bool
-) -> Markup:
-    """`series` is keyed by each solution's place in the legend. No user's text goes in."""
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-        figure = Figure(figsize=(3.4, 2.3))
-        axes = figure.add_axes((0.18, 0.12, 0.77, 0.85), facecolor="none", yscale="log")
-        for place, points in series.items():
-            xs, times, lows, highs = zip(*points, strict=True)
-            colour = f"#00000{place}"
-            axes.plot(
-                xs, times, color=colour, marker=list(MARKERS)[place], markersize=4, linewidth=1.4
-            )
-            axes.vlines(xs, lows, highs, color=colour, linewidth=1)
-        if log_x:
-            axes.set_xscale("log")
-        shown = sorted(ticks)[:: 1 + (len(ticks) - 1) // _MOST_TICKS]
-        axes.set_xticks(shown, [ticks[x] for x in shown])
-        bottom, top = axes.get_ylim()
-        axes.set_ylim(bottom / 1.3, top * 1.3)
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if top < 50 * bottom else (1,)))
-        axes.yaxis.set_major_formatter(FuncFormatter(_tick))
-        axes.xaxis.set_minor_locator(NullLocator())
-        axes.yaxis.set_minor_locator(NullLocator())
-        axes.tick_params(length=0, labelsize=9, labelcolor=_INK)
-        axes.grid(color=_GRID)
-        axes.set_frame_on(False)
-        svg = io.StringIO()
-        figure.savefig(svg, format="svg", transparent=True)
-    return Markup(_inline(svg.getvalue()))
+class Strip(NamedTuple):
+    """A column, as it is drawn. Pointing anywhere in it shows its exact times."""
+
+    x: float
+    left: float
+    width: float
+    label: str
+    times: str
 
 
-def _tick(seconds: float, _: int) -> str:
-    return rough_duration(seconds)
+class Chart(NamedTuple):
+    lines: dict[int, list[Point]]  # By each solution's place in the legend.
+    strips: list[Strip]
+    ticks: list[tuple[float, str]]
 
 
-def _inline(svg: str) -> str:
-    box = re.search(r'viewBox="[^"]*"', svg)
-    body = svg.partition("</defs>")[2]  # Past the prologue, the metadata and a global style rule.
-    body = (
-        re.sub(r'<g id="[^"]*"', "<g", body)
-        .replace(_INK, "var(--faint)")
-        .replace(_GRID, "var(--line)")
-    )
-    body = re.sub(r"#00000(\d)", r"var(--series-\1)", body)
-    body = re.sub(r"font-family:[^;\"]*;?", "", body)
-    return f'<svg {box[0] if box else ""} role="img" aria-label="chart of time">{body}'
+def time_chart(columns: Sequence[Column], names: Sequence[str]) -> Chart:
+    """Time runs up a logarithmic axis. `columns` are in order, and there are two or more."""
+    charted = [each for column in columns for each in column.benchmarks.values()]
+    bottom = log10(min(each.extra_info.median_low for each in charted) / 1.3)
+    top = log10(max(each.extra_info.median_high for each in charted) * 1.3)
+    first, last = columns[0].place, columns[-1].place
+
+    def y(seconds: float) -> float:
+        return round(BOTTOM - (log10(seconds) - bottom) / (top - bottom) * (BOTTOM - TOP), 1)
+
+    xs = [
+        round(LEFT + 10 + (c.place - first) / (last - first) * (RIGHT - LEFT - 20), 1)
+        for c in columns
+    ]
+    lines: dict[int, list[Point]] = {}
+    for x, column in zip(xs, columns, strict=True):
+        for name, each in column.benchmarks.items():
+            extra = each.extra_info
+            point = Point(x, y(each.stats.median), y(extra.median_low), y(extra.median_high))
+            lines.setdefault(names.index(name), []).append(point)
+    ticks = [(y(seconds), rough_duration(seconds)) for seconds in _round_times(bottom, top)]
+    return Chart(lines, _strips(columns, xs), ticks)
+
+
+def _strips(columns: Sequence[Column], xs: list[float]) -> list[Strip]:
+    edges = [LEFT, *((one + two) / 2 for one, two in pairwise(xs)), WIDTH]
+    every = ceil(len(columns) / MOST_LABELS)
+    strips = []
+    for at, column in enumerate(columns):
+        by_time = sorted(column.benchmarks.items(), key=lambda item: item[1].stats.median)
+        times = [f"{name}: {duration(each.stats.median)}" for name, each in by_time]
+        label = column.label if (len(columns) - 1 - at) % every == 0 else ""
+        width = round(edges[at + 1] - edges[at], 1)
+        strips.append(
+            Strip(xs[at], round(edges[at], 1), width, label, "\n".join([column.title, *times]))
+        )
+    return strips
+
+
+def _round_times(bottom: float, top: float) -> list[float]:
+    """Between two powers of ten, as many as fit."""
+    times: list[float] = []
+    for steps in (range(1, 10), (1, 2, 5), (1,)):
+        powers = range(floor(bottom), ceil(top) + 1)
+        times = [s * 10.0**p for p in powers for s in steps if bottom <= log10(s) + p <= top]
+        if len(times) <= MOST_LABELS:
+            break
+    return times

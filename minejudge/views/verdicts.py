@@ -46,14 +46,8 @@ def _row(result: SolutionResult) -> list[str | Text]:
 
 
 def show_notes(out: Terminal, results: Sequence[SolutionResult]) -> None:
-    """The notes on accepted solutions, each once however many it applies to."""
-    names: dict[str, list[str]] = {}
-    for result in results:
-        if result.is_accepted:
-            for note in result.notes:
-                names.setdefault(note, []).append(words.one_line(result.name))
-    for note, subjects in names.items():
-        out.say(f"{', '.join(subjects)}: {note}", "dim", hang=2)
+    for note, names in words.notes_by_text(results).items():
+        out.say(f"{words.one_line(', '.join(names))}: {note}", "dim", hang=2)
 
 
 def show_skipped(out: Terminal, skipped: Iterable[tuple[str, str]]) -> None:

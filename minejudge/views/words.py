@@ -11,7 +11,7 @@ from minejudge.kata.board import dimensions
 from minejudge.kata.verdict import Verdict
 from minejudge.kata.words import listed, plural
 from minejudge.results.comparison import Doubt, Row, Summary
-from minejudge.results.model import Failure, SolutionResult
+from minejudge.results.model import Failure, Report, SolutionResult
 from minejudge.results.units import figure
 
 _UNPRINTABLE = re.compile(
@@ -21,7 +21,7 @@ DOUBTS = {
     Doubt.NOISE: "the times scatter too much",
     Doubt.FEW_ROUNDS: "there were too few rounds",
     Doubt.BUSY: "it waits for threads or processes of its own, and the machine was busy",
-    Doubt.COLD: "the machine was busy for one of the two, which slows short calls",
+    Doubt.COLD: "the machine was busy for one of the two, which leaves caches cold",
     Doubt.METHOD: "the two were timed by different methods",
 }
 
@@ -40,8 +40,18 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if is_closed else ".")
 
 
-def verdict(result: SolutionResult) -> str:
-    return "Not graded" if result.is_accepted and not result.graded else result.verdict.words
+def date(report: Report) -> str:
+    return report.datetime[:16].replace("T", " ")
+
+
+def notes_by_text(results: Sequence[SolutionResult]) -> dict[str, list[str]]:
+    """The notes on accepted solutions, each once, with the names of those that it applies to."""
+    names: dict[str, list[str]] = {}
+    for result in results:
+        if result.is_accepted:
+            for note in result.notes:
+                names.setdefault(note, []).append(result.name)
+    return names
 
 
 def tally(results: Sequence[SolutionResult]) -> str:
@@ -102,16 +112,33 @@ def change(row: Row) -> str:
     return _times(row.ratio)
 
 
+def has_a_ratio(row: Row) -> bool:
+    """One between two methods means nothing."""
+    return row.ratio is not None and row.doubt is not Doubt.METHOD
+
+
+def headline(each: Summary) -> str:
+    """The first thing to know of a solution that changed."""
+    if each.no_longer_accepted or each.verdict_changed or each.unfinished or not each.ratio:
+        return _news(each)[0]
+    word, boards = ("slower", each.slower) if each.slower else ("faster", each.faster)
+    return f"{word} on {plural(boards, 'board')}, {_times(each.ratio)} overall"
+
+
 def _times(ratio: float) -> str:
     return f"{figure(max(ratio, 1 / ratio))}x {'slower' if ratio > 1 else 'faster'}"
 
 
 def summary(each: Summary) -> str:
-    """The worst news first."""
+    return "; ".join(_news(each))
+
+
+def _news(each: Summary) -> list[str]:
+    """The worst first."""
     if each.new_verdict is None:
-        return "not in the new run"
+        return ["not in the new run"]
     if each.old_verdict is None:
-        return "new"
+        return ["new"]
     parts = []
     if each.no_longer_accepted:
         parts.append(f"no longer accepted ({each.new_verdict.words.lower()})")
@@ -121,7 +148,7 @@ def summary(each: Summary) -> str:
         parts.append(f"no longer finishes {plural(each.unfinished, 'board')}")
     parts += _speed(each)
     parts.append("source changed" if each.source_changed else "same source")
-    return "; ".join(parts)
+    return parts
 
 
 def _speed(each: Summary) -> list[str]:

@@ -1,3 +1,4 @@
+// Plays back each solution's writes, all in step.
 (() => {
   const [button, scrub, step] = ["play", "scrub", "step"].map((id) => document.getElementById(id));
   const floods = [...document.querySelectorAll("[data-order]")].map((figure) => {
@@ -14,7 +15,12 @@
     for (const { cells, start, cols, order } of floods) {
       const symbols = [...start];
       for (const [row, col, symbol] of order.slice(0, writes)) symbols[row * cols + col] = symbol;
-      cells.forEach((cell, at) => (cell.dataset.cell = cell.textContent = symbols[at]));
+      const [row, col] = order[writes - 1] ?? [];
+      cells.forEach((cell, at) => {
+        cell.dataset.cell = symbols[at];
+        cell.textContent = "EB".includes(symbols[at]) ? "" : symbols[at];
+        cell.classList.toggle("latest", at === row * cols + col);
+      });
     }
   }
 
@@ -25,7 +31,7 @@
   }
 
   function play() {
-    if (Number(scrub.value) === last) show(0);
+    if (Number(scrub.value) === last) show(1);
     button.textContent = "Pause";
     const stride = Math.ceil(last / 300);
     timer = setInterval(() => {
@@ -35,7 +41,10 @@
   }
 
   button.addEventListener("click", () => (timer ? pause() : play()));
-  scrub.addEventListener("input", () => (pause(), show(Number(scrub.value))));
+  scrub.addEventListener("input", () => {
+    pause();
+    show(Number(scrub.value));
+  });
   scrub.max = last;
-  show(Math.min(last, 45));
+  show(1);
 })();

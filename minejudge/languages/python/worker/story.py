@@ -148,7 +148,12 @@ class Narrator:
         ]
         if tests:
             parts.append(max(tests, key=lambda node: node.lineno).test)
-        names = (node.id for part in parts for node in ast.walk(part) if isinstance(node, ast.Name))
+        nodes = [node for part in parts for node in ast.walk(part)]
+        indices = [node.slice for node in nodes if isinstance(node, ast.Subscript)]
+        in_an_index = {node for index in indices for node in ast.walk(index)}
+        names = [
+            node.id for node in nodes if isinstance(node, ast.Name) and node not in in_an_index
+        ]
         plain = [
             name for name in dict.fromkeys(names) if type(values.get(name)) in (int, bool, str)
         ]

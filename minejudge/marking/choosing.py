@@ -1,0 +1,152 @@
+"""Which of a student's files is the solution. It is never chosen by how well it does."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from minejudge.files import formats, walking
+from minejudge.files.unpacking import Unpacker
+from minejudge.kata.errors import InputError
+from minejudge.kata.words import listed
+from minejudge.languages import registry
+from minejudge.languages.discovery import is_readable_format, is_test
+from minejudge.languages.source import Source
+from minejudge.marking.roster import Student, Upload
+
+_SET_ASIDE = re.compile(
+    r"(?:\b|_)(?:old|backup|bak|copy|draft|starter|template|stub)(?:\b|_)", re.I
+)
+_WRITES_A_SYMBOL = re.compile(r"""["'\u2018\u201c][BX]|\bimport\b.*\w\s*\n[\s\S]*\breturn \w+\(""")
+_USUAL_NAMES = ("solution", "minesweeper", "main")
+
+
+class Choice(NamedTuple):
+    path: Path | None  # In scratch space.
+    file: str | None  # As the download has it.
+    why: str
+    is_late: bool
+    had_rivals: bool = False  # Other files held a solution too.
+    is_for_the_teacher: bool = False  # There may be work here that this machine cannot grade.
+
+
+class _Candidate(NamedTuple):
+    """Ordered so that the greatest is taken. Each field is a reason, in `_REASONS`."""
+
+    is_solving: bool
+    order: int
+    is_written: bool
+    is_current: bool
+    is_code: bool
+    version: int
+    has_the_usual_name: bool
+    minus_depth: int
+    path: Path
+
+
+_REASONS = (
+    "the only one that defines the solution",
+    "the latest upload",
+    "the others are stubs",
+    "the others are named as old ones or as tests",
+    "the others are documents",
+    "the highest version by its name",
+    "it has the usual name",
+    "it is the least deep",
+    "the last by name",
+)
+
+
+def stage_and_choose(student: Student, folder: Path) -> Choice:
+    """Copy the student's files to `folder`, each under its own name, and take one."""
+    latest = {each.member.parts: each for each in sorted(student.uploads, key=lambda u: u.order)}
+    uploads = list(latest.values())
+    is_late = any(each.is_late for each in uploads)
+    unpacker = Unpacker()
+    folder.mkdir()
+    try:
+        unpacker.unpack((each.member for each in uploads), folder)
+    except InputError as error:
+        return Choice(None, None, f"not unpacked: {error}", is_late, is_for_the_teacher=True)
+
+    listing = walking.walk(folder)
+    files = listing.files + [path for path in listing.set_aside if path.name[0] != "."]
+    candidates = sorted(filter(None, (_candidate(path, folder, uploads) for path in files)))
+    foreign = [path for path in files if _is_foreign_work(path)]
+    if not candidates or (foreign and not candidates[-1].is_solving):
+        return Choice(None, None, _why_nothing(files, foreign, unpacker.passed_over), is_late)
+
+    best = candidates[-1]
+    upload = _upload_of(best.path, folder, uploads)
+    inside = best.path.relative_to(folder).parts[len(upload.member.parts) :]
+    file = "/".join([upload.original, *inside])
+    why = f"took {file}: {_reason(candidates, folder)}"
+    versions = sum(each.member.parts == upload.member.parts for each in student.uploads)
+    if versions > 1:
+        why += "; it is the latest resubmission"
+    try:
+        Source.at(best.path).language.toolchain()
+    except InputError as error:
+        return Choice(None, file, f"not marked: {error}", is_late, is_for_the_teacher=True)
+    had_rivals = versions > 1 or sum(each.is_solving for each in candidates) > 1
+    return Choice(best.path, file, why, is_late, had_rivals)
+
+
+def _upload_of(path: Path, folder: Path, uploads: list[Upload]) -> Upload:
+    parts = path.relative_to(folder).parts
+    files = (each for each in uploads if each.member.open)
+    return next(each for each in files if parts[: len(each.member.parts)] == each.member.parts)
+
+
+def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | None:
+    relative = path.relative_to(folder)
+    if not is_readable_format(path) or path.stem in ("setup", "__init__"):
+        return None
+    source, is_code = Source.at(path), registry.by_suffix(path) is not None
+    is_solving = source.language.defines_solution(source.text)
+    is_written = bool(_WRITES_A_SYMBOL.search(source.text[:50_000]))
+    in_tests = not {"test", "tests"}.isdisjoint(relative.parts[:-1])
+    in_tests |= is_test(path) and not is_solving  # A beginner may call the solution test.py.
+    is_attempt = is_code or path.suffix.lower() == ".ipynb"
+    if in_tests or not (is_attempt or (is_solving and is_written)):
+        return None
+    version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
+    return _Candidate(
+        is_solving=is_solving,
+        order=_upload_of(path, folder, uploads).order,
+        is_written=is_written,
+        is_current=not (_SET_ASIDE.search(relative.as_posix()) or is_test(path)),
+        is_code=is_attempt,
+        version=int(version[1]) if version else 0,
+        has_the_usual_name=path.stem.lower() in _USUAL_NAMES,
+        minus_depth=-len(relative.parts),
+        path=path,
+    )
+
+
+def _reason(candidates: list[_Candidate], folder: Path) -> str:
+    best = candidates[-1]
+    if len(candidates) == 1:
+        return "the only solution"
+    second = candidates[-2]
+    at = next(at for at, (one, other) in enumerate(zip(best, second, strict=True)) if one != other)
+    if at == 0:
+        return _REASONS[0]
+    return f"{_REASONS[at]} (not {second.path.relative_to(folder).as_posix()})"
+
+
+def _is_foreign_work(path: Path) -> bool:
+    language = formats.OTHER_LANGUAGES.get(path.suffix.lower())
+    return language is not None and path.stem.lower() not in ("readme", "index")
+
+
+def _why_nothing(files: list[Path], foreign: list[Path], passed_over: list[str]) -> str:
+    unread = foreign or [path for path in files if formats.why_not_read(path)]
+    if unread:
+        return f"{unread[0].name}: {formats.why_not_read(unread[0])}"
+    if passed_over:
+        return passed_over[0]
+    if not files:
+        return "nothing was submitted"
+    names = [path.name for path in files]
+    some = names if len(names) < 4 else [*names[:3], "more"]
+    return f"no solution was submitted, only {listed(some)}"

@@ -1,0 +1,117 @@
+"""From a folder or a zip to each student's solution, in scratch space."""
+
+import os
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from minejudge.files import members as listing
+from minejudge.files.members import ZIP_ERRORS, Member
+from minejudge.files.walking import Skipped
+from minejudge.files.writing import real
+from minejudge.kata.errors import InputError, blaming
+from minejudge.languages import registry
+from minejudge.languages.discovery import holds_solution
+from minejudge.languages.source import Source
+from minejudge.marking.choosing import Choice, stage_and_choose
+from minejudge.marking.roster import Student, as_one_student, roster
+
+
+class Submission(NamedTuple):
+    student: str
+    choice: Choice
+
+
+def submissions(
+    download: Path, scratch: Path, is_one_student: bool, not_work: Sequence[Path]
+) -> tuple[list[Submission], list[Skipped]]:
+    """`not_work` are the teacher's own files and folders, which may lie in the download."""
+    with _contents(download, not_work) as members:
+        if is_one_student:
+            students, strays = [as_one_student(download.stem, members)], list[Skipped]()
+        else:
+            students, strays = roster(members, is_zip=not download.is_dir())
+        # The folders go by number, so that no message to one student can name another.
+        found = [
+            Submission(student.name, stage_and_choose(student, scratch / str(number)))
+            for number, student in enumerate(students)
+        ]
+    if not is_one_student:
+        found = _without_loose_strays(students, found, scratch, strays)
+    if not found:
+        raise InputError(f"{download}: no student's work was found here; see docs/marking.md")
+    return found, strays
+
+
+@contextmanager
+def _contents(download: Path, not_work: Sequence[Path]) -> Iterator[list[Member]]:
+    if os.path.isdir(download):
+        top = real(download)
+        own = [real(path).relative_to(top).parts for path in not_work if top in real(path).parents]
+        members = listing.of_folder(download)
+        yield [each for each in members if all(each.parts[: len(o)] != o for o in own)]
+        return
+    with blaming(download):
+        size = download.stat().st_size
+        if not download.is_file():
+            raise InputError("is a pipe or a device, not a folder or a zip")
+        if download.suffix.lower() != ".zip":
+            archive, listed = None, [Member((download.name,), size, lambda: download.open("rb"))]
+        else:
+            try:
+                archive = zipfile.ZipFile(download)
+            except ZIP_ERRORS as error:
+                raise InputError(f"cannot be unpacked ({error})") from None
+            listed = list(listing.of_zip(archive))
+    try:
+        yield listed
+    finally:
+        if archive:
+            archive.close()
+
+
+def _without_loose_strays(
+    students: list[Student], found: list[Submission], scratch: Path, strays: list[Skipped]
+) -> list[Submission]:
+    """A loose file with no solution counts only among loose files, and if it is no helper."""
+    loose = {
+        upload.original: scratch / str(number) / upload.original
+        for number, student in enumerate(students)
+        if student.is_loose
+        for upload in student.uploads
+    }
+    empty = {
+        name: path for name, path in loose.items() if path.is_file() and not holds_solution(path)
+    }
+    helpers = set()
+    for student, (_, choice) in zip(students, found, strict=True):
+        if student.is_loose and choice.path:
+            helpers |= _bring_helpers(choice.path, empty)
+    are_all_loose = all(student.is_loose for student in students)
+    kept = []
+    for student, submission in zip(students, found, strict=True):
+        names = {upload.original for upload in student.uploads}
+        is_a_note = all(Path(name).suffix.lower() in (".md", ".txt") for name in names)
+        if student.is_loose and names <= helpers:
+            strays += [Skipped(Path(name), "a helper that a solution imports") for name in names]
+        elif student.is_loose and names <= empty.keys() and (is_a_note or not are_all_loose):
+            strays += [Skipped(Path(name), "holds no solution") for name in names]
+        else:
+            kept.append(submission)
+    return kept
+
+
+def _bring_helpers(solution: Path, available: dict[str, Path]) -> set[str]:
+    brought: set[str] = set()
+    files = [solution]
+    for file in files:
+        source = Source.at(file)
+        for wanted in source.language.imported(file, source.text):
+            is_new = wanted.parent == solution.parent and not wanted.exists()
+            if is_new and wanted.name in available and registry.by_suffix(wanted):
+                files.append(Path(shutil.copyfile(available[wanted.name], wanted)))
+                brought.add(wanted.name)
+    return brought

@@ -1,0 +1,123 @@
+"""Marking a class: find each student's solution, grade it, and add the hidden cases."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from minejudge.explaining.miss import worst
+from minejudge.files import case_files
+from minejudge.files.workspace import Workspace
+from minejudge.files.writing import real
+from minejudge.grading.batch import Batch
+from minejudge.grading.exam import Exam
+from minejudge.grading.examiner import Examiner, is_too_costly
+from minejudge.grading.grade import grade
+from minejudge.grading.questions import Questions
+from minejudge.grading.setting import Setting
+from minejudge.grading.sweep import Sweeper
+from minejudge.grading.turns import Turns
+from minejudge.kata.cases import Case
+from minejudge.kata.verdict import Verdict
+from minejudge.kata.words import plural
+from minejudge.languages.source import Solution, Source
+from minejudge.marking.download import Submission, submissions
+from minejudge.marking.score import Hidden, score
+from minejudge.marking.secrets import secrets
+from minejudge.results.model import Report, SolutionResult, StudentMark
+from minejudge.runner.runner import Runner
+from minejudge.timing.reports import new_report
+
+
+def mark(
+    workspace: Workspace,
+    download: Path,
+    setting: Setting,
+    *,
+    hidden_paths: Sequence[Path],
+    outputs: Sequence[Path],
+    is_one_student: bool,
+    jobs: int | None,
+    progress: Callable[[int, int], None],
+) -> Report:
+    hidden_files = case_files.find_files(hidden_paths)
+    marker = _Marker(case_files.read_all(hidden_files))
+    kept_back = set(map(real, hidden_files))
+    public = [path for path in setting.case_files(workspace) if real(path) not in kept_back]
+    private = [download, *hidden_paths, *hidden_files, *outputs]
+    limits = replace(setting.limits, secrets=secrets(workspace, private))
+    exam = Exam(case_files.read_all(public), limits, Sweeper(), setting.strict)
+    with tempfile.TemporaryDirectory(prefix="minejudge-") as scratch:
+        not_work = [*hidden_paths, *outputs, workspace.reports]
+        found, strays = submissions(download, Path(scratch), is_one_student, not_work)
+        solutions = [Solution(name, choice.path) for name, choice in found if choice.path]
+        with Batch(solutions, limits, jobs, marker.grade) as batch:
+            batch.begin(exam)
+            graded = {result.name: result for result in batch.results(progress)}
+    results = [
+        replace(graded[name], path=choice.file or "") for name, choice in found if choice.path
+    ]
+    students = [marker.student(each, graded.get(each.student)) for each in found]
+    return replace(new_report(results, strays), students=tuple(students))
+
+
+class _Marker:
+    def __init__(self, hidden: Sequence[Case]) -> None:
+        def is_idle(case: Case) -> bool:
+            return case.expected == case.position.board
+
+        self._questions = Questions.of(sorted(hidden, key=is_idle))
+        self._idle = {case for case in hidden if is_idle(case)}
+        self._positions = {case.position for case in hidden}
+        self._idle_total = sum(map(is_idle, hidden))
+        self._tallies: dict[str, Hidden] = {}
+
+    def grade(self, source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
+        """The hidden cases come last, in a new worker, so nothing that is shown has met them."""
+        result = self._without_hidden_boards(grade(source, runner, exam, turns))
+        total = len(self._questions.requests)
+        if not total:
+            return result
+        runner.close()
+        tally = Examiner(runner, turns).ask(self._questions, exam.stored_seconds, is_too_costly)
+        idle_run = max(0, tally.run - (total - self._idle_total))
+        idle_passed = idle_run - sum(miss.case in self._idle for miss in tally.misses)
+        self._tallies[source.name] = Hidden(tally.passed, total, idle_passed, self._idle_total)
+        if tally.passed == total or not result.is_accepted:
+            return result
+        message = f"fails {total - tally.passed} of {plural(total, 'hidden case')}"
+        verdict = worst(tally.misses).verdict if tally.misses else Verdict.TLE
+        return replace(result, verdict=verdict, message=message)
+
+    def _without_hidden_boards(self, result: SolutionResult) -> SolutionResult:
+        """The smallest failing board may be one of the hidden cases by chance."""
+        shown = result.shown
+        if shown is None or (shown.board, shown.click) not in self._positions:
+            return result
+        message = "it fails a board that is not shown"
+        return replace(result, failure=None, counterexample=None, story=None, message=message)
+
+    def student(self, submission: Submission, result: SolutionResult | None) -> StudentMark:
+        name, choice = submission
+        if result is None:
+            return StudentMark(
+                student=name,
+                late=choice.is_late,
+                message=f"{choice.file}: {choice.why}" if choice.file else choice.why,
+                needs_the_teacher=choice.is_for_the_teacher,
+            )
+        hidden = self._tallies.get(name, Hidden(total=len(self._questions.requests)))
+        return StudentMark(
+            student=name,
+            file=choice.file,
+            language=result.language,
+            verdict=result.verdict,
+            score=score(result, hidden),
+            late=choice.is_late,
+            mistake=result.mistake,
+            message="; ".join(filter(None, [result.message, choice.why])),
+            choice=choice.why,
+            had_rivals=choice.had_rivals,
+            hidden_passed=hidden.passed,
+            hidden_total=hidden.total,
+        )
