@@ -28,7 +28,8 @@ Board = list[list[str]]
 Solve = Callable[[Board, list[int]], Board]
 
 TUNED = ("bitboard", "vectorized")
-LARGE_OPENINGS = ("empty", "sparse", "percolation", "serpentine", "switchback")
+SMALL_OPENING = "dense"
+RANDOM_FIRST = ("sparse", "percolation", "midgame")
 SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -43,10 +44,17 @@ def fill_by_labels(label: Callable[[Any], Any], blank: Any, click: list[int]) ->
 
 
 def with_library(fill: Callable[[Any, list[int]], Any], board: Board, click: list[int]) -> Board:
-    """For a click on a blank. OpenCV does the rest for all three, so that each is at its best."""
     rows, cols = len(board), len(board[0])
     text = bytearray("".join(["".join(row) for row in board]).encode())
-    cells = np.frombuffer(text, np.uint8).reshape(rows, cols)
+    opened = solve_array(fill, np.frombuffer(text, np.uint8).reshape(rows, cols), click)
+    after = text.decode()
+    for r in opened.max(axis=1).nonzero()[0].tolist():
+        board[r] = list(after[r * cols : (r + 1) * cols])
+    return board
+
+
+def solve_array(fill: Callable[[Any, list[int]], Any], cells: Any, click: list[int]) -> Any:
+    """For a click on a blank. OpenCV does the rest for all three, so that each is at its best."""
     empty, mined = cells == ord("E"), (cells == ord("M")) | (cells == ord("X"))
     counts = cv2.boxFilter(
         mined.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT
@@ -54,10 +62,7 @@ def with_library(fill: Callable[[Any, list[int]], Any], board: Board, click: lis
     opened = cv2.dilate(fill((empty > counts).view(np.uint8), click), SQUARE) & empty
     faces = np.frombuffer(b"B12345678".ljust(256), np.uint8)
     cv2.copyTo(cv2.LUT(counts, faces), opened, cells)
-    after = text.decode()
-    for r in opened.max(axis=1).nonzero()[0].tolist():
-        board[r] = list(after[r * cols : (r + 1) * cols])
-    return board
+    return opened
 
 
 PEERS: dict[str, Solve] = {
@@ -78,7 +83,7 @@ def row(size: int) -> Position:
     return Position(("E" * size**2,), (0, 0))
 
 
-BOARDS = FAMILIES | {"ragged": ragged}
+BOARDS = {name: FAMILIES[name] for name in RANDOM_FIRST} | FAMILIES | {"ragged": ragged}
 STRIPS = {"row": row, "column": lambda size: Position(transpose(row(size).board), (0, 0))}
 
 
@@ -118,7 +123,7 @@ def main() -> None:
         times[family] = race(textbook, position, 3) | race(PEERS | tuned, position, 7)
         line(family, *(f"{1000 * seconds:.2f}" for seconds in times[family].values()))
     for name in TUNED:
-        rows = [times[family] for family in LARGE_OPENINGS]
+        rows = [each for family, each in times.items() if family != SMALL_OPENING]
         over_textbook = geometric_mean(each["recursive_dfs"] / each[name] for each in rows)
         over_peers = [min(each[peer] for peer in PEERS) / each[name] for each in rows]
         print(

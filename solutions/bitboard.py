@@ -17,6 +17,7 @@ from itertools import groupby, product
 Board = list[list[str]]
 
 REACH = 48  # An opening that gets this far from the click is taken to be large.
+RIGHT = 8  # The shift that moves every cell one column on: a byte.
 IS_MINE = bytes(code in b"MX" for code in range(256))
 IS_EMPTY = bytes(code == ord("E") for code in range(256))
 FACES = bytes.maketrans(bytes(range(9)), b"B12345678")
@@ -34,18 +35,21 @@ def update_board(board: Board, click: list[int]) -> Board:
 def open_small(board: Board, row: int, col: int) -> bool:
     """Go cell by cell; but undo it all and return False if the opening proves to be large."""
     rows, cols = len(board), len(board[0])
-    allowance, stack = 16 + rows * cols // 64, [(row, col)]
+    allowance = 16 + rows * cols // 64
     opened: list[tuple[int, int]] = []
+    stack = [(row, col)]
     while stack:
-        r, c = cell = stack.pop()
+        r, c = stack.pop()
         if board[r][c] != "E":
             continue
         if len(opened) > allowance or abs(r - row) > REACH or abs(c - col) > REACH:
             for r, c in opened:
                 board[r][c] = "E"
             return False
-        opened.append(cell)
-        top, left, block = r and r - 1, c and c - 1, []
+        opened.append((r, c))
+        top = r - 1 if r else 0
+        left = c - 1 if c else 0
+        block = []
         for line in board[top : r + 2]:
             block += line[left : c + 2]
         mines = block.count("M") + block.count("X")
@@ -56,16 +60,7 @@ def open_small(board: Board, row: int, col: int) -> bool:
 
 
 def open_large(board: Board, row: int, col: int) -> None:
-    """Solve a board in which five rows stand for each longer block of equal rows."""
-    lines: list[str] = []
-    stand_ins: list[int] = []  # For each row of the board, its place in `lines`.
-    for first, block in groupby(board):
-        height, at = len(list(block)), len(lines)
-        lines += ["".join(first)] * min(height, 5)
-        if height <= 5:
-            stand_ins += range(at, at + height)
-        else:
-            stand_ins += [at, at + 1, *[at + 2] * (height - 4), at + 3, at + 4]
+    lines, stand_ins = squeezed(board)
     after = solve(lines, stand_ins[row], col)
     made: dict[str, list[str]] = {}  # Copying a list is twice as quick as making one from text.
     for r, at in enumerate(stand_ins):
@@ -76,44 +71,80 @@ def open_large(board: Board, row: int, col: int) -> None:
             board[r] = made[line] = list(line)
 
 
+def squeezed(board: Board) -> tuple[list[str], list[int]]:
+    """The rows as text, with five for each longer block of equal ones; and each row's place there.
+
+    The two rows at either end of a block feel what lies beyond it. Those between all end up alike.
+    """
+    lines: list[str] = []
+    stand_ins: list[int] = []
+    for first, block in groupby(board):
+        height, at = len(list(block)), len(lines)
+        lines += ["".join(first)] * min(height, 5)
+        if height <= 5:
+            stand_ins += range(at, at + height)
+        else:
+            stand_ins += [at, at + 1] + [at + 2] * (height - 4) + [at + 3, at + 4]
+    return lines, stand_ins
+
+
 def solve(lines: list[str], row: int, col: int) -> list[str]:
+    """For a click on a blank. A set of cells is a number with 1 in their bytes, and 0 elsewhere."""
     width = len(lines[0]) + 1  # A line break ends each row, and keeps shifts from wrapping round.
     text = ("\n".join(lines) + "\n").encode()
-    down = 8 * width
+    size = len(text) + 2 * width  # With room for what a shift pushes off the end.
+    down = RIGHT * width
 
-    def number(cells: bytes | bytearray) -> int:
-        return int.from_bytes(cells, "little")
+    hidden = to_number(text.translate(IS_EMPTY))
+    counts = sums_of_blocks(to_number(text.translate(IS_MINE)), down)
+    blanks = hidden ^ nonzero_among(hidden, counts)
 
-    def cells(number: int) -> bytes:
-        return number.to_bytes(len(text) + 2 * width, "little")
+    below = blanks >> down
+    bands = bytearray(to_bytes(blanks | below, size))  # Only the even rows of this are used.
+    start = row // 2 * 2 * width + col
+    flooded_bands = to_number(flood(bands, to_bytes(joints(blanks, below), size), start, width))
+    flooded = (flooded_bands | flooded_bands << down) & blanks
 
-    def block_sums(flags: int) -> int:
-        flags += (flags << 8) + (flags >> 8)
-        return flags + (flags << down) + (flags >> down)
-
-    def where_nonzero(sums: int) -> int:
-        return (sums + 15 * empty) >> 4 & empty  # Adding 15 carries any of 1-9 into bit 4.
-
-    empty = number(text.translate(IS_EMPTY))
-    counts = block_sums(number(text.translate(IS_MINE)))
-    blank = empty ^ where_nonzero(counts)
-
-    # A joint is where a run of blanks first touches one in the row below.
-    below = blank >> down
-    both = (blank & below) << 8
-    joints = ((blank | blank << 8) & (below | below << 8) | both) ^ both
-    bands = bytearray(cells(blank | below))  # Only the even rows of this are used.
-    flooded = number(flood(bands, cells(joints), row // 2 * 2 * width + col, width))
-
-    opened = where_nonzero(block_sums((flooded | flooded << down) & blank))
-    board = number(text)
-    board ^= (board ^ counts) & 255 * opened
-    return cells(board).translate(FACES).decode().split("\n")
+    opened = nonzero_among(hidden, sums_of_blocks(flooded, down))
+    after = overwritten(to_number(text), counts, where=opened)
+    return to_bytes(after, size).translate(FACES).decode().split("\n")
 
 
-def flood(bands: bytearray, joints: bytes, start: int, width: int) -> bytearray:
+def to_number(cells: bytes | bytearray) -> int:
+    return int.from_bytes(cells, "little")
+
+
+def to_bytes(number: int, size: int) -> bytes:
+    return number.to_bytes(size, "little")
+
+
+def sums_of_blocks(cells: int, down: int) -> int:
+    """In each cell's byte: how many cells of its 3x3 block are in the set."""
+    across = cells + (cells << RIGHT) + (cells >> RIGHT)
+    return across + (across << down) + (across >> down)
+
+
+def nonzero_among(cells: int, sums: int) -> int:
+    """Those of the cells whose sum is not 0. Adding 15 carries any of 1 to 9 into bit 4."""
+    return ((sums + 15 * cells) >> 4) & cells
+
+
+def joints(upper: int, lower: int) -> int:
+    """The columns where a run of one row first touches a run of the row below."""
+    touching = (upper | upper << RIGHT) & (lower | lower << RIGHT)
+    touched_already = (upper & lower) << RIGHT
+    return touching ^ touched_already  # It is a subset, so this takes it away.
+
+
+def overwritten(old: int, new: int, where: int) -> int:
+    whole_bytes = 255 * where
+    return old ^ ((old ^ new) & whole_bytes)
+
+
+def flood(bands: bytearray, joint_at: bytes, start: int, width: int) -> bytearray:
     """Take the runs that are joined to `start` out of `bands`, and return them."""
-    flooded, stack = bytearray(len(bands)), [start]
+    flooded = bytearray(len(bands))
+    stack = [start]
     while stack:
         at = stack.pop()
         if not bands[at]:
@@ -123,10 +154,11 @@ def flood(bands: bytearray, joints: bytes, start: int, width: int) -> bytearray:
         left, right = bands.rfind(0, 0, at) + 1, bands.find(0, at)
         bands[left:right] = bytes(right - left)
         flooded[left:right] = b"\1" * (right - left)
-        for step in (width, -width) if left >= width else (width,):
+        down_and_up = (width, -width) if left >= width else (width,)
+        for step in down_and_up:
             end = right + step + 1
-            joint = joints.find(1, left + step, end)
+            joint = joint_at.find(1, left + step, end)
             while joint >= 0:
                 stack.append(joint + step)
-                joint = joints.find(1, joint + 1, end)
+                joint = joint_at.find(1, joint + 1, end)
     return flooded

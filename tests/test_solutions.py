@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from helpers import ROOT, SHIPPED, answer, position, shipped
+from helpers import ROOT, SHIPPED, answer, need_toolchain, position, shipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,8 +11,10 @@ from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
 from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.board import FACES, MINES, Position, find, paint, transpose
-from minejudge.kata.families import FAMILIES
+from minejudge.kata.families import FAMILIES, scatter
 from minejudge.kata.rules import face, play, reveal
+from minejudge.languages.source import Source
+from minejudge.runner.limits import Limits
 
 CASES = [case for path in shipped_cases() for case in case_files.read(path)]
 TUNED = ["bitboard", "vectorized"]
@@ -118,3 +120,31 @@ def test_the_path_for_small_openings_finishes_or_leaves_no_trace(name, position)
 def test_long_strips(name, text):
     strip = position(text, 0, 0)
     assert answer(shipped(name)["update_board"], strip) == reveal(strip)
+
+
+@pytest.mark.parametrize("name", TUNED)
+@pytest.mark.parametrize("cols", [1, 5, 31, 63, 64, 65, 128])
+def test_boards_that_end_at_the_edge_of_a_word_or_are_tall_and_thin(name, cols):
+    rng = Random(cols)
+    for density in 0.01, 0.07:
+        board = ("E" * cols,) * 2 + scatter(299, cols, density, rng)
+        start = Position(board, (0, cols - 1))
+        cells = [list(row) for row in board]
+        shipped(name)["open_large"](cells, *start.click)
+        assert tuple(map("".join, cells)) == reveal(start)
+
+
+def test_the_fast_cpp_example_agrees_with_the_reference():
+    need_toolchain("cpp")
+    with Source.at(ROOT / "examples/fast.cpp").runner(Limits(seconds=20)) as runner:
+
+        @settings(max_examples=400)
+        @given(
+            wild_positions(70) | wild_positions(40, repeats=(1, 2, 7, 11)) | standard_positions()
+        )
+        def check(position):
+            assert runner.call(position).board == reveal(position)
+
+        check()
+        for make in FAMILIES.values():
+            assert runner.call(make(203)).board == reveal(make(203))
