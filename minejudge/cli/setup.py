@@ -14,6 +14,8 @@ from minejudge.kata.words import plural
 from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
 
+ON_ALL_CORES = ("--numprocesses=auto", "--maxprocesses=4", "--benchmark-disable")
+
 
 @click.command(short_help="Make a workspace of your own, or a handout for students.")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
@@ -51,5 +53,5 @@ def selftest(workspace: Workspace, /, arguments: tuple[str, ...]) -> int:
     """Run the project's tests. Further arguments go to pytest."""
     if not workspace.is_checkout:
         raise InputError("selftest needs a checkout of the project: python judge.py selftest")
-    command = [sys.executable, "-m", "pytest", *arguments]
+    command = [sys.executable, "-m", "pytest", *(arguments or ON_ALL_CORES)]
     return wait_for(command, workspace.root)
