@@ -76,8 +76,8 @@ def at_scale(folder: Path) -> None:
         (course := folder / str(students)).mkdir()
         for number in range(students):
             shutil.copy(SOLUTIONS / f"{BASIC[number % 3]}.py", course / f"{number}.py")
-        seconds, megabytes = measure(*JUDGE, "grade", course)
-        print(f"{students} submissions: {seconds:.0f} s, {megabytes:.0f} MB")
+        seconds, megabytes = measure(*JUDGE, "mark", course, "--no-save")
+        print(f"marking {students} students: {seconds:.0f} s, {megabytes:.0f} MB")
     for size in 1000, 3000:
         boards = ("--family", "sparse", "--size", size, "--quick", "--budget", 600, "--no-save")
         seconds, megabytes = measure(*JUDGE, "bench", "vectorized", *boards)

@@ -13,7 +13,7 @@ Time: O(cells opened) for a small opening, else nearly O(cells). Memory: about 1
 Weak spot: most of the time goes on turning lists into arrays and back, where NumPy cannot help.
 """
 
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ Bits = NDArray[np.uint64]  # A bit for each cell, and whole words for each row.
 Indices = NDArray[np.intp]
 
 REACH = 48  # An opening that gets this far from the click is taken to be large.
+PATIENCE = 4  # After this many unlike rows, repeats are not expected.
 WORD = np.dtype("<u8")
 ONE, LAST = np.uint64(1), np.uint64(63)
 
@@ -76,6 +77,17 @@ def open_large(board: Board, row: int, col: int) -> None:
             board[r] = made[line] = list(line)
 
 
+def as_text(board: Board) -> list[str]:
+    """Comparing two rows is quicker than joining one, so it is tried for as long as it pays."""
+    lines = ["".join(board[0])]
+    since_a_repeat = 0
+    for above, row in pairwise(board):
+        is_repeat = since_a_repeat < PATIENCE and row == above
+        lines.append(lines[-1] if is_repeat else "".join(row))
+        since_a_repeat = 0 if lines[-1] == lines[-2] else since_a_repeat + 1
+    return lines
+
+
 def squeezed(board: Board) -> tuple[list[str], list[int]]:
     """The rows as text, with five for each longer block of equal ones; and each row's place there.
 
@@ -83,9 +95,9 @@ def squeezed(board: Board) -> tuple[list[str], list[int]]:
     """
     lines: list[str] = []
     stand_ins: list[int] = []
-    for first, block in groupby(board):
+    for line, block in groupby(as_text(board)):
         height, at = len(list(block)), len(lines)
-        lines += ["".join(first)] * min(height, 5)
+        lines += [line] * min(height, 5)
         if height <= 5:
             stand_ins += range(at, at + height)
         else:

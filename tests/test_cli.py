@@ -52,7 +52,7 @@ mine: Wrong answer
       > click, * differs.
 
   3 cells differ: cell [0, 0] is 'B' and should be '1'.
-  Line 14 wrote 'B' at [0, 0], with mines = 0.
+  Line 14 wrote 'B' at [0, 0], with mines = 0, r = 0, c = 0.
     14 | board[r][c] = str(mines) if mines else "B"
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".

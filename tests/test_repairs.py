@@ -39,10 +39,10 @@ def test_the_story_of_the_first_wrong_cell(grade, source, story, line):
 
 
 def test_an_endless_loop_is_named_and_mere_slowness_is_not(grade):
-    quick = Limits(seconds=0.1)
+    quick = Limits(seconds=0.6, patience=0.6)
     endless = grade(SLIPS / "never_pop.py", limits=quick)
     assert (endless.line, endless.source_line) == (8, "while q:")
-    assert grade(doing("time.sleep(0.15)"), limits=quick).story is None
+    assert grade(doing("time.sleep(0.8)"), limits=quick).story is None
 
 
 @pytest.mark.parametrize(
