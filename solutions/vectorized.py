@@ -41,7 +41,7 @@ def update_board(board: Board, click: list[int]) -> Board:
 def open_small(board: Board, row: int, col: int) -> bool:
     """Go cell by cell; but undo it all and return False if the opening proves to be large."""
     rows, cols = len(board), len(board[0])
-    allowance = 16 + rows * cols // 64
+    allowance = 200 + rows * cols // 64  # NumPy's fixed costs are worth about 200 cells.
     opened: list[tuple[int, int]] = []
     stack = [(row, col)]
     while stack:

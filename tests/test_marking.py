@@ -3,7 +3,10 @@
 import csv
 import io
 import json
+import os
 import stat
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -213,3 +216,13 @@ def test_a_handout_has_no_solution_and_is_marked_for_gradescope(judge, write, tm
         results = json.loads((tmp_path / "results.json").read_text())
         assert results["score"] == sum(test["score"] for test in results["tests"]) == expected
         write("handout/solutions/solution.py", RIGHT)
+
+
+def test_a_checkout_marks_python_though_its_own_folder_is_closed_to_solutions(write, tmp_path):
+    spawns = "import multiprocessing\ndef one(): return 1\n"
+    once = "if not hasattr(one, 'ran'):\n        with multiprocessing.get_context('spawn').Pool(1) as pool: one.ran = pool.apply(one)"
+    write("class/plain.py", RIGHT), write("class/spawning.py", doing(once, spawns))
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command = [sys.executable, ROOT / "judge.py", "mark", "class", "--no-save", "--json", "-"]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=100)
+    assert [each["score"] for each in json.loads(done.stdout)["students"]] == [100, 100]

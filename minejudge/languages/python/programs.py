@@ -18,9 +18,12 @@ _WORKER_FOLDERS = (  # All that it and its keeper import from.
     *("", "files", "kata", "languages", "runner", "runner/sandbox", "runner/system"),
     *("languages/python", "languages/python/loading", "languages/python/worker"),
 )
+# The package is found by its own path: the folder above it may be closed to the worker, and must
+# not be on the solution's search path.
 _START = (
-    "import sys; sys.path.insert(0, sys.argv.pop(1)); "
-    "from minejudge.languages.python.worker.{module} import main; del sys.path[0]; main()"
+    "import sys; sys.modules['minejudge'] = package = type(sys)('minejudge'); "
+    "package.__path__ = [sys.argv.pop(1)]; "
+    "from minejudge.languages.python.worker.{module} import main; main()"
 )
 
 
@@ -44,7 +47,7 @@ def worker(module: str, code: Code) -> Program:
 
 
 def worker_command(module: str) -> tuple[str, ...]:
-    return (sys.executable, "-P", "-B", "-c", _START.format(module=module), str(_PACKAGE.parent))
+    return (sys.executable, "-P", "-B", "-c", _START.format(module=module), str(_PACKAGE))
 
 
 def worker_environment() -> dict[str, str]:

@@ -187,7 +187,7 @@ def _make_importable_when_spawned(path: str, source: str) -> None:
     with open(_COPY, "w", encoding="utf-8") as file:
         file.write(f"{path}\0{source}")
     os.environ["MINEJUDGE_COPY"] = os.path.abspath(_COPY)
-    os.environ["MINEJUDGE_HOME"] = _HERE.rpartition(f"{os.sep}minejudge{os.sep}")[0]
+    os.environ["MINEJUDGE_PACKAGE"] = sys.modules["minejudge"].__path__[0]
     sys.path.append(os.path.join(_HERE, "importable"))
 
 

@@ -2,9 +2,10 @@
 
 import os
 import sys
+from importlib import import_module
+from types import ModuleType
 
-sys.path.insert(0, os.environ["MINEJUDGE_HOME"])
-from minejudge.languages.python.loading.loader import load_in_spawned_process
-
-del sys.path[0]
-load_in_spawned_process()
+# As in the worker itself, the package is found by its own path.
+sys.modules["minejudge"] = package = ModuleType("minejudge")
+package.__path__ = [os.environ["MINEJUDGE_PACKAGE"]]
+import_module("minejudge.languages.python.loading.loader").load_in_spawned_process()
