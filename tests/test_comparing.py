@@ -85,6 +85,13 @@ def test_a_change_of_method_or_a_busy_machine_is_never_a_change_of_speed():
         assert (row.change, row.conclusive, row.doubt) == ("same", False, doubt)
 
 
+def test_the_allowance_for_a_busy_machine_makes_no_change_of_its_own():
+    old = report(benchmark(0.001))
+    for seconds, change in (0.00097, "same"), (0.0007, "faster"), (0.0015, "slower"):
+        [row] = compare(old, report(with_extra(benchmark(seconds), busy=True)), "", "").rows
+        assert row.change == change
+
+
 def test_the_gate_looks_past_a_report_with_no_times(judge, tmp_path):
     for each in report(benchmark(0.001)), report(verdict=Verdict.CE), report(benchmark(0.13)):
         store.save(each, tmp_path / "reports")

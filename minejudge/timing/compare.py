@@ -16,9 +16,9 @@ SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to b
 FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,
 BLIND_DOUBT = log(1.5)  # so the interval is widened by this.
 SHORT_SECONDS = 0.008
-COLD_WHEN_SHORT = log(1.11)  # As measured with six busy processes on two cores,
+COLD_WHEN_SHORT = log(1.11)  # As measured with six busy processes on two cores.
 COLD_WHEN_LONG = log(1.05)
-COLD_DOUBT = 0.4  # give or take this share of it.
+MOST_COLD = 1.4  # The true cost may be this many times as much, or nothing at all.
 
 
 class Side(NamedTuple):
@@ -128,13 +128,8 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     shift, low, high = shift_between(before, after)
     doubt = None
     if cold := _cost_of_cold_caches(new) - _cost_of_cold_caches(old):
-        spread = COLD_DOUBT * abs(cold)
-        shift, low, high, doubt = (
-            shift - cold,
-            low - cold - spread,
-            high - cold + spread,
-            Doubt.COLD,
-        )
+        least, most = sorted((0, MOST_COLD * cold))
+        shift, low, high, doubt = shift - cold, low - most, high - least, Doubt.COLD
     if min(len(before), len(after)) < FEWEST_ROUNDS:
         low, high, doubt = low - BLIND_DOUBT, high + BLIND_DOUBT, Doubt.FEW_ROUNDS
     # Load only adds time, so a disturbed side that is the faster one is truly faster.
