@@ -86,9 +86,10 @@ def test_a_change_of_method_or_a_busy_machine_is_never_a_change_of_speed():
 
 
 def test_the_allowance_for_a_busy_machine_makes_no_change_of_its_own():
-    old = report(benchmark(0.001))
+    old = report(benchmark(0.001, noise=0.05))
     for seconds, change in (0.00097, "same"), (0.0007, "faster"), (0.0015, "slower"):
-        [row] = compare(old, report(with_extra(benchmark(seconds), busy=True)), "", "").rows
+        busy = with_extra(benchmark(seconds, noise=0.05), busy=True)
+        [row] = compare(old, report(busy), "", "").rows
         assert row.change == change
 
 
