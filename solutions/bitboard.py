@@ -72,19 +72,19 @@ def open_large(board: Board, row: int, col: int) -> None:
 
 
 def squeezed(board: Board) -> tuple[list[str], list[int]]:
-    """The rows as text, with five for each longer block of equal ones; and each row's place there.
+    """The rows as text, with three for a taller block of equal ones; and each row's place there.
 
-    The two rows at either end of a block feel what lies beyond it. Those between all end up alike.
+    The first and last rows of a block feel what lies beyond it. Those between all end up alike.
     """
     lines: list[str] = []
     stand_ins: list[int] = []
     for first, block in groupby(board):
         height, at = len(list(block)), len(lines)
-        lines += ["".join(first)] * min(height, 5)
-        if height <= 5:
+        lines += ["".join(first)] * min(height, 3)
+        if height <= 3:
             stand_ins += range(at, at + height)
         else:
-            stand_ins += [at, at + 1] + [at + 2] * (height - 4) + [at + 3, at + 4]
+            stand_ins += [at] + [at + 1] * (height - 2) + [at + 2]
     return lines, stand_ins
 
 
