@@ -1,4 +1,4 @@
-"""NumPy: find which runs of blank cells are connected, for the whole board at once.
+"""NumPy 2: find which runs of blank cells are connected, for the whole board at once.
 
 A blank is a hidden cell with no mine beside it. Sets of cells are kept 64 to a word, so a shift
 finds the neighbours of all of them. In a band of two rows, blanks in neighbouring columns always
@@ -9,24 +9,25 @@ and the hidden cells next to it.
 Two shortcuts come first. A small opening is done cell by cell, so that it does not pay for the
 board; and blocks of equal rows are squeezed, as their middle rows all end up alike.
 
-Time: O(cells opened) for a small opening, else nearly O(cells). Memory: about 10 bytes a cell.
+Time: O(cells opened) for a small opening, else nearly O(cells). Memory: about 5 bytes a cell.
 Weak spot: most of the time goes on turning lists into arrays and back, where NumPy cannot help.
 """
 
-from itertools import groupby, pairwise, product
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 Board = list[list[str]]
-Flags = NDArray[np.uint8]  # A byte for each cell, 0 or 1, row after row.
+Lines = NDArray[np.bytes_]  # Each row as text. Zeros pad it, so that no shift wraps round.
+Cells = NDArray[np.uint8]  # A byte for each cell, padding too, row after row.
+Flags = NDArray[np.bool_]
 Bits = NDArray[np.uint64]  # A bit for each cell, and whole words for each row.
 Indices = NDArray[np.intp]
 
 REACH = 48  # An opening that gets this far from the click is taken to be large.
-PATIENCE = 4  # After this many unlike rows, repeats are not expected.
 WORD = np.dtype("<u8")
-ONE, LAST = np.uint64(1), np.uint64(63)
+ONE, LAST_BIT = np.uint64(1), np.uint64(63)
 
 
 def update_board(board: Board, click: list[int]) -> Board:
@@ -66,85 +67,70 @@ def open_small(board: Board, row: int, col: int) -> bool:
 
 
 def open_large(board: Board, row: int, col: int) -> None:
-    lines, stand_ins = squeezed(board)
-    after = solve(lines, stand_ins[row], col)
-    made: dict[str, list[str]] = {}  # Copying a list is twice as quick as making one from text.
-    for r, at in enumerate(stand_ins):
-        line = after[at]
-        if line in made:
-            board[r] = made[line].copy()
-        elif line != lines[at]:
-            board[r] = made[line] = list(line)
-
-
-def as_text(board: Board) -> list[str]:
-    """Comparing two rows is quicker than joining one, so it is tried for as long as it pays."""
-    lines = ["".join(board[0])]
-    since_a_repeat = 0
-    for above, row in pairwise(board):
-        is_repeat = since_a_repeat < PATIENCE and row == above
-        lines.append(lines[-1] if is_repeat else "".join(row))
-        since_a_repeat = 0 if lines[-1] == lines[-2] else since_a_repeat + 1
-    return lines
-
-
-def squeezed(board: Board) -> tuple[list[str], list[int]]:
-    """The rows as text, with five for each longer block of equal ones; and each row's place there.
-
-    The two rows at either end of a block feel what lies beyond it. Those between all end up alike.
-    """
-    lines: list[str] = []
-    stand_ins: list[int] = []
-    for line, block in groupby(as_text(board)):
-        height, at = len(list(block)), len(lines)
-        lines += [line] * min(height, 5)
-        if height <= 5:
-            stand_ins += range(at, at + height)
-        else:
-            stand_ins += [at, at + 1] + [at + 2] * (height - 4) + [at + 3, at + 4]
-    return lines, stand_ins
-
-
-def solve(lines: list[str], row: int, col: int) -> list[str]:
     """For a click on a blank."""
-    rows, cols = len(lines), len(lines[0])
-    if cols < 32 < rows // 8:  # A word for each of so many short rows would be mostly padding.
-        return transposed(solve(transposed(lines), col, row))
-    width = cols // 64 * 64 + 64  # Padding ends each row, and keeps runs from wrapping round.
-    spare_rows = [" " * cols] * (rows % 2)  # Bands need an even number.
-    text = bytearray((" " * (width - cols)).join([*lines, *spare_rows, ""]), "ascii")
-    cells = np.frombuffer(text, np.uint8)
+    lines, stand_ins = squeezed(board)
+    has_changed = solve(lines, stand_ins[row], col).tolist()
+    text, width, cols = str(lines.data, "ascii"), lines.itemsize, len(board[0])
+    last = None
+    for r in reversed(range(len(board))):  # The rows that were read last are still in the cache.
+        at = stand_ins[r]
+        if at == last:
+            board[r] = board[r + 1].copy()
+        elif has_changed[at]:
+            board[r] = list(text[at * width : at * width + cols])
+            last = at
 
-    is_mine = (cells > ord("E")).view(np.uint8)  # Only M and X come after E.
-    hidden = to_bits((cells == ord("E")).view(np.uint8), width)
+
+def squeezed(board: Board) -> tuple[Lines, list[int]]:
+    """The rows as text, with three for a taller block of equal ones; and each row's place there.
+
+    The first and last rows of a block feel what lies beyond it. Those between all end up alike.
+    """
+    width = len(board[0]) // 64 * 64 + 64
+    lines = np.empty(len(board), f"S{width}")
+    stand_ins: list[int] = []
+    above, kept = None, 0
+    for row in board:
+        if row != above:  # Comparing a row is four times as quick as joining it.
+            above, text, height = row, "".join(row), 0
+        height += 1
+        if height <= 3:
+            lines[kept] = text
+            stand_ins.append(kept)
+            kept += 1
+        else:
+            stand_ins.insert(-1, kept - 2)  # One more row for the middle one of the three.
+    return lines[:kept], stand_ins
+
+
+def solve(lines: Lines, row: int, col: int) -> Flags:
+    """Write the opening into `lines`, and say which of them changed."""
+    cells, width = lines.view(np.uint8), lines.itemsize
+    hidden = to_bits(cells == ord("E"), width)
+    is_mine = cells > ord("E")  # Only M and X come after E.
     blanks = hidden & ~grown(to_bits(is_mine, width))
-    flooded = blanks & joined_to(blanks, row, col)
+    flooded = flood(blanks, row, col)
     opened = hidden & grown(flooded)
 
-    # Sums that wrap round modulo 256 turn E into the digit or B, far quicker than a masked copy.
-    change = mines_beside(is_mine, width)
+    # Sums that wrap round modulo 256 turn E into a digit, and then 0 into B. They have no branch
+    # to mispredict, so they are far quicker than a masked copy.
+    change = sums_of_blocks(is_mine.view(np.uint8), width)
     change += 256 + ord("0") - ord("E")
-    change *= to_flags(opened)
+    change *= to_cells(opened)
     cells += change
-    cells += np.multiply(to_flags(flooded), ord("B") - ord("0"), out=change)
-    after = text.decode()
-    return [after[at : at + cols] for at in range(0, rows * width, width)]
+    cells += np.multiply(to_cells(flooded), ord("B") - ord("0"), out=change)
+    return rows_in_use(opened)
 
 
-def transposed(lines: list[str]) -> list[str]:
-    text, cols = "".join(lines), len(lines[0])
-    return [text[c::cols] for c in range(cols)]
-
-
-def mines_beside(is_mine: Flags, width: int) -> Flags:
-    """Each cell's sum over its 3x3 block. The result takes the place of `is_mine`."""
-    across = is_mine.copy()
-    across[1:] += is_mine[:-1]
-    across[:-1] += is_mine[1:]
-    is_mine[:width] = across[:width]
-    np.add(across[width:], across[:-width], out=is_mine[width:])
-    is_mine[:-width] += across[width:]
-    return is_mine
+def sums_of_blocks(cells: Cells, width: int) -> Cells:
+    """Each cell's sum over its 3x3 block. It overwrites `cells`, as fresh memory is slow."""
+    across = cells.copy()
+    across[1:] += cells[:-1]
+    across[:-1] += cells[1:]
+    cells[:] = across
+    cells[width:] += across[:-width]
+    cells[:-width] += across[width:]
+    return cells
 
 
 # Sets of cells as bits
@@ -154,23 +140,31 @@ def to_bits(flags: Flags, width: int) -> Bits:
     return np.packbits(flags, bitorder="little").view(WORD).reshape(-1, width // 64)
 
 
-def to_flags(bits: Bits) -> Flags:
-    return np.unpackbits(bits.ravel().view(np.uint8), bitorder="little")
+def to_cells(bits: Bits) -> Cells:
+    return np.unpackbits(bits.view(np.uint8), bitorder="little")
+
+
+def rows_in_use(bits: Bits) -> Flags:
+    return np.asarray(bits.any(axis=1))
 
 
 def places(bits: Bits) -> Indices:
-    return np.flatnonzero(to_flags(bits).view(bool))
+    """Where the cells are, counting row after row. Bytes with no cell are skipped first."""
+    eights = bits.ravel().view(np.uint8)
+    in_use = np.flatnonzero(eights != 0)
+    found = np.flatnonzero(np.unpackbits(eights.take(in_use), bitorder="little").view(bool))
+    return 8 * in_use.take(found >> 3) + (found & 7)
 
 
 def moved_right(bits: Bits) -> Bits:
     moved = bits << ONE
-    moved.ravel()[1:] |= bits.ravel()[:-1] >> LAST
+    moved.ravel()[1:] |= bits.ravel()[:-1] >> LAST_BIT
     return moved
 
 
 def moved_left(bits: Bits) -> Bits:
     moved = bits >> ONE
-    moved.ravel()[:-1] |= bits.ravel()[1:] << LAST
+    moved.ravel()[:-1] |= bits.ravel()[1:] << LAST_BIT
     return moved
 
 
@@ -186,44 +180,50 @@ def grown(bits: Bits) -> Bits:
 # The graph of runs
 
 
-def joined_to(blanks: Bits, row: int, col: int) -> Bits:
-    """A set that has the blanks that are joined to this one, and no other blank."""
-    width = 64 * blanks.shape[1]
-    bands = blanks[0::2] | blanks[1::2]
+def flood(blanks: Bits, row: int, col: int) -> Bits:
+    """The blanks that are joined to this one."""
+    tops, bottoms, band_of = in_bands(blanks)
+    bands, width = tops | bottoms, 64 * blanks.shape[1]
     first_cells = bands & ~moved_right(bands)
-    starts, run_at = places(first_cells), RunFinder(first_cells)
+    starts = places(first_cells)
+    upper, lower = edges(first_cells, joints(bottoms[:-1], tops[1:]))
+    labels = components(len(starts), upper, lower)
 
-    # A joint is the first column where a run of one band touches a run of the next.
-    upper, lower = blanks[1:-1:2].copy(), blanks[2::2].copy()
+    clicked_run = starts.searchsorted(band_of[row] * width + col, "right") - 1
+    joined = spread(labels == labels[clicked_run], starts, 64 * bands.size)
+    return blanks & to_bits(joined, width)[band_of]
+
+
+def in_bands(blanks: Bits) -> tuple[Bits, Bits, Indices]:
+    """The top row and the bottom row of each band, and the band that each row belongs to.
+
+    A row with the same blanks as the one above joins nothing new, so it shares that one's band.
+    """
+    is_new = np.append(True, rows_in_use(blanks[1:] ^ blanks[:-1]))
+    new_rows = blanks[is_new]
+    if len(new_rows) % 2:
+        new_rows = np.vstack([new_rows, new_rows[-1]])
+    return new_rows[0::2].copy(), new_rows[1::2].copy(), (np.cumsum(is_new) - 1) // 2
+
+
+def joints(upper: Bits, lower: Bits) -> Indices:
+    """The places where a run of one row first touches a run of the row below."""
     touching = (upper | moved_right(upper)) & (lower | moved_right(lower))
-    joints = places(touching & ~moved_right(upper & lower))
-
-    roots = components(len(starts), run_at(joints), run_at(joints + width))
-    is_joined = roots == roots[run_at(np.array([row // 2 * width + col]))]
-    # Each run stands for all the cells up to the next one, and the first for those before it too.
-    starts[0] = 0
-    flags = np.repeat(is_joined, np.diff(starts, append=64 * bands.size))
-    return np.repeat(to_bits(flags.view(np.uint8), width), 2, axis=0)
+    touched_already = moved_right(upper & lower)
+    return places(touching & ~touched_already)
 
 
-class RunFinder:
-    """The number of the last run to start at or before a cell, by counting the starts up to it."""
+def edges(first_cells: Bits, at: Indices) -> tuple[Indices, Indices]:
+    """The run that is at each of these joints, and the run that is there in the next band."""
+    word, bit = at >> 6, at & 63
+    right_of_joint = ~ONE << bit.view(np.uint64)
+    last_run_of_word = np.cumsum(np.bitwise_count(first_cells), dtype=np.intp) - 1
 
-    ONES = np.array([bin(byte).count("1") for byte in range(256)], np.uint8)
-    UP_TO = np.array([(2 << bit) - 1 for bit in range(8)], np.uint8)
+    def run_in(word: Indices) -> Indices:
+        later_runs = np.bitwise_count(first_cells.take(word) & right_of_joint)
+        return last_run_of_word.take(word) - later_runs
 
-    def __init__(self, starts: Bits) -> None:
-        self.bytes = starts.ravel().view(np.uint8)
-        counts = self.ONES.take(self.bytes)
-        self.before = np.cumsum(counts, dtype=np.intp)
-        self.before -= counts
-        self.before -= 1
-
-    def __call__(self, cells: Indices) -> Indices:
-        byte = cells >> 3
-        runs: Indices = self.before.take(byte)
-        runs += self.ONES.take(self.bytes.take(byte) & self.UP_TO.take(cells & 7))
-        return runs
+    return run_in(word), run_in(word + first_cells.shape[1])
 
 
 def components(count: int, low: Indices, high: Indices) -> Indices:
@@ -243,3 +243,10 @@ def components(count: int, low: Indices, high: Indices) -> Indices:
     one, other = tree_of.take(one.take(apart)), tree_of.take(other.take(apart))
     labels = components(len(roots), np.minimum(one, other), np.maximum(one, other))
     return labels.take(tree_of.take(parent))
+
+
+def spread(is_joined: Flags, starts: Indices, size: int) -> Flags:
+    """Give each run's flag to all the places from its start up to the next run's."""
+    flips = np.flatnonzero(np.diff(is_joined, prepend=False))
+    lengths = np.diff(starts.take(flips), prepend=0, append=size)
+    return np.repeat(np.append(False, is_joined.take(flips)), lengths)

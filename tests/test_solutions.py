@@ -40,6 +40,21 @@ def wild_positions(draw, longest=24, repeats=(1,)):
     return Position(play(tuple(lines), cells[1:]), cells[0])
 
 
+@st.composite
+def chipped_positions(draw):
+    """Upright walls with chips out of them: the rows differ, but mostly not in their blanks."""
+    board, click = draw(wild_positions(70, repeats=(1, 3, 8, 21)))
+    rng = Random(draw(st.integers(0, 2**32)))
+    chips = {cell: rng.choice("EX3") for cell in find(board, MINES) if rng.random() < 0.2}
+    return Position(paint(board, chips), click)
+
+
+# Wider and taller than a word of cells, with and without rows that can be squeezed.
+large_positions = (
+    wild_positions(140) | wild_positions(40, repeats=(1, 2, 3, 4, 5, 11)) | chipped_positions()
+)
+
+
 def test_solutions_and_cases_are_shipped():
     assert {"recursive_dfs", *TUNED} < set(SHIPPED)
     assert len(CASES) >= 91
@@ -95,7 +110,7 @@ def test_it_stands_alone(name):
 
 @pytest.mark.parametrize("name", TUNED)
 @settings(max_examples=400)
-@given(wild_positions(70) | wild_positions(40, repeats=(1, 2, 4, 5, 6, 7, 11)))
+@given(large_positions)
 def test_the_path_for_large_openings_agrees_with_the_reference(name, position):
     board, click = position
     blanks = [cell for cell in [click, *find(board, "E")[::37]] if face(board, cell) == "B"]
@@ -139,9 +154,7 @@ def test_the_fast_cpp_example_agrees_with_the_reference():
     with Source.at(ROOT / "examples/fast.cpp").runner(Limits(seconds=20)) as runner:
 
         @settings(max_examples=400)
-        @given(
-            wild_positions(70) | wild_positions(40, repeats=(1, 2, 7, 11)) | standard_positions()
-        )
+        @given(large_positions | standard_positions())
         def check(position):
             assert runner.call(position).board == reveal(position)
 
