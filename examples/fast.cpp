@@ -1,103 +1,128 @@
-// Whole words of cells at once: one 64-bit word holds a tile of 8x8 cells, a bit for each.
+// Many cells at once: 16 to a vector to count mines, and a tile of 8x8 to a word to flood.
 //
-// Three passes. The first turns the board into tiles of mines and of hidden cells; shifts then mark
-// the blanks, which are hidden cells with no mine beside them. The second floods the blanks, tile
-// by tile. The third writes the opening, eight cells at a time. A small opening is done cell by
-// cell instead, so that it does not pay for the board.
+// Three passes. The first marks the blanks, which are hidden cells with no mine beside them. The
+// second floods them, tile by tile, and marks each cell that it reaches. The third writes those
+// cells. A small opening is done cell by cell instead, so that it does not pay for the passes.
 //
-// Time: O(cells opened) for a small opening, else O(cells). Memory: about half a byte a cell.
-// Weak spot: narrow corridors, which bring the flood back to each tile several times.
+// Time: O(cells opened) for a small opening, else O(cells); and the copy that is returned.
+// Memory: under half a byte a cell.
+// Weak spots: winding paths, which the flood follows one cell at a time within a tile; and GCC
+// before version 12, which makes vector instructions only with -O3.
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <utility>
 #include <vector>
 
+using std::size_t;
 using std::vector;
 using Board = vector<vector<char>>;
-using Word = std::uint64_t;
 
-// Eight cells, a byte each, the leftmost in the lowest byte
+// Rows, a vector of cells at a time
 
-constexpr Word EACH_BYTE = 0x0101010101010101;
+constexpr size_t LANES = 16;
 
-inline Word in_reading_order(Word cells) {
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-  return __builtin_bswap64(cells);
-#else
+inline bool is_mine(char cell) { return cell > 'E'; }  // Only M and X come after E.
+
+// All ones or all zeros. `value & mask(test)` is a choice with no branch, which a vector can make.
+inline char mask(bool test) { return test ? ~0 : 0; }
+
+// Sets out[c] to rule(c), for `cols` rounded up to whole vectors. The inner loop has a fixed length
+// and writes only to a local array, so compilers turn it into any processor's vector instructions.
+template <typename Rule>
+void fill_row(char* out, size_t cols, Rule rule) {
+  for (size_t c = 0; c < cols; c += LANES) {
+    char lanes[LANES];
+    for (size_t i = 0; i < LANES; i++) lanes[i] = static_cast<char>(rule(c + i));
+    std::memcpy(out + c, lanes, LANES);
+  }
+}
+
+// Calls visit(r, cells, counts) with a copy of each row, and the mines in each cell's 3x3 block.
+// Both are padded to whole vectors. The padding is neither hidden nor mined.
+template <typename Visit>
+void scan(const Board& board, Visit visit) {
+  const size_t rows = board.size(), cols = board[0].size();
+  const vector<char> no_row(cols + LANES + 2);
+  vector<char> above = no_row, here = no_row, below = no_row, in_column = no_row, counts = no_row;
+  std::copy_n(board[0].begin(), cols, below.begin());
+  for (size_t r = 0; r < rows; r++) {
+    above.swap(here);
+    here.swap(below);
+    std::copy_n((r + 1 < rows ? board[r + 1] : no_row).begin(), cols, below.begin());
+    fill_row(&in_column[1], cols, [a = above.data(), h = here.data(), b = below.data()](size_t c) {
+      return is_mine(a[c]) + is_mine(h[c]) + is_mine(b[c]);
+    });
+    fill_row(counts.data(), cols, [mines = in_column.data()](size_t c) {
+      return mines[c] + mines[c + 1] + mines[c + 2];
+    });
+    visit(r, here.data(), counts.data());
+  }
+}
+
+// Tiles of 8x8 cells: a byte for each column, and in it a bit for each row
+
+using Tile = std::uint64_t;
+
+constexpr int DOWN = 1, ACROSS = 8;  // The shifts that move every cell of a tile one step.
+constexpr Tile WHOLE_TILE = ~Tile{0};
+constexpr Tile TOP_EDGE = 0x0101010101010101, BOTTOM_EDGE = TOP_EDGE << 7 * DOWN;
+
+inline Tile widened(Tile cells) { return cells | cells << ACROSS | cells >> ACROSS; }
+
+inline Tile heightened(Tile cells) {
+  return cells | (cells & ~BOTTOM_EDGE) << DOWN | (cells & ~TOP_EDGE) >> DOWN;
+}
+
+// These cells and those `step` away, where a link leads there. A link is kept at its far end.
+inline Tile hopped(Tile cells, Tile links, int step) {
+  return cells | (cells << step & links) | (cells & links) >> step;
+}
+
+// The whole straight runs that these cells lie in, by hops of one, two and four cells.
+inline Tile runs_of(Tile cells, Tile links, int step) {
+  const Tile links_of_two = links & links << step;
+  const Tile links_of_four = links_of_two & links_of_two << 2 * step;
+  cells = hopped(cells, links, step);
+  cells = hopped(cells, links_of_two, 2 * step);
+  return hopped(cells, links_of_four, 4 * step);
+}
+
+// The blanks that are joined to these ones within their tile. Straight runs give a head start.
+inline Tile joined(Tile cells, Tile blanks) {
+  if (blanks == WHOLE_TILE) return blanks;
+  const Tile links_down = blanks & blanks << DOWN & ~TOP_EDGE;
+  const Tile links_across = blanks & blanks << ACROSS;
+  cells = runs_of(cells, links_down, DOWN) | runs_of(cells, links_across, ACROSS);
+  for (Tile before = 0; cells != before && cells != blanks;) {
+    before = cells;
+    cells = heightened(widened(cells)) & blanks;
+  }
   return cells;
-#endif
 }
-
-// Past the end of the row, the cells read as zero and are not written.
-struct Row {
-  char* cells;
-  size_t size;
-
-  explicit Row(vector<char>& row) : cells(row.data()), size(row.size()) {}
-
-  Word load(size_t col) const {
-    Word eight = 0;
-    if (col + 8 > size) {
-      for (size_t c = size; c > col; c--) eight = eight << 8 | static_cast<Word>(cells[c - 1]);
-      return eight;
-    }
-    std::memcpy(&eight, cells + col, 8);
-    return in_reading_order(eight);
-  }
-
-  void store(size_t col, Word eight) const {
-    if (col + 8 > size) {
-      for (size_t c = col; c < size; c++, eight >>= 8) cells[c] = static_cast<char>(eight);
-      return;
-    }
-    eight = in_reading_order(eight);
-    std::memcpy(cells + col, &eight, 8);
-  }
-};
-
-// Of the symbols with bit 6, only M and X have bit 3, and only E has bit 2 without bit 3.
-inline Word are_mines(Word cells) { return (cells >> 6) & (cells >> 3) & EACH_BYTE; }
-inline Word are_hidden(Word cells) { return (cells >> 6) & (cells >> 2) & ~(cells >> 3) & EACH_BYTE; }
-
-// Between eight bytes that are 0 or 1, and eight bits. Each product moves all eight at once.
-inline Word to_bits(Word flags) { return flags * 0x0102040810204080 >> 56; }
-inline Word to_flags(Word bits) {
-  Word one_bit_each = (bits & 0xFF) * EACH_BYTE & 0x8040201008040201;
-  return (one_bit_each + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE;
-}
-
-// Tiles: bit 8 * row + col of a word
-
-constexpr Word LEFT_EDGE = EACH_BYTE, RIGHT_EDGE = EACH_BYTE << 7;
-
-inline Word widened(Word tile) { return tile | (tile & ~RIGHT_EDGE) << 1 | (tile & ~LEFT_EDGE) >> 1; }
-inline Word heightened(Word tile) { return tile | tile << 8 | tile >> 8; }
 
 // A set of cells. A frame of empty tiles lies round the board, so no neighbour needs a check.
-struct Tiles {
+struct Marks {
   size_t across;
-  vector<Word> words;
+  vector<Tile> tiles;
 
-  Tiles(size_t rows, size_t cols) : across((cols + 7) / 8 + 2), words(across * ((rows + 7) / 8 + 2)) {}
+  Marks(size_t rows, size_t cols)
+      : across((cols + 7) / 8 + 2), tiles(across * ((rows + 7) / 8 + 2)) {}
 
-  size_t index(size_t row, size_t col) const { return (row / 8 + 1) * across + col / 8 + 1; }
+  size_t tile_of(size_t row, size_t col) const { return (row / 8 + 1) * across + col / 8 + 1; }
 
-  // These cells and all their neighbours.
-  Tiles grown() const {
-    Tiles wide = *this, both = *this;
-    for (size_t at = 1; at + 1 < words.size(); at++) {
-      Word from_the_sides = (words[at - 1] & RIGHT_EDGE) >> 7 | (words[at + 1] & LEFT_EDGE) << 7;
-      wide.words[at] = widened(words[at]) | from_the_sides;
-    }
-    for (size_t at = across; at + across < words.size(); at++) {
-      Word from_above_and_below = wide.words[at - across] >> 56 | wide.words[at + across] << 56;
-      both.words[at] = heightened(wide.words[at]) | from_above_and_below;
-    }
-    return both;
-  }
+  // Cell (row, col) is bit_of(row) in bytes_of(row)[col].
+  char* bytes_of(size_t row) { return reinterpret_cast<char*>(&tiles[tile_of(row, 0)]); }
+  static char bit_of(size_t row) { return static_cast<char>(1 << row % 8); }
 };
+
+// Whether a tile's leftmost column is its lowest byte, which depends on the processor.
+inline bool is_left_low() {
+  const Tile lowest = 1;
+  return *reinterpret_cast<const char*>(&lowest) == 1;
+}
 
 class Solution {
  public:
@@ -128,7 +153,7 @@ class Solution {
       const int left = std::max(here_c - 1, 0), right = std::min(here_c + 1, cols - 1);
       int mines = 0;
       for (int r = top; r <= bottom; r++) {
-        for (int c = left; c <= right; c++) mines += board[r][c] == 'M' || board[r][c] == 'X';
+        for (int c = left; c <= right; c++) mines += is_mine(board[r][c]);
       }
       if (mines > 0) {
         board[here_r][here_c] = static_cast<char>('0' + mines);
@@ -145,85 +170,66 @@ class Solution {
     return true;
   }
 
+  // For a click on a blank.
   static void open_large(Board& board, size_t row, size_t col) {
-    const size_t rows = board.size(), cols = board[0].size();
-    Tiles mines(rows, cols), blanks(rows, cols);
-    for (size_t r = 0; r < rows; r++) {
-      const Row here(board[r]);
-      const size_t shift = 8 * (r % 8);
-      Word* mine_tiles = &mines.words[mines.index(r, 0)];
-      Word* blank_tiles = &blanks.words[blanks.index(r, 0)];
-      for (size_t c = 0; c < cols; c += 8) {
-        const Word cells = here.load(c);
-        mine_tiles[c / 8] |= to_bits(are_mines(cells)) << shift;
-        blank_tiles[c / 8] |= to_bits(are_hidden(cells)) << shift;
-      }
-    }
-    const Tiles beside_mines = mines.grown();
-    for (size_t at = 0; at < blanks.words.size(); at++) blanks.words[at] &= ~beside_mines.words[at];
-
-    Tiles flooded(rows, cols);
-    flood(blanks, flooded, blanks.index(row, col), Word{1} << (8 * (row % 8) + col % 8));
-    write(board, flooded);
+    Marks blanks = find_blanks(board), reached(board.size(), board[0].size());
+    reached.bytes_of(row)[col] = Marks::bit_of(row);
+    flood(blanks, reached, reached.tile_of(row, col));
+    write(board, reached);
   }
 
-  // Moves the blanks that are joined to `seed`, in the tile `start`, over to `flooded`.
-  static void flood(Tiles& blanks, Tiles& flooded, size_t start, Word seed) {
-    vector<std::pair<size_t, Word>> stack = {{start, seed}};
-    auto reach = [&](size_t at, Word cells) {
-      if (cells & blanks.words[at]) stack.emplace_back(at, cells);
+  static Marks find_blanks(const Board& board) {
+    const size_t cols = board[0].size();
+    Marks blanks(board.size(), cols);
+    scan(board, [&](size_t r, const char* cells, const char* counts) {
+      char* bytes = blanks.bytes_of(r);
+      const char bit = Marks::bit_of(r);
+      fill_row(bytes, cols, [=](size_t c) {
+        const char if_blank = mask(cells[c] == 'E') & mask(counts[c] == 0);
+        return bytes[c] | (bit & if_blank);
+      });
+    });
+    return blanks;
+  }
+
+  // Takes reached blanks out of `blanks` and reaches their neighbours, until there are none left.
+  // A tile is on the stack for as long as it has such a blank.
+  static void flood(Marks& blanks, Marks& reached, size_t start) {
+    vector<size_t> stack(blanks.tiles.size());
+    size_t height = 0;
+    stack[height++] = start;
+    const auto reach = [&](size_t at, Tile cells) {
+      const bool is_on_stack = reached.tiles[at] & blanks.tiles[at];
+      if (cells & blanks.tiles[at] && !is_on_stack) stack[height++] = at;
+      reached.tiles[at] |= cells;
     };
-    while (!stack.empty()) {
-      auto [at, cells] = stack.back();
-      stack.pop_back();
-      const Word open = blanks.words[at];
-      cells &= open;
-      if (cells == 0) continue;
-      for (Word before = 0; cells != before && cells != open;) {
-        before = cells;
-        cells = heightened(widened(cells)) & open;
-      }
-      blanks.words[at] ^= cells;
-      flooded.words[at] |= cells;
-
-      // What these cells touch in the tiles to the left and right, and then above and below.
-      const Word beside[] = {(cells & LEFT_EDGE) << 7, widened(cells), (cells & RIGHT_EDGE) >> 7};
-      for (size_t side = 0; side < 3; side++) {
-        if (beside[side] == 0) continue;
-        reach(at + side - 1 - blanks.across, beside[side] << 56);
-        reach(at + side - 1 + blanks.across, beside[side] >> 56);
-        reach(at + side - 1, heightened(beside[side]));
-      }
+    const auto reach_up_and_down = [&, across = blanks.across](size_t at, Tile cells) {
+      reach(at - across, (cells & TOP_EDGE) << 7 * DOWN);
+      reach(at + across, (cells & BOTTOM_EDGE) >> 7 * DOWN);
+      reach(at, heightened(cells));
+    };
+    const int to_high_side = is_left_low() ? 1 : -1;
+    while (height > 0) {
+      const size_t at = stack[--height];
+      const Tile cells = joined(reached.tiles[at] & blanks.tiles[at], blanks.tiles[at]);
+      blanks.tiles[at] &= ~cells;
+      reach_up_and_down(at, widened(cells));
+      reach_up_and_down(at - to_high_side, cells << 7 * ACROSS);
+      reach_up_and_down(at + to_high_side, cells >> 7 * ACROSS);
     }
   }
 
-  // The opening is the flooded blanks and the hidden cells next to them.
-  static void write(Board& board, const Tiles& flooded) {
-    const Tiles reached = flooded.grown();
-    const size_t rows = board.size(), cols = board[0].size();
-    vector<char> no_row(cols, 'B');
-    for (size_t r = 0; r < rows; r++) {
-      const Row above(r > 0 ? board[r - 1] : no_row), below(r + 1 < rows ? board[r + 1] : no_row);
-      const Row here(board[r]);
-      const size_t shift = 8 * (r % 8);
-      const Word* flooded_tiles = &flooded.words[flooded.index(r, 0)];
-      const Word* reached_tiles = &reached.words[reached.index(r, 0)];
-
-      // The mines in each column of these three rows: for the last eight cells, these and the next.
-      Word before = 0, columns = mines_in_columns(above, here, below, 0);
-      for (size_t c = 0; c < cols; c += 8) {
-        const Word after = mines_in_columns(above, here, below, c + 8), cells = here.load(c);
-        const Word counts = columns + (columns << 8 | before >> 56) + (columns >> 8 | after << 56);
-        const Word are_blank = to_flags(flooded_tiles[c / 8] >> shift);
-        const Word faces = counts + '0' * EACH_BYTE + ('B' - '0') * are_blank;
-        const Word opens = 0xFF * (to_flags(reached_tiles[c / 8] >> shift) & are_hidden(cells));
-        here.store(c, (faces & opens) | (cells & ~opens));
-        before = std::exchange(columns, after);
-      }
-    }
-  }
-
-  static Word mines_in_columns(Row above, Row here, Row below, size_t col) {
-    return are_mines(above.load(col)) + are_mines(here.load(col)) + are_mines(below.load(col));
+  static void write(Board& board, Marks& reached) {
+    const size_t cols = board[0].size();
+    scan(board, [&](size_t r, char* cells, const char* counts) {
+      const char* bytes = reached.bytes_of(r);
+      const char bit = Marks::bit_of(r);
+      fill_row(cells, cols, [=](size_t c) {
+        const char if_opened = mask(cells[c] == 'E') & mask((bytes[c] & bit) == bit);
+        const int face = '0' + counts[c] + (('B' - '0') & mask(counts[c] == 0));
+        return cells[c] + ((face - 'E') & if_opened);
+      });
+      std::copy_n(cells, cols, board[r].data());
+    });
   }
 };
