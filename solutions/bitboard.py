@@ -12,11 +12,12 @@ Time: O(cells opened) for a small opening, else O(cells). Memory: about 15 bytes
 Weak spot: upright corridors between ragged walls, where every run is one cell long.
 """
 
-from itertools import groupby, product
+from collections.abc import Sequence
+from itertools import groupby
+from math import isqrt
 
 Board = list[list[str]]
 
-REACH = 48  # An opening that gets this far from the click is taken to be large.
 RIGHT = 8  # The shift that moves every cell one column on: a byte.
 IS_MINE = bytes(code in b"MX" for code in range(256))
 IS_EMPTY = bytes(code == ord("E") for code in range(256))
@@ -35,28 +36,38 @@ def update_board(board: Board, click: list[int]) -> Board:
 def open_small(board: Board, row: int, col: int) -> bool:
     """Go cell by cell; but undo it all and return False if the opening proves to be large."""
     rows, cols = len(board), len(board[0])
-    allowance = 16 + rows * cols // 64
+    allowance = 50 + rows * cols // 64  # About what the other way costs, in cells.
+    reach = 2 * isqrt(allowance)  # An opening that gets this far is most likely large.
     opened: list[tuple[int, int]] = []
     stack = [(row, col)]
     while stack:
         r, c = stack.pop()
         if board[r][c] != "E":
             continue
-        if len(opened) > allowance or abs(r - row) > REACH or abs(c - col) > REACH:
+        if len(opened) > allowance or abs(r - row) > reach or abs(c - col) > reach:
             for r, c in opened:
                 board[r][c] = "E"
             return False
         opened.append((r, c))
-        top = r - 1 if r else 0
-        left = c - 1 if c else 0
-        block = []
-        for line in board[top : r + 2]:
-            block += line[left : c + 2]
-        mines = block.count("M") + block.count("X")
+        mines, hidden = 0, []
+        near_cols = near(c, cols)
+        for near_r in near(r, rows):
+            for near_c in near_cols:
+                cell = board[near_r][near_c]
+                if cell == "E":
+                    hidden.append((near_r, near_c))
+                elif cell in "MX":
+                    mines += 1
         board[r][c] = "B12345678"[mines]
-        if not mines and block.count("E") > 1:
-            stack += product(range(top, min(r + 2, rows)), range(left, min(c + 2, cols)))
+        if not mines:
+            stack += hidden
     return True
+
+
+def near(at: int, size: int) -> Sequence[int]:
+    if 0 < at < size - 1:
+        return at - 1, at, at + 1
+    return range(max(at - 1, 0), min(at + 2, size))
 
 
 def open_large(board: Board, row: int, col: int) -> None:

@@ -13,7 +13,8 @@ Time: O(cells opened) for a small opening, else nearly O(cells). Memory: about 5
 Weak spot: most of the time goes on turning lists into arrays and back, where NumPy cannot help.
 """
 
-from itertools import product
+from collections.abc import Sequence
+from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,6 @@ Flags = NDArray[np.bool_]
 Bits = NDArray[np.uint64]  # A bit for each cell, and whole words for each row.
 Indices = NDArray[np.intp]
 
-REACH = 48  # An opening that gets this far from the click is taken to be large.
 WORD = np.dtype("<u8")
 ONE, LAST_BIT = np.uint64(1), np.uint64(63)
 
@@ -43,27 +43,37 @@ def open_small(board: Board, row: int, col: int) -> bool:
     """Go cell by cell; but undo it all and return False if the opening proves to be large."""
     rows, cols = len(board), len(board[0])
     allowance = 200 + rows * cols // 64  # NumPy's fixed costs are worth about 200 cells.
+    reach = 24 + isqrt(allowance)  # An opening that gets this far is most likely large.
     opened: list[tuple[int, int]] = []
     stack = [(row, col)]
     while stack:
         r, c = stack.pop()
         if board[r][c] != "E":
             continue
-        if len(opened) > allowance or abs(r - row) > REACH or abs(c - col) > REACH:
+        if len(opened) > allowance or abs(r - row) > reach or abs(c - col) > reach:
             for r, c in opened:
                 board[r][c] = "E"
             return False
         opened.append((r, c))
-        top = r - 1 if r else 0
-        left = c - 1 if c else 0
-        block = []
-        for line in board[top : r + 2]:
-            block += line[left : c + 2]
-        mines = block.count("M") + block.count("X")
+        mines, hidden = 0, []
+        near_cols = near(c, cols)
+        for near_r in near(r, rows):
+            for near_c in near_cols:
+                cell = board[near_r][near_c]
+                if cell == "E":
+                    hidden.append((near_r, near_c))
+                elif cell in "MX":
+                    mines += 1
         board[r][c] = "B12345678"[mines]
-        if not mines and block.count("E") > 1:
-            stack += product(range(top, min(r + 2, rows)), range(left, min(c + 2, cols)))
+        if not mines:
+            stack += hidden
     return True
+
+
+def near(at: int, size: int) -> Sequence[int]:
+    if 0 < at < size - 1:
+        return at - 1, at, at + 1
+    return range(max(at - 1, 0), min(at + 2, size))
 
 
 def open_large(board: Board, row: int, col: int) -> None:
