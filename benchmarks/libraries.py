@@ -1,0 +1,58 @@
+"""Solutions built on three compiled flood fills. Needs the `peers` extra."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import cc3d
+import cv2
+import numpy as np
+from scipy import ndimage
+
+Board = list[list[str]]
+Solve = Callable[[Board, list[int]], Board]
+
+SQUARE = np.ones((3, 3), np.uint8)
+
+
+def fill_with_opencv(blank: Any, click: list[int]) -> Any:
+    cv2.floodFill(blank, None, (click[1], click[0]), 2, flags=8)
+    return blank >> 1
+
+
+def fill_by_labels(label: Callable[[Any], Any], blank: Any, click: list[int]) -> Any:
+    labels = label(blank)
+    return (labels == labels[click[0], click[1]]).view(np.uint8)
+
+
+def with_library(fill: Callable[[Any, list[int]], Any], board: Board, click: list[int]) -> Board:
+    rows, cols = len(board), len(board[0])
+    text = bytearray("".join(["".join(row) for row in board]).encode())
+    opened = solve_array(fill, np.frombuffer(text, np.uint8).reshape(rows, cols), click)
+    after = text.decode()
+    for r in opened.max(axis=1).nonzero()[0].tolist():
+        board[r] = list(after[r * cols : (r + 1) * cols])
+    return board
+
+
+def solve_array(fill: Callable[[Any, list[int]], Any], cells: Any, click: list[int]) -> Any:
+    """For a click on a blank. OpenCV does the rest for all three, so that each is at its best."""
+    hidden, counts = cells == ord("E"), count_mines(cells)
+    opened = cv2.dilate(fill((hidden > counts).view(np.uint8), click), SQUARE) & hidden
+    faces = np.frombuffer(b"B12345678".ljust(256), np.uint8)
+    cv2.copyTo(cv2.LUT(counts, faces), opened, cells)
+    return opened
+
+
+def count_mines(cells: Any) -> Any:
+    mined = (cells == ord("M")) | (cells == ord("X"))
+    return cv2.boxFilter(
+        mined.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT
+    )
+
+
+PEERS: dict[str, Solve] = {
+    "opencv": partial(with_library, fill_with_opencv),
+    "cc3d": partial(with_library, partial(fill_by_labels, cc3d.connected_components)),
+    "scipy": partial(with_library, partial(fill_by_labels, lambda b: ndimage.label(b, SQUARE)[0])),
+}
