@@ -35,6 +35,7 @@ template <typename Rule>
 void fill_row(char* out, size_t cols, Rule rule) {
   for (size_t c = 0; c < cols; c += LANES) {
     char lanes[LANES];
+#pragma GCC unroll 1  // Or -O3 unrolls the loop first, and then fails to make vectors of it.
     for (size_t i = 0; i < LANES; i++) lanes[i] = static_cast<char>(rule(c + i));
     std::memcpy(out + c, lanes, LANES);
   }
