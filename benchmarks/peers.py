@@ -82,7 +82,7 @@ def large_openings(size: int, rounds: int) -> None:
 def small_openings(size: int) -> None:
     print(f"\nTime over the textbook's, median (worst), for openings of under {FEW_CELLS} cells")
     line("", *TUNED)
-    for side in 9, 30, size:
+    for side in 9, 30, 200, size:
         ratios: dict[str, list[float]] = {name: [] for name in TUNED}
         for position in clicks_of_games(side):
             expected = reveal(position)

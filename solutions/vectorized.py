@@ -9,8 +9,10 @@ and the hidden cells next to it.
 Two shortcuts come first. A small opening is done cell by cell, so that it does not pay for the
 board; and blocks of equal rows are squeezed, as their middle rows all end up alike.
 
-Time: O(cells opened) for a small opening, else nearly O(cells). Memory: about 5 bytes a cell.
-Weak spot: most of the time goes on turning lists into arrays and back, where NumPy cannot help.
+Time: O(cells opened) for a small opening, else nearly O(cells). Memory: 4 to 9 bytes a cell,
+with each row padded to a multiple of 64 cells.
+Weak spots: most of the time goes on turning lists into arrays and back, where NumPy cannot help;
+and slanting corridors, whose short runs make a large graph.
 """
 
 from collections.abc import Sequence
@@ -42,7 +44,7 @@ def update_board(board: Board, click: list[int]) -> Board:
 def open_small(board: Board, row: int, col: int) -> bool:
     """Go cell by cell; but undo it all and return False if the opening proves to be large."""
     rows, cols = len(board), len(board[0])
-    allowance = 200 + rows * cols // 64  # NumPy's fixed costs are worth about 200 cells.
+    allowance = 350 + rows * cols // 64  # NumPy's fixed costs are worth about 350 cells.
     reach = 24 + isqrt(allowance)  # An opening that gets this far is most likely large.
     opened: list[tuple[int, int]] = []
     stack = [(row, col)]
