@@ -164,8 +164,9 @@ def places(bits: Bits) -> Indices:
     """Where the cells are, counting row after row. Bytes with no cell are skipped first."""
     eights = bits.ravel().view(np.uint8)
     in_use = np.flatnonzero(eights != 0)
-    found = np.flatnonzero(np.unpackbits(eights.take(in_use), bitorder="little").view(bool))
-    return 8 * in_use.take(found >> 3) + (found & 7)
+    found = np.flatnonzero(np.unpackbits(eights[in_use], bitorder="little").view(bool))
+    byte: Indices = in_use[found >> 3]
+    return 8 * byte + (found & 7)
 
 
 def moved_right(bits: Bits) -> Bits:
@@ -232,8 +233,8 @@ def edges(first_cells: Bits, at: Indices) -> tuple[Indices, Indices]:
     last_run_of_word = np.cumsum(np.bitwise_count(first_cells), dtype=np.intp) - 1
 
     def run_in(word: Indices) -> Indices:
-        later_runs = np.bitwise_count(first_cells.take(word) & right_of_joint)
-        return last_run_of_word.take(word) - later_runs
+        later_runs = np.bitwise_count(first_cells.ravel()[word] & right_of_joint)
+        return last_run_of_word[word] - later_runs
 
     return run_in(word), run_in(word + first_cells.shape[1])
 
@@ -242,9 +243,9 @@ def components(count: int, low: Indices, high: Indices) -> Indices:
     """For each of `count` nodes, a label that it shares with those that edges join it to."""
     parent = np.arange(count)
     np.minimum.at(parent, high, low)  # Hang each node under its least neighbour,
-    while not np.array_equal(parent, higher := parent.take(parent)):  # and flatten the trees.
+    while not np.array_equal(parent, higher := parent[parent]):  # and flatten the trees.
         parent = higher
-    one, other = parent.take(low), parent.take(high)
+    one, other = parent[low], parent[high]
     apart = np.flatnonzero(one != other)
     if len(apart) == 0:
         return parent
@@ -252,13 +253,13 @@ def components(count: int, low: Indices, high: Indices) -> Indices:
     roots = np.flatnonzero(parent == np.arange(count))
     tree_of = np.empty(count, np.intp)
     tree_of[roots] = np.arange(len(roots))
-    one, other = tree_of.take(one.take(apart)), tree_of.take(other.take(apart))
+    one, other = tree_of[one[apart]], tree_of[other[apart]]
     labels = components(len(roots), np.minimum(one, other), np.maximum(one, other))
-    return labels.take(tree_of.take(parent))
+    return labels[tree_of[parent]]
 
 
 def spread(is_joined: Flags, starts: Indices, size: int) -> Flags:
     """Give each run's flag to all the places from its start up to the next run's."""
     flips = np.flatnonzero(np.diff(is_joined, prepend=False))
-    lengths = np.diff(starts.take(flips), prepend=0, append=size)
-    return np.repeat(np.append(False, is_joined.take(flips)), lengths)
+    lengths = np.diff(starts[flips], prepend=0, append=size)
+    return np.repeat(np.append(False, is_joined[flips]), lengths)
