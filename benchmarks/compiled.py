@@ -21,7 +21,8 @@ from benchmarks.racing import BOARDS, SMALL_OPENING, Timer, line, milliseconds, 
 from minejudge.kata.board import Grid, Position
 from minejudge.kata.rules import reveal
 from minejudge.languages.language import Purpose
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
+from minejudge.runner.outcome import Clocks
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.timing.plans import limits_for
@@ -32,9 +33,10 @@ RIVALS = ("textbook", "opencv", "fill")
 
 def time_cpp(runner: Runner, position: Position, expected: Grid) -> float:
     outcome = runner.call(position, Mode.TIME)
-    if not outcome.clocks or outcome.board != expected:
+    clocks = outcome.found(Clocks)
+    if not clocks or outcome.board != expected:
         sys.exit(f"a wrong answer: {outcome.message}")
-    return outcome.clocks.wall
+    return clocks.wall
 
 
 def to_array(board: Grid) -> Any:

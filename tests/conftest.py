@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, settings
 from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
 from minejudge.grading.exam import Exam
+from minejudge.grading.examiner import Turns
 from minejudge.grading.grade import grade as grade_one
-from minejudge.grading.sweep import Sweeper
-from minejudge.grading.turns import Turns
-from minejudge.languages.source import Solution, Source
+from minejudge.grading.sweeper import Sweeper
+from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 
 settings.register_profile(

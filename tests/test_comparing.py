@@ -17,15 +17,15 @@ from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.variants import variants
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.source import Solution, Source
+from minejudge.reading.source import Solution, Source
 from minejudge.results import store
 from minejudge.results.model import Params, SolutionResult, Untimed, WhyUntimed
 from minejudge.results.ranking import ranking
 from minejudge.runner.outcome import Clocks
-from minejudge.timing import drift, race, rounds
-from minejudge.timing.clocks import own_seconds
-from minejudge.timing.compare import compare
-from minejudge.timing.versions import Versions
+from minejudge.timing import race, rounds
+from minejudge.timing.compare import compare, fit_sensitivity
+from minejudge.timing.past import Versions
+from minejudge.timing.rounds import own_seconds
 
 TINY = ("--family", "empty", "--size", 12)
 
@@ -48,7 +48,7 @@ def test_the_drift_fit_finds_how_much_a_solution_feels_the_machine(power):
         drifting(1, rough, power),
         drifting(1.25, rough, power),
     )
-    assert drift.sensitivity([old, same]) == pytest.approx(power, abs=0.04)
+    assert fit_sensitivity([old, same]) == pytest.approx(power, abs=0.04)
     for new, change, ratio in (same, "same", 1), (slower, "slower", 1.25):
         [row] = compare(report(old), report(new), "", "").rows
         assert (row.change, row.ratio) == (change, pytest.approx(ratio, rel=0.04))

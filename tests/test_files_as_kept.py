@@ -9,9 +9,9 @@ import pytest
 from helpers import FIXTURES, RIGHT, SOLVE, as_class, doing, position
 
 from minejudge.files import cache, paste
-from minejudge.grading.sweep import Sweeper
+from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.cases import solved
-from minejudge.languages.discovery import search
+from minejudge.reading.discovery import search
 
 FAULTS = FIXTURES / "faults"
 CLASS = as_class()
@@ -179,8 +179,8 @@ def test_a_board_with_no_click_beside_a_whole_case_is_reported():
 def test_a_cache_that_is_damaged_or_unusable_changes_nothing(sweeper, monkeypatch, tmp_path, write):
     boards = sweeper.questions
     monkeypatch.setenv("MINEJUDGE_CACHE", str(tmp_path))
-    assert cache.cached("entry", lambda: b"right") == cache.cached("entry", bytes) == b"right"
+    assert cache.store("entry", b"right") == cache.load("entry") == b"right"
     write("entry", (tmp_path / "entry").read_bytes().replace(b"right", b"wrong"))
-    assert cache.cached("entry", lambda: b"right") == b"right"
+    assert cache.load("entry") is None
     monkeypatch.setenv("MINEJUDGE_CACHE", str(tmp_path / "entry" / "not a folder"))
     assert Sweeper().questions == boards

@@ -5,7 +5,7 @@ import sys
 import pytest
 from helpers import ROOT
 
-ORDER = "cli play marking views grading explaining timing languages runner results files kata"
+ORDER = "cli play marking views repairing grading explaining timing reading languages runner results files kata"
 LEVELS = {
     name: level
     for level, name in enumerate(reversed(ORDER.split()))

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 from helpers import FIXTURES, RIGHT, SOLVE, as_class, doing
 
-from minejudge.languages.discovery import name_all, search
+from minejudge.reading.discovery import name_all, search
 from minejudge.runner.limits import Limits
 
 CLASS = as_class()

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from helpers import RIGHT, SMALL_CASES, doing, eventually, position
 
-from minejudge.grading.turns import Turns
+from minejudge.grading.examiner import Turns
 from minejudge.kata.cases import solved
 from minejudge.runner.limits import Limits
 from minejudge.runner.sandbox import guards

@@ -104,7 +104,7 @@ ACCEPTED = {
 @pytest.fixture
 def run(grade, write):
     def run(name, source, **options):
-        from minejudge.languages.source import Source
+        from minejudge.reading.source import Source
 
         need_toolchain(Source.at(write(name, source)).language.name)
         return grade(source, name=name, limits=Limits(seconds=20), **options)

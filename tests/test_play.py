@@ -8,10 +8,10 @@ import pytest
 from helpers import doing, grid
 
 from minejudge.kata.game import PRESETS, Game
-from minejudge.languages.source import Solution, Source
 from minejudge.play.fullscreen import Minesweeper, Notice
 from minejudge.play.referee import Referee
 from minejudge.play.session import Session
+from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 
 BOARD = "EEEE/EEEE/EEME"

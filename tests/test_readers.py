@@ -8,7 +8,7 @@ from helpers import FIXTURES, SMALL_CASES, grid, position
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from minejudge.files import case_files, paste, reading, text
+from minejudge.files import case_files, inputs, paste
 from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import InputError
@@ -67,7 +67,7 @@ def test_a_case_file_reads_the_same_however_it_was_saved(write, content):
         ("", "no cases"),
         ('{"cases": []}', "no cases"),
         pytest.param("[" * 100_000, "nested deeper", id="deep"),
-        pytest.param(" " * (reading.MAX_BYTES + 1), "larger than the limit", id="huge"),
+        pytest.param(" " * (inputs.MAX_BYTES + 1), "larger than the limit", id="huge"),
         pytest.param(
             json.dumps({"board": ["E" * 1001] * 1000, "click": [0, 0]}), "1,000,000", id="wide"
         ),
@@ -198,5 +198,5 @@ def damaged(draw):
 @given(st.binary() | damaged())
 def test_any_bytes_give_cases_or_a_clean_error(parse, data):
     with suppress(InputError):
-        for case in parse(text.decode(data)):
+        for case in parse(inputs.decode(data)):
             assert case.expected == solved("", case.position).expected

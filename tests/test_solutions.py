@@ -13,7 +13,7 @@ from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.board import FACES, MINES, Position, find, paint, transpose
 from minejudge.kata.families import FAMILIES, scatter
 from minejudge.kata.rules import face, play, reveal
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
 
 CASES = [case for path in shipped_cases() for case in case_files.read(path)]

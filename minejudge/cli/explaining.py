@@ -8,17 +8,17 @@ import click
 
 from minejudge.cli import options, output
 from minejudge.files.workspace import Workspace
+from minejudge.grading.exam import Setting
 from minejudge.grading.grade import grade_alone
-from minejudge.grading.repairing import grade_and_repair
-from minejudge.grading.setting import Setting
+from minejudge.grading.reporting import new_report
 from minejudge.kata.errors import InputError
-from minejudge.languages import lookup
-from minejudge.languages.source import Source
+from minejudge.languages.registry import PYTHON
 from minejudge.launcher import wait_for
-from minejudge.timing.reports import new_report
-from minejudge.views.failures import show_essentials
+from minejudge.reading import lookup
+from minejudge.reading.source import Source
+from minejudge.repairing.search import grade_and_repair
+from minejudge.views.failures import show_essentials, show_repair
 from minejudge.views.progress import progress_bar
-from minejudge.views.repairs import show_repair
 
 
 @click.command(short_help="Find the faulty line, and prove it with a fix.")
@@ -55,8 +55,7 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
     It stops at the first line, or at your own breakpoint(). This run has no sandbox and no limits.
     """
     source, out = Source(lookup.find_one(workspace, path)), output.terminal()
-    repairs = source.language.repairs
-    if repairs is None:
+    if source.language is not PYTHON:
         raise InputError(f"{source.name}: is {source.language.title}; debug is for Python only")
     with progress_bar("Grading") as progress:
         progress(0, 1)
@@ -70,6 +69,6 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
         out.say("board draws the board beside the expected one\n", "dim")
         out.flush()
         with tempfile.TemporaryDirectory(prefix="minejudge-") as scratch:
-            command = repairs.debugger(source.code, result.shown, Path(scratch))
+            command = PYTHON.debugger(source.code, result.shown, Path(scratch))
             wait_for(command, source.path.parent)
     return 1

@@ -9,11 +9,11 @@ import click
 from minejudge.cli import options, output
 from minejudge.files.workspace import Workspace
 from minejudge.grading.batch import Batch
-from minejudge.grading.setting import Setting
-from minejudge.languages import lookup
+from minejudge.grading.exam import Setting
+from minejudge.grading.reporting import new_report
+from minejudge.reading import lookup
 from minejudge.results import store
 from minejudge.results.model import Report
-from minejudge.timing.reports import new_report
 from minejudge.views.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
 
     The limits are those of grading. Timing has larger ones of its own.
     """
-    from minejudge.results.history import History
+    from minejudge.results.store import History
     from minejudge.timing.bench import time_the_accepted
     from minejudge.timing.compare import compare_with_history
     from minejudge.views.changes import show_changes

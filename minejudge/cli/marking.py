@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from minejudge.cli import options, output
-from minejudge.files import case_files, reading, writing
+from minejudge.files import case_files, inputs, writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.setting import Setting
+from minejudge.grading.exam import Setting
 from minejudge.kata.errors import InputError
 from minejudge.marking.mark import mark as mark_the_class
 from minejudge.results import store
@@ -94,7 +94,7 @@ def mark(
 def _write_feedback(folder: Path, texts: dict[str, str]) -> None:
     """Earlier feedback is replaced, but no other file is."""
     for path in (folder / name for name in texts):
-        if path.exists() and not reading.read_text(path).startswith(marks.FEEDBACK_OPENS):
+        if path.exists() and not inputs.read_text(path).startswith(marks.FEEDBACK_OPENS):
             raise InputError(f"{path}: is not feedback of ours to replace; choose another folder")
     for name, text in texts.items():
         writing.write(folder / name, text)

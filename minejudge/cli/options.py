@@ -3,16 +3,25 @@
 import math
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from minejudge.files import case_files, inputs
+from minejudge.files.writing import real
+from minejudge.kata.errors import InputError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
-from minejudge.languages.protection import why_precious
+from minejudge.languages import registry
 from minejudge.languages.registry import LANGUAGES
+from minejudge.reading import formats
+from minejudge.reading.discovery import holds_solution
+from minejudge.reading.documents import NOTEBOOK
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_OURS = (".csv", ".htm", ".html", ".json", ".xml")  # What we write may quote a solution.
 
 
 class Seconds(click.FloatRange):
@@ -125,3 +134,20 @@ jobs = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Solutions at once; default one a core."
 )
 strict = click.option("--strict", is_flag=True, help="Let the extended suite decide too.")
+
+
+def why_precious(path: Path) -> str | None:
+    """A source file's name is refused even if it is free: it is a slip of the hand."""
+    for each in path, real(path):
+        suffix = each.suffix.lower()
+        is_other_code = suffix in formats.OTHER_LANGUAGES and suffix not in _OURS
+        if registry.by_suffix(each) or suffix == NOTEBOOK or is_other_code:
+            return "is a solution's name"
+    if not os.path.isfile(path):
+        return None
+    if path.suffix.lower() not in _OURS and holds_solution(path):
+        return "holds a solution"
+    with suppress(InputError):
+        if path.stat().st_size < 2**20 and case_files.parse(inputs.read_text(path)):
+            return "holds cases"
+    return None

@@ -10,16 +10,16 @@ from typing import Any
 import click
 
 from minejudge.cli import options
-from minejudge.files import paste, reading
+from minejudge.files import inputs, paste
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.setting import Setting
+from minejudge.grading.exam import Setting
 from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.game import MAX_SIDE, PRESETS, Game
-from minejudge.languages import lookup
-from minejudge.languages.source import Source
 from minejudge.play import dealing, prompt
 from minejudge.play.referee import Referee
 from minejudge.play.session import Session
+from minejudge.reading import lookup
+from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
 
 side = click.IntRange(1, MAX_SIDE)
@@ -70,7 +70,7 @@ def play(
         raise click.UsageError("--classic has no cascade, so a solution cannot drive it.")
     deal: Callable[[int], Game] = Game.classic
     if board:
-        text = reading.read_text(board, paste.MAX_BYTES)
+        text = inputs.read_text(board, paste.MAX_BYTES)
         with blaming(board):
             deal = dealing.fixed(paste.parse_layout(text), classic)
     elif not classic:

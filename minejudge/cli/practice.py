@@ -10,18 +10,19 @@ from typing import Any
 import click
 
 from minejudge.cli import options, output, streams
-from minejudge.cli.cases import add_and_show
+from minejudge.cli.case_commands import add_and_show
 from minejudge.cli.judging import grade_all
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.setting import Setting
-from minejudge.grading.sweep import Sweeper
+from minejudge.grading.exam import Setting
+from minejudge.grading.sweeper import Sweeper
 from minejudge.grading.watching import SavedAgainError, Saves
 from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import InputError
-from minejudge.languages import lookup, registry
-from minejudge.languages.source import Source
+from minejudge.languages import registry
+from minejudge.reading import lookup
+from minejudge.reading.source import Source
 from minejudge.views.failures import show_failures
 from minejudge.views.progress import progress_bar
 from minejudge.views.verdicts import show_on_one_screen
@@ -44,7 +45,8 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
         raise InputError(
             f"{shown(path)}: exists already, and is left as it is; choose another name"
         )
-    command = f"{workspace.program} watch {shlex.quote(path.name.removesuffix('.py'))}"
+    known_as = path.stem if chosen is registry.PYTHON else path.name
+    command = f"{workspace.program} watch {shlex.quote(known_as)}"
     output.terminal().say(f"Wrote {shown(path)}. To have it graded on every save:\n  {command}")
 
 

@@ -9,8 +9,8 @@ import click
 from minejudge.cli import options, output
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shipped_cases, shipped_solutions
+from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
-from minejudge.kata.words import plural
 from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
 

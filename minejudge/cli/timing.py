@@ -1,5 +1,6 @@
 """`bench`, `compare` and `profile`."""
 
+import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,22 +9,25 @@ from typing import Any
 import click
 
 from minejudge.cli import options, output
-from minejudge.files.workspace import Workspace
+from minejudge.files import inputs
+from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.reporting import new_report
+from minejudge.kata.errors import InputError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
-from minejudge.languages import lookup
-from minejudge.languages.source import Source
+from minejudge.reading import lookup
+from minejudge.reading.source import Source
 from minejudge.results import store
+from minejudge.results.store import History
 from minejudge.timing import bench as benchmark
 from minejudge.timing import plans, profiling
-from minejudge.timing.choosing import compare_reports, names_reports
+from minejudge.timing.compare import compare_with_history
+from minejudge.timing.named_reports import compare_reports, last_report, names_reports, report_path
+from minejudge.timing.past import Versions
 from minejudge.timing.race import both_are_right, race
-from minejudge.timing.reports import new_report
-from minejudge.timing.versions import Versions
 from minejudge.views.changes import show_comparison
 from minejudge.views.failures import show_failures
-from minejudge.views.profiles import show_profile
 from minejudge.views.progress import progress_bar
-from minejudge.views.timings import show_every_measurement, show_summary
+from minejudge.views.timings import show_every_measurement, show_profile, show_summary
 from minejudge.views.verdicts import show_notes, show_skipped
 
 
@@ -149,5 +153,32 @@ def profile(workspace: Workspace, /, path: str, json_file: Path | None, **flags:
     output.write_json(json_file, found)
     show_failures(out, [result], workspace.program)
     if result.is_accepted:
-        show_profile(out, found, source.text)
+        show_profile(out, found, source.code.text)
     return 0 if result.is_accepted else 1
+
+
+@click.command(short_help="Write a saved report as one offline page.")
+@click.argument("which", required=False, metavar="[REPORT]")
+@click.option("--html", "html_file", type=options.Output(), help="Default: beside the report.")
+@click.pass_obj
+def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -> None:
+    """Write a saved report, by path or number, as one HTML page. The default is the last."""
+    from minejudge.views.page import MARK, render
+
+    path = (report_path(workspace, which) or Path(which)) if which else last_report(workspace)
+    current, out = store.load(path), output.terminal(html_file)
+    target = html_file or path.with_suffix(".html")
+    output.refuse_to_overwrite([target], [path])
+    if not html_file and os.path.exists(target):
+        is_ours = target.is_file() and MARK in inputs.read_text(target, store.MAX_BYTES)
+        if not is_ours:
+            raise InputError(
+                f"{target}: is not a page of ours to replace; choose a name with --html"
+            )
+    history = History.before(path)
+    change = compare_with_history(history, current, path.stem)
+    earlier = {each.stem: saved for each, saved in reversed(list(history))}
+    output.write(target, render(path.stem, current, change, earlier))
+    for message in history.unreadable:
+        out.say(f"Left out of the history: {message}", "yellow")
+    out.say(f"Wrote {shown(target)}")

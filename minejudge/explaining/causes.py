@@ -1,7 +1,6 @@
 """Whether a failure is its board's own doing, an earlier call's, or chance."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 from minejudge.explaining.miss import Cause, Miss, afresh
 from minejudge.kata.verdict import Verdict
@@ -29,15 +28,15 @@ def confirm(runner: Runner, loaded: Loaded, miss: Miss) -> Miss:
 
 def why_it_passed_alone(runner: Runner, miss: Miss, replays: int = REPLAYS) -> Cause:
     """Leaked state does the same whenever the same calls are made. Chance does not."""
-    if miss.history is None or miss.history.length < 2:
+    if miss.transcript is None or miss.transcript.length < 2:
         return Cause.CHANCE
-    requests = miss.history.requests[: miss.history.length]
+    requests = miss.transcript.requests[: miss.transcript.length]
     for seed in range(1, replays + 1):
-        with _seeded(runner, seed):
-            replayed = _last_outcome(runner, requests)
+        with runner.another(seed) as other:  # Or a failure that hangs on chance would repeat too.
+            replayed = _last_outcome(other, requests)
             if (replayed.board, replayed.verdict) != (miss.outcome.board, miss.outcome.verdict):
                 return Cause.CHANCE
-            if afresh(runner, miss.case):
+            if afresh(other, miss.case):
                 return Cause.CHANCE
     return Cause.EARLIER_CALL
 
@@ -54,10 +53,10 @@ def _comes_and_goes(runner: Runner, miss: Miss) -> bool:
     passes = _passes_when_repeated(runner, miss)
     if not any(passes):
         return False
-    with _seeded(runner, 1):
-        if afresh(runner, miss.case) is None:
+    with runner.another(seed=1) as reseeded:
+        if afresh(reseeded, miss.case) is None:
             return True
-        others = _passes_when_repeated(runner, miss)
+        others = _passes_when_repeated(reseeded, miss)
     return any(one != other for one, other in zip(passes, others, strict=False))
 
 
@@ -73,22 +72,5 @@ def _passes_when_repeated(runner: Runner, miss: Miss) -> list[bool]:
 
 
 def _passes_without_scratch(runner: Runner, loaded: Loaded, miss: Miss) -> bool:
-    skipped = runner.skipped_lines
-    runner.skipped_lines = skipped | dict.fromkeys(loaded.scratch_lines, "scratch code")
-    try:
-        return afresh(runner, miss.case) is None
-    finally:
-        runner.skipped_lines = skipped
-        runner.close()
-
-
-@contextmanager
-def _seeded(runner: Runner, seed: int) -> Iterator[None]:
-    """New workers with other random numbers, or a failure that hangs on them would repeat too."""
-    runner.close()
-    runner.seed = seed
-    try:
-        yield
-    finally:
-        runner.seed = 0
-        runner.close()
+    with runner.another(skipping=dict.fromkeys(loaded.scratch_lines, "scratch code")) as other:
+        return afresh(other, miss.case) is None

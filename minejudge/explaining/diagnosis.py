@@ -4,12 +4,12 @@ from itertools import pairwise
 
 from minejudge.explaining.evidence import Evidence
 from minejudge.explaining.miss import Miss
-from minejudge.explaining.mistakes import Mistake, mistakes
+from minejudge.explaining.mistakes import mistakes
 from minejudge.kata.board import Position
 from minejudge.kata.cases import Case, generated
-from minejudge.kata.verdict import Verdict
+from minejudge.kata.verdict import Mistake, Verdict
 from minejudge.languages.language import Language
-from minejudge.runner.outcome import Fault
+from minejudge.runner.outcome import Clocks, Fault, Usage
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
@@ -30,8 +30,8 @@ def diagnose(runner: Runner, language: Language, miss: Miss) -> Mistake | None:
     if miss.is_leak:
         words = f"state leaks between calls: {language.shared_state} remembers the last board"
         return Mistake("state-leaks", words)
-    if miss.outcome.slip:
-        return Mistake(*miss.outcome.slip)
+    if miss.outcome.mistake:
+        return miss.outcome.mistake
     if miss.verdict in (Verdict.TLE, Verdict.MLE):
         explodes = _repeats_explode if can_trace else _time_explodes
         return MARKS_LATE if miss.cells > 9 and explodes(runner) else None
@@ -55,7 +55,8 @@ def _recurses_over_the_same_cells(runner: Runner, can_trace: bool) -> bool:
         return False
     for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3), (4, 4)]:
         outcome = runner.call(_empty(rows, cols).position, Mode.TRACE if can_trace else Mode.SOLVE)
-        if outcome.fault is not Fault.STACK or (outcome.usage and outcome.usage.reads < 500):
+        usage = outcome.found(Usage)
+        if outcome.fault is not Fault.STACK or (usage and usage.reads < 500):
             return False
     return True
 
@@ -66,13 +67,14 @@ def _repeats_explode(runner: Runner) -> bool:
     for side in range(3, 8):
         case = _empty(side, side)
         outcome = runner.call(case.position, Mode.TRACE)
-        if outcome.against(case.expected) is not Verdict.AC or not outcome.usage:
+        usage = outcome.found(Usage)
+        if outcome.against(case.expected) is not Verdict.AC or not usage:
             return False
-        cells = dict.fromkeys((r, c) for r, c, _ in outcome.usage.order)
+        cells = dict.fromkeys((r, c) for r, c, _ in usage.order)
         rings = list(map(max, cells))
         if not cells or rings != sorted(rings):
             return False
-        visits.append((outcome.usage.reads + outcome.usage.writes) / side**2)
+        visits.append((usage.reads + usage.writes) / side**2)
         if visits[-1] > 2000 and len(visits) > 2:  # The next board could take too long.
             break
     growth = [later / earlier for earlier, later in pairwise(visits)]
@@ -85,9 +87,10 @@ def _time_explodes(runner: Runner) -> bool:
     for side in range(4, 20):
         case = _empty(side, side)
         outcome = runner.call(case.position, Mode.TIME)
-        if outcome.against(case.expected) is not Verdict.AC or not outcome.clocks:
+        clocks = outcome.found(Clocks)
+        if outcome.against(case.expected) is not Verdict.AC or not clocks:
             return False
-        times.append(outcome.clocks.wall)
+        times.append(clocks.wall)
         if times[-1] > 0.05 and len(times) > 3:
             return times[-1] > 8 * times[-4]
     return False

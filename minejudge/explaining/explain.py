@@ -14,7 +14,7 @@ from minejudge.kata.board import FACES, count
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
 from minejudge.languages.registry import PYTHON
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
 from minejudge.results.model import Counterexample, SolutionResult
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.runner import Runner
@@ -31,7 +31,6 @@ class Findings(NamedTuple):
 def explain(
     result: SolutionResult, source: Source, runner: Runner, loaded: Loaded, findings: Findings
 ) -> SolutionResult:
-    runner.allows_one_offs = False  # The verdict is in: no hang is worth waiting out.
     failure, smallest = _failure_and_smallest(runner, loaded, findings)
     shown = smallest or failure
     if not failure.case.extended and (why := why_not_standard(failure.case.position)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from minejudge.kata.board import AROUND, Cell, Grid, Position, shape
 
-Steps = tuple[Cell, ...]
+Directions = tuple[Cell, ...]
 # From the cell reached, the step that led there and the board's shape: is it taken to be on it?
 Bounds = Callable[[Cell, Cell, Cell], bool]
 
@@ -18,8 +18,8 @@ def on_board(cell: Cell, step: Cell, size: Cell) -> bool:
 class Misreading:
     """With no arguments, the true rules of the standard suite."""
 
-    count_steps: Steps = AROUND
-    flood_steps: Steps = AROUND
+    count_steps: Directions = AROUND
+    flood_steps: Directions = AROUND
     count_bounds: Bounds = on_board
     flood_bounds: Bounds = on_board
     checks_click: bool = False  # The clicked cell must pass `flood_bounds` too.
@@ -42,7 +42,7 @@ class Misreading:
         return tuple(map("".join, cells))
 
     def _click(self, cells: list[list[str]], row: int, col: int, size: Cell) -> None:
-        def around(r: int, c: int, steps: Steps, bounds: Bounds) -> list[Cell]:
+        def around(r: int, c: int, steps: Directions, bounds: Bounds) -> list[Cell]:
             return [
                 (r + dr, c + dc) for dr, dc in steps if bounds((r + dr, c + dc), (dr, dc), size)
             ]

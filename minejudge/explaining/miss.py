@@ -9,7 +9,7 @@ from minejudge.kata.cases import Case
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Failure
 from minejudge.runner.outcome import Outcome
-from minejudge.runner.runner import History, Runner
+from minejudge.runner.runner import Runner, Transcript
 
 
 class Cause(Enum):
@@ -33,7 +33,7 @@ _WORDS = {
 class Miss(NamedTuple):
     case: Case
     outcome: Outcome
-    history: History | None = None  # What its worker had been asked, this case last.
+    transcript: Transcript | None = None  # What its worker had been asked, this case last.
     cause: Cause = Cause.BOARD
 
     @property

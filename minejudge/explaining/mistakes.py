@@ -8,25 +8,21 @@ that fails. Scripts rely on the ids, so an id is never changed.
 
 from collections.abc import Callable, Iterator
 from itertools import combinations, permutations, product
-from typing import Any, NamedTuple
+from typing import Any
 
 from minejudge.explaining import symptoms
 from minejudge.explaining.evidence import Evidence, Trial
-from minejudge.explaining.misreading import Bounds, Misreading, Steps, on_board
+from minejudge.explaining.misreading import Bounds, Directions, Misreading, on_board
 from minejudge.explaining.symptoms import is_digit, is_square
 from minejudge.kata.board import AROUND, FACES, SYMBOLS, Cell, shape
-from minejudge.kata.words import listed
+from minejudge.kata.english import listed
+from minejudge.kata.verdict import Mistake
 
 Test = Callable[[Evidence], bool]
 
 STRAIGHT = tuple(step for step in AROUND if 0 in step)
 EDGES = ("the top row", "the left column", "the bottom row", "the right column")
 WAYS = ("up-left", "up", "up-right", "left", "right", "down-left", "down", "down-right")
-
-
-class Mistake(NamedTuple):
-    id: str
-    words: str
 
 
 Known = Iterator[tuple[Mistake, Test]]
@@ -218,7 +214,7 @@ def skipping(edges: tuple[str, ...], only_outwards: bool) -> Bounds:
     return bounds
 
 
-def faulty_directions() -> Iterator[tuple[Steps, Mistake]]:
+def faulty_directions() -> Iterator[tuple[Directions, Mistake]]:
     def named(*steps: Cell) -> str:
         return listed([f"{WAYS[AROUND.index(step)]} {step}" for step in steps])
 

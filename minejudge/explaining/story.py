@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from minejudge.explaining.miss import Miss
 from minejudge.kata.board import differences
+from minejudge.kata.english import listed
 from minejudge.kata.verdict import Verdict
-from minejudge.kata.words import listed
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
 from minejudge.runner.outcome import Steps
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
@@ -28,7 +28,7 @@ def tell(source: Source, runner: Runner, miss: Miss) -> Story | None:
     if Mode.STORY not in source.language.modes or miss.cells > MOST_CELLS or has_own_line:
         return None
     followed = runner.call(miss.case.position, Mode.STORY)
-    steps = followed.steps
+    steps = followed.found(Steps)
     if steps is None:
         return None
     if miss.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from minejudge.explaining.evidence import Evidence, Trial
 from minejudge.kata.board import FACES, shape, transpose
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.outcome import Fault
+from minejudge.runner.outcome import Fault, Usage
 
 FIRST, LAST = 0, -1
 
@@ -92,7 +92,7 @@ def fails_only_below_zero(evidence: Evidence) -> bool:
     if not evidence.every_failure(lambda trial: touches(trial, FIRST)) or not evidence.traced:
         return False
     for trial in evidence.traced:
-        if trial.outcome.usage and trial.outcome.usage.negative:
+        if (usage := trial.outcome.found(Usage)) and usage.negative:
             if not touches(trial, FIRST):  # Then it uses board[-1] on purpose.
                 return False
         elif trial.failed:

@@ -6,7 +6,6 @@ its content, so damage is noticed. A cache that is missing or read-only costs on
 
 import hashlib
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,18 +31,19 @@ def key(*ingredients: str | bytes) -> str:
     return digest.hexdigest()[:32]
 
 
-def cached(name: str, make: Callable[[], bytes]) -> bytes:
+def load(name: str) -> bytes | None:
     path = folder() / name
     with suppress(OSError):
-        if path.is_file():
-            stored = path.read_bytes()
-            content = stored[_HASH_LENGTH:]
-            if stored[:_HASH_LENGTH] == _hash(content):
-                return content
-    content = make()
+        stored = path.read_bytes() if path.is_file() else b""
+        if stored[:_HASH_LENGTH] == _hash(stored[_HASH_LENGTH:]):
+            return stored[_HASH_LENGTH:]
+    return None
+
+
+def store(name: str, content: bytes) -> bytes:
     with suppress(InputError, OSError):
-        path.unlink(missing_ok=True)
-        writing.write(path, _hash(content) + content)
+        (folder() / name).unlink(missing_ok=True)
+        writing.write(folder() / name, _hash(content) + content)
         _evict_oldest()
     return content
 

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from minejudge.files import reading, relaxed_json, walking, writing
+from minejudge.files import inputs, relaxed_json, walking, writing
 from minejudge.kata.board import Grid
 from minejudge.kata.cases import Case, make_case
 from minejudge.kata.errors import InputError, blaming
@@ -42,7 +42,7 @@ def read_all(paths: Iterable[Path]) -> list[Case]:
 
 
 def read(path: Path) -> list[Case]:
-    text = reading.read_text(path)
+    text = inputs.read_text(path)
     with blaming(path):
         if cases := parse(text):
             return cases
@@ -161,7 +161,7 @@ def add(path: Path, cases: Sequence[Case]) -> Addition:
 
 
 def _add(path: Path, cases: Sequence[Case]) -> Addition:
-    text = reading.read_text(path) if os.path.exists(path) else ""
+    text = inputs.read_text(path) if os.path.exists(path) else ""
     with blaming(path):
         kept = parse(text)
     known, is_new = {case.position for case in kept}, []
@@ -173,7 +173,7 @@ def _add(path: Path, cases: Sequence[Case]) -> Addition:
     if not any(is_new):
         return Addition(is_new, None)
     rendered, backup = render(kept), None
-    if len(rendered) > reading.MAX_BYTES:
+    if len(rendered) > inputs.MAX_BYTES:
         raise InputError(f"{path}: would grow past the size limit; use another file (--into)")
     if relaxed_json.has_comments(text):
         names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from minejudge.files.text import decode
+from minejudge.files.inputs import decode
 from minejudge.files.walking import TOOL_FOLDERS, belongs_to_a_tool
 from minejudge.kata.errors import InputError, cause_of
 

@@ -1,17 +1,17 @@
 """Grading many solutions side by side."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self
 
 from minejudge.grading.exam import Exam
+from minejudge.grading.examiner import Turns
 from minejudge.grading.grade import grade, unloadable
-from minejudge.grading.turns import Turns
-from minejudge.languages.source import Solution, Source
+from minejudge.reading.source import Solution, Source
 from minejudge.results.model import SolutionResult
 from minejudge.runner.limits import Limits
-from minejudge.runner.machine import usable_cores
 from minejudge.runner.outcome import StoppedError
 from minejudge.runner.runner import Runner
 
@@ -76,3 +76,8 @@ class Batch:
             for future in finished:
                 future.result()  # An error of the judge's own ends the batch at once.
         return [future.result() for future in self._futures]
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -1,19 +1,65 @@
 """Puts questions to one solution, and makes sure that a time-out is the solution's own doing."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from minejudge.explaining.miss import Cause, Miss, afresh
-from minejudge.grading.questions import Questions
-from minejudge.grading.turns import Turns
+from minejudge.kata.cases import Case, generated
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.outcome import Outcome
-from minejudge.runner.runner import History, Runner, read_plain
+from minejudge.runner.runner import Pace, Runner, Transcript, read_plain
 
 MOST_TIME_OUTS = 2
 MOST_CRASHES = 5
+
+
+class Turns:
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._seats = threading.Semaphore(jobs)
+        self._door = threading.Lock()  # Held while someone gathers all the seats.
+
+    @contextmanager
+    def shared(self) -> Iterator[None]:
+        with self._door:
+            self._seats.acquire()
+        try:
+            yield
+        finally:
+            self._seats.release()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """From inside `shared`: wait until all the others have finished or are waiting too."""
+        self._seats.release()
+        with self._door:
+            for _ in range(self._jobs):
+                self._seats.acquire()
+            try:
+                yield
+            finally:
+                for _ in range(self._jobs - 1):
+                    self._seats.release()
+
+
+class Questions(NamedTuple):
+    requests: list[bytes]
+    answers: list[bytes]  # The plain reply that a right solution gives to each.
+    stored: Sequence[Case] = ()  # Generated cases are not kept: they are made again when needed.
+
+    @classmethod
+    def of(cls, cases: Sequence[Case]) -> "Questions":
+        requests = [protocol.request(case.position) for case in cases]
+        return cls(requests, [protocol.plain_reply(case.expected) for case in cases], cases)
+
+    def case(self, number: int) -> Case:
+        if self.stored:
+            return self.stored[number]
+        return generated(protocol.position_in(self.requests[number]))
 
 
 @dataclass
@@ -44,10 +90,10 @@ def is_too_costly(tally: Tally) -> bool:
 
 
 class Examiner:
-    def __init__(self, runner: Runner, turns: Turns | None) -> None:
+    def __init__(self, runner: Runner, turns: Turns | None, pace: Pace = Pace.PATIENT) -> None:
         """With no `turns`, a time-out stands without a retry."""
         self.runner = runner
-        self._turns = turns
+        self._turns, self._pace = turns, pace
         self._has_failed = False  # From then on, no time-out can change the verdict.
 
     def ask(self, questions: Questions, seconds: float, until: Callable[[Tally], bool]) -> Tally:
@@ -85,10 +131,11 @@ class Examiner:
 
     def _note_failure(self) -> None:
         self._has_failed = True
-        self.runner.allows_one_offs = False
+        if self._pace is Pace.PATIENT:
+            self._pace = Pace.STRICT
 
     def _first_tries(self, questions: Questions, done: int) -> Generator[int | Miss]:
-        with closing(self.runner.replies(questions.requests[done:])) as replies:
+        with closing(self.runner.replies(questions.requests[done:], self._pace)) as replies:
             for reply in replies:
                 run: Sequence[bytes | Outcome] = [reply] if isinstance(reply, Outcome) else reply
                 if run == questions.answers[done : done + len(run)]:
@@ -96,8 +143,8 @@ class Examiner:
                 else:
                     asked_before = len(self.runner.answered) - len(run)
                     for offset, each in enumerate(run):
-                        history = History(self.runner.answered, asked_before + offset + 1)
-                        yield _mark(questions, done + offset, each, history)
+                        transcript = Transcript(self.runner.answered, asked_before + offset + 1)
+                        yield _mark(questions, done + offset, each, transcript)
                 done += len(run)
 
     def _retry_alone(self, miss: Miss) -> Miss | None:
@@ -113,10 +160,10 @@ class Examiner:
         return again
 
     def _hangs_after_earlier_calls(self, miss: Miss) -> bool:
-        if miss.history is None or miss.history.length < 2:
+        if miss.transcript is None or miss.transcript.length < 2:
             return False
         self.runner.close()
-        requests = miss.history.requests[: miss.history.length]
+        requests = miss.transcript.requests[: miss.transcript.length]
         with closing(self.runner.replies(requests)) as replies:
             return any(
                 isinstance(reply, Outcome) and reply.verdict is Verdict.TLE for reply in replies
@@ -124,7 +171,7 @@ class Examiner:
 
 
 def _mark(
-    questions: Questions, number: int, reply: bytes | Outcome, history: History
+    questions: Questions, number: int, reply: bytes | Outcome, transcript: Transcript
 ) -> int | Miss:
     answer = questions.answers[number]
     if reply == answer:
@@ -133,4 +180,4 @@ def _mark(
         reply = read_plain(reply, questions.requests[number])
     if not reply.verdict and reply.board and protocol.plain_reply(reply.board) == answer:
         return 1
-    return Miss(questions.case(number), reply, history)
+    return Miss(questions.case(number), reply, transcript)

@@ -11,15 +11,13 @@ from hypothesis.errors import NoSuchExample
 
 from minejudge.explaining.explain import Findings, explain
 from minejudge.explaining.miss import Miss
-from minejudge.grading.examiner import Examiner, has_a_miss
-from minejudge.grading.questions import Questions
-from minejudge.grading.sweep import Sweeper
-from minejudge.grading.turns import Turns
+from minejudge.grading.examiner import Examiner, Questions, Turns, has_a_miss
+from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import HIDDEN, Position, paint
 from minejudge.kata.cases import generated
 from minejudge.kata.rules import STANDARD_SIDE, play
 from minejudge.kata.sweep import FRESH_CELLS
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError

@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from minejudge.grading.exam import Exam
-from minejudge.grading.examiner import Examiner, Tally, has_a_miss, is_too_costly
-from minejudge.grading.sweep import Swept
-from minejudge.grading.turns import Turns
+from minejudge.grading.examiner import Examiner, Tally, Turns, has_a_miss, is_too_costly
+from minejudge.grading.sweeper import Swept
+from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
-from minejudge.kata.words import plural
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Runner
+from minejudge.runner.runner import Pace, Runner
 
 
 def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
@@ -31,6 +30,7 @@ def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionR
         total=total,
         notes=loaded.notes,
         left_out=loaded.left_out,
+        caveat=loaded.caveat,
     )
     if stored.run < total and not stored.misses:
         message = f"too slow overall: {stored.run} of {total} cases took all of {seconds:g} s"
@@ -65,13 +65,13 @@ def grade_alone(source: Source, exam: Exam) -> SolutionResult:
 def is_accepted(source: Source, exam: Exam) -> bool:
     """Whether it passes every stored case and the whole sweep. It ends at the first miss."""
     assert exam.sweeper
-    with source.runner(replace(exam.limits, patience=0)) as runner:
-        examiner = Examiner(runner, None)
+    with source.runner(exam.limits) as runner:
+        examiner = Examiner(runner, None, Pace.STRICT)
         stored = examiner.ask(exam.deciding, exam.stored_seconds, until=has_a_miss)
         if stored.passed < len(exam.deciding.requests):
             return False
-        with runner.hurried():
-            swept = examiner.ask(exam.sweeper.questions, exam.sweep_seconds, until=has_a_miss)
+        examiner = Examiner(runner, None, Pace.HURRIED)
+        swept = examiner.ask(exam.sweeper.questions, exam.sweep_seconds, until=has_a_miss)
         return swept.passed == exam.sweeper.total
 
 
@@ -115,9 +115,9 @@ def _depth_note(source: Source, runner: Runner, exam: Exam) -> str | None:
 
 
 def _extended_note(runner: Runner, exam: Exam) -> str | None:
-    runner.allows_one_offs = False
+    examiner = Examiner(runner, None, Pace.STRICT)
     total = len(exam.advisory.requests)
-    tally = Examiner(runner, None).ask(exam.advisory, exam.extended_seconds, until=is_too_costly)
+    tally = examiner.ask(exam.advisory, exam.extended_seconds, until=is_too_costly)
     if tally.passed == total:
         return None
     why = f'; fails "{tally.misses[0].case.name}"' if tally.misses else " in the time allowed"

@@ -9,8 +9,8 @@ from pathlib import Path
 from minejudge.files.walking import walk
 from minejudge.files.workspace import Workspace
 from minejudge.files.writing import real
-from minejudge.languages import lookup
-from minejudge.languages.source import Solution, Source
+from minejudge.reading import lookup
+from minejudge.reading.source import Solution, Source
 
 LOOK_MILLISECONDS = 30
 POLL_SECONDS = 0.2

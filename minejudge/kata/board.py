@@ -70,3 +70,17 @@ def differences(one: Grid, other: Grid) -> Iterator[Cell]:
         if mine != yours:
             pairs = enumerate(zip(mine, yours, strict=False))
             yield from ((r, c) for c, (a, b) in pairs if a != b)
+
+
+def describe_difference(expected: Grid, actual: Grid) -> str:
+    """One sentence, for two unequal boards of one shape."""
+    cells = list(differences(expected, actual))
+    r, c = cells[0]
+    first = f"cell {[r, c]} is {actual[r][c]!r} and should be {expected[r][c]!r}"
+    if len(cells) == 1:
+        return first
+    if all(actual[r][c] == "E" for r, c in cells):
+        return f"{len(cells):,} cells stay hidden that should open: {first}"
+    if all(expected[r][c] in HIDDEN for r, c in cells):
+        return f"{len(cells):,} cells open that should stay hidden: {first}"
+    return f"{len(cells):,} cells differ: {first}"

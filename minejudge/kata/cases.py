@@ -12,9 +12,9 @@ from minejudge.kata.board import (
     dimensions,
     shape,
 )
+from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.rules import reveal, why_not_standard
-from minejudge.kata.words import plural
 
 MAX_CELLS = 1_000_000
 

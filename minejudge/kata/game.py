@@ -16,9 +16,9 @@ from minejudge.kata.board import (
     neighbours,
     paint,
 )
+from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import cover, face, reveal
-from minejudge.kata.words import plural
 
 MAX_SIDE = 99
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}

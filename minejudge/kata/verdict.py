@@ -1,6 +1,7 @@
-"""The seven verdicts."""
+"""The seven verdicts, and the mistake that may be behind one."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Verdict(StrEnum):
@@ -29,3 +30,8 @@ class Verdict(StrEnum):
             "TLE": "Time limit exceeded",
             "AC": "Accepted",
         }[self]
+
+
+class Mistake(NamedTuple):
+    id: str  # Scripts rely on it, so it is never changed.
+    words: str

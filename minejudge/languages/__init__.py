@@ -1,1 +1,1 @@
-"""Which files are solutions, and how each becomes a program. One folder for each language."""
+"""How code becomes a program. One folder for each language, with only what is true of it."""

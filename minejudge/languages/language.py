@@ -2,17 +2,16 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.files import reading
+from minejudge.files import inputs
 from minejudge.kata.board import Position
-from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
-from minejudge.results.model import Failure
+from minejudge.languages.outline import Block
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
@@ -20,6 +19,21 @@ from minejudge.runner.protocol import Mode
 
 MAX_SOURCE_BYTES = 2**20
 MOST_HELPERS = 100
+MOST_NEIGHBOURS = 200
+MOST_COPIED_BYTES = 16 * 2**20
+RULES = """\
+Minesweeper: return the board as it stands after one click on board[row][col].
+
+    M  hidden mine     E  hidden empty cell     X  the mine that was clicked
+    B  revealed, no mine among its 8 neighbours     1-8  revealed, that many mines beside it
+
+A click on M turns it into X. A click on E turns it into its digit or, with no mine beside it,
+into B; and then every E beside it is revealed by the same rule.
+
+    E E E                        B B B
+    E E E   click = [0, 0]  ->   B 1 1
+    E E M                        B 1 M
+"""
 
 
 class Purpose(Enum):
@@ -28,65 +42,54 @@ class Purpose(Enum):
 
 
 class Code(NamedTuple):
-    """A solution's code, out of whatever document held it."""
+    """One reading of a solution's file. Every line is where it is in the file."""
 
     path: Path
     text: str
     pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
+    home: Path | None = None  # Where given, it may have no helper outside this folder.
+
+    @property
+    def folder(self) -> Path:
+        """What it must be able to read."""
+        return self.home or self.path.parent
+
+
+class Rescue(NamedTuple):
+    """Another way to read a text that was refused. It keeps every line in its place."""
+
+    note: str
+    apply: Callable[[str], str]
+    is_local: bool = False  # Whether it is for those blocks alone that do not parse.
 
 
 class MissingToolchainError(InputError):
     """This machine cannot run the language. The message says what to install."""
 
 
-class Candidate(NamedTuple):
-    """A version of a file that is one edit away."""
-
-    text: str
-    line: int
-    cost: float  # The lower, the likelier it is what a teacher would write.
-
-
-class Repairs(ABC):
-    """What a language offers for `explain` and `debug`."""
-
-    @abstractmethod
-    def candidates(self, text: str) -> list[Candidate]: ...
-
-    @abstractmethod
-    def screener(self, code: Code, cases: Sequence[Case]) -> Program:
-        """A worker that answers `try`, by these cases."""
-
-    @abstractmethod
-    def debugger(self, code: Code, failure: Failure, scratch: Path) -> list[str]:
-        """The command that runs this failure under a debugger, in the user's terminal."""
-
-
 class Language(ABC):
     name: str  # As the JSON and `new --language` spell it.
     title: str
     suffixes: tuple[str, ...]  # The usual one first.
+    products: tuple[str, ...] = ()  # The suffixes of what its compiler writes.
     labels: tuple[str, ...]  # What a Markdown fence or a notebook may call it.
+    rescues: tuple[Rescue, ...] = ()  # Its own, which follow those of every language.
     modes: frozenset[Mode] = frozenset()  # What its worker can do beyond solving and timing.
-    repairs: Repairs | None = None
-    has_jit: bool = False  # Whether calls keep getting faster for a while.
+    has_jit = False  # Whether calls keep getting faster for a while.
+    picks_as_it_loads = False  # Whether its worker chooses among the versions in a file.
     shared_state: str  # Where a solution in it can remember the last board.
-
-    @abstractmethod
-    def defines_solution(self, text: str) -> bool:
-        """Whether a text in this language has what looks like a definition of the solution."""
-
-    def is_written_in(self, text: str) -> bool:
-        """Whether a text of unknown language has such a definition in this one."""
-        return self.defines_solution(text)
 
     @abstractmethod
     def toolchain(self) -> str:
         """The name and version of what runs it. Raises MissingToolchainError."""
 
     @abstractmethod
+    def blocks(self, text: str) -> Sequence[Block]:
+        """For any text at all, in a time that is in proportion to it."""
+
+    @abstractmethod
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        """Raises StoppedError, with the verdict CE, for code that does not compile."""
+        """Of the text just as it is. Raises CompileError."""
 
     @abstractmethod
     def stub(self, leetcode: bool) -> str:
@@ -97,25 +100,34 @@ class Language(ABC):
         """Code that calls the solution on this position, and prints the answer."""
 
     @abstractmethod
-    def is_whole(self, text: str) -> bool:
-        """Whether the text is code from end to end, so that any Markdown in it is only quoted."""
-
-    def stands_alone(self, path: Path) -> bool:
-        """Whether such a file in a folder is someone's attempt even if it defines no solution."""
-        return False
-
     def imported(self, path: Path, text: str) -> list[Path]:
-        """The neighbours that this file asks for by name. They need not exist."""
-        return []
+        """The files that this one asks for by name. They need not exist."""
 
-    def helpers(self, code: Code) -> list[Path]:
-        """The neighbours that the code imports, and that those import."""
-        texts = {code.path: code.text}
-        found = [code.path]
+    def helpers(self, code: Code) -> dict[Path, str]:
+        """The texts of the files that the code imports, and that those import."""
+        texts, found = {code.path: code.text}, [code.path]
         for file in found:
-            for path in self.imported(file, texts[file]):
-                if path not in texts and os.path.isfile(path) and len(found) <= MOST_HELPERS:
+            for asked in self.imported(file, texts[file]):
+                path = Path(os.path.normpath(asked))
+                is_allowed = code.home is None or path.is_relative_to(code.home)
+                if is_allowed and path not in texts and os.path.isfile(path):
                     with suppress(InputError):
-                        texts[path] = reading.read_text(path, MAX_SOURCE_BYTES)
-                        found.append(path)
-        return found[1:]
+                        texts[path] = inputs.read_text(path, MAX_SOURCE_BYTES)
+                        found += [path] if len(found) <= MOST_HELPERS else []
+        return {path: texts[path] for path in found[1:]}
+
+    def neighbours(self, code: Code) -> dict[Path, bool]:
+        """The files beside it, which it may open by their relative names; and which to copy.
+
+        One that the code names is copied, so that writing to it works and harms nothing. Other
+        sources come only if they are named: a class's folder has hundreds.
+        """
+        named, others, room = {}, {}, MOST_COPIED_BYTES
+        with suppress(OSError):
+            for path in sorted(code.path.parent.iterdir()):
+                if path.name in code.text:
+                    named[path] = os.path.isfile(path) and path.stat().st_size <= room
+                    room -= path.stat().st_size if named[path] else 0
+                elif not path.name.startswith(".") and not path.name.endswith(self.suffixes):
+                    others[path] = False
+        return named | dict(list(others.items())[:MOST_NEIGHBOURS])

@@ -11,7 +11,7 @@ from minejudge.languages.python.language import Python
 PYTHON = Python()
 # Where a text could be in several, the first stands.
 LANGUAGES: dict[str, Language] = {
-    each.name: each for each in [PYTHON, Cpp(), Java(), TypeScript(), JavaScript()]
+    each.name: each for each in [PYTHON, Cpp(), Java(), JavaScript(), TypeScript()]
 }
 
 
@@ -22,7 +22,3 @@ def by_suffix(path: Path) -> Language | None:
 
 def by_label(label: str) -> Language | None:
     return next((each for each in LANGUAGES.values() if label.lower() in each.labels), None)
-
-
-def by_content(text: str) -> Language | None:
-    return next((each for each in LANGUAGES.values() if each.is_written_in(text)), None)

@@ -4,19 +4,21 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.files import formats, walking
+from minejudge.files import walking
 from minejudge.files.unpacking import Unpacker
+from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError
-from minejudge.kata.words import listed
 from minejudge.languages import registry
-from minejudge.languages.discovery import is_readable_format, is_test
-from minejudge.languages.source import Source
+from minejudge.languages.outline import entries_in
 from minejudge.marking.roster import Student, Upload
+from minejudge.reading import formats
+from minejudge.reading.discovery import is_readable_format, is_test
+from minejudge.reading.documents import NOTEBOOK
+from minejudge.reading.source import Source
 
 _SET_ASIDE = re.compile(
     r"(?:\b|_)(?:old|backup|bak|copy|draft|starter|template|stub)(?:\b|_)", re.I
 )
-_WRITES_A_SYMBOL = re.compile(r"""["'\u2018\u201c][BX]|\bimport\b.*\w\s*\n[\s\S]*\breturn \w+\(""")
 _USUAL_NAMES = ("solution", "minesweeper", "main")
 
 
@@ -27,6 +29,7 @@ class Choice(NamedTuple):
     is_late: bool
     had_rivals: bool = False  # Other files held a solution too.
     is_for_the_teacher: bool = False  # There may be work here that this machine cannot grade.
+    home: Path | None = None  # The folder with all of the student's files.
 
 
 class _Candidate(NamedTuple):
@@ -88,7 +91,7 @@ def stage_and_choose(student: Student, folder: Path) -> Choice:
     except InputError as error:
         return Choice(None, file, f"not marked: {error}", is_late, is_for_the_teacher=True)
     had_rivals = versions > 1 or sum(each.is_solving for each in candidates) > 1
-    return Choice(best.path, file, why, is_late, had_rivals)
+    return Choice(best.path, file, why, is_late, had_rivals, home=folder)
 
 
 def _upload_of(path: Path, folder: Path, uploads: list[Upload]) -> Upload:
@@ -102,11 +105,12 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     if not is_readable_format(path) or path.stem in ("setup", "__init__"):
         return None
     source, is_code = Source.at(path), registry.by_suffix(path) is not None
-    is_solving = source.language.defines_solution(source.text)
-    is_written = bool(_WRITES_A_SYMBOL.search(source.text[:50_000]))
+    blocks = source.language.blocks(source.text)
+    entries = source.entries or ([] if is_test(path) else entries_in(blocks))  # Or it imports one.
+    is_solving, is_written = bool(entries), not all(each.is_outline for each in entries)
     in_tests = not {"test", "tests"}.isdisjoint(relative.parts[:-1])
     in_tests |= is_test(path) and not is_solving  # A beginner may call the solution test.py.
-    is_attempt = is_code or path.suffix.lower() == ".ipynb"
+    is_attempt = is_code or path.suffix.lower() == NOTEBOOK
     if in_tests or not (is_attempt or (is_solving and is_written)):
         return None
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)

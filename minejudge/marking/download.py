@@ -14,10 +14,10 @@ from minejudge.files.walking import Skipped
 from minejudge.files.writing import real
 from minejudge.kata.errors import InputError, blaming
 from minejudge.languages import registry
-from minejudge.languages.discovery import holds_solution
-from minejudge.languages.source import Source
 from minejudge.marking.choosing import Choice, stage_and_choose
 from minejudge.marking.roster import Student, as_one_student, roster
+from minejudge.reading.discovery import holds_solution
+from minejudge.reading.source import Source
 
 
 class Submission(NamedTuple):

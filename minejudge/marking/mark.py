@@ -1,32 +1,53 @@
 """Marking a class: find each student's solution, grade it, and add the hidden cases."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from minejudge.explaining.miss import worst
-from minejudge.files import case_files
-from minejudge.files.workspace import Workspace
+from minejudge.files import cache, case_files
+from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
 from minejudge.grading.batch import Batch
-from minejudge.grading.exam import Exam
-from minejudge.grading.examiner import Examiner, is_too_costly
+from minejudge.grading.exam import Exam, Setting
+from minejudge.grading.examiner import Examiner, Questions, Turns, is_too_costly
 from minejudge.grading.grade import grade
-from minejudge.grading.questions import Questions
-from minejudge.grading.setting import Setting
-from minejudge.grading.sweep import Sweeper
-from minejudge.grading.turns import Turns
+from minejudge.grading.reporting import new_report
+from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.cases import Case
+from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
-from minejudge.kata.words import plural
-from minejudge.languages.source import Solution, Source
 from minejudge.marking.download import Submission, submissions
-from minejudge.marking.score import Hidden, score
-from minejudge.marking.secrets import secrets
+from minejudge.reading.source import Solution, Source
 from minejudge.results.model import Report, SolutionResult, StudentMark
-from minejudge.runner.runner import Runner
-from minejudge.timing.reports import new_report
+from minejudge.runner.runner import Pace, Runner
+
+FULL = 100
+MOST_WITHOUT_ACCEPTANCE = 90
+
+_PACKAGE = Path(__file__).parents[1]
+_WITH_SOLUTIONS = ("solutions", "examples", "tests", "benchmarks", "reports", ".git")
+_ORACLES = ("kata/rules.py", "kata/__pycache__", "explaining")
+
+
+class Hidden(NamedTuple):
+    """How a solution did on the hidden cases."""
+
+    passed: int = 0
+    total: int = 0
+    # Those where the click changes nothing earn no share, as doing nothing passes them.
+    idle_passed: int = 0
+    idle_total: int = 0
+
+
+def score(result: SolutionResult, hidden: Hidden) -> int:
+    if result.is_accepted:
+        return FULL
+    passed = result.passed + hidden.passed - hidden.idle_passed
+    total = result.total + hidden.total - hidden.idle_total
+    return MOST_WITHOUT_ACCEPTANCE * passed // total if total else 0
 
 
 def mark(
@@ -50,7 +71,9 @@ def mark(
     with tempfile.TemporaryDirectory(prefix="minejudge-") as scratch:
         not_work = [*hidden_paths, *outputs, workspace.reports]
         found, strays = submissions(download, Path(scratch), is_one_student, not_work)
-        solutions = [Solution(name, choice.path) for name, choice in found if choice.path]
+        solutions = [
+            Solution(name, choice.path, home=choice.home) for name, choice in found if choice.path
+        ]
         with Batch(solutions, limits, jobs, marker.grade) as batch:
             batch.begin(exam)
             graded = {result.name: result for result in batch.results(progress)}
@@ -79,7 +102,8 @@ class _Marker:
         if not total:
             return result
         runner.close()
-        tally = Examiner(runner, turns).ask(self._questions, exam.stored_seconds, is_too_costly)
+        examiner = Examiner(runner, turns, Pace.PATIENT if result.is_accepted else Pace.STRICT)
+        tally = examiner.ask(self._questions, exam.stored_seconds, is_too_costly)
         idle_run = max(0, tally.run - (total - self._idle_total))
         idle_passed = idle_run - sum(miss.case in self._idle for miss in tally.misses)
         self._tallies[source.name] = Hidden(tally.passed, total, idle_passed, self._idle_total)
@@ -115,9 +139,20 @@ class _Marker:
             score=score(result, hidden),
             late=choice.is_late,
             mistake=result.mistake,
-            message="; ".join(filter(None, [result.message, choice.why])),
+            message="; ".join(filter(None, [result.full_message, choice.why])),
             choice=choice.why,
+            caveat=result.caveat,
             had_rivals=choice.had_rivals,
             hidden_passed=hidden.passed,
             hidden_total=hidden.total,
         )
+
+
+def secrets(workspace: Workspace, others: Iterable[Path]) -> tuple[Path, ...]:
+    return (
+        *others,
+        *(root / name for root in (workspace.root, SHIPPED) for name in _WITH_SOLUTIONS),
+        *(_PACKAGE / name for name in _ORACLES),
+        cache.folder(),  # It has other students' builds, and the sweep's answers.
+        Path(tempfile.gettempdir()),  # Their folders are here. Its own is allowed by name.
+    )

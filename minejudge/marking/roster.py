@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from minejudge.files import formats
 from minejudge.files.members import Member
 from minejudge.files.walking import Skipped
 from minejudge.languages import registry
-from minejudge.languages.discovery import is_readable_format, is_test
+from minejudge.reading import formats
+from minejudge.reading.discovery import is_readable_format, is_test
 
 _CANVAS = re.compile(
     r"(?P<name>.+?)_(?P<late>late_)?(?P<id>\d+)_(?:(?P<order>\d{1,18})_|(?=(?:text|link)\.html))(?P<file>.+)",

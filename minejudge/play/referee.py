@@ -10,7 +10,7 @@ from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.runner import Runner
+from minejudge.runner.runner import Pace, Runner
 
 
 class Dispute(NamedTuple):
@@ -28,7 +28,7 @@ class Referee:
         """Only the first failure is disputed; later ones are counted, and the game goes on."""
         for position in positions:
             name = f"{dimensions(position.board)} game position that broke {self.name}"
-            miss = Miss(solved(name, position), self._runner.call(position))
+            miss = Miss(solved(name, position), self._runner.call(position, pace=Pace.PATIENT))
             if miss.verdict is Verdict.AC:
                 self.right += 1
                 continue

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from time import monotonic
 
 from minejudge.kata.board import Cell
+from minejudge.kata.english import plural
 from minejudge.kata.game import Game, IllegalMoveError, three_bv
-from minejudge.kata.words import plural
 from minejudge.play.referee import Referee
 
 

@@ -106,6 +106,7 @@ class SolutionResult:
     repair: Repair | None = None
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which bear on its speed.
     sources: dict[str, str] = field(default_factory=dict)  # What was timed: its file, then helpers.
+    caveat: str = ""  # Set where an older version was graded, as the newest does not compile.
 
     @property
     def is_accepted(self) -> bool:
@@ -115,6 +116,10 @@ class SolutionResult:
     def shown(self) -> Failure | None:
         """The one board that `message`, `line` and every view of a failure are about."""
         return self.counterexample or self.failure
+
+    @property
+    def full_message(self) -> str:
+        return "; ".join(filter(None, [self.caveat, self.message]))
 
     def noting(self, *notes: str | None) -> "SolutionResult":
         new = [note for note in notes if note and note not in self.notes]
@@ -202,6 +207,7 @@ class StudentMark:
     needs_the_teacher: bool = False  # There may be work here that this machine cannot grade.
     hidden_passed: int = 0
     hidden_total: int = 0
+    caveat: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,20 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from minejudge.files import reading, writing
+from minejudge.files import inputs, writing
 from minejudge.kata.errors import InputError, blaming
+from minejudge.results import store
 from minejudge.results.model import FORMAT, Benchmark, Report
 
 MAX_BYTES = 256 * 2**20
+
+LONGEST = 50  # Reports.
 
 
 def to_json(result: Any) -> str:
@@ -38,7 +42,7 @@ def save(report: Report, folder: Path) -> Path:
 def load(path: Path) -> Report:
     import msgspec
 
-    text = reading.read_text(path, MAX_BYTES)
+    text = inputs.read_text(path, MAX_BYTES)
     with blaming(path):
         try:
             fields = json.loads(text)
@@ -68,3 +72,36 @@ def _problem(benchmark: Benchmark, solutions: set[str]) -> str | None:
     if benchmark.params.solution not in solutions:
         return "its solution is not listed"
     return None
+
+
+class History:
+    def __init__(self, paths: list[Path]) -> None:
+        """`paths` has the oldest first."""
+        self._paths = paths[::-1][:LONGEST]
+        self._read: dict[Path, Report | None] = {}
+        self.unreadable: list[str] = []  # A message for each report that was left out.
+
+    @classmethod
+    def of(cls, folder: Path) -> "History":
+        return cls(store.saved(folder))
+
+    @classmethod
+    def before(cls, path: Path) -> "History":
+        neighbours = store.saved(path.parent)
+        return cls(neighbours[: neighbours.index(path)] if path in neighbours else [])
+
+    def __iter__(self) -> Iterator[tuple[Path, Report]]:
+        """The newest first."""
+        for path in self._paths:
+            if path not in self._read:
+                self._read[path] = self._load(path)
+            report = self._read[path]
+            if report and not report.students:  # A class's marks are no part of anyone's history.
+                yield path, report
+
+    def _load(self, path: Path) -> Report | None:
+        try:
+            return store.load(path)
+        except InputError as error:
+            self.unreadable.append(str(error))
+            return None

@@ -1,20 +1,19 @@
 """One sandboxed process of a program, and the watch on what it uses."""
 
 import os
+import shutil
 import signal
 import subprocess
 import threading
 
 from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.verdict import Verdict
-from minejudge.runner import scratch
-from minejudge.runner.limits import MB, MOST_PROCESSES, Limits
+from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
 from minejudge.runner.outcome import CancelledError, Fault, Outcome, StoppedError
 from minejudge.runner.pipes import POLL_SECONDS, Pipes
 from minejudge.runner.program import Death, Program
 from minejudge.runner.protocol import excerpt
 from minejudge.runner.sandbox import guards, launch
-from minejudge.runner.stopwatch import Stopwatch
 from minejudge.runner.system import system
 from minejudge.runner.wire import KEPT_BYTES, unescape
 
@@ -36,7 +35,7 @@ class Child:
         self._program, self._limits = program, limits
         self._cancel, self._stopwatch = cancel, stopwatch
         with blaming("cannot set up the sandbox"):
-            self.folder = scratch.make(program)
+            self.folder = launch.make_scratch(program)
             self._output = (self.folder / ".output").open("a+b", buffering=0)
             self._keeper = subprocess.Popen(
                 launch.command(program, limits),
@@ -116,7 +115,7 @@ class Child:
         if self._printed_bytes() > self._limits.output_mb * MB:
             return self.stop(self._over(Verdict.OLE))
         death = Death(
-            self.status, scratch.crash_report(self.folder), self.printed(2**16), self._peak
+            self.status, launch.crash_report(self.folder), self.printed(2**16), self._peak
         )
         crash = self._program.read_crash(death)
         if crash.fault is Fault.MEMORY:
@@ -151,7 +150,7 @@ class Child:
         self._kill()
         self.pipes.close()
         self._output.close()
-        scratch.remove(self.folder)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def ending_in_words(status: int) -> str:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from time import monotonic
 
 from minejudge.kata.verdict import Verdict
 
 MB = 2**20
 MOST_PROCESSES = 64
+
+LONGEST_STEP = 0.6  # Whoever waits reads the clock far more often, so a longer step is a pause.
 
 
 @dataclass(frozen=True)
@@ -30,3 +33,19 @@ class Limits:
             Verdict.MLE: f"used more than the memory limit of {self.memory_mb} MB",
             Verdict.OLE: f"printed more than the output limit of {self.output_mb} MB",
         }[verdict]
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._last = monotonic()
+        self._seconds = 0.0
+        self.paused = 0.0  # The seconds that were left out.
+
+    def read(self) -> float:
+        now = monotonic()
+        step, self._last = now - self._last, now
+        if step > LONGEST_STEP:
+            self.paused += step
+        else:
+            self._seconds += step
+        return self._seconds

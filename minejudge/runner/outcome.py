@@ -1,11 +1,10 @@
 """What a program did: while it loaded, and in each call."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from minejudge.kata.board import Cell, Grid
-from minejudge.kata.difference import describe_difference
-from minejudge.kata.verdict import Verdict
+from minejudge.kata.board import Cell, Grid, describe_difference
+from minejudge.kata.verdict import Mistake, Verdict
 
 
 class Fault(StrEnum):
@@ -25,6 +24,11 @@ class Clocks(NamedTuple):
     waited: float  # Ready to run, but kept off the processor.
     blocked: bool  # It slept, or waited for something.
     shared: bool  # Other threads or processes of its own took part.
+    paces: tuple[float, ...] = ()  # The calibrations that were taken while it ran.
+
+
+class Weight(NamedTuple):
+    added: int  # Bytes.
 
 
 class Usage(NamedTuple):
@@ -46,11 +50,16 @@ class Steps(NamedTuple):
     looping: tuple[int, int] | None = None  # The line and the rounds of a loop that was cut short.
 
 
-class Slip(NamedTuple):
-    """A mistake that a worker can tell from an error, in its language's own words."""
+class LineTimes(NamedTuple):
+    seconds: dict[tuple[str, int], float]  # By a helper's name or "", and a line.
 
-    id: str
-    words: str
+
+class Screened(NamedTuple):
+    passed: int  # Boards that a version solved, before one that it did not.
+
+
+Finding = Clocks | Weight | Usage | Steps | LineTimes | Screened  # One for each way to call.
+F = TypeVar("F", bound=Finding)
 
 
 class Outcome(NamedTuple):
@@ -64,15 +73,12 @@ class Outcome(NamedTuple):
     traceback: str = ""
     output: str = ""
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
-    clocks: Clocks | None = None  # Of a timed call,
-    paces: tuple[float, ...] = ()  # the calibrations that were taken while it ran,
-    memory: int = 0  # the bytes that a weighed call added,
-    usage: Usage | None = None  # and what a traced call did.
-    line_times: tuple[tuple[str, int, float], ...] = ()  # A helper's name or "", a line, seconds.
-    steps: Steps | None = None
-    slip: Slip | None = None
-    passed: int = 0  # Boards that a screened version solved.
+    mistake: Mistake | None = None  # One that the error gives away.
+    finding: Finding | None = None
     stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
+
+    def found(self, kind: type[F]) -> F | None:
+        return self.finding if isinstance(self.finding, kind) else None
 
     def against(self, expected: Grid) -> Verdict:
         if self.verdict:
@@ -87,13 +93,14 @@ class Outcome(NamedTuple):
 
 
 class Loaded(NamedTuple):
-    """What a worker says of the file that it has loaded."""
+    """What its reading, its build and its worker say of a file that has loaded."""
 
     call: str = ""  # How its language calls the solution, such as `Solution().updateBoard`.
     imports: str = ""  # What the file lacks to run by itself.
     notes: tuple[str, ...] = ()
     doubt: str = ""  # Words on a skipped line that the solution needs, to add if it fails.
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may bear on its speed.
+    caveat: str = ""  # Set where what is graded is not the file's newest version.
     scratch_lines: tuple[int, ...] = ()  # Top-level code that tries the solution out.
 
 
@@ -106,8 +113,10 @@ class StoppedError(Exception):
         self.verdict = outcome.verdict or Verdict.RE
 
 
-def cannot_load(message: str, line: int | None = None, slip: Slip | None = None) -> StoppedError:
-    return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line, slip=slip))
+def cannot_load(
+    message: str, line: int | None = None, mistake: Mistake | None = None
+) -> StoppedError:
+    return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line, mistake=mistake))
 
 
 class CancelledError(Exception):

@@ -35,10 +35,9 @@ class Program:
     command: tuple[str, ...]
     environment: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=dict)  # Sent to it before it loads.
-    files: Mapping[str, bytes] = field(default_factory=dict)  # Written to the scratch folder,
-    copies: tuple[Path, ...] = ()  # where these are copied,
-    links: tuple[Path, ...] = ()  # and these are linked, each under its own name.
+    files: Mapping[str, bytes] = field(default_factory=dict)  # Written to the scratch folder.
+    neighbours: Mapping[Path, bool] = field(default_factory=dict)  # To copy there, or else link.
     needs: tuple[Path, ...] = ()  # What it must be able to read, besides the system's folders.
     reserves_memory: bool = False  # It maps far more than it uses, so no rlimit may be set.
-    described: Loaded | None = None  # What its build found out, in place of what it says itself.
+    described: Loaded = field(default_factory=Loaded)  # What is known before it says a word.
     read_crash: Callable[[Death], Crash] = lambda death: Crash()

@@ -1,14 +1,26 @@
 """The judge's side of the protocol in docs/protocol.md. Nothing that a worker says is trusted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from minejudge.kata.board import Grid, Position
-from minejudge.kata.verdict import Verdict
-from minejudge.kata.words import plural
-from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, Slip, Steps, Usage, cannot_load
+from minejudge.kata.english import plural
+from minejudge.kata.verdict import Mistake, Verdict
+from minejudge.runner.outcome import (
+    Clocks,
+    Fault,
+    Finding,
+    LineTimes,
+    Loaded,
+    Outcome,
+    Screened,
+    Steps,
+    Usage,
+    Weight,
+    cannot_load,
+)
 from minejudge.runner.sandbox.guards import WORDS
 from minejudge.runner.wire import KEPT_BYTES, decode_board, encode_board, escape, unescape
 
@@ -21,7 +33,7 @@ HELD_TOGETHER = 400
 
 
 class Mode(StrEnum):
-    """Ways to call a solution. Every language has the first three."""
+    """Ways to call a solution. Every language has the first two."""
 
     SOLVE = "solve"
     TIME = "time"
@@ -87,124 +99,131 @@ def excerpt(head: str, size: int) -> str:
     return f"{head}\n... ({size:,} bytes in all)" if size > KEPT_BYTES else head
 
 
-def read_loaded(lines: Sequence[bytes]) -> Loaded:
-    """What a worker said while it loaded. Raises StoppedError if it refused the file."""
-    loaded, place, slip = Loaded(), None, None
-    for line in lines:
-        word, _, rest = line.partition(b" ")
-        text = unescape(rest)
-        match word:
-            case b"loading" | b"ready" | b"peak":
-                pass
-            case b"call":
-                loaded = loaded._replace(call=text)
-            case b"imports":
-                loaded = loaded._replace(imports=text)
-            case b"doubt":
-                loaded = loaded._replace(doubt=text)
-            case b"note":
-                loaded = loaded._replace(notes=(*loaded.notes, text))
-            case b"left-out":
-                loaded = loaded._replace(left_out=(*loaded.left_out, text))
-            case b"scratch":
-                loaded = loaded._replace(scratch_lines=tuple(map(whole, rest.split())))
-            case b"line":
-                place = whole(rest)
-            case b"slip":
-                slip = _slip(rest)
-            case b"refused":
-                raise cannot_load(text, place, slip)
-            case _:
-                raise ProtocolError(line)
+def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
+    """Adds what a worker said while it loaded. Raises StoppedError if it refused the file."""
+    said = _Details(lines[:-1])
+    word, _, rest = lines[-1].partition(b" ")
+    if word == b"refused":
+        raise cannot_load(unescape(rest), said.number(b"line") or None, _mistake(said))
+    said.all(b"loading"), said.all(b"peak")  # The runner has read these as they came.
+    loaded = known._replace(
+        call=said.text(b"call") or known.call,
+        imports=said.text(b"imports") or known.imports,
+        doubt=said.text(b"doubt") or known.doubt,
+        notes=(*known.notes, *map(unescape, said.all(b"note"))),
+        left_out=(*known.left_out, *map(unescape, said.all(b"left-out"))),
+        scratch_lines=said.numbers(b"scratch"),
+    )
+    said.refuse_the_rest()
     return loaded
 
 
 def read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
     """Any number of details, then the one line that ends the reply to the request `asked`."""
     try:
-        return _read_reply(lines, asked)
+        return _read_reply(_Details(lines[:-1]), lines[-1], asked)
     except (ValueError, KeyError) as error:
         raise ProtocolError(error) from None
 
 
-def _read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
-    told: dict[str, Any] = {}  # Fields of Outcome,
-    measured: dict[str, int] = {}  # and of Reply.
-    order, line_times, guard = [], [], ""
-    for line in lines[:-1]:
-        word, _, rest = line.partition(b" ")
-        match word:
-            case b"took":
-                told["seconds"] = _seconds(rest)
-            case b"clocks":
-                wall, cpu, waited, blocked, shared = rest.split()
-                times = map(_seconds, (wall, cpu, waited))
-                told["clocks"] = Clocks._make([*times, blocked == b"1", shared == b"1"])
-            case b"paces":
-                told["paces"] = tuple(map(_seconds, rest.split()))
-            case b"printed":
-                size, _, head = rest.partition(b" ")
-                measured["printed"] = whole(size)
-                told["output"] = excerpt(unescape(head)[:KEPT_BYTES], whole(size))
-            case b"peak" | b"leftovers" | b"processes":
-                measured[word.decode()] = whole(rest)
-            case b"added":
-                told["memory"] = whole(rest)
-            case b"line":
-                told["line"] = whole(rest)
-            case b"traceback":
-                told["traceback"] = unescape(rest)
-            case b"partial":
-                told["board"] = decode_board(rest)
-            case b"denied":
-                guard = WORDS[rest.decode()]
-            case b"usage":
-                reads, writes, negative = map(whole, rest.split())
-                told["usage"] = Usage(reads, writes, bool(negative))
-            case b"wrote":
-                row, col, symbol = rest.split(b" ", 2)
-                order.append((whole(row), whole(col), unescape(symbol)[:1]))
-            case b"slip":
-                told["slip"] = _slip(rest)
-            case b"passed":
-                told["passed"] = whole(rest)
-            case b"last-write" | b"followed" | b"never-ran" | b"returned" | b"looping":
-                told["steps"] = _with_step(told.get("steps") or Steps({}), word, rest)
-            case b"line-time":
-                number, seconds, file = rest.split(b" ", 2)
-                line_times.append((unescape(file), whole(number), _seconds(seconds)))
-            case _:
-                raise ProtocolError(line)
-    if order:
-        told["usage"] = told["usage"]._replace(order=tuple(order))
-    outcome = _ending(lines[-1], asked, Outcome(line_times=tuple(line_times), **told))
-    if guard:
-        outcome = outcome._replace(message=f"{outcome.message}; {guard}")
-    must_be_timed = asked == CALIBRATE or asked.startswith(b"time ")
-    if must_be_timed and not outcome.verdict and not outcome.clocks:
+class _Details:
+    """The lines before an ending, by their first words. Each is taken out as it is read."""
+
+    def __init__(self, lines: Sequence[bytes]) -> None:
+        self._unread: dict[bytes, list[bytes]] = {}
+        for line in lines:
+            word, _, rest = line.partition(b" ")
+            self._unread.setdefault(word, []).append(rest)
+
+    def all(self, word: bytes) -> list[bytes]:
+        return self._unread.pop(word, [])
+
+    def last(self, word: bytes) -> bytes:
+        return self._unread.pop(word, [b""])[-1]
+
+    def text(self, word: bytes) -> str:
+        return unescape(self.last(word))
+
+    def number(self, word: bytes) -> int:
+        return whole(self.last(word) or b"0")
+
+    def numbers(self, word: bytes) -> tuple[int, ...]:
+        return tuple(map(whole, self.last(word).split()))
+
+    def refuse_the_rest(self) -> None:
+        if self._unread:
+            raise ProtocolError(*self._unread)
+
+
+def _read_reply(said: _Details, ending: bytes, asked: bytes) -> Reply:
+    size, _, head = said.last(b"printed").partition(b" ")
+    printed, partial = whole(size or b"0"), said.last(b"partial")
+    read_finding = _FINDINGS.get(asked.partition(b" ")[0].decode())
+    outcome = Outcome(
+        board=decode_board(partial) if partial else None,
+        line=said.number(b"line") or None,
+        traceback=said.text(b"traceback"),
+        output=excerpt(unescape(head)[:KEPT_BYTES], printed),
+        seconds=_seconds(said.last(b"took") or b"0"),
+        mistake=_mistake(said),
+        finding=read_finding(said) if read_finding else None,
+    )
+    outcome = _ending(ending, asked, outcome)
+    if guard := said.text(b"denied"):
+        outcome = outcome._replace(message=f"{outcome.message}; {WORDS[guard]}")
+    if read_finding is _clocks and not outcome.verdict and not outcome.finding:
         raise ProtocolError("no clocks")
-    return Reply(outcome, **measured)
+    reply = Reply(outcome, printed, *map(said.number, (b"peak", b"leftovers", b"processes")))
+    said.refuse_the_rest()
+    return reply
 
 
-def _slip(rest: bytes) -> Slip:
-    name, _, words = unescape(rest).partition(" ")
-    return Slip(name, words)
+def _mistake(said: _Details) -> Mistake | None:
+    name, _, words = said.text(b"slip").partition(" ")
+    return Mistake(name, words) if name else None
 
 
-def _with_step(steps: Steps, word: bytes, rest: bytes) -> Steps:
-    if word == b"last-write":
-        row, col, line, values = rest.split(b" ", 3)
-        steps.last_writes[whole(row), whole(col)] = whole(line), unescape(values)
-        return steps
-    if word == b"followed":
-        return steps._replace(is_followed=True)
-    numbers = tuple(map(whole, rest.split()))
-    if word == b"never-ran":
-        return steps._replace(never_ran=numbers)
-    number, other = numbers
-    if word == b"returned":
-        return steps._replace(returned=(number, bool(other)))
-    return steps._replace(looping=(number, other))
+def _clocks(said: _Details) -> Clocks | None:
+    if not (readings := said.last(b"clocks").split()):
+        return None
+    wall, cpu, waited, blocked, shared = map(_seconds, readings)
+    paces = tuple(map(_seconds, said.last(b"paces").split()))
+    return Clocks(wall, cpu, waited, bool(blocked), bool(shared), paces)
+
+
+def _usage(said: _Details) -> Usage:
+    reads, writes, negative = said.numbers(b"usage")
+    wrote = (each.split(b" ", 2) for each in said.all(b"wrote"))
+    order = tuple((whole(row), whole(col), unescape(symbol)[:1]) for row, col, symbol in wrote)
+    return Usage(reads, writes, bool(negative), order)
+
+
+def _steps(said: _Details) -> Steps:
+    writes = (each.split(b" ", 3) for each in said.all(b"last-write"))
+    returned, looping = said.numbers(b"returned"), said.numbers(b"looping")
+    return Steps(
+        {(whole(r), whole(c)): (whole(line), unescape(values)) for r, c, line, values in writes},
+        is_followed=bool(said.all(b"followed")),
+        never_ran=said.numbers(b"never-ran"),
+        returned=(returned[0], bool(returned[-1])) if returned else None,
+        looping=(looping[0], looping[-1]) if looping else None,
+    )
+
+
+def _line_times(said: _Details) -> LineTimes:
+    rows = (each.split(b" ", 2) for each in said.all(b"line-time"))
+    return LineTimes({(unescape(file), whole(line)): _seconds(time) for line, time, file in rows})
+
+
+_FINDINGS: dict[str, Callable[[_Details], Finding | None]] = {  # By the request's first word.
+    "calibrate": _clocks,
+    "time": _clocks,
+    "memory": lambda said: Weight(said.number(b"added")),
+    "trace": _usage,
+    "story": _steps,
+    "profile": _line_times,
+    "try": lambda said: Screened(said.number(b"passed")),
+}
 
 
 def _ending(line: bytes, asked: bytes, outcome: Outcome) -> Outcome:

@@ -1,21 +1,21 @@
 """The one way to call a solution. Grading, timing, explaining and the game all use it."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from copy import copy
+from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from minejudge.kata.board import Position
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child
-from minejudge.runner.limits import MB, MOST_PROCESSES, Limits
+from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
 from minejudge.runner.outcome import Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.replies import Replies
-from minejudge.runner.stopwatch import Stopwatch
 from minejudge.runner.system import system
 
 MOST_FATAL_LINES = 5
@@ -27,7 +27,15 @@ SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
 PlainReplies = list[bytes]
 
 
-class History(NamedTuple):
+class Pace(Enum):
+    STRICT = auto()
+    PATIENT = auto()  # A call that is slow only once, as with a JIT, counts as part of loading.
+    # Plain calls are twice as quick, but the limits hold for whole groups of them. So a broken
+    # limit, a crash or a print may be put down to the wrong call.
+    HURRIED = auto()
+
+
+class Transcript(NamedTuple):
     """The requests that one worker had answered, up to some moment. The list may grow on."""
 
     requests: list[bytes]
@@ -42,12 +50,11 @@ class Runner:
     ) -> None:
         self.limits = limits
         self.stopwatch = Stopwatch()
-        self.skipped_lines: dict[int, str] = {}  # Top-level code that later workers leave out.
-        self.seed = 0  # For the random numbers of later workers.
         self.answered: list[bytes] = []  # By the latest worker.
         self.one_off_seconds = 0.0  # What the calls in `_one_offs` took.
-        self.allows_one_offs = True
-        self._is_hurried = False
+        self._skipped_lines: dict[int, str] = {}  # Top-level code that later workers leave out.
+        self._seed = 0  # For the random numbers of its workers.
+        self._has_timed_out = False  # From then on, nothing is taken for a one-off.
         self._build = build
         self._program: Program | None = None
         self._cancel = cancel or threading.Event()
@@ -75,34 +82,31 @@ class Runner:
         if self._child and self._child.worker:
             system.freeze(self._child.worker, frozen)
 
-    @contextmanager
-    def hurried(self) -> Iterator[None]:
-        """Plain calls are twice as quick, but the limits hold for whole groups of them.
-
-        So a broken limit, a crash or a print may be put down to the wrong call.
-        """
-        allowed, self.allows_one_offs, self._is_hurried = self.allows_one_offs, False, True
-        try:
-            yield
-        finally:
-            self.allows_one_offs, self._is_hurried = allowed, False
+    def another(self, seed: int = 0, skipping: Mapping[int, str] = {}) -> Self:
+        """The same program, with other random numbers or with more top-level lines left out."""
+        other = copy(self)
+        other._child, other._seed = None, seed
+        other._skipped_lines = {**self._skipped_lines, **skipping}
+        return other
 
     def load(self, on_start: Callable[[], None] = lambda: None) -> Loaded:
         """Start a worker unless one is running. StoppedError says why the file does not load."""
         self._ready(on_start)
         return self._loaded
 
-    def call(self, position: Position, mode: Mode = Mode.SOLVE) -> Outcome:
-        [outcome] = self.run([position], mode)
+    def call(
+        self, position: Position, mode: Mode = Mode.SOLVE, pace: Pace = Pace.STRICT
+    ) -> Outcome:
+        [outcome] = self.outcomes([protocol.request(position, mode)], pace)
         return outcome
 
     def run(self, positions: Iterable[Position], mode: Mode = Mode.SOLVE) -> Generator[Outcome]:
         return self.outcomes([protocol.request(position, mode) for position in positions])
 
-    def outcomes(self, requests: Sequence[bytes]) -> Generator[Outcome]:
+    def outcomes(self, requests: Sequence[bytes], pace: Pace = Pace.STRICT) -> Generator[Outcome]:
         """One outcome for each request. Closing the generator early ends the worker."""
         asked = iter(requests)
-        with closing(self.replies(requests)) as replies:
+        with closing(self.replies(requests, pace)) as replies:
             for reply in replies:
                 if isinstance(reply, Outcome):
                     next(asked)
@@ -110,12 +114,14 @@ class Runner:
                 else:
                     yield from (read_plain(line, next(asked)) for line in reply)
 
-    def replies(self, requests: Sequence[bytes]) -> Generator[PlainReplies | Outcome]:
+    def replies(
+        self, requests: Sequence[bytes], pace: Pace = Pace.STRICT
+    ) -> Generator[PlainReplies | Outcome]:
         """As `outcomes`, but with plain replies left unread."""
         done = 0
         while done < len(requests):
             try:
-                with closing(self._exchange(self._ready(), requests[done:])) as replies:
+                with closing(self._exchange(self._ready(), requests[done:], pace)) as replies:
                     for reply in replies:
                         count = 1 if isinstance(reply, Outcome) else len(reply)
                         self.answered += requests[done : done + count]
@@ -142,15 +148,15 @@ class Runner:
 
     def _load_into(self, child: Child, program: Program) -> None:
         """Leaves no worker running if it is worth another try."""
-        settings = {**program.settings, "seed": str(self.seed)}
+        settings = {**program.settings, "seed": str(self._seed)}
         child.pipes.send(
             [
                 *(protocol.setting(name, value) for name, value in settings.items()),
-                *(protocol.skip(line, reason) for line, reason in self.skipped_lines.items()),
+                *(protocol.skip(line, reason) for line, reason in self._skipped_lines.items()),
                 protocol.LOAD,
             ]
         )
-        said: deque[bytes] = deque()
+        said: list[bytes] = []
         deadline = self.stopwatch.read() + self.limits.load_seconds
         try:
             while not (said and said[-1].startswith(protocol.ENDS_LOADING)):
@@ -163,8 +169,7 @@ class Runner:
         if (_last_number(said, b"peak ") or 0) > self.limits.memory_mb * MB:
             raise child.stop(self._over(Verdict.MLE))
         try:
-            told = protocol.read_loaded(said)
-            self._loaded = program.described or told
+            self._loaded = protocol.read_loaded(said, program.described)
             self._pay_one_offs(child)
         except ProtocolError:
             raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None
@@ -172,9 +177,9 @@ class Runner:
     def _recover_from(self, stop: StoppedError, line: int | None) -> None:
         """Top-level code that kills the process is scratch code: load again without it."""
         message = stop.outcome.message
-        is_new = line not in self.skipped_lines and len(self.skipped_lines) < MOST_FATAL_LINES
+        is_new = line not in self._skipped_lines and len(self._skipped_lines) < MOST_FATAL_LINES
         if stop.verdict is Verdict.RE and line and is_new:
-            self.skipped_lines[line] = message
+            self._skipped_lines[line] = message
             self.close()
             return
         if stop.verdict is Verdict.TLE:
@@ -191,24 +196,24 @@ class Runner:
             Replies(child, [request]).next(deadline)
 
     def _exchange(
-        self, child: Child, requests: Sequence[bytes]
+        self, child: Child, requests: Sequence[bytes], pace: Pace
     ) -> Generator[PlainReplies | Outcome]:
         """Ends early if the worker has to be replaced."""
         replies = Replies(child, requests)
         slack = SLACK_SECONDS + SECONDS_PER_BYTE * replies.longest_request
         self.stopwatch.read()
         paused_before = self.stopwatch.paused
-        child.pipes.send(protocol.held(requests) if self._is_hurried else requests)
+        child.pipes.send(protocol.held(requests) if pace is Pace.HURRIED else requests)
         try:
             while replies.owed and self._child is child:
                 asked, began = replies.due, self.stopwatch.read()
                 try:
-                    reply = replies.next(began + self._patience(asked) + slack)
+                    reply = replies.next(began + self._patience(asked, pace) + slack)
                 except ProtocolError:
                     raise child.stop(GARBLED) from None
                 except StoppedError as stop:
                     if self.stopwatch.read() - began > self.limits.seconds + slack:
-                        raise StoppedError(self._time_out(stop.outcome)) from None
+                        raise StoppedError(self._time_out(stop.outcome, pace)) from None
                     raise
                 if not isinstance(reply, Reply):
                     yield reply
@@ -216,31 +221,32 @@ class Runner:
                 seconds = reply.outcome.seconds - (self.stopwatch.paused - paused_before)
                 if seconds <= self.limits.seconds:
                     yield self._within_limits(reply)
-                elif self._may_be_one_off(asked, seconds):
+                elif self._may_be_one_off(asked, seconds, pace):
                     self._one_offs.append(asked)
                     self.one_off_seconds += seconds
                     self.close()  # The next worker pays while it loads, and is then asked again.
                 else:
                     if reply.leftovers:
                         self.close()
-                    yield self._time_out(reply.outcome)
+                    yield self._time_out(reply.outcome, pace)
         finally:
             if replies.owed and self._child is child:
                 self.close()
 
-    def _patience(self, request: bytes) -> float:
-        if self._may_be_one_off(request, self.limits.seconds):
+    def _patience(self, request: bytes, pace: Pace) -> float:
+        if self._may_be_one_off(request, self.limits.seconds, pace):
             return self.limits.one_off_seconds - self.one_off_seconds
         return self.limits.seconds
 
-    def _may_be_one_off(self, request: bytes, seconds: float) -> bool:
+    def _may_be_one_off(self, request: bytes, seconds: float, pace: Pace) -> bool:
+        is_patient = pace is Pace.PATIENT and not self._has_timed_out
         fits = self.one_off_seconds + seconds <= self.limits.one_off_seconds
-        return self.allows_one_offs and fits and request not in self._one_offs
+        return is_patient and fits and request not in self._one_offs
 
-    def _time_out(self, late: Outcome) -> Outcome:
+    def _time_out(self, late: Outcome, pace: Pace) -> Outcome:
         """Whatever a call did after its time was up, it timed out; and so it is no one-off."""
-        if self.allows_one_offs:
-            self.allows_one_offs = False
+        if pace is Pace.PATIENT and not self._has_timed_out:
+            self._has_timed_out = True
             self._one_offs.clear()
             self.one_off_seconds = 0.0
         return self._over(Verdict.TLE)._replace(output=late.output, stopped=late.stopped)

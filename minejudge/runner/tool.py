@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from minejudge.runner.child import Child
-from minejudge.runner.limits import Limits
+from minejudge.runner.limits import Limits, Stopwatch
 from minejudge.runner.outcome import StoppedError, cannot_load
 from minejudge.runner.program import Program
-from minejudge.runner.stopwatch import Stopwatch
 
 SECONDS = 60.0
 MEMORY_MB = 2048

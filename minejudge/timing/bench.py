@@ -13,13 +13,13 @@ from dataclasses import replace
 from time import monotonic
 
 from minejudge.languages.language import Purpose
-from minejudge.languages.source import Solution, Source
+from minejudge.reading.source import Solution, Source
 from minejudge.results.model import Benchmark, SolutionResult
 from minejudge.runner.outcome import CancelledError
-from minejudge.timing.boards import TimedBoard
 from minejudge.timing.measurements import Measurements, Series
 from minejudge.timing.plans import Plan, for_the_bare_command
 from minejudge.timing.rounds import RoundError, Timer
+from minejudge.timing.timed_board import TimedBoard
 from minejudge.timing.trace import with_trace
 
 GROUP = 8  # Solutions alive at once; a whole class would not fit in memory.
@@ -27,11 +27,11 @@ START_SECONDS = 0.06  # What starting a worker is expected to add to a pass.
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
 SPENT_ON_THE_FIRST = 3  # Rounds' worth: the warm-up, the first round and the weighing.
 
-Entry = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
+Entrant = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
 
 
 def bench(
-    entries: Sequence[Entry], plan: Plan, progress: Callable[[float, float], None]
+    entries: Sequence[Entrant], plan: Plan, progress: Callable[[float, float], None]
 ) -> tuple[list[SolutionResult], list[Benchmark]]:
     run = _Run(entries, plan, progress)
     with ExitStack() as stack, suppress(CancelledError):
@@ -63,7 +63,7 @@ def time_the_accepted(
 
 class _Run:
     def __init__(
-        self, entries: Sequence[Entry], plan: Plan, progress: Callable[[float, float], None]
+        self, entries: Sequence[Entrant], plan: Plan, progress: Callable[[float, float], None]
     ) -> None:
         self.plan, self.progress = plan, progress
         self.cancel = threading.Event()

@@ -1,14 +1,15 @@
 """Saved reports, compared so that the machine's mood is not taken for a change."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from math import exp, log
+from statistics import fmean
 from typing import NamedTuple
 
 from minejudge.files.workspace import shown
 from minejudge.results.comparison import Comparison, Doubt, Row, Summary
-from minejudge.results.history import History
 from minejudge.results.model import Benchmark, Report, SolutionResult, WhyUntimed
-from minejudge.timing import drift
+from minejudge.results.store import History
 from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
 from minejudge.timing.intervals import shift_between
 
@@ -19,6 +20,9 @@ SHORT_SECONDS = 0.008
 COLD_WHEN_SHORT = log(1.11)  # As measured with six busy processes on two cores.
 COLD_WHEN_LONG = log(1.05)
 MOST_COLD = 1.4  # The true cost may be this many times as much, or nothing at all.
+
+PRIOR_WEIGHT = 0.02  # On a steady machine there is no slope to fit, and this makes it 1.
+MOST_SENSITIVE = 2.5
 
 
 class Side(NamedTuple):
@@ -103,7 +107,7 @@ def _summary(name: str, rows: list[Row], baseline: Side, previous: Side, new: Si
 
 
 def _rows(name: str, old: Side, new: Side) -> list[Row]:
-    sensitivity = drift.sensitivity([*old.benchmarks.values(), *new.benchmarks.values()])
+    sensitivity = fit_sensitivity([*old.benchmarks.values(), *new.benchmarks.values()])
     is_other_method = old.report.timing_method != new.report.timing_method
     is_other_method |= bool(
         old.result and new.result and old.result.language != new.result.language
@@ -124,7 +128,7 @@ def _rows(name: str, old: Side, new: Side) -> list[Row]:
 
 
 def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_method: bool) -> Row:
-    before, after = drift.corrected(old, sensitivity), drift.corrected(new, sensitivity)
+    before, after = corrected(old, sensitivity), corrected(new, sensitivity)
     shift, low, high = shift_between(before, after)
     doubt = None
     if cold := _cost_of_cold_caches(new) - _cost_of_cold_caches(old):
@@ -166,3 +170,30 @@ def _warnings(name: str, old: Side, new: Side) -> list[str]:
         if side.result and side.benchmarks:
             warnings += left_out_warnings(side.result, name)
     return warnings
+
+
+def fit_sensitivity(benchmarks: Sequence[Benchmark]) -> float:
+    """By how many percent one solution slows when the calibration slows by one.
+
+    A busy neighbour hurts some code more than other code. The slope is fitted within benchmarks,
+    never between them, so a real change cannot hide in it.
+    """
+    together = spread = PRIOR_WEIGHT
+    for benchmark in benchmarks:
+        times, paces = _logs(benchmark)
+        usual_time, usual_pace = fmean(times), fmean(paces)
+        for time, pace in zip(times, paces, strict=True):
+            together += (time - usual_time) * (pace - usual_pace)
+            spread += (pace - usual_pace) ** 2
+    return min(max(together / spread, 0), MOST_SENSITIVE)
+
+
+def corrected(benchmark: Benchmark, sensitivity: float) -> list[float]:
+    """The log of each round's time, as on a machine that keeps one speed."""
+    times, paces = _logs(benchmark)
+    return [time - sensitivity * pace for time, pace in zip(times, paces, strict=True)]
+
+
+def _logs(benchmark: Benchmark) -> tuple[list[float], list[float]]:
+    paces = [log(before * after) / 2 for before, after in benchmark.extra_info.calibration]
+    return list(map(log, benchmark.stats.data)), paces

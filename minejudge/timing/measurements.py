@@ -13,10 +13,10 @@ from minejudge.results.model import (
     Untimed,
     WhyUntimed,
 )
-from minejudge.timing.boards import TimedBoard
 from minejudge.timing.growth import fit_growth
 from minejudge.timing.intervals import median_interval
 from minejudge.timing.rounds import Round, RoundError, Timer
+from minejudge.timing.timed_board import TimedBoard
 
 LARGEST_KEPT = 500  # The side of the largest failing board that goes into a report.
 OPTIONS = {"timer": "perf_counter", "disable_gc": False, "warmup": True}  # As pytest-benchmark's.

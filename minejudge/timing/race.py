@@ -8,14 +8,14 @@ from time import monotonic
 
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
-from minejudge.languages.source import Solution, Source
+from minejudge.reading.source import Solution, Source
 from minejudge.results.comparison import Comparison, Doubt, Row
 from minejudge.results.model import Params, SolutionResult
-from minejudge.timing.boards import TimedBoard
 from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
 from minejudge.timing.intervals import centre_interval
 from minejudge.timing.plans import FEW_FAMILIES, RACE_SIZES, limits_for
 from minejudge.timing.rounds import RoundError, Timer
+from minejudge.timing.timed_board import TimedBoard
 
 PROCESSES = 12
 PAIRS = 4  # On each board, in each pair of processes.

@@ -1,22 +1,21 @@
 """Timed rounds of one solution: calibrate, call on boards that it has not seen, calibrate again."""
 
 from collections import Counter
-from contextlib import closing, nullcontext
+from contextlib import closing
 from statistics import harmonic_mean
 from typing import NamedTuple
 
 from minejudge.kata.board import Position
 from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.source import Source
+from minejudge.reading.source import Source
 from minejudge.results.model import WhyUntimed
 from minejudge.runner import protocol
-from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedError
+from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedError, Weight
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Runner
+from minejudge.runner.runner import Pace, Runner
 from minejudge.runner.system import system
-from minejudge.timing.boards import TimedBoard
-from minejudge.timing.clocks import own_seconds, suffers_from_load
+from minejudge.timing.timed_board import TimedBoard
 
 FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))  # It pays for lazy imports.
 BURST_SECONDS = 0.02  # Short calls are repeated for about this long, so that they are timed warm,
@@ -33,6 +32,8 @@ _RAN_OUT = {
     Verdict.MLE: WhyUntimed.MEMORY,
     Verdict.OLE: WhyUntimed.OUTPUT,
 }
+
+SHORTEST = 1e-9
 
 
 class Round(NamedTuple):
@@ -79,7 +80,7 @@ class Timer:
         self._calls.clear()
         try:
             self.loaded = self.runner.load()
-            first = self.runner.call(FIRST_CALL)
+            first = self.runner.call(FIRST_CALL, pace=Pace.PATIENT)
             self._refusal = first if first.stopped else None
         except StoppedError as stop:
             self._refusal = stop.outcome
@@ -88,9 +89,9 @@ class Timer:
     def round(self, board: TimedBoard) -> Round:
         self._ready_for(board)
         found = self._round(board)
-        while found.seconds * ONE_OFF_GAIN < self._usual[board.key] > BURST_SECONDS:
-            # It is still warming up, as a library's JIT does. So it must in every process.
-            self._usual[board.key], self._warms_up = found.seconds, True
+        while _is_warming_up(self._usual[board.key], found.seconds):
+            self._usual[board.key] = found.seconds
+            self._warms_up = True  # As a library's JIT does. So it must in every process.
             found = self._round(board)
         return found
 
@@ -98,12 +99,13 @@ class Timer:
         handling = SECONDS_PER_CELL * board.size**2
         calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (self._usual[board.key] + handling))))
         is_busy = system.is_busy()
-        with self.runner.hurried() if calls > 1 else nullcontext():
-            first, *outcomes, last = self._ask(board, Mode.TIME, calls, calibrated=True)
+        # A call that counts gets no second try: on a board it has seen, a cache could answer.
+        pace = Pace.HURRIED if calls > 1 else Pace.STRICT
+        first, *outcomes, last = self._ask(board, Mode.TIME, calls, pace)
         timed = list(map(_clocks, outcomes))
         times = sorted(map(own_seconds, timed))
         before, after = own_seconds(_clocks(first)), own_seconds(_clocks(last))
-        if paces := [pace for each in outcomes for pace in each.paces if pace > 0]:
+        if paces := [seconds for each in timed for seconds in each.paces if seconds > 0]:
             before = after = harmonic_mean([before, *paces, after])
         return Round(
             seconds=times[(calls - 1) // 4],  # The slower calls of a burst ran on cold caches.
@@ -119,7 +121,8 @@ class Timer:
             return None
         self._ready_for(board)
         [outcome] = self._ask(board, Mode.MEMORY, 1)
-        return outcome.memory
+        weight = outcome.found(Weight)
+        return weight.added if weight else None
 
     def _ready_for(self, board: TimedBoard) -> None:
         self.start()
@@ -148,32 +151,52 @@ class Timer:
         return own_seconds(_clocks(outcome))
 
     def _ask(
-        self, board: TimedBoard, mode: Mode, calls: int, calibrated: bool = False
+        self, board: TimedBoard, mode: Mode, calls: int, pace: Pace = Pace.PATIENT
     ) -> list[Outcome]:
         """Each call is on a variant that is new to this process, and each answer is checked."""
         seen = self._calls[board.key]
         self._calls[board.key] += calls
         asked: list[Variant | None] = [board.variant(seen + number) for number in range(calls)]
-        if calibrated:
+        if pace is not Pace.PATIENT:  # These calls count, so they stand between calibrations.
             asked = [None, *asked, None]
         requests = [
             protocol.request(each.position, mode) if each else protocol.CALIBRATE for each in asked
         ]
-        # A call that counts gets no second try: on a board it has seen, a cache could answer.
-        allowed = self.runner.allows_one_offs
-        self.runner.allows_one_offs = allowed and not calibrated
         self.runner.freeze(False)
         outcomes = []
-        with closing(self.runner.outcomes(requests)) as replies:
+        with closing(self.runner.outcomes(requests, pace)) as replies:
             for variant, outcome in zip(asked, replies, strict=True):
                 if outcome.verdict or (variant and outcome.board != variant.expected):
                     raise RoundError(board, variant or board.variant(seen), outcome)
                 outcomes.append(outcome)
         self.runner.freeze(True)
-        self.runner.allows_one_offs = allowed
         return outcomes
 
 
 def _clocks(outcome: Outcome) -> Clocks:
-    assert outcome.clocks, "the protocol refuses a timed reply without them"
-    return outcome.clocks
+    assert isinstance(outcome.finding, Clocks), "the protocol refuses a timed reply without them"
+    return outcome.finding
+
+
+def _is_warming_up(usual: float, now: float) -> bool:
+    is_long = usual > BURST_SECONDS
+    return is_long and now * ONE_OFF_GAIN < usual
+
+
+def own_seconds(clocks: Clocks) -> float:
+    """What the work would have taken with the machine to itself.
+
+    Work that never blocks takes its CPU time. Other work takes the wall time less what it stood in
+    the run queue, so sleeping and waiting for children count. Standing behind its own threads is
+    no time lost, so it never takes less than it computed.
+    """
+    computing = min(clocks.wall, clocks.cpu)
+    if not clocks.blocked and computing > 0:
+        return computing
+    waited = clocks.waited if clocks.waited < clocks.wall else 0  # Else it fell just outside.
+    return max(clocks.wall - waited, computing, SHORTEST)
+
+
+def suffers_from_load(clocks: Clocks) -> bool:
+    """Whether a busy machine would add time to it that `own_seconds` cannot take off again."""
+    return clocks.blocked and (clocks.shared or not system.tells_queueing)

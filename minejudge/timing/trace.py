@@ -6,6 +6,7 @@ from minejudge.kata.board import Position, count_opened, differences
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import SolutionResult, Trace
+from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
 from minejudge.timing.rounds import Timer
 
@@ -31,7 +32,7 @@ def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
         return result
     timer.runner.freeze(False)
     outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
-    usage = outcome.usage
+    usage = outcome.found(Usage)
     if outcome.against(expected) is not Verdict.AC or usage is None:
         return result.noting("Cannot be traced: it fails on a board that records its use.")
     written = {(r, c) for r, c, _ in usage.order}

@@ -24,13 +24,15 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
         names = {"classname": "minejudge", "name": safe(result.name), "file": safe(result.path)}
         case = ElementTree.SubElement(suite, "testcase", names)
         if result.verdict is not Verdict.AC:
-            message = safe(f"{result.verdict.words}: {result.message}")
+            message = safe(f"{result.verdict.words}: {result.full_message}")
             failure = ElementTree.SubElement(
                 case, "failure", type=result.verdict.value, message=message
             )
             failure.text = safe(_details(result))
         if result.shown and result.shown.output:
             ElementTree.SubElement(case, "system-out").text = safe(result.shown.output)
+        if result.is_accepted and result.caveat:
+            ElementTree.SubElement(case, "system-err").text = result.caveat
         if result.is_accepted and result.sweep and not result.sweep.is_complete:
             share = f"{result.sweep.run:,} of {result.sweep.total:,} generated boards"
             ElementTree.SubElement(case, "system-out").text = f"Incomplete sweep: {share}."
@@ -51,7 +53,7 @@ def _details(result: SolutionResult) -> str:
 def to_csv(results: Sequence[SolutionResult]) -> str:
     rows = [
         [
-            *(getattr(result, column) for column in COLUMNS),
+            *(getattr(result, column.replace("message", "full_message")) for column in COLUMNS),
             *_sweep_cells(result),
             *(getattr(result, column) for column in LATER_COLUMNS),
         ]

@@ -1,14 +1,19 @@
 """One failure in the terminal. All that is said about a board is about the one that is drawn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from minejudge.languages.registry import LANGUAGES
+from minejudge.kata.english import listed
+from minejudge.languages.registry import PYTHON
+from minejudge.reading.source import Source
 from minejudge.results.model import Failure, SolutionResult
 from minejudge.views import words
 from minejudge.views.boards import SHOWN_ROWS, boards
 from minejudge.views.terminal import Terminal
 
 SHOWN_OUTPUT_LINES = 10
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
 def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str = "") -> None:
@@ -20,7 +25,7 @@ def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str
 
 
 def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
-    out.say(f"{words.one_line(result.name)}: {result.verdict.words}", "bold red")
+    out.say(f"{words.one_line(result.name)}: {words.verdict(result)}", "bold red")
     if shown := result.shown:
         out.say(words.board_heading(result, shown), indent=2)
         if is_brief:
@@ -40,11 +45,11 @@ def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = Fals
 def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
     if score := words.score(result):
         out.say(score, indent=2)
-    for note in result.notes:
+    for note in words.notes(result):
         out.say(note, "dim", indent=2)
     if found := result.counterexample:
         out.say()
-        if LANGUAGES[result.language].repairs:
+        if result.language == PYTHON.name:
             out.say("To find the faulty line, or to step through this board:", "dim", indent=2)
             for command in "explain", "debug":
                 out.verbatim(f"{program} {command} {words.path_argument(result)}", indent=4)
@@ -74,3 +79,32 @@ def show_prints(out: Terminal, output: str, most_lines: int) -> None:
         out.clipped(f"    {line[:200]}")
     if len(lines) > most_lines:
         out.say("...", indent=4)
+
+
+def show_repair(
+    out: Terminal, result: SolutionResult, source: Source, boards: int, program: str, fix: bool
+) -> None:
+    if result.is_accepted:
+        out.say(f"{words.one_line(result.name)} is accepted: there is nothing to repair.", "green")
+        return
+    repair = result.repair
+    show_essentials(out, replace(result, source_line="") if repair else result)
+    for note in words.notes(result):
+        out.say(note, "dim", indent=2)
+    out.say()
+    if repair is None:
+        out.say("No small change was found that makes this pass.", "bold")
+        if source.language is PYTHON and result.shown:
+            out.say(f"To step through it: {program} debug {words.path_argument(result)}")
+        return
+    noun = "line" if len(repair.lines) == 1 else "lines"
+    lines = listed([str(number) for number in repair.lines])
+    out.say(f"A change to {noun} {lines} makes this pass all {boards:,} boards.", "bold green")
+    if fix:
+        out.say()
+        for line in repair.diff.replace("\r\n", "\n").splitlines():
+            out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
+        return
+    for number in repair.lines:
+        out.clipped(f"  {number:4} | {source.line(number)}")
+    out.say(f"To see the change: {program} explain {words.path_argument(result)} --fix", "dim")

@@ -5,7 +5,7 @@ import re
 
 from rich.text import Text
 
-from minejudge.kata.words import plural
+from minejudge.kata.english import plural
 from minejudge.results import glance
 from minejudge.results.model import Report, SolutionResult, StudentMark
 from minejudge.views import words
@@ -23,9 +23,11 @@ def show_marks(out: Terminal, report: Report) -> None:
     out.table(["student", ">mark", "verdict", "late", "mistake"], map(_row, report.students))
     out.say()
     for each in report.students:
-        if each.verdict is None or each.had_rivals:
+        if each.verdict is None or each.had_rivals or each.caveat:
             out.say(
-                f"{words.one_line(each.student)}: {each.choice or each.message}.", "dim", hang=2
+                f"{words.one_line(each.student)}: {each.caveat or each.choice or each.message}.",
+                "dim",
+                hang=2,
             )
     show_skipped(out, [(each.path, each.reason) for each in report.skipped])
     if report.missing_guards:
@@ -46,7 +48,9 @@ def _row(each: StudentMark) -> list[str | Text]:
     return [
         each.student,
         "-" if each.score is None else str(each.score),
-        Text(each.verdict or "not graded", style),
+        Text(
+            (each.verdict or "not graded") + (" (an older version)" if each.caveat else ""), style
+        ),
         "late" if each.late else "",
         each.mistake or "",
     ]
@@ -79,7 +83,7 @@ def feedback_files(report: Report) -> dict[str, str]:
 def feedback(student: StudentMark, result: SolutionResult | None) -> str:
     if result is None:
         return words.safe(f"No mark yet. {words.sentence(student.message)}\n")
-    lines = [f"File:    {student.file}", f"Verdict: {result.verdict.words} ({result.verdict})"]
+    lines = [f"File:    {student.file}", f"Verdict: {words.verdict(result)} ({result.verdict})"]
     lines.append(f"Mark:    {student.score} of 100")
     if student.late:
         lines.append("It was handed in late.")
@@ -97,8 +101,8 @@ def feedback(student: StudentMark, result: SolutionResult | None) -> str:
         lines.append(f"Line {result.line}: {result.source_line}")
     if result.diagnosis:
         lines.append(words.sentence(f"likely mistake: {result.diagnosis}"))
-    if result.notes:
-        lines += ["", *result.notes]
+    if notes := words.notes(result):
+        lines += ["", *notes]
     return words.safe("\n".join(lines)) + "\n"
 
 

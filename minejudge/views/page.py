@@ -8,14 +8,14 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from minejudge.kata import words as english
+from minejudge.kata import english as english
 from minejudge.results import glance, units
 from minejudge.results.comparison import Comparison, Row, Summary
 from minejudge.results.model import Benchmark, Report, SolutionResult
 from minejudge.results.ranking import ranking
 from minejudge.views import charts, leaderboard, words
+from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
-from minejudge.views.crop import crop
 
 MARK = '<meta name="generator" content="minejudge">'
 CHARTED = 8  # Solutions: the page has this many colours and shapes.
@@ -34,7 +34,7 @@ class Changes(NamedTuple):
     rows: dict[str, list[Row]]
 
 
-class History(NamedTuple):
+class Timeline(NamedTuple):
     board: str  # The one that its times are for, if there is one.
     columns: list[Column]  # The oldest first.
     reports: list[Report]
@@ -117,7 +117,7 @@ def _of(names: list[str], benchmarks: list[Benchmark]) -> dict[str, Benchmark]:
     return {each.params.solution: each for each in benchmarks if each.params.solution in names}
 
 
-def _history(runs: Mapping[str, Report], charted: list[str]) -> History | None:
+def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
     """Its times are on the board that the most reports have, by the present method."""
     *_, now = runs.values()
     names = [result.name for result in now.solutions]
@@ -141,7 +141,7 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> History | None:
     ]
     chart = time_chart(drawn, charted) if sum(bool(each.benchmarks) for each in drawn) > 1 else None
     label = f"{board[0]} {board[1]}x{board[1]}" if board[1] else ""
-    return History(label, columns, [run for _, run in related], chart)
+    return Timeline(label, columns, [run for _, run in related], chart)
 
 
 def _memory(report: Report) -> list[Benchmark]:

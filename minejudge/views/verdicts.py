@@ -39,7 +39,7 @@ def _row(result: SolutionResult) -> list[str | Text]:
     style = "green" if result.is_accepted else "red"
     return [
         result.name,
-        Text(f"{result.verdict:3} {result.verdict.words}", style),
+        Text(f"{result.verdict:3} {words.verdict(result)}", "yellow" if result.caveat else style),
         f"{result.passed}/{result.total}" if result.total else "-",
         f"{result.sweep.run:,}" if result.sweep and result.is_accepted else "-",
     ]

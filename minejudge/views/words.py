@@ -8,8 +8,8 @@ from pathlib import Path
 
 from minejudge.files.workspace import shown
 from minejudge.kata.board import dimensions
+from minejudge.kata.english import listed, plural
 from minejudge.kata.verdict import Verdict
-from minejudge.kata.words import listed, plural
 from minejudge.results.comparison import Doubt, Row, Summary
 from minejudge.results.model import Failure, Report, SolutionResult
 from minejudge.results.units import figure
@@ -40,6 +40,14 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if is_closed else ".")
 
 
+def verdict(result: SolutionResult) -> str:
+    return result.verdict.words + (" (an older version)" if result.caveat else "")
+
+
+def notes(result: SolutionResult) -> list[str]:
+    return [sentence(result.caveat), *result.notes] if result.caveat else list(result.notes)
+
+
 def date(report: Report) -> str:
     return report.datetime[:16].replace("T", " ")
 
@@ -49,7 +57,7 @@ def notes_by_text(results: Sequence[SolutionResult]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for result in results:
         if result.is_accepted:
-            for note in result.notes:
+            for note in notes(result):
                 names.setdefault(note, []).append(result.name)
     return names
 

@@ -5,6 +5,7 @@ it mentions are tried first, and all of them only if that fails.
 """
 
 import re
+from collections.abc import Sequence
 
 ALWAYS = ("cctype", "climits", "cstdint", "cstdio", "cstdlib", "cstring", "utility", "vector")
 BY_NAMES = {
@@ -24,6 +25,7 @@ BY_NAMES = {
     "numeric": "accumulate iota gcd",
     "optional": "optional",
     "queue": "queue priority_queue",
+    "ranges": "views ranges",
     "set": "set multiset",
     "sstream": "stringstream istringstream ostringstream",
     "stack": "stack",
@@ -34,11 +36,13 @@ BY_NAMES = {
     "unordered_set": "unordered_set",
 }
 SELDOM = (
-    "any atomic bit cfloat charconv chrono complex concepts condition_variable ctime exception "
-    "format forward_list fstream future iomanip iterator mutex numbers random ranges regex span "
-    "string_view thread type_traits valarray variant"
+    "any atomic barrier bit cfloat charconv chrono cinttypes compare complex concepts "
+    "condition_variable coroutine csetjmp csignal cstdarg cstddef ctime cwchar exception expected "
+    "filesystem flat_map flat_set format forward_list fstream future generator iomanip iterator "
+    "latch locale mdspan memory_resource mutex numbers print random ratio regex semaphore "
+    "shared_mutex source_location span string_view thread type_traits typeindex valarray variant"
 )
-EVERYTHING_AT_ONCE = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*[<\"]bits/stdc\+\+\.h[>\"]")
+EVERYTHING = (*ALWAYS, *BY_NAMES, *SELDOM.split())
 
 
 def mentioned(text: str) -> list[str]:
@@ -46,10 +50,5 @@ def mentioned(text: str) -> list[str]:
     return [*ALWAYS, *(name for name, names in BY_NAMES.items() if words & set(names.split()))]
 
 
-def everything() -> list[str]:
-    return [*ALWAYS, *BY_NAMES, *SELDOM.split()]
-
-
-def prelude(headers: list[str]) -> str:
-    includes = (f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)
-    return "".join(includes) + "using namespace std;\n"
+def including(headers: Sequence[str]) -> str:
+    return "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)

@@ -1,40 +1,38 @@
 """C++, as the judge sees it."""
 
-import re
-from functools import partial
+import os
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from minejudge.files import inputs
 from minejudge.kata.board import Position
-from minejudge.languages.braces.family import BraceLanguage, home_of, rows_as
-from minejudge.languages.cpp import headers, toolchain
-from minejudge.languages.language import Code, Purpose
-from minejudge.languages.neighbours import neighbours
+from minejudge.kata.errors import InputError
+from minejudge.languages.braces import BraceLanguage
+from minejudge.languages.compilers import home_of
+from minejudge.languages.cpp import toolchain
+from minejudge.languages.cpp.building import Build
+from minejudge.languages.cpp.messages import read_crash
+from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose
+from minejudge.languages.outline import Entry, entries_in
+from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Loaded, StoppedError
+from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
-
-if TYPE_CHECKING:
-    from minejudge.languages.braces.entries import Entry
 
 NO_SANITIZERS = (
     "This compiler has no working sanitizers, so a read outside the board may go unnoticed."
 )
-_GLUE = """
-std::vector<std::vector<char>> minejudge_call(
-    std::vector<std::vector<char>>& minejudge_board, std::vector<int>& minejudge_click) {{
-  return {call}(minejudge_board, minejudge_click);
-}}
-"""
+SOURCES = (".cpp", ".cc", ".cxx", ".c++")
 
 
 class Cpp(BraceLanguage):
     name = "cpp"
     title = "C++"
-    suffixes = (".cpp", ".cc", ".cxx", ".c++", ".hpp", ".h")
+    suffixes = (*SOURCES, ".hpp", ".h")
+    products = (".exe",)
     labels = ("cpp", "c++", "cc", "cxx", "c")
+    grammar = ("tree_sitter_cpp", "language")
     shared_state = "a global or a static variable"
-    signature = r">\s*&?\s*(?:\w+::)?update_?[bB]oard\s*\(\s*(?:const\s+)?(?:std::)?vector\b"
     stub_code = """\
 class Solution {
 public:
@@ -47,41 +45,32 @@ public:
     def toolchain(self) -> str:
         return toolchain.compiler().version
 
-    def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        from minejudge.languages.braces.salvage import salvage
-        from minejudge.languages.cpp.reports import read_crash
-
-        helpers = self.helper_texts(code)
-        few = headers.mentioned("\n".join([code.text, *helpers.values()]))
-        compile = partial(_compile, purpose, helpers, limits)
-        try:
-            built = salvage(code, partial(compile, few))
-        except StoppedError as stop:
-            if stop.outcome.line is None:  # It never got as far as the compiler's words.
-                raise
-            built = salvage(code, partial(compile, headers.everything()))
-        driver = toolchain.driver(purpose is Purpose.TIMING)
+    def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
+        driver, owner = toolchain.driver(purpose is Purpose.TIMING), "::".join(entry.owners)
+        call = (
+            f"{owner}().{entry.name}" if entry.is_method else f"{owner}::{entry.name}".lstrip(":")
+        )
+        included, helpers = super().helpers(code), self.helpers(code)
+        linked = [path for path in helpers if path.suffix in SOURCES and path not in included]
+        product = Build(code, call, helpers, linked).product(self.blocks(code.text), driver, limits)
         lacks_sanitizers = purpose is Purpose.GRADING and not driver.is_sanitized
-        copies, links = neighbours(code, self.suffixes)
         return Program(
             command=("./.solution",),
             environment=toolchain.SANITIZER_OPTIONS,
-            files={".solution": built.product},
-            copies=copies,
-            links=links,
-            needs=(home_of(Path(toolchain.compiler().command[0])), code.path.parent),
+            files={".solution": product},
+            neighbours=self.neighbours(code),
+            needs=(home_of(Path(toolchain.compiler().command[0])), code.folder),
             reserves_memory=True,
             read_crash=read_crash,
             described=Loaded(
-                call=_call(built.entry),
+                call=call,
                 imports="#include <bits/stdc++.h>\nusing namespace std;",
-                notes=(*built.notes, NO_SANITIZERS) if lacks_sanitizers else built.notes,
-                left_out=built.left_out,
+                notes=(NO_SANITIZERS,) if lacks_sanitizers else (),
             ),
         )
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:
-        rows = rows_as(position, lambda row: f'"{row}"')
+        rows = ", ".join(f'"{row}"' for row in position.board)
         return (
             "int main() {\n"
             "  vector<vector<char>> board;\n"
@@ -93,45 +82,40 @@ public:
         )
 
     def imported(self, path: Path, text: str) -> list[Path]:
-        names = re.findall(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/\n][^"\n]*)"', text)
-        return [path.parent / name for name in names]
+        nodes = walk(self.parse(text)) if "include" in text else ()
+        names = (text_of(field(node, "path")) for node in nodes if node.type == "preproc_include")
+        return [path.parent / name[1:-1] for name in names if name[:1] == '"' and name[1:2] != "/"]
 
+    def helpers(self, code: Code) -> dict[Path, str]:
+        """With the sources, beside it or its headers, that define what those only declare."""
+        texts = super().helpers(code)
+        wanted = self._undefined([code.text, *texts.values()])
+        for folder in dict.fromkeys(path.parent for path in (code.path, *texts) if wanted):
+            for name in sorted(os.listdir(folder)):
+                if (path := folder / name) not in (code.path, *texts) and name.endswith(SOURCES):
+                    texts |= self._if_it_defines(wanted, code._replace(path=path))
+        return texts
 
-def _call(entry: "Entry") -> str:
-    owner = "::".join(entry.owners)
-    if entry.is_method:
-        return f"{owner}().{entry.name}"
-    return f"{owner}::{entry.name}" if owner else entry.name
+    def _undefined(self, texts: list[str]) -> set[str]:
+        declared = set()
+        for node in walk(*map(self.parse, texts)):
+            is_extern = (
+                text_of(node.children[0]) == "extern" if node.type == "declaration" else False
+            )
+            if node.type in ("declaration", "field_declaration") and (
+                inner := field(node, "declarator")
+            ):
+                parts = list(walk(inner))
+                if is_extern or any(part.type == "function_declarator" for part in parts[:3]):
+                    declared.update(
+                        [text_of(each) for each in parts if "identifier" in each.type][:1]
+                    )
+        return declared.difference(*(block.binds for text in texts for block in self.blocks(text)))
 
-
-def _compile(
-    purpose: Purpose,
-    helpers: dict[str, str],
-    limits: Limits,
-    included: list[str],
-    text: str,
-    entry: "Entry",
-) -> bytes:
-    from minejudge.languages.braces.salvage import CompileError
-    from minejudge.languages.cpp.reports import SOURCE, WRAPPER, complaints
-
-    whole = "".join(
-        [
-            headers.prelude(included),
-            "#define main main_of_the_solution\n",
-            f'#line 1 "{SOURCE}"\n',
-            headers.EVERYTHING_AT_ONCE.sub("", text),
-            f'\n\n#line 1 "{WRAPPER}"',
-            _GLUE.format(call=_call(entry)),
-        ]
-    )
-    driver = toolchain.driver(purpose is Purpose.TIMING)
-    texts = {name: headers.EVERYTHING_AT_ONCE.sub("", each) for name, each in helpers.items()}
-    files = {
-        name: each.encode(errors="replace") for name, each in (texts | {WRAPPER: whole}).items()
-    }
-    flags = [*driver.flags, "driver.o", WRAPPER]
-    done = toolchain.compiler().compile(flags, files | {"driver.o": driver.code}, limits)
-    if done.status:
-        raise CompileError(complaints(done.output))
-    return done.products["built"]
+    def _if_it_defines(self, names: set[str], other: Code) -> dict[Path, str]:
+        with suppress(InputError):
+            text = inputs.read_text(other.path, MAX_SOURCE_BYTES)
+            blocks = self.blocks(text) if any(name in text for name in names) else ()
+            if any(block.binds & names for block in blocks) and not entries_in(blocks):
+                return {other.path: text} | super().helpers(other._replace(text=text))
+        return {}

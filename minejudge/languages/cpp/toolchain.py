@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.languages.braces.family import compiled, find_program, first_line_of, home_of
+from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of
 from minejudge.languages.language import MissingToolchainError
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
@@ -77,9 +77,10 @@ def _driver(is_for_timing: bool) -> Driver:
     is_sanitized = not is_for_timing and _has_sanitizers()
     flags = FAST if is_for_timing else SANITIZED if is_sanitized else CHECKED
     own = ["-O2", "-DSANITIZED"] if is_sanitized else ["-O2"]
+    files = {path.name: path.read_bytes() for path in [_DRIVER, *_DRIVER.parent.glob("*.h")]}
     for standard in STANDARDS:
         command = [standard, *flags, *own, "-c", _DRIVER.name]
-        done = compiler().compile(command, {_DRIVER.name: _DRIVER.read_bytes()}, Limits())
+        done = compiler().compile(command, files, Limits())
         if done.status == 0:
             return Driver((standard, *flags), done.products["built"], is_sanitized)
     said = done.output.strip().partition("\n")[0]

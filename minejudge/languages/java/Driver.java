@@ -20,7 +20,6 @@ import java.util.Locale;
 
 /** The worker for a Java solution. docs/protocol.md gives what it says. */
 public final class Driver implements Runnable {
-  private static final String SOURCE = "UsersCode.java";
   private static final long LEAST_STACK = 2L << 20;
   private static final long MOST_STACK = 1000L << 20;
   private static final long STACK_PER_CELL = 512;
@@ -37,19 +36,21 @@ public final class Driver implements Runnable {
   private final StringBuilder said = new StringBuilder();
   private final String className;
   private final String methodName;
+  private final String fileName;
   private Method method;
   private String request = "";
   private long stackSize = LEAST_STACK;
   private boolean[] grid;
   private int[] stack;
 
-  private Driver(String className, String methodName) {
+  private Driver(String className, String methodName, String fileName) {
     this.className = className;
     this.methodName = methodName;
+    this.fileName = fileName;
   }
 
   public static void main(String[] arguments) throws InterruptedException {
-    Driver driver = new Driver(arguments[0], arguments[1]);
+    Driver driver = new Driver(arguments[0], arguments[1], arguments[2]);
     PrintStream stream = new PrintStream(driver.prints, true, StandardCharsets.UTF_8);
     System.setOut(stream);
     System.setErr(stream);
@@ -194,7 +195,7 @@ public final class Driver implements Runnable {
       words += ": " + error.getMessage().substring(0, Math.min(500, error.getMessage().length()));
     }
     for (StackTraceElement frame : error.getStackTrace()) {
-      if (SOURCE.equals(frame.getFileName()) && frame.getLineNumber() > 0) {
+      if (fileName.equals(frame.getFileName()) && frame.getLineNumber() > 0) {
         say("line", Integer.toString(frame.getLineNumber()));
         return words + " (line " + frame.getLineNumber() + ")";
       }

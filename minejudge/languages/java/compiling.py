@@ -1,60 +1,60 @@
 """A Java file as LeetCode takes it, made into one that javac takes. Every line stays in place."""
 
 import re
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from minejudge.languages.braces.blocks import masked, split
-from minejudge.languages.braces.entries import Entry
-from minejudge.languages.braces.salvage import CompileError, Complaint
-from minejudge.languages.java import toolchain
-from minejudge.runner.limits import Limits
+from minejudge.languages.outline import Complaint
+from minejudge.languages.trees import field, spliced, text_of
 
-SOURCE = "UsersCode.java"  # The driver looks for this name in a stack trace.
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 PACKAGES = (
     *("java.util", "java.util.function", "java.util.stream", "java.util.concurrent"),
     *("java.util.concurrent.atomic", "java.util.regex", "java.io", "java.math"),
 )
 IMPORTS = " ".join(f"import {package}.*;" for package in PACKAGES)
 
-# With no package and no public class, the file's name and folder do not matter.
-_TIED_TO_A_PATH = re.compile(
-    r"\bpackage\s+[\w.]+\s*;|\bpublic(?=\s+(?:(?:final|abstract)\s+)?(?:class|interface|enum|record)\b)"
-)
 _ERROR = re.compile(r"(?m)^(.*\.java):(\d+): error: (.*)(?:\n.*\n.*\^\n +symbol: +(.*))?")
 
 
-def compile(helpers: dict[str, str], limits: Limits, text: str, entry: Entry) -> dict[str, bytes]:
-    texts = {**helpers, SOURCE: text if entry.is_method else _in_a_class(text)}
-    sources = {name: _prepared(each).encode(errors="replace") for name, each in texts.items()}
-    done = toolchain.jdk().compile(sources, toolchain.driver(), limits)
-    if done.status:
-        raise CompileError(_complaints(done.output, last_line=text.rstrip().count("\n") + 1))
-    return done.products
+class Unit(NamedTuple):
+    file: str  # javac wants a file named after its public class.
+    text: str
 
 
-def _prepared(text: str) -> str:
-    code = masked(text)
-    for found in reversed(list(_TIED_TO_A_PATH.finditer(code))):
-        is_top_level = code.count("{", 0, found.start()) == code.count("}", 0, found.start())
-        if is_top_level:
-            text = text[: found.start()] + re.sub(r"\S", " ", found[0]) + text[found.end() :]
-    return f"{IMPORTS} import javafx.util.*; {text}"
+def package_of(root: "Node") -> str:
+    declarations = (node for node in root.children if node.type == "package_declaration")
+    return next((text_of(each.named_children[-1]) for each in declarations), "")
 
 
-def _in_a_class(text: str) -> str:
-    """For methods that were copied without the class round them."""
-    members = (each for each in split(text) if not re.match(r"\s*(?:import|package)\b", each.code))
-    lines = text.split("\n")
-    first = next(members).first - 1
-    lines[first] = "class Solution { " + lines[first]
-    return "\n".join(lines) + "\n}"
+def unit(text: str, root: "Node", package: str, needs_a_class: bool = False) -> Unit:
+    """In this package, with LeetCode's imports, and with no second public class."""
+    headers = [node for node in root.children if node.type == "package_declaration"]
+    changes = [(node.start_byte, node.end_byte, "") for node in headers]
+    members = [each for each in root.named_children if field(each, "body", "declarator")]
+    if needs_a_class and members:
+        changes.append((members[0].start_byte, members[0].start_byte, "class Solution { "))
+    public = [
+        (text_of(field(member, "name")), word)
+        for member in ([] if needs_a_class else members)
+        for word in member.children[0].children
+        if word.type == "public"
+    ]
+    changes += [(word.start_byte, word.end_byte, "") for _, word in public[1:]]
+    opening = (f"package {package}; " if package else "") + f"{IMPORTS} import javafx.util.*; "
+    closing = "\n}" if needs_a_class and members else ""
+    name = public[0][0] if public else "UsersCode"
+    return Unit(f"{name}.java", opening + spliced(text, changes) + closing)
 
 
-def _complaints(output: str, last_line: int) -> list[Complaint]:
+def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) -> list[Complaint]:
     found = []
     for file, line, words, symbol in _ERROR.findall(output):
-        words = f"{words}: {symbol}" if symbol else words
-        if file == SOURCE:
+        words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
+        if file == own:
             found.append(Complaint(min(int(line), last_line), words))
         else:
-            found.append(Complaint(None, f"in {file}, line {line}: {words}"))
+            found.append(Complaint(None, f"in {helpers[file].name}, line {line}: {words}"))
     return found or [Complaint(None, output.strip().partition("\n")[0] or "the compiler failed")]

@@ -1,34 +1,34 @@
 """Java, as the judge sees it."""
 
-import os
-import re
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-from minejudge.files import reading
 from minejudge.kata.board import Position
-from minejudge.kata.errors import InputError
-from minejudge.languages.braces.family import BraceLanguage, home_of, rows_as
-from minejudge.languages.java import toolchain
-from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose
-from minejudge.languages.neighbours import neighbours
+from minejudge.languages.braces import BraceLanguage
+from minejudge.languages.compilers import home_of
+from minejudge.languages.java import compiling, toolchain
+from minejudge.languages.language import Code, Purpose
+from minejudge.languages.outline import CompileError, Entry, entries_in
+from minejudge.languages.trees import text_of, walk
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
 
 JVM_MB = 64  # About what the JVM holds besides the heap.
 OUT_OF_MEMORY_STATUS = 211  # The driver's exit status, where too little is left to say so.
+NO_CLASS = "Its methods have no class round them, so they were put in one."
+
+_DOTTED = ("scoped_identifier", "scoped_type_identifier", "field_access")
 
 
 class Java(BraceLanguage):
     name = "java"
     title = "Java"
     suffixes = (".java",)
+    products = (".class",)
     labels = ("java",)
+    grammar = ("tree_sitter_java", "language")
     has_jit = True
     shared_state = "a static field"
-    signature = r"char\s*\[\s*\]\s*\[\s*\]\s*update_?[bB]oard\s*\("
     stub_code = """\
 class Solution {
     public char[][] updateBoard(char[][] board, int[] click) {
@@ -40,38 +40,52 @@ class Solution {
     def toolchain(self) -> str:
         return toolchain.jdk().version
 
-    def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        from minejudge.languages.braces.salvage import salvage
-        from minejudge.languages.java import compiling
-
-        built = salvage(code, partial(compiling.compile, self.helper_texts(code), limits))
-        owners = built.entry.owners or ["Solution"]
+    def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
+        root, owners = self.parse(code.text), entry.owners or ("Solution",)
+        package = compiling.package_of(root)
+        own = compiling.unit(code.text, root, package, needs_a_class=not entry.is_method)
         heap = max(16, limits.memory_mb - JVM_MB)
         flags = [*toolchain.PLAIN_JVM, f"-Xmx{heap}m", "-XX:-OmitStackTraceInFastThrow"]
         if purpose is Purpose.GRADING:
             flags += [toolchain.QUICK_START, f"-Xms{min(heap, 32)}m"]
         else:
             flags.append(f"-Xms{min(heap, 256)}m")
-        driver = ["-cp", toolchain.CLASSES, "minejudge.Driver", "$".join(owners), built.entry.name]
-        copies, links = neighbours(code, self.suffixes)
+        class_name = f"{package}.{'$'.join(owners)}".lstrip(".")
+        driver = ["-cp", toolchain.CLASSES, "minejudge.Driver", class_name, entry.name, own.file]
         return Program(
             command=(str(toolchain.jdk().java), *flags, *driver),
-            files=built.product,
-            copies=copies,
-            links=links,
-            needs=(home_of(toolchain.jdk().java), code.path.parent),
+            files=self._classes(code, own, package, limits),
+            neighbours=self.neighbours(code),
+            needs=(home_of(toolchain.jdk().java), code.folder),
             reserves_memory=True,
             read_crash=_read_crash,
             described=Loaded(
-                call=f"new {'.'.join(owners)}().{built.entry.name}",
+                call=f"new {'.'.join(owners)}().{entry.name}",
                 imports=compiling.IMPORTS,
-                notes=built.notes,
-                left_out=built.left_out,
+                notes=() if entry.is_method else (NO_CLASS,),
             ),
         )
 
+    def _classes(
+        self, code: Code, own: compiling.Unit, package: str, limits: Limits
+    ) -> dict[str, bytes]:
+        texts, helpers = {own.file: own.text}, {}
+        for number, (path, text) in enumerate(self.helpers(code).items()):
+            root, is_beside = self.parse(text), path.parent == code.path.parent
+            file, text = compiling.unit(
+                text, root, package if is_beside else compiling.package_of(root)
+            )
+            name = f"{number}/{file.replace('UsersCode', path.stem)}"
+            texts[name], helpers[name] = text, path
+        sources = {name: text.encode(errors="replace") for name, text in texts.items()}
+        done = toolchain.jdk().compile(sources, toolchain.driver(), limits)
+        if done.status:
+            last_line = code.text.rstrip().count("\n") + 1
+            raise CompileError(*compiling.complaints(done.output, own.file, helpers, last_line))
+        return done.products
+
     def reproduction(self, loaded: Loaded, position: Position) -> str:
-        rows = rows_as(position, lambda row: f'"{row}".toCharArray()')
+        rows = ", ".join(f'"{row}".toCharArray()' for row in position.board)
         return (
             f"char[][] board = {{{rows}}};\n"
             f"int[] click = {{{position.click[0]}, {position.click[1]}}};\n"
@@ -81,16 +95,40 @@ class Solution {
 
     def imported(self, path: Path, text: str) -> list[Path]:
         """Java needs no import for a class beside it, so this goes by the names that it uses."""
-        declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", text))
-        used = sorted(set(re.findall(r"\b[A-Z]\w*", text)) - declared)
-        beside = (path.with_name(f"{name}.java") for name in used)
-        return [each for each in beside if each != path and self._is_a_helper(each)]
+        root, blocks = self.parse(text), self.blocks(text)
+        own = {
+            text_of(node.child_by_field_name("name"))
+            for node in walk(root)
+            if node.type.endswith("_declaration")
+        }
+        used = sorted(
+            {
+                name
+                for block in blocks
+                for name in block.uses
+                if name[:1].isupper() and name.isidentifier()
+            }
+            - own
+        )
+        dotted = {tuple(text_of(node).split(".")) for node in walk(root) if node.type in _DOTTED}
+        packages = {each for each in dotted if all(part.isidentifier() for part in each)}
+        packages |= {each[:-1] for each in packages}
+        above = Path(
+            *[".."] * len(compiling.package_of(root).split("."))
+            if compiling.package_of(root)
+            else "."
+        )
+        folders = [
+            path.parent.joinpath(top, *each)
+            for top in dict.fromkeys([above, Path()])
+            for each in sorted(packages)
+        ]
+        folders = [path.parent, *filter(Path.is_dir, folders)]
+        return [folder / f"{name}.java" for folder in folders for name in used]
 
-    def _is_a_helper(self, path: Path) -> bool:
-        with suppress(InputError):
-            if os.path.isfile(path):
-                return "updateBoard" not in reading.read_text(path, MAX_SOURCE_BYTES)
-        return False
+    def helpers(self, code: Code) -> dict[Path, str]:
+        """A file that only calls a solution beside it is no second solution."""
+        return super().helpers(code) if entries_in(self.blocks(code.text)) else {}
 
 
 def _read_crash(death: Death) -> Crash:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.languages.braces.family import compiled, find_program, first_line_of, home_of
+from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of
 from minejudge.languages.language import MissingToolchainError
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program

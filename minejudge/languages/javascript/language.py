@@ -1,23 +1,20 @@
 """JavaScript and TypeScript, as the judge sees them."""
 
 import json
-import re
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from minejudge.kata.board import Position
-from minejudge.languages.braces.family import BraceLanguage, home_of
-from minejudge.languages.javascript.toolchain import Node, node
+from minejudge.languages.braces import BraceLanguage
+from minejudge.languages.compilers import home_of
+from minejudge.languages.javascript import scripts
+from minejudge.languages.javascript.toolchain import Runtime, node
 from minejudge.languages.language import Code, Purpose
-from minejudge.languages.neighbours import neighbours
+from minejudge.languages.outline import CompileError, Complaint, Entry
+from minejudge.languages.trees import text_of, walk
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
-
-if TYPE_CHECKING:
-    from minejudge.languages.braces.entries import Entry
 
 _HERE = Path(__file__).parent
 
@@ -30,7 +27,7 @@ class JavaScript(BraceLanguage):
     has_jit = True
     has_types = False
     shared_state = "a variable outside the function"
-    signature = r"\b(?:function|var|let|const)\s+update_?[bB]oard\b|updateBoard\(\w+, ?\w+\) ?\{"
+    grammar = ("tree_sitter_javascript", "language")
     stub_code = """\
 /**
  * @param {string[][]} board
@@ -43,51 +40,39 @@ var updateBoard = function (board, click) {
 """
 
     @property
-    def _node(self) -> Node:
+    def _node(self) -> Runtime:
         return node(for_typescript=self.has_types)
 
     def toolchain(self) -> str:
         return self._node.version
 
-    def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        from dataclasses import replace
-
-        from minejudge.languages.braces.salvage import salvage
-        from minejudge.languages.javascript import scripts
-
-        built = salvage(code, partial(self._tried, code, limits))
-        loaded = Loaded(scripts.call(built.entry), notes=built.notes, left_out=built.left_out)
-        return replace(built.product, described=loaded)
-
-    def _tried(self, code: Code, limits: Limits, text: str, entry: "Entry") -> Program:
+    def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         """There is no compiler to ask, so a worker loads it, and top-level code runs too."""
-        from minejudge.languages.braces.salvage import CompileError, Complaint
-        from minejudge.languages.javascript import scripts
-
-        copies, links = neighbours(code, self.suffixes)
         arguments = [str(_HERE / "driver.cjs"), str(limits.memory_mb)]
+        call = f"new {entry.owners[-1]}().{entry.name}" if entry.is_method else entry.name
         program = Program(
             command=(str(self._node.path), "--no-warnings", *arguments),
             settings={
                 "path": str(code.path),
-                "source": scripts.as_script(text, entry),
+                "source": scripts.as_script(code.text, self.parse(code.text), entry),
                 "name": entry.name,
+                "lookUp": scripts.look_up(entry),
                 "types": "yes" if self.has_types else "",
             },
-            copies=copies,
-            links=links,
-            needs=(home_of(self._node.path), _HERE, code.path.parent),
+            neighbours=self.neighbours(code),
+            needs=(home_of(self._node.path), _HERE, code.folder),
             reserves_memory=True,
+            described=Loaded(call),
         )
         with Runner(lambda: program, limits) as runner:
             try:
                 runner.load()
             except StoppedError as stop:
-                if stop.outcome.line is None:
+                line, message = stop.outcome.line, stop.outcome.message
+                if message.startswith("while loading"):  # It broke a limit: it was not refused.
                     raise
-                is_past_the_end = stop.outcome.line > text.count("\n") + 1
-                line = None if is_past_the_end else stop.outcome.line
-                raise CompileError([Complaint(line, stop.outcome.message)]) from None
+                is_in_the_file = line and line <= code.text.count("\n") + 1
+                raise CompileError(Complaint(line if is_in_the_file else None, message)) from None
         return program
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:
@@ -95,8 +80,10 @@ var updateBoard = function (board, click) {
         return f"console.log({loaded.call}({board}, {list(position.click)}));"
 
     def imported(self, path: Path, text: str) -> list[Path]:
-        names = re.findall(r"""(?:require\(|from)\s*["']\./([^"'\n]+)["']""", text)
-        return [path.parent / (name + end) for name in names for end in ("", ".js", ".ts")]
+        nodes = walk(self.parse(text)) if "./" in text else ()
+        names = [text_of(node) for node in nodes if node.type == "string_fragment"]
+        relative = [name for name in names if name.startswith(("./", "../")) and "\0" not in name]
+        return [path.parent / (name + end) for name in relative for end in ("", ".js", ".ts")]
 
 
 class TypeScript(JavaScript):
@@ -105,7 +92,7 @@ class TypeScript(JavaScript):
     suffixes = (".ts", ".mts", ".cts")
     labels = ("typescript", "ts")
     has_types = True
-    signature = r"update_?[bB]oard[\s=]*(?:function\s*)?\(\s*\w+\s*:\s*(?:Array<|\w+\[\]\[)"
+    grammar = ("tree_sitter_typescript", "language_typescript")
     stub_code = """\
 function updateBoard(board: string[][], click: number[]): string[][] {
     // Write it here.

@@ -1,46 +1,86 @@
-"""A JavaScript or TypeScript file, made into a plain script. Every line stays in place."""
+"""What a JavaScript or TypeScript file needs to run as a script. Every line stays in place.
 
-import re
+A script needs nothing. A module's imports become calls of `require`, as a bundler makes them.
+"""
 
-from minejudge.languages.braces.blocks import masked
-from minejudge.languages.braces.entries import Entry
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-_IMPORT = re.compile(r'(?m)^[ \t]*import\b(?!\s*\()\s*(?:([^";]{1,400}?)\s*\bfrom\s*)?("[^"\n]*")')
-_EXPORT = re.compile(r"(?m)^[ \t]*export\s*(?:\{[^{}]*\}|default\b|=|\b(?=[a-z]))")
+from minejudge.languages.outline import Entry
+from minejudge.languages.trees import field, spliced, text_of, walk
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
-def call(entry: Entry) -> str:
-    return f"new {entry.owners[-1]}().{entry.name}" if entry.is_method else entry.name
-
-
-def as_script(text: str, entry: Entry) -> str:
-    return _without_modules(_handing_over(text, entry))
+Change = tuple[int, int, str]
 
 
-def _handing_over(text: str, entry: Entry) -> str:
-    """Where the solution's name can be seen, hand the worker a way to look it up later."""
-    look_up = entry.name
-    scopes = entry.scopes
-    if entry.is_method:
-        owner, scopes = entry.owners[-1], scopes[:-1]
-        look_up = f"(b, c) => ({owner}.{entry.name} ? {owner} : new {owner}()).{entry.name}(b, c)"
-    handover = f";minejudgeFound(() => {look_up});"
-    if scopes and scopes[-1].kind == "namespace":
-        return text[: scopes[-1].start] + handover + text[scopes[-1].start :]
-    return f"{text}\n{handover}"
+def look_up(entry: Entry) -> str:
+    """An expression for the solution, as a function of a board and a click."""
+    if not entry.is_method:
+        return f"(typeof {entry.name} == 'function' ? {entry.name} : null)"
+    owner, name = entry.owners[-1], entry.name
+    is_there = f"({owner}.{name} || {owner}.prototype)"
+    return f"{is_there} && ((b, c) => ({owner}.{name} ? {owner} : new {owner}()).{name}(b, c))"
 
 
-def _without_modules(text: str) -> str:
-    text = re.sub(r"\A#!", "//", text)
-    for found in reversed(list(_IMPORT.finditer(masked(text)))):
-        name, names = text[found.start(2) : found.end(2)], found[1] or ""
-        names = re.sub(r"^\*\s*as\s+", "", names).replace(" as ", ": ").replace("\n", " ")
-        statement = f"const {names} = require({name})" if names else f"require({name})"
-        statement = "" if names.startswith("type ") else statement
-        text = text[: found.start()] + statement + "\n" * found[0].count("\n") + text[found.end() :]
-    code = masked(text)
-    for found in reversed(list(_EXPORT.finditer(code))):
-        is_top_level = code.count("{", 0, found.start()) == code.count("}", 0, found.start())
-        if is_top_level:
-            text = text[: found.start()] + re.sub(r"\S", " ", found[0]) + text[found.end() :]
-    return text
+def as_script(text: str, root: "Node", entry: Entry) -> str:
+    changes = [change for node in root.children for change in _without_modules(node)]
+    for node in walk(root) if len(entry.owners) > entry.is_method else ():
+        body = field(node, "body")
+        is_its_namespace = (
+            node.type in ("internal_module", "module")
+            and text_of(field(node, "name")) == entry.owners[-1 - entry.is_method]
+        )
+        if (
+            body
+            and is_its_namespace
+            and node.start_point.row < entry.line <= node.end_point.row + 1
+        ):
+            start = body.start_byte + 1  # Only in there can it be seen.
+            changes.append((start, start, f"minejudgeFound(() => {look_up(entry)});"))
+    return spliced(text, changes)
+
+
+def _without_modules(node: "Node") -> Iterator[Change]:
+    source = text_of(field(node, "source"))
+    if node.type == "import_statement" and source:
+        yield node.start_byte, node.end_byte, _requiring(node, source)
+    elif node.type == "import_statement":  # TypeScript's `import name = require(...)`.
+        yield node.start_byte, node.children[0].end_byte, "const"
+    elif node.type == "export_statement":
+        if declaration := field(node, "declaration"):
+            yield node.start_byte, declaration.start_byte, ""
+        elif node.children[1].type in ("default", "="):
+            yield node.start_byte, node.children[1].end_byte, "module.exports ="
+        else:
+            yield node.start_byte, node.end_byte, _exporting(node, source)
+
+
+def _requiring(node: "Node", source: str) -> str:
+    if node.children[1].type == "type":
+        return ""
+    bindings = []
+    for clause in (each for each in node.children if each.type == "import_clause"):
+        for part in clause.named_children:
+            if part.type == "identifier":
+                bindings.append(f"{text_of(part)} = require({source}).default ?? require({source})")
+            elif part.type == "namespace_import":
+                bindings.append(f"{text_of(part.children[-1])} = require({source})")
+            elif part.type == "named_imports":
+                pairs = ", ".join(f"{name}: {alias}" for name, alias in _renamings(part))
+                bindings.append(f"{{{pairs}}} = require({source})")
+    return f"const {', '.join(bindings)};" if bindings else f"require({source});"
+
+
+def _exporting(node: "Node", source: str) -> str:
+    """`export { solve as updateBoard }` is one way to give the solution its name."""
+    origin = f"require({source})." if source else ""
+    names = [name for name, alias in _renamings(node) if alias == "updateBoard"]
+    return "".join(f"exports.updateBoard = {origin}{name};" for name in names)
+
+
+def _renamings(node: "Node") -> Iterator[tuple[str, str]]:
+    for each in walk(node):
+        if each.type.endswith("_specifier") and each.children[0].type != "type":
+            yield text_of(field(each, "name")), text_of(field(each, "alias", "name"))

@@ -27,7 +27,7 @@ class Solution {
 
   /** Nothing, or the words and the line of what went wrong. */
   load() {
-    const { path: file, name, source, types } = this.settings;
+    const { path: file, name, source, lookUp, types } = this.settings;
     const module = { exports: {} };
     const lookUps = [() => module.exports[name], () => module.exports];
     const scope = {
@@ -36,7 +36,7 @@ class Solution {
       exports: module.exports,
       __filename: file,
       __dirname: path.dirname(file),
-      minejudgeFound: (lookUp) => lookUps.unshift(lookUp),
+      minejudgeFound: (found) => lookUps.splice(-2, 0, found),
     };
     provideLibraries(scope.require);
     const { exit } = process;
@@ -44,7 +44,8 @@ class Solution {
       throw new Error("it calls process.exit");
     };
     try {
-      const script = types ? this.withoutTypes(source) : source;
+      const whole = `${source}\n;minejudgeFound(() => ${lookUp});`;
+      const script = types ? this.withoutTypes(whole) : whole;
       vm.compileFunction(script, Object.keys(scope), { filename: SOURCE })(...Object.values(scope));
     } catch (error) {
       return this.describe(error);

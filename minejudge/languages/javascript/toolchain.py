@@ -6,20 +6,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.languages.braces.family import find_program, first_line_of
+from minejudge.languages.compilers import find_program, first_line_of
 from minejudge.languages.language import MissingToolchainError
 
 OLDEST = 20
 _ASK = "[process.versions.node, !!require('module').stripTypeScriptTypes, process.execPath].join()"
 
 
-class Node(NamedTuple):
+class Runtime(NamedTuple):
     path: Path
     version: str
     strips_types: bool
 
 
-def node(for_typescript: bool) -> Node:
+def node(for_typescript: bool) -> Runtime:
     for path in filter(None, [find_program("node"), _from_the_extra()]):
         found = _ask(path)
         if found and (found.strips_types or not for_typescript):
@@ -31,11 +31,11 @@ def node(for_typescript: bool) -> Node:
 
 
 @cache
-def _ask(path: Path) -> Node | None:
+def _ask(path: Path) -> Runtime | None:
     words = (first_line_of([str(path), "-p", _ASK]) or "").split(",", 2)
     if len(words) < 3 or int(words[0].partition(".")[0]) < OLDEST:
         return None
-    return Node(Path(words[2]), f"Node {words[0]}", strips_types=words[1] == "true")
+    return Runtime(Path(words[2]), f"Node {words[0]}", strips_types=words[1] == "true")
 
 
 def _from_the_extra() -> Path | None:

@@ -1,15 +1,20 @@
 """Python, as the judge sees it."""
 
+import ast
 import json
-import re
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from minejudge.kata.board import Position, area
-from minejudge.languages.language import Code, Language, Purpose
-from minejudge.languages.python.programs import SUFFIXES, worker
-from minejudge.languages.python.repairs import PythonRepairs
-from minejudge.languages.python.stub import stub
+from minejudge.kata.cases import Case
+from minejudge.languages.language import RULES, Code, Language, Purpose, Rescue
+from minejudge.languages.outline import Block, CompileError, Complaint, damage
+from minejudge.languages.python import blocks
+from minejudge.languages.python.loading import python2
+from minejudge.languages.python.programs import worker, worker_command
+from minejudge.results.model import Failure
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
@@ -17,45 +22,53 @@ from minejudge.runner.protocol import Mode
 
 SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
-_IMPORT = re.compile(r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+\(?([\w., \t]*)")
-_DEFINES_ENTRY = re.compile(r"\bdef\s+(?:update_board|updateBoard)\b")
+_FUNCTION = """\
+def update_board(board: list[list[str]], click: list[int]) -> list[list[str]]:
+    raise NotImplementedError  # Replace this line.
+"""
+_CLASS = """\
+class Solution:
+    def updateBoard(self, board: list[list[str]], click: list[int]) -> list[list[str]]:
+        raise NotImplementedError  # Replace this line.
+"""
+
+
+def _with_spaces_for_tabs(text: str) -> str:
+    """Python 2 took a tab for 8 spaces, and many editors show it as 4."""
+    return min(map(text.expandtabs, (8, 4)), key=lambda each: damage(blocks.blocks(each)))
 
 
 class Python(Language):
     name = "python"
     title = "Python"
-    suffixes = SUFFIXES
-    repairs = PythonRepairs()
+    suffixes = (".py", ".py3", ".pyw")
+    products = (".pyc",)
+    picks_as_it_loads = True
+    rescues = (
+        Rescue("Read with Python 2's syntax.", python2.in_todays_syntax, is_local=True),
+        Rescue("Read with spaces for its tabs.", _with_spaces_for_tabs, is_local=True),
+        Rescue("Read without its stray indentation.", blocks.unindented),
+    )
     labels = ("python", "python3", "python2", "py", "py3", "pycon", "ipython", "ipython3")
     modes = frozenset({Mode.MEMORY, Mode.TRACE, Mode.SHALLOW, Mode.STORY, Mode.PROFILE})
     shared_state = "a global, a class attribute or a default argument"
-
-    def defines_solution(self, text: str) -> bool:
-        return bool(_DEFINES_ENTRY.search(text))
-
-    def stands_alone(self, path: Path) -> bool:
-        return path.suffix.lower() in self.suffixes
-
-    def is_whole(self, text: str) -> bool:
-        import ast
-        import warnings
-
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return False
-        return True
 
     def toolchain(self) -> str:
         implementation = sys.implementation.name.replace("cpython", "CPython")
         return f"{implementation} {sys.version.split()[0]}"
 
+    def blocks(self, text: str) -> Sequence[Block]:
+        return blocks.blocks(text)
+
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        return worker("serve", code)
+        if isinstance(blocks.parse(code.text), SyntaxError):
+            broken = [each for each in self.blocks(code.text) if each.error]
+            if broken:  # Or else it is a misplaced `from __future__`, which the worker allows.
+                raise CompileError(*map(_complaint, broken))
+        return worker("serve", code, self.neighbours(code))
 
     def stub(self, leetcode: bool) -> str:
-        return stub(leetcode)
+        return f'"""{RULES}"""\n\n\n{_CLASS if leetcode else _FUNCTION}'
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:
         board, click = position
@@ -66,12 +79,38 @@ class Python(Language):
         return f"print({loaded.call}({argument}, {list(click)}))"
 
     def imported(self, path: Path, text: str) -> list[Path]:
-        paths = []
-        for package, names in _IMPORT.findall(text):
-            members = [name.split()[0] for name in names.split(",") if name.strip()]
-            for module in [package, *(f"{package}.{member}" for member in members)]:
-                parts = [part for part in module.split(".") if part]
-                if parts and (parts[0] not in sys.stdlib_module_names or package.startswith(".")):
-                    paths.append(path.parent.joinpath(*parts[:-1], f"{parts[-1]}.py"))
-                    paths.append(path.parent.joinpath(*parts, "__init__.py"))
-        return paths
+        modules = []
+        for node in (node for tree in blocks.trees(text) for node in ast.walk(tree)):
+            if isinstance(node, ast.Import):
+                modules += [each.name for each in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                package = "." * node.level + (node.module or "")
+                modules += [package, *(f"{package}.{each.name}" for each in node.names)]
+        own = [name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names]
+        places = [path.parent.joinpath(*name.split(".")) for name in own if name.strip(".")]
+        return [file for each in places for file in (each.with_suffix(".py"), each / "__init__.py")]
+
+    def screener(self, code: Code, cases: Sequence[Case]) -> Program:
+        lines = [
+            f"{row} {col} {'/'.join(board)} {'/'.join(expected)}"
+            for _, (board, (row, col)), expected, *_ in cases
+        ]
+        program = worker("screening", code, self.neighbours(code))
+        return replace(program, settings={**program.settings, "boards": "\n".join(lines)})
+
+    def debugger(self, code: Code, failure: Failure, scratch: Path) -> list[str]:
+        orders = scratch / "orders.json"
+        position = {"board": failure.board, "click": failure.click, "expected": failure.expected}
+        solution = {"path": str(code.path), "source": code.text, "pick": code.pick}
+        orders.write_text(json.dumps(solution | position), "utf-8")
+        return [*worker_command("debugger"), str(orders)]
+
+
+def _complaint(block: Block) -> Complaint:
+    assert block.error
+    stubs = [entry.name for entry in block.entries if entry.is_stub]
+    return (
+        block.error._replace(words=f"no solution yet: {stubs[0]} has no body")
+        if stubs
+        else block.error
+    )

@@ -1,21 +1,20 @@
 """How a Python worker is started."""
 
 import os
+import re
+import signal
 import sys
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
 
 from minejudge.languages.language import Code
-from minejudge.languages.neighbours import neighbours
-from minejudge.languages.python.crashes import read_crash
-from minejudge.runner.program import Program
-
-SUFFIXES = (".py", ".py3", ".pyw")
+from minejudge.runner.outcome import Fault
+from minejudge.runner.program import Crash, Death, Program
 
 _PACKAGE = Path(__file__).parents[2]
 _WORKER_FOLDERS = (  # All that it and its keeper import from.
-    *("", "files", "kata", "languages", "runner", "runner/sandbox", "runner/system"),
+    *("", "kata", "languages", "runner", "runner/sandbox", "runner/system"),
     *("languages/python", "languages/python/loading", "languages/python/worker"),
 )
 # The package is found by its own path: the folder above it may be closed to the worker, and must
@@ -26,21 +25,24 @@ _START = (
     "from minejudge.languages.python.worker.{module} import main; main()"
 )
 
+# A thread that runs off its stack gets SIGBUS on macOS. Windows has a status for it.
+_BAD_ACCESS = {signal.SIGSEGV, getattr(signal, "SIGBUS", signal.SIGSEGV)}
+_WINDOWS_STACK_OVERFLOW = 0xC00000FD
+_FULL_STACK_BYTES = 100 * 2**20  # The least that polling sees of a stack that is filling up.
 
-def worker(module: str, code: Code) -> Program:
+
+def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
     """`module` is the one in `worker/` whose `main` runs."""
     _compile_the_worker()
-    copies, links = neighbours(code, SUFFIXES)
     environment = worker_environment()
     search_path = environment.get("PYTHONPATH", "").split(os.pathsep)
-    homes = [sys.prefix, sys.base_prefix, str(_PACKAGE), str(code.path.parent), *search_path]
+    homes = [sys.prefix, sys.base_prefix, str(_PACKAGE), str(code.folder), *search_path]
     homes += [folder for folder in sys.path if "-packages" in folder]
     return Program(
         command=worker_command(module),
         environment=environment,
         settings={"path": str(code.path), "source": code.text, "pick": code.pick or ""},
-        copies=copies,
-        links=links,
+        neighbours=neighbours,
         needs=tuple(Path(home) for home in homes if home),
         read_crash=lambda death: read_crash(death, code),
     )
@@ -78,3 +80,14 @@ def _is_compiled(source: os.DirEntry[str]) -> bool:
         return os.stat(cache_from_source(source.path)).st_mtime >= source.stat().st_mtime
     except OSError:
         return False
+
+
+def read_crash(death: Death, code: Code) -> Crash:
+    name = re.escape(code.path.name)
+    innermost = re.search(rf'File "(?:.*[/\\])?{name}", line (\d+)', death.report)
+    line = int(innermost[1]) if innermost else None
+    is_deep = "\n  ...\n" in death.report  # The report gives up after a hundred frames.
+    ran_off_the_stack = -death.status in _BAD_ACCESS and is_deep and death.peak > _FULL_STACK_BYTES
+    if ran_off_the_stack or death.status == _WINDOWS_STACK_OVERFLOW:
+        return Crash(Fault.STACK, "crashed: its recursion overflowed the stack", line)
+    return Crash(line=line)

@@ -1,11 +1,14 @@
-"""The judge's part in setting up the sandbox: what the keeper is told."""
+"""The judge's part in setting up the sandbox: the scratch folder, and the keeper's orders."""
 
 import os
+import shutil
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from minejudge.runner.limits import MB, Limits
-from minejudge.runner.program import Program
+from minejudge.runner.program import CRASH_FILE, Program
 from minejudge.runner.sandbox import guards
 from minejudge.runner.system import system
 
@@ -14,6 +17,8 @@ _START = (
     "from minejudge.runner.sandbox.{keeper} import main; main()"
 )
 _PACKAGE_HOME = str(Path(__file__).parents[3])
+
+_LONGEST_CRASH_REPORT = 2**16
 
 
 def command(program: Program, limits: Limits) -> list[str]:
@@ -41,3 +46,26 @@ def environment(program: Program, limits: Limits, scratch: Path) -> dict[str, st
         guards.VARIABLE: " ".join(in_force),
         **program.environment,
     }
+
+
+def make_scratch(program: Program) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="minejudge-"))
+    for name, content in program.files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        path.chmod(0o700)
+    # A neighbour that cannot be brought along is missed only by a solution that opens it.
+    for path, is_copied in program.neighbours.items():
+        with suppress(OSError):
+            if not (folder / path.name).exists():
+                (shutil.copyfile if is_copied else os.symlink)(path, folder / path.name)
+    return folder
+
+
+def crash_report(folder: Path) -> str:
+    for path in sorted(folder.glob(f"{CRASH_FILE}*")):
+        if path.is_file() and not path.is_symlink():
+            with suppress(OSError), path.open("rb") as file:
+                return file.read(_LONGEST_CRASH_REPORT).decode(errors="replace")
+    return ""

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from minejudge.languages.outline import NAMES
 from minejudge.languages.python.loading.statements import Statement
 
-NAMES = ("update_board", "updateBoard")
 
-
-class Entry(NamedTuple):
+class Callee(NamedTuple):
     name: str  # The function's or the class's.
     method: str | None
     value: Any
@@ -44,17 +43,16 @@ class Entry(NamedTuple):
     @property
     def definition(self) -> ast.FunctionDef | None:
         code = getattr(self.function, "__code__", None)
-        nodes = ast.walk(self.statement.tree) if self.statement.tree else []
         functions = [
             node
-            for node in nodes
+            for node in ast.walk(self.statement.tree)
             if isinstance(node, ast.FunctionDef) and code and node.name == code.co_name
         ]
         return functions[-1] if functions else None
 
     def is_stub(self) -> bool:
         definition = self.definition
-        return definition is not None and all(map(_does_nothing, definition.body))
+        return definition is not None and all(map(does_nothing, definition.body))
 
     def ends_with_a_value(self) -> bool:
         """Whether its last statement returns something, or might: no advice beats a false one."""
@@ -86,7 +84,7 @@ def rank(name: str, method: str | None) -> int:
     return 1 if name == "Solution" else 3
 
 
-def _does_nothing(node: ast.stmt) -> bool:
+def does_nothing(node: ast.stmt) -> bool:
     match node:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True
@@ -97,7 +95,7 @@ def _does_nothing(node: ast.stmt) -> bool:
 
 def entries_in(
     namespace: dict[str, Any], statement: Statement, pick: str | None
-) -> Iterator[Entry]:
+) -> Iterator[Callee]:
     """The candidates that a statement has just defined; with `pick`, only those of that name."""
     picked, _, picked_method = (pick or "").partition(".")
     bound = statement.binds()
@@ -107,12 +105,12 @@ def entries_in(
             methods = [picked_method] if picked_method else [pick or "", *NAMES[::-1]]
             method = next((m for m in methods if callable(getattr(value, m, None))), None)
             if method and pick in (None, name, method, f"{name}.{method}"):
-                yield Entry(name, method, value, statement)
+                yield Callee(name, method, value, statement)
         elif callable(value) and name in ([picked] if pick else NAMES):
             if isinstance(value, FunctionType) and value.__code__.co_varnames[:1] == ("self",):
-                yield Entry("Solution", name, _class_for(namespace), statement)
+                yield Callee("Solution", name, _class_for(namespace), statement)
             else:
-                yield Entry(name, None, value, statement)
+                yield Callee(name, None, value, statement)
 
 
 def _class_for(namespace: dict[str, Any]) -> type:
@@ -130,7 +128,7 @@ def _class_for(namespace: dict[str, Any]) -> type:
     return Lookup("Solution", (), {"__getattr__": method})
 
 
-def choose(entries: list[Entry]) -> Entry:
+def choose(entries: list[Callee]) -> Callee:
     """The best by rank and, among equals, the last. Stubs and look-alike helpers come after all."""
     if len(entries) == 1:
         return entries[0]

@@ -1,7 +1,4 @@
-"""Runs a file one top-level statement at a time, skipping those that fail, to find its solution.
-
-That one mechanism covers pasted prose, broken headers and scratch code alike.
-"""
+"""Runs a file one top-level statement at a time, skipping those that fail, to find its solution."""
 
 import __future__
 
@@ -17,19 +14,18 @@ from typing import Any, NamedTuple
 
 from minejudge.languages.python.loading import python2, versions
 from minejudge.languages.python.loading.denials import guard_behind
-from minejudge.languages.python.loading.entries import Entry, choose, entries_in
+from minejudge.languages.python.loading.entries import Callee, choose, entries_in
 from minejudge.languages.python.loading.ready_names import imports_for, ready_names
 from minejudge.languages.python.loading.skips import (
     LoadError,
     SkippedStatement,
     doubt_about,
-    names_used,
     notes_on,
     refuse_if_entry_is_broken,
     scratch_lines,
     why_no_entry,
 )
-from minejudge.languages.python.loading.statements import Statement, split
+from minejudge.languages.python.loading.statements import Statement, names_used, statements_in
 from minejudge.runner.sandbox import guards
 
 MODULE = "__solution__"
@@ -41,7 +37,7 @@ class Module(NamedTuple):
     """A file that has been loaded. `Loaded` in the runner says what the last five fields hold."""
 
     path: str
-    entry: Entry
+    entry: Callee
     statements: list[Statement]
     namespace: dict[str, Any]
     uses_signals: bool
@@ -62,26 +58,25 @@ def load(
 ) -> Module:
     """`announce` gets each statement's line before it runs. `skipped_lines` holds reasons."""
     warnings.simplefilter("ignore", SyntaxWarning)
-    statements = split(source)
+    tree = ast.parse(source)
+    statements = statements_in(tree)
     picked_line = versions.line_in(pick)
     if picked_line:
         statements, pick = versions.only_the_one_at(picked_line, statements), None
-    run = _Run(path, source, statements)
+    run = _Run(path, source, tree)
     for statement in statements:
-        if statement.tree is None:
-            run.skips.append(SkippedStatement(statement, describe(statement.error)))
-        elif statement.line in skipped_lines:
+        if statement.line in skipped_lines:
             run.skips.append(SkippedStatement(statement, skipped_lines[statement.line]))
         else:
             announce(statement.line)
-            run.execute(statement, statement.tree)
+            run.execute(statement)
             run.collect_entries(statement, pick)
 
     lines = source.split("\n")
     chosen = choose(run.entries) if run.entries else None
     refuse_if_entry_is_broken(chosen, run.skips, lines, pick)
     if chosen is None:
-        raise why_no_entry(run.skips, lines, pick)
+        raise why_no_entry(tree, run.skips, lines, pick)
     if chosen.is_stub():
         raise LoadError(f"no solution yet: {chosen.label} is a stub")
 
@@ -90,10 +85,12 @@ def load(
     if not notes and namespace.get(chosen.name, chosen.value) is not chosen.value:
         notes = [f"Took {versions.named(chosen)}; a later {chosen.name} is something else."]
     namespace[chosen.name] = chosen.value  # It may call itself by a name since given to another.
-    breakpoints = _lines_calling_breakpoint(statements) if "breakpoint" in source else []
+    breakpoints = _lines_calling_breakpoint(tree) if "breakpoint" in source else []
     notes += [
         f"Ignored the breakpoint() on line {n}; `debug` stops there." for n in breakpoints[:1]
     ]
+    if run.is_python2:
+        notes.append("Ran as Python 2, which it evidently is: / rounds whole numbers down.")
     used = names_used(chosen.statement, statements) - {chosen.name}
     defined = namespace.keys() | namespace["__builtins__"].keys()
     own = {name for statement in run.executed for name in statement.binds()}
@@ -105,7 +102,7 @@ def load(
         uses_signals="signal" in source,
         breakpoints=breakpoints,
         notes=notes + notes_on(run.skips),
-        doubt=doubt_about(used, run.skips, defined, lines),
+        doubt=doubt_about(used, run.skips, defined),
         imports=imports_for(used - own),
         left_out=[skip.words for skip in run.skips if skip.may_change_speed],
         scratch_lines=scratch_lines(chosen, used, run.executed),
@@ -115,20 +112,21 @@ def load(
 class _Run:
     """The statements of one file, as they are executed."""
 
-    def __init__(self, path: str, source: str, statements: list[Statement]) -> None:
+    def __init__(self, path: str, source: str, tree: ast.Module) -> None:
         self.namespace = _new_module(path, source)
-        self.entries: list[Entry] = []
+        self.entries: list[Callee] = []
         self.skips: list[SkippedStatement] = []
         self.executed: list[Statement] = []
         self._path = path
         self._flags = 0
-        self._is_python2 = python2.is_evident(source, statements)
-        if self._is_python2:
+        self.is_python2 = python2.is_evident(source, tree)
+        if self.is_python2:
             self.namespace.update(python2.BUILTINS)
 
-    def execute(self, statement: Statement, tree: ast.stmt) -> None:
+    def execute(self, statement: Statement) -> None:
+        tree = statement.tree
         self._flags |= _future_flags(tree)
-        if self._is_python2:
+        if self.is_python2:
             tree = python2.translated(tree, self.namespace)
         error = self._attempt(tree, self._flags)
         if error is None:
@@ -194,15 +192,13 @@ def _make_importable_when_spawned(path: str, source: str) -> None:
 def load_in_spawned_process() -> None:
     with open(os.environ["MINEJUDGE_COPY"], encoding="utf-8") as file:
         path, _, source = file.read().partition("\0")
-    run = _Run(path, source, statements := split(source))
-    for statement in statements:
-        if statement.tree:
-            run.execute(statement, statement.tree)
+    run = _Run(path, source, tree := ast.parse(source))
+    for statement in statements_in(tree):
+        run.execute(statement)
 
 
-def _lines_calling_breakpoint(statements: list[Statement]) -> list[int]:
-    nodes = (node for each in statements if each.tree for node in ast.walk(each.tree))
-    calls = (node.func for node in nodes if isinstance(node, ast.Call))
+def _lines_calling_breakpoint(tree: ast.Module) -> list[int]:
+    calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
     return sorted(each.lineno for each in calls if getattr(each, "id", "") == "breakpoint")
 
 
@@ -235,7 +231,7 @@ def _without_missing_parts(tree: ast.stmt, namespace: dict[str, Any]) -> ast.stm
     return plainer
 
 
-def describe(error: BaseException | None) -> str:
+def describe(error: BaseException) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     words = f"{type(error).__name__}: {text[:200]}".removesuffix(": ")
     guard = guard_behind(error)

@@ -10,13 +10,8 @@ import importlib
 import itertools
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
-
-from minejudge.files.pasted_code import retyped
-
-if TYPE_CHECKING:
-    from minejudge.languages.python.loading.statements import Statement
+from collections.abc import Callable, Iterable
+from typing import Any
 
 _PRINT = r"(?m)(^[ \t]*|[:;][ \t]*)print\b[ \t]*+(?:>>[^,\n]*,[ \t]*+)?(?=[^\s(=.#])"
 _EXCEPT = r"(?m)^([ \t]*except [\w.]+), *(\w+):"
@@ -24,8 +19,7 @@ _MODULES = {"Queue": "queue", "StringIO": "io", "cStringIO": "io"}
 _METHODS = {"iteritems": "items", "iterkeys": "keys", "itervalues": "values"}
 _METHODS["has_key"] = "__contains__"
 _OWN_NAMES = {"xrange", "raw_input", "unichr", "basestring", "izip", "imap", "ifilter", "__print__"}
-_LEETCODE_TEMPLATE = ("class Solution(object)", ":rtype:")
-_SIGNS = (*_OWN_NAMES, *_METHODS, *_LEETCODE_TEMPLATE, "print ", "maxint", "len(filter", "len(map")
+_SIGNS = (*_OWN_NAMES, *_METHODS, ":rtype:", "maxint", "len(filter", "len(map")
 
 
 class _Printer:
@@ -35,16 +29,10 @@ class _Printer:
         print(*value if isinstance(value, tuple) else [value])
 
 
-def readings(text: str) -> Iterator[str]:
-    """The text, then other ways to read it if it does not parse. Each keeps the lines in place."""
-    yield text
-    spaced = text.replace("\u00a0", " ").replace("\u3000", "  ").replace("\u200b", "")
-    for each in dict.fromkeys([spaced, retyped(text)]):
-        each = re.sub(_PRINT, r"\1__print__.line = ", each)
-        each = re.sub(_EXCEPT, r"\1 as \2:", each).replace("<>", "!=")
-        yield each.expandtabs(8)
-        if "\t" in each:
-            yield each.expandtabs(4)
+def in_todays_syntax(text: str) -> str:
+    """For lines that do not parse as they stand."""
+    text = re.sub(_PRINT, r"\1__print__.line = ", text)
+    return re.sub(_EXCEPT, r"\1 as \2:", text).replace("<>", "!=")
 
 
 def install(names: dict[str, object], source: str) -> None:
@@ -58,14 +46,22 @@ def install(names: dict[str, object], source: str) -> None:
             sys.modules[old] = importlib.import_module(new)
 
 
-def is_evident(source: str, statements: "list[Statement]") -> bool:
+def is_evident(source: str, tree: ast.Module) -> bool:
     """Whether its code has something that only Python 2 has, and nothing that only 3 has."""
     if not any(sign in source for sign in _SIGNS):
         return False
-    nodes = [node for each in statements if each.tree for node in ast.walk(each.tree)]
+    nodes = list(ast.walk(tree))
     if any(map(_is_python3, nodes)):
         return False
-    return all(part in source for part in _LEETCODE_TEMPLATE) or any(map(_is_python2, nodes))
+    is_leetcodes_template = any(map(_has_the_old_class_line, nodes)) and ":rtype:" in source
+    return is_leetcodes_template or any(map(_is_python2, nodes))
+
+
+def _has_the_old_class_line(node: ast.AST) -> bool:
+    match node:
+        case ast.ClassDef(name="Solution", bases=[ast.Name(id="object")]):
+            return True
+    return False
 
 
 def _is_python2(node: ast.AST) -> bool:
@@ -85,8 +81,8 @@ def _is_python3(node: ast.AST) -> bool:
             return True
         case ast.arg(annotation=ast.expr()) | ast.FunctionDef(returns=ast.expr()):
             return True
-        case ast.Name(id="xrange", ctx=ast.Store()):  # It provides for running on 3.
-            return True
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
+            return name in _OWN_NAMES or name in _METHODS  # So it means its own, not Python 2's.
         case ast.Call(func=ast.Name(id="next"), args=[ast.Call(func=ast.Name(id=name)), *_]):
             return name in BUILTINS
     return False

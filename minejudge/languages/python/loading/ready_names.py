@@ -3,7 +3,6 @@
 import builtins
 import importlib
 import re
-import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -61,12 +60,16 @@ def imports_for(names: set[str]) -> str:
     lines = []
     for name in sorted(names - vars(builtins).keys()):
         homes = [home for home, members in ON_DEMAND.items() if name in members]
-        homes += [home for home in ALWAYS if name in _public(sys.modules[home])]
+        homes += [home for home in ALWAYS if name in _public(importlib.import_module(home))]
         if name in ALWAYS or name in ON_DEMAND:
             lines.append(f"import {name}")
         elif homes:
             lines.append(f"from {homes[-1]} import {name}")
     return "; ".join(lines)
+
+
+def is_provided(name: str) -> bool:
+    return hasattr(builtins, name) or bool(imports_for({name}))
 
 
 def _public(module: ModuleType) -> list[str]:

@@ -3,7 +3,8 @@
 import ast
 import copy
 
-from minejudge.languages.python.loading.entries import NAMES, Entry
+from minejudge.languages.outline import NAMES
+from minejudge.languages.python.loading.entries import Callee
 from minejudge.languages.python.loading.skips import LoadError
 from minejudge.languages.python.loading.statements import Statement
 
@@ -28,8 +29,6 @@ def only_the_one_at(line: int, statements: list[Statement]) -> list[Statement]:
 
 
 def _defines_entry(statement: Statement) -> bool:
-    if statement.tree is None:
-        return any(f"def {name}" in statement.text for name in NAMES)
     return bool(_entry_methods(statement)) or not statement.binds().isdisjoint(NAMES)
 
 
@@ -52,13 +51,13 @@ def _with_only_the_method_at(line: int, statement: Statement) -> Statement:
     return statement._replace(tree=tree)
 
 
-def named(entry: Entry) -> str:
+def named(entry: Callee) -> str:
     methods = _entry_methods(entry.statement)
     line = methods[-1].lineno if len(methods) > 1 else entry.statement.line
     return f"{entry.label} (line {line})"
 
 
-def note_on_choice(file: str, chosen: Entry, entries: list[Entry]) -> list[str]:
+def note_on_choice(file: str, chosen: Callee, entries: list[Callee]) -> list[str]:
     rivals = [(entry.statement.line, entry.label) for entry in entries if entry is not chosen]
     rivals += [(method.lineno, chosen.label) for method in _entry_methods(chosen.statement)[:-1]]
     if not rivals:

@@ -6,8 +6,8 @@ No method of the returned objects takes part in the comparison, so none can clai
 import sys
 from typing import Any
 
-from minejudge.kata.words import plural
-from minejudge.languages.python.loading.entries import Entry
+from minejudge.kata.english import plural
+from minejudge.languages.python.loading.entries import Callee
 from minejudge.languages.python.worker.channel import line
 from minejudge.runner.wire import encode_board
 
@@ -22,13 +22,13 @@ class MalformedError(Exception):
         super().__init__(message)
         self.rows = rows
 
-    def reply(self, entry: Entry) -> bytes:
+    def reply(self, entry: Callee) -> bytes:
         partial = b"partial %b\n" % encode_board(self.rows) if self.rows else b""
         return partial + line("malformed", self)
 
 
 class ReturnedNoneError(MalformedError):
-    def reply(self, entry: Entry) -> bytes:
+    def reply(self, entry: Callee) -> bytes:
         advice = "" if entry.ends_with_a_value() else ": end with `return board`"
         return line("malformed", f"{self}{advice}")
 

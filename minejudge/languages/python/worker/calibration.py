@@ -9,7 +9,7 @@ import sys
 from time import perf_counter, thread_time
 from typing import Self
 
-from minejudge.languages.python.worker.clocks import Meter
+from minejudge.languages.python.worker.meter import Meter
 
 SIDE = 16
 FILLS = 6  # In one calibration.

@@ -9,8 +9,8 @@ from minejudge.languages.python.loading.loader import Module
 from minejudge.languages.python.worker import resources
 from minejudge.languages.python.worker.answer import settled
 from minejudge.languages.python.worker.calibration import Sampler
-from minejudge.languages.python.worker.clocks import Meter
 from minejudge.languages.python.worker.depth import Depth
+from minejudge.languages.python.worker.meter import Meter
 
 Solve = Callable[[Any, list[int]], Any]
 
@@ -80,7 +80,7 @@ def _shallow(call: Call) -> Any:
 
 
 def _story(call: Call) -> Any:
-    from minejudge.languages.python.worker.story import Narrator
+    from minejudge.languages.python.worker.narrator import Narrator
 
     board = call.board()
     narrator = Narrator(call.module, len(board), len(board[0]))
@@ -88,7 +88,7 @@ def _story(call: Call) -> Any:
 
 
 def _profile(call: Call) -> Any:
-    from minejudge.languages.python.worker.profiling import profiled
+    from minejudge.languages.python.worker.line_times import profiled
 
     board = call.board()
     return profiled(lambda: call.solve(board, call.click), call.module.path, call.details)

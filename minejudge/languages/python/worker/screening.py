@@ -11,8 +11,8 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from minejudge.languages.python.loading import loader, python2
-from minejudge.languages.python.loading.entries import NAMES
+from minejudge.languages.outline import NAMES
+from minejudge.languages.python.loading import loader
 from minejudge.languages.python.loading.ready_names import ready_names
 from minejudge.languages.python.worker.answer import to_reply
 from minejudge.languages.python.worker.channel import Channel
@@ -65,8 +65,7 @@ class _Screen:
     def _study(self, source: str) -> None:
         module = loader.load(self._path, source, self._pick, {})
         compile(source, self._path, "exec", dont_inherit=True)
-        is_plain = not module.notes and not module.scratch_lines and not self._pick
-        if is_plain and not python2.is_evident(source, module.statements):
+        if not module.notes and not module.scratch_lines and not self._pick:
             is_real = module.entry.name in NAMES or f"class {module.entry.name}" in source
             self._entry = (module.entry.name, module.entry.method) if is_real else None
         self._within(LOADING_LINES, lambda: module.entry.bind()([["M"]], [0, 0]))

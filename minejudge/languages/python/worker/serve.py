@@ -10,7 +10,7 @@ from time import perf_counter
 
 from minejudge.languages.python.loading.loader import load
 from minejudge.languages.python.loading.skips import LoadError
-from minejudge.languages.python.worker import errors, modes, resources
+from minejudge.languages.python.worker import exceptions, modes, resources
 from minejudge.languages.python.worker.answer import MalformedError, to_reply
 from minejudge.languages.python.worker.calibration import calibrate
 from minejudge.languages.python.worker.capture import Capture
@@ -141,7 +141,7 @@ class Worker:
             return error.reply(self.module.entry)
         if isinstance(error, RecursionError) and verb != "shallow":
             self.depth.note_overflow()
-        return errors.reply(error, self.module)
+        return exceptions.reply(error, self.module)
 
     def send(self, before: bytes, seconds: float, ending: bytes) -> None:
         use = leftovers = b""

@@ -1,0 +1,86 @@
+"""Compiling a solution, untouched, with its helpers and the driver."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from minejudge.languages.cpp import headers, toolchain
+from minejudge.languages.cpp.messages import SOURCE, UNDEFINED, WRAPPER, complaints
+from minejudge.languages.language import Code
+from minejudge.languages.outline import Block, CompileError, Complaint
+from minejudge.runner.limits import Limits
+from minejudge.runner.tool import Finished
+
+_OWN_MAIN = "#define main main_of_the_solution\n"
+_AS_ON_LEETCODE = f"#include <bits/stdc++.h>\nusing namespace std;\n{_OWN_MAIN}"
+_WRAPPER = """#include "{source}"
+#include <vector>
+std::vector<std::vector<char>> minejudge_call(
+    std::vector<std::vector<char>>& minejudge_board, std::vector<int>& minejudge_click) {{
+  return {call}(minejudge_board, minejudge_click);
+}}
+"""
+
+
+class Build:
+    def __init__(
+        self, code: Code, call: str, helpers: dict[Path, str], linked: Sequence[Path]
+    ) -> None:
+        """`linked` are those among the helpers that no file includes."""
+        top = os.path.commonpath([path.parent for path in (code.path, *helpers)])
+
+        def placed(path: Path) -> str:
+            return f"src/{path.relative_to(top).as_posix()}"
+
+        source = placed(code.path.with_name(SOURCE))
+        self._texts = {placed(path): text for path, text in helpers.items()} | {source: code.text}
+        self._few = headers.mentioned("\n".join(self._texts.values()))
+        self._has_includes = "include" in code.text
+        self._texts[WRAPPER] = _WRAPPER.format(source=source, call=call)
+        self._linked = list(map(placed, linked))
+
+    def product(self, blocks: Sequence[Block], driver: toolchain.Driver, limits: Limits) -> bytes:
+        """The complaints are those of the last try that had what LeetCode provides."""
+        found: list[Complaint] = []
+        for included, prelude in self._surroundings():
+            done = self._compile(included, prelude, [], driver, limits)
+            if self._linked and UNDEFINED.search(done.output):
+                done = self._compile(included, prelude, self._linked, driver, limits)
+            if done.status == 0:
+                return done.products["built"]
+            if prelude == _AS_ON_LEETCODE:
+                found = complaints(done.output)
+                if _no_header_can_help(found[0], blocks):
+                    break
+        raise CompileError(*found)
+
+    def _surroundings(self) -> Iterator[tuple[Sequence[str], str]]:
+        yield self._few, _AS_ON_LEETCODE
+        yield headers.EVERYTHING, _AS_ON_LEETCODE
+        if self._has_includes:  # A whole program may have a `count` or a `queue` of its own.
+            yield headers.EVERYTHING, _OWN_MAIN
+
+    def _compile(
+        self,
+        included: Sequence[str],
+        prelude: str,
+        linked: list[str],
+        driver: toolchain.Driver,
+        limits: Limits,
+    ) -> Finished:
+        texts = self._texts | {"bits/stdc++.h": headers.including(included), "prelude.h": prelude}
+        files = {name: text.encode(errors="replace") for name, text in texts.items()}
+        flags = [*driver.flags, "-I.", "-include", "prelude.h", "driver.o", WRAPPER, *linked]
+        return toolchain.compiler().compile(flags, files | {"driver.o": driver.code}, limits)
+
+
+def _no_header_can_help(complaint: Complaint, blocks: Sequence[Block]) -> bool:
+    for block in blocks:
+        if block.first <= (complaint.line or 0) <= block.last:
+            has_a_namesake = any(each.binds & block.binds for each in blocks if each is not block)
+            return (
+                bool(block.is_prose and block.error)
+                or block.is_unclosed
+                or (complaint.is_a_clash and has_a_namesake)
+            )
+    return False

@@ -1,0 +1,74 @@
+// The driver's lines to the judge, and what the solution prints.
+#pragma once
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+#include <string>
+#include <vector>
+
+using Board = std::vector<std::vector<char>>;
+
+namespace {
+
+constexpr size_t kKeptBytes = 2000;
+
+int requests_descriptor, replies_descriptor;
+
+// Before any constructor of the solution's, which may print.
+__attribute__((constructor(101))) void move_the_channel_away() {
+  requests_descriptor = fcntl(0, F_DUPFD_CLOEXEC, 3);
+  replies_descriptor = fcntl(1, F_DUPFD_CLOEXEC, 3);
+  dup2(open("/dev/null", O_RDONLY), 0);
+  dup2(2, 1);
+  setvbuf(stdout, nullptr, _IOLBF, 4096);
+}
+
+void send(const std::string& text) {
+  for (size_t sent = 0; sent < text.size();) {
+    ssize_t count = write(replies_descriptor, text.data() + sent, text.size() - sent);
+    if (count <= 0) _exit(1);
+    sent += static_cast<size_t>(count);
+  }
+}
+
+void append_escaped(std::string& text, char symbol) {
+  if (symbol == '%') text += "%25";
+  else if (symbol == '\n') text += "%0A";
+  else text += symbol;
+}
+
+std::string line(const std::string& word, const std::string& text) {
+  std::string said = word + " ";
+  for (char symbol : text) append_escaped(said, symbol);
+  return said + "\n";
+}
+
+std::string board_line(const Board& board) {
+  std::string said = "board ";
+  for (const auto& row : board) {
+    if (&row != &board.front()) said += '/';
+    for (char cell : row) {
+      if (cell == '/') said += "%2F";
+      else append_escaped(said, cell & 0x80 ? '?' : cell);
+    }
+  }
+  return said + "\n";
+}
+
+// What was printed since the last time, if anything was.
+std::string collect_prints() {
+  std::cout.flush();
+  fflush(stdout);
+  off_t size = lseek(2, 0, SEEK_END);
+  if (size <= 0) return "";
+  char head[kKeptBytes];
+  ssize_t kept = std::max<ssize_t>(0, pread(2, head, sizeof head, 0));
+  if (ftruncate(2, 0) != 0) _exit(1);
+  return line("printed " + std::to_string(size), std::string(head, static_cast<size_t>(kept)));
+}
+
+}  // namespace

@@ -1,0 +1,60 @@
+"""Reading what the compiler and the sanitizers say."""
+
+import re
+
+from minejudge.languages.outline import Complaint
+from minejudge.runner.outcome import Fault
+from minejudge.runner.program import Crash, Death
+
+SOURCE = "users-code.cpp"  # The user's file gets this name, which the driver looks for.
+WRAPPER = "wrapper.cpp"
+CANNOT_BE_CALLED = (
+    "LeetCode could not call this. It must be public, and be declared as "
+    "vector<vector<char>> updateBoard(vector<vector<char>>& board, vector<int>& click)"
+)
+
+UNDEFINED = re.compile(r"undefined reference to .*|Undefined symbols.*\n.*")
+_OWN_LINE = re.compile(rf"{re.escape(SOURCE)}:(\d+)")
+_ERROR = re.compile(r"(?m)^(?P<file>[^\n:]*)(?::(?P<line>\d+))?(?::\d+)?: (?:fatal )?error: (.*)")
+_OUT_OF_BOUNDS = re.compile(r"buffer-(?:over|under)flow|container-overflow|out of bounds")
+_OUT_OF_MEMORY = re.compile(r"out[- ]of[- ]memory|allocation-size-too-big|requested allocation")
+
+
+def complaints(output: str) -> list[Complaint]:
+    if undefined := UNDEFINED.search(output):
+        return [Complaint(None, " ".join(undefined[0].split()))]
+    found = []
+    for error in _ERROR.finditer(output):
+        words = error[3][:300]
+        if error["file"].endswith(SOURCE) and error["line"]:
+            found.append(Complaint(int(error["line"]), words))
+        elif error["file"] == WRAPPER:
+            found.append(Complaint(None, CANNOT_BE_CALLED))
+        elif not found:  # In a header: the user's line is the one that led there.
+            own = _OWN_LINE.findall(output[: error.start()])[-1:] or _OWN_LINE.findall(output)
+            is_helper = not error["file"].startswith("/")
+            place = (
+                f"in {error['file'].removeprefix('src/')}, line {error['line']}: "
+                if is_helper
+                else ""
+            )
+            found.append(Complaint(int(own[0]) if own else None, place + words))
+    return found or [Complaint(None, output.strip().rpartition("\n")[2] or "the compiler failed")]
+
+
+def read_crash(death: Death) -> Crash:
+    report = death.report or death.printed
+    own = _OWN_LINE.search(report)
+    line = int(own[1]) if own else None
+    if address := re.search(r"ERROR: AddressSanitizer: (.*?)(?: on |\n| \()", report):
+        words = f"AddressSanitizer: {address[1]}"
+    elif undefined := re.search(r"runtime error: (.*)", report):
+        words = f"undefined behaviour: {undefined[1]}"
+    else:
+        return Crash()
+    fault = Fault.OTHER
+    if _OUT_OF_MEMORY.search(words):
+        fault = Fault.MEMORY
+    elif _OUT_OF_BOUNDS.search(words):
+        fault = Fault.INDEX
+    return Crash(fault, f"{words} (line {line})" if line else words, line)

@@ -1,0 +1,220 @@
+"""Cuts a file into top-level statements, so that one that is broken spoils none of the others."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+from typing import NamedTuple
+
+from minejudge.languages.outline import NAMES, Block, Complaint, Entry
+from minejudge.languages.python.loading.entries import does_nothing, rank
+from minejudge.languages.python.loading.ready_names import is_provided
+from minejudge.languages.python.loading.statements import Statement
+
+MOST_GROWTH = 200  # Pieces that an open bracket or string may take in, in search of its end.
+
+_GOES_ON = re.compile(r"(?:else|elif|except|finally)\b|[)\]}]")
+_DEFINITION = re.compile(r"\s*(?:(?:async\s+)?def\s+\w+\s*[(:]|class\s+\w+\s*(?:[(:\uff1a]|$))")
+_OWNS_ITS_BODY = re.compile(rf"{_DEFINITION.pattern}|\s*if\W+__name__")
+_BINDS = re.compile(
+    r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|([\w, ]+?)\s*(?::[^=]*)?=|(?:from \S+ )?import (.*))"
+)
+_METHOD = re.compile(r"(?m)^[ \t]+def\s+\w+\s*\(\s*self\b")
+_ENTRY = re.compile(rf"\bdef\s+({'|'.join(NAMES)})\b")
+_UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
+
+
+class _Piece(NamedTuple):
+    start: int  # The index of its first line,
+    end: int  # and of the one after its last.
+    parsed: list[ast.stmt] | SyntaxError
+
+
+def parse(text: str) -> ast.Module | SyntaxError:
+    """What Python's own compiler says of a text."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text.replace("\0", "\ufffd"))  # Python gives no line for a NUL.
+            compile(tree, "", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error) or "too deeply nested")
+    return tree
+
+
+def trees(text: str) -> list[ast.stmt]:
+    """The statements that parse."""
+    return [
+        tree for piece in _pieces(text) if isinstance(piece.parsed, list) for tree in piece.parsed
+    ]
+
+
+@lru_cache(maxsize=16)
+def blocks(text: str) -> tuple[Block, ...]:
+    lines = text.split("\n")
+    return tuple(_block(piece, lines) for piece in _pieces(text))
+
+
+def unindented(text: str) -> str:
+    """With the statements that stand indented under nothing moved to the margin."""
+    lines = text.split("\n")
+    for start, end, parsed in _pieces(text):
+        margin = lines[start].removesuffix(lines[start].lstrip())
+        if isinstance(parsed, list) or _OWNS_ITS_BODY.match(lines[start]):
+            lines[start:end] = [line.removeprefix(margin) for line in lines[start:end]]
+    return "\n".join(lines)
+
+
+def _block(piece: _Piece, lines: list[str]) -> Block:
+    start, end, parsed = piece
+    if isinstance(parsed, SyntaxError):
+        return _broken_block(start, lines[start:end], parsed)
+    statements = [Statement(start + 1, end, tree) for tree in parsed]
+    is_indented = _indent(lines[start]) > 0
+    return Block(
+        first=start + 1,
+        last=end,
+        binds=frozenset(name for each in statements for name in each.binds()),
+        uses=frozenset(name for each in statements for name in each.uses()),
+        entries=tuple(entry for each in statements for entry in _entries(each)),
+        error=Complaint(start + 1, "IndentationError: unexpected indent") if is_indented else None,
+        is_import=all(isinstance(tree, ast.Import | ast.ImportFrom) for tree in parsed),
+    )
+
+
+def _entries(statement: Statement) -> list[Entry]:
+    tree = statement.tree
+    owners = (tree.name,) if isinstance(tree, ast.ClassDef) else ()
+    entries = []
+    for member in tree.body if isinstance(tree, ast.ClassDef) else [tree]:
+        for name in sorted(Statement(0, 0, member).binds().intersection(NAMES)):
+            entry = _entry(name, member.lineno, owners)
+            if isinstance(member, ast.FunctionDef):
+                names = [each.arg for each in member.args.args if each.arg not in ("self", "cls")]
+                nodes = (node for each in member.body for node in ast.walk(each))
+                entry = entry._replace(
+                    fits=len(names) - len(member.args.defaults) <= 2,
+                    is_stub=all(map(does_nothing, member.body)),
+                    is_outline=not any(
+                        isinstance(node, ast.Call | ast.Subscript) for node in nodes
+                    ),
+                )
+            entries.append(entry._replace(is_outline=entry.is_outline or entry.is_stub))
+    return entries
+
+
+def _entry(name: str, line: int, owners: tuple[str, ...]) -> Entry:
+    claim = rank(owners[0], name) if owners else rank(name, None)
+    return Entry(name, line, owners, bool(owners), claim)
+
+
+def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
+    """The parser has refused it, so what it was meant to define can only be guessed."""
+    text, head = "\n".join(lines), next((each for each in lines if each.strip()[:1] != "@"), "")
+    bound = _BINDS.match(head[:500])
+    names = re.findall(r"\w+", bound[bound.lastindex or 0]) if bound else []
+    owners = tuple(re.findall(r"^\s*class\s+(\w+)", head))
+    entries = []
+    for found in list(_ENTRY.finditer(text))[-1:]:
+        ends_at_its_colon = re.fullmatch(r"[^)]*\)[^()\n]*:(?:\s|#.*)*+", text[found.end() :])
+        is_stub = bool(ends_at_its_colon) and "indented block after function" in error.msg
+        entry = _entry(found[1], start + text.count("\n", 0, found.start()) + 1, owners)
+        entries.append(entry._replace(is_stub=is_stub, is_outline=is_stub))
+    is_a_definition = bool(bound and bound[1])
+    return Block(
+        first=start + 1,
+        last=start + len(lines),
+        binds=frozenset(name for name in names if is_a_definition or not is_provided(name)),
+        uses=frozenset(re.findall(r"\w+", text)),
+        entries=tuple(entries),
+        error=Complaint(error.lineno, f"{type(error).__name__}: {error.msg[:200]}"),
+        is_prose=not (bound or entries or re.search(r"(?m)^\s*(?:def|class)\b", text)),
+    )
+
+
+@lru_cache(maxsize=16)
+def _pieces(text: str) -> list[_Piece]:
+    lines = text.split("\n")
+    if isinstance(whole := parse(text), ast.Module):
+        return [_Piece(each.lineno - 1, each.end_lineno or 0, [each]) for each in whole.body]
+    pieces: list[_Piece] = []
+    definition = None  # The place of the last one among the pieces.
+    start = _next_code(lines, 0)
+    while start < len(lines):
+        piece = _piece_at(lines, start)
+        if definition is not None and _is_orphan(piece, pieces[definition], lines):
+            joined = _parsed(lines, pieces[definition].start, piece.end)
+            if isinstance(joined.parsed, SyntaxError):  # A bad line has cut the definition in two.
+                pieces[definition:], piece = [], joined
+        if _DEFINITION.match(lines[piece.start]):
+            definition = len(pieces)
+        pieces.append(piece)
+        start = _next_code(lines, piece.end)
+    return pieces
+
+
+def _piece_at(lines: list[str], start: int) -> _Piece:
+    """Grow an unfinished statement until it parses. Failing that, give up as little as possible."""
+    piece = grown = _parsed(lines, start, _piece_end(lines, start, start))
+    for _ in range(MOST_GROWTH):
+        if isinstance(grown.parsed, list):
+            return grown
+        if grown.end == len(lines) or not any(words in grown.parsed.msg for words in _UNFINISHED):
+            break
+        grown = _parsed(lines, start, _piece_end(lines, start, grown.end))
+    head = next((line for line in lines[start : piece.end] if line.strip()[:1] != "@"), "")
+    second = _next_code(lines, start + 1)
+    if not (_OWNS_ITS_BODY.match(head) or (second < piece.end and _METHOD.match(lines[second]))):
+        alone = _parsed(lines, start, start + 1)
+        return alone if isinstance(alone.parsed, list) else piece._replace(end=start + 1)
+    # An open string only looked unfinished: the real error lies further on.
+    return grown if "triple-quoted" in str(piece.parsed) else piece
+
+
+def _is_orphan(piece: _Piece, definition: _Piece, lines: list[str]) -> bool:
+    """Whether it is a stray `return` or method."""
+    start, end, parsed = piece
+    is_broken = isinstance(parsed, SyntaxError)
+    if is_broken and re.search("outside (function|loop)|not properly in loop", str(parsed)):
+        return True
+    under_junk = is_broken and not lines[start].strip().lower().startswith("clas")
+    has_method = _METHOD.search("\n".join(lines[start:end]) if under_junk else lines[start])
+    return bool(has_method) and lines[definition.start].lstrip().startswith("class")
+
+
+def _parsed(lines: list[str], start: int, end: int) -> _Piece:
+    is_indented = _indent(lines[start]) > 0  # Only a block may be indented, so it becomes one.
+    tree = parse("if 1:\n" * is_indented + "\n".join(lines[start:end]) + "\n")
+    shift = start - is_indented
+    if isinstance(tree, SyntaxError):
+        tree.lineno = max(start + 1, min((tree.lineno or 1) + shift, end))
+        tree.msg = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + shift), tree.msg)
+        return _Piece(start, end, tree)
+    body = ast.increment_lineno(tree, shift).body
+    if is_indented and isinstance(body[0], ast.If):
+        body = body[0].body + body[1:]
+    return _Piece(start, end, body)
+
+
+def _piece_end(lines: list[str], start: int, after: int) -> int:
+    """The next line after `after` that starts a statement no deeper than the one at `start`."""
+    depth, previous = _indent(lines[start]), after
+    while (at := _next_code(lines, previous + 1)) < len(lines):
+        joined = _GOES_ON.match(lines[at].strip()) or lines[previous].endswith("\\")
+        decorated = lines[previous].strip().startswith("@")
+        if _indent(lines[at]) <= depth and not joined and not decorated:
+            break
+        previous = at
+    return at
+
+
+def _next_code(lines: list[str], at: int) -> int:
+    while at < len(lines) and lines[at].strip()[:1] in ("", "#"):
+        at += 1
+    return at
+
+
+def _indent(line: str) -> int:
+    line = line.expandtabs()
+    return len(line) - len(line.lstrip())

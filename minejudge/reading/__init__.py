@@ -1,0 +1,1 @@
+"""From a file as its author keeps it to code that its toolchain accepts."""

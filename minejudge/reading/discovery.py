@@ -1,0 +1,159 @@
+"""Finding the solutions among the files in a folder, and naming them.
+
+No work is lost silently: a file that may hold a solution is either found or listed as skipped.
+"""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from minejudge.files import inputs, walking
+from minejudge.files.walking import Skipped
+from minejudge.kata.errors import InputError
+from minejudge.languages import registry
+from minejudge.languages.language import MAX_SOURCE_BYTES, MissingToolchainError
+from minejudge.languages.outline import MENTION
+from minejudge.reading import formats
+from minejudge.reading.documents import DOCUMENTS
+from minejudge.reading.source import Solution, Source
+from minejudge.runner.limits import Limits
+from minejudge.runner.outcome import StoppedError
+
+_TEST = re.compile(r"tests?|test_.*|.*[_.](?:tests?|spec)|conftest|\w+Tests?|Test[A-Z]\w*")
+_ENTRY = re.compile(r"update[_-]?board", re.IGNORECASE)
+_PYTHONS = registry.PYTHON.suffixes[0]
+_DATA = (".csv", ".json", ".log", ".xml", ".lock")  # Such as our own reports, which quote code.
+
+
+class Found(NamedTuple):
+    paths: list[Path]
+    skipped: list[Skipped]
+
+
+def search(folder: Path) -> Found:
+    listing = walking.walk(folder)
+    sources = {path: Source.at(path) for path in listing.files if _is_a_source(path)}
+    importers = {
+        helper: path
+        for path, each in sources.items()
+        if not is_test(path)
+        for helper in each.helpers
+    }
+    found = Found([], [])
+    for path in listing.files:
+        if path not in sources:
+            reason = _why_unread(path)
+        else:
+            in_tests = not {"test", "tests"}.isdisjoint(path.relative_to(folder).parts[:-1])
+            importer = importers.get(sources[path].code.path)
+            reason = _why_not_graded(sources[path], in_tests or is_test(path), importer)
+            found.paths.extend([path] if reason is None else [])
+        found.skipped.extend([Skipped(path, reason)] if reason else [])
+    for path in listing.set_aside:
+        if os.path.isfile(path) and _is_a_source(path) and holds_solution(path):
+            reason = "its name, or its folder's, starts with _ or a dot; name it to have it graded"
+            found.skipped.append(Skipped(path, reason))
+    return Found(found.paths, found.skipped + listing.unopened)
+
+
+def is_test(path: Path) -> bool:
+    return bool(_TEST.fullmatch(path.stem))
+
+
+def holds_solution(path: Path) -> bool:
+    return bool(Source.at(path).entries)
+
+
+def _is_a_source(path: Path) -> bool:
+    return is_readable_format(path) and (os.path.isfile(path) or not os.path.exists(path))
+
+
+def is_readable_format(path: Path) -> bool:
+    return registry.by_suffix(path) is not None or path.suffix.lower() in DOCUMENTS
+
+
+def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | None) -> str | None:
+    """None for a file to grade, and no words for one that has nothing to do with the kata."""
+    language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
+    if is_document and source.entries and all(each.is_outline for each in source.entries):
+        return "a document with only the outline of a solution; name it to have it graded"
+    if not source.entries and not is_document and looks_like_a_test:
+        return "a test"
+    if source.problem:
+        return None if language is registry.PYTHON else source.problem
+    is_named = any(map(MENTION.search, [source.text, *source.helpers.values()]))
+    try:
+        if source.entries or (language is registry.PYTHON and importer is None):
+            source.language.toolchain()
+            return None
+        if is_named and (not is_document or source.helpers) and _loads(source):
+            return None
+    except MissingToolchainError as error:
+        return str(error)
+    if importer:
+        return f"a helper that {importer.name} imports"
+    if language:
+        return f"a {language.title} file that does not define updateBoard"
+    may_be_an_attempt = is_named and source.path.suffix.lower() not in (".md", ".markdown")
+    return "it names the function, but does not define it" if may_be_an_attempt else ""
+
+
+def _loads(source: Source) -> bool:
+    """The parser saw no solution in it, but the toolchain has the last word."""
+    with source.runner(Limits()) as runner, suppress(StoppedError):
+        return bool(runner.load())
+    return False
+
+
+def _why_unread(path: Path) -> str | None:
+    """For a file that is not read: a reason, if it may hold a solution."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        return "a pipe or a device, not a file"
+    suffix = path.suffix.lower()
+    if suffix in formats.OPAQUE:
+        return formats.why_not_read(path)
+    if suffix in _DATA or (formats.why_not_read(path) and suffix not in formats.OTHER_LANGUAGES):
+        return None
+    try:
+        text = inputs.read_text(path, MAX_SOURCE_BYTES)
+    except InputError:
+        return None if os.access(path, os.R_OK) else "cannot be read, or is a link to nowhere"
+    if not _ENTRY.search(text) or 'name="generator" content="minejudge"' in text:
+        return None
+    unknown = "its name does not end as a solution's does; name it to have it graded"
+    return formats.why_not_read(path) or unknown
+
+
+def name_all(picks: Iterable[tuple[Path, str | None]]) -> list[Solution]:
+    """A solution for each distinct file, named by its stem and as much folder as it takes."""
+    distinct = list(dict.fromkeys((Path(os.path.abspath(path)), pick) for path, pick in picks))
+    everyone = {path for path, _ in distinct}
+    stems = {path: _stem(path, everyone) for path in everyone}
+    depths = dict.fromkeys(distinct, 1)
+
+    def name(path: Path, pick: str | None) -> str:
+        parts, depth = [*path.parent.parts[1:], stems[path]], depths[path, pick]
+        if depth > len(parts):  # Only the suffix is left to tell them apart.
+            parts[-1] = path.name
+        text = "/".join(parts[-depth:])
+        return f"{text}::{pick}" if pick else text
+
+    for _ in range(max((len(path.parts) for path in everyone), default=0)):
+        uses = Counter(name(*key) for key in distinct)
+        for key in [key for key in distinct if uses[name(*key)] > 1]:
+            depths[key] += 1
+    return [Solution(name(path, pick), path, pick) for path, pick in distinct]
+
+
+def _stem(path: Path, everyone: set[Path]) -> str:
+    """Python goes without its suffix, unless a `.py` file beside it has a better claim."""
+    if path.suffix == _PYTHONS:
+        return path.stem
+    language = registry.by_suffix(path) or Source.at(path).language
+    if language is registry.PYTHON and path.parent / (path.stem + _PYTHONS) not in everyone:
+        return path.stem
+    return path.name

@@ -1,0 +1,146 @@
+"""A solution: where it is, and what its file held when it was read."""
+
+import copy
+import hashlib
+import os
+import threading
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from minejudge.files import inputs
+from minejudge.files.inputs import decode
+from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.verdict import Verdict
+from minejudge.languages import registry
+from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Language, Purpose
+from minejudge.languages.outline import MENTION, Entry, entries_in
+from minejudge.reading import formats
+from minejudge.reading.documents import NOTEBOOK, opened
+from minejudge.reading.readings import Readings, mended
+from minejudge.results.model import SolutionResult
+from minejudge.runner.limits import Limits
+from minejudge.runner.outcome import StoppedError, cannot_load
+from minejudge.runner.program import Program
+from minejudge.runner.runner import Runner
+
+MAX_NOTEBOOK_BYTES = 32 * 2**20  # Its pictures count too.
+
+
+@dataclass(frozen=True)
+class Solution:
+    name: str
+    path: Path
+    pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
+    home: Path | None = None  # Where given, it may have no helper outside this folder.
+
+
+class Source:
+    """Read once, so that every worker runs the same code even if the file is saved meanwhile."""
+
+    def __init__(self, solution: Solution) -> None:
+        self.solution = solution
+        self.name, self.path = solution.name, solution.path
+        self.language: Language = registry.by_suffix(self.path) or registry.PYTHON
+        self.data = b""
+        self.text = ""  # The code as it is written, out of any document that held it.
+        self.problem: str | None = None  # Why there is no code.
+        try:
+            self._read()
+        except InputError as error:
+            self.problem = str(error)
+        self._readings = Readings(self._code(self.text), self.language)
+
+    def _read(self) -> None:
+        self.problem = formats.why_not_read(self.path)
+        if self.problem:
+            return
+        is_notebook = self.path.suffix.lower() == NOTEBOOK
+        with blaming("cannot read the file"):
+            limit = MAX_NOTEBOOK_BYTES if is_notebook else MAX_SOURCE_BYTES
+            self.data = inputs.read_bytes(self.path, limit)
+        self.problem = formats.why_not_read(self.path, self.data)
+        if not self.problem:
+            self.text, self.language = opened(self.path, decode(self.data))
+        if len(self.text) > MAX_SOURCE_BYTES:
+            raise InputError("its code is larger than the limit of 1 MB")
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        return cls(Solution(path.stem, path))
+
+    def with_text(self, text: str) -> "Source":
+        """As if the file held this code."""
+        changed = copy.copy(self)
+        changed.text, changed._readings = text, Readings(self._code(text), self.language)
+        return changed
+
+    def line(self, number: int | None) -> str:
+        lines = self.code.text.split("\n")
+        return lines[number - 1].strip()[:200] if number and number <= len(lines) else ""
+
+    def _code(self, text: str) -> Code:
+        return Code(Path(os.path.abspath(self.path)), text, self.solution.pick, self.solution.home)
+
+    @property
+    def code(self) -> Code:
+        """As written, until a build has taken another reading."""
+        return self._readings.latest
+
+    @cached_property
+    def _mended(self) -> Code:
+        """As far as it can be read without asking the toolchain."""
+        return self._code(mended(self.text, self.language)[0])
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The definitions of the solution that the parser sees. An import is not one."""
+        blocks = self.language.blocks(self._mended.text) if MENTION.search(self.text) else ()
+        return entries_in(each for each in blocks if not each.is_import)
+
+    @cached_property
+    def helpers(self) -> dict[Path, str]:
+        return self.language.helpers(self._mended)
+
+    def snapshot(self) -> dict[str, str]:
+        """Its code, then that of its helpers, by their paths from its folder."""
+        is_document = self.path.suffix.lower() not in self.language.suffixes
+        name = self.path.stem + self.language.suffixes[0] if is_document else self.path.name
+        return {name: self.text} | {
+            os.path.relpath(path, self.code.path.parent).replace(os.sep, "/"): text
+            for path, text in self.helpers.items()
+        }
+
+    def runner(
+        self,
+        limits: Limits,
+        purpose: Purpose = Purpose.GRADING,
+        cancel: threading.Event | None = None,
+    ) -> Runner:
+        def build() -> Program:
+            if self.problem:
+                raise cannot_load(self.problem)
+            return self._readings.first_that_builds(
+                lambda code: self.language.build(code, purpose, limits)
+            )
+
+        return Runner(build, limits, cancel)
+
+    def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
+        """A result that says which file it is about, and no more yet."""
+        return SolutionResult(
+            name=self.name,
+            path=str(self.path),
+            source_hash=hashlib.sha256(self.data).hexdigest()[:16],
+            verdict=verdict,
+            language=self.language.name,
+            toolchain="" if self.problem else self.language.toolchain(),
+        )
+
+    def refusal(self, stop: StoppedError) -> SolutionResult:
+        """The result of a file that does not load."""
+        failed = stop.outcome
+        result = replace(self.result(stop.verdict), message=failed.message, line=failed.line)
+        if failed.mistake:
+            return replace(result, mistake=failed.mistake.id, diagnosis=failed.mistake.words)
+        return result

@@ -1,0 +1,1 @@
+"""`explain`: the search for a repair, the edits that it tries, and the diff."""

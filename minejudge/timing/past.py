@@ -1,0 +1,148 @@
+"""A solution as it once was: NAME@3 from a saved report, NAME@HEAD~1 from git."""
+
+import os
+import re
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from minejudge.files import writing
+from minejudge.files.inputs import decode
+from minejudge.files.workspace import Workspace, shown
+from minejudge.kata.errors import InputError
+from minejudge.languages.language import MOST_HELPERS
+from minejudge.reading import lookup
+from minejudge.reading.discovery import name_all
+from minejudge.reading.source import Solution, Source
+from minejudge.results import store
+from minejudge.results.model import Report, SolutionResult
+from minejudge.results.store import History
+
+MOST_FOLDERS_UP = 4
+_REPORT_NUMBER = re.compile(r"[0-9]{1,6}")  # A longer one is a git hash.
+
+Texts = dict[str, str]  # A solution's file and then its helpers, by their paths from its folder.
+
+
+class Versions:
+    """Finds the solutions for a race. Old ones are written out under `scratch`."""
+
+    def __init__(self, workspace: Workspace, scratch: Path) -> None:
+        self._workspace, self._scratch = workspace, scratch
+
+    def pair(self, texts: tuple[str, ...]) -> tuple[Solution, Solution]:
+        """The old and the new. Given one name, the old is its last different version."""
+        if len(texts) == 1:
+            name, version = split_version(texts[0])
+            now = lookup.find_one(self._workspace, name)
+            return self._at(name, version) if version else self._last_different(now), now
+        old, new = (self._resolve(text) for text in texts)
+        if all(split_version(text)[1] is None for text in texts):
+            named = name_all([(old.path, old.pick), (new.path, new.pick)])
+            return named[0], named[-1]
+        return old, new
+
+    def _resolve(self, text: str) -> Solution:
+        name, version = split_version(text)
+        return self._at(name, version) if version else lookup.find_one(self._workspace, text)
+
+    def _at(self, name: str, version: str) -> Solution:
+        if not _REPORT_NUMBER.fullmatch(version):
+            now = lookup.find_one(self._workspace, name)
+            return self._written_out(now, version, _from_git(Source(now), version))
+        path = store.numbered(self._workspace.reports, int(version))
+        report = store.load(path)
+        try:
+            now = lookup.find_one(self._workspace, name)
+        except InputError:  # The file may be gone, or the name known only to the report.
+            now = Solution(name, self._scratch / "gone" / name)
+        saved = _saved(report, now)
+        if saved is None:
+            raise InputError(f"{shown(path)}: has no solution called {name}")
+        if not saved.sources:
+            raise InputError(
+                f"{shown(path)}: does not hold the source of {name}; "
+                f"give a git revision instead, such as {name}@HEAD"
+            )
+        return self._written_out(now, version, saved.sources)
+
+    def _last_different(self, now: Solution) -> Solution:
+        source = Source(now)
+        current = list(source.snapshot().values())
+        for path, report in History.of(self._workspace.reports):
+            saved = _saved(report, now)
+            is_usable = saved is not None and saved.is_accepted and bool(saved.sources)
+            if saved and is_usable and list(saved.sources.values()) != current:
+                return self._written_out(now, str(int(path.stem)), saved.sources)
+        with suppress(InputError):
+            committed = self._written_out(now, "HEAD", _from_git(source, "HEAD"))
+            if list(Source(committed).snapshot().values()) != current:
+                return committed
+        program = self._workspace.program
+        raise InputError(
+            f"{now.name}: no saved report holds another accepted version of it. "
+            f"Run `{program} {now.name}` to save this one, change the file, and compare again"
+        )
+
+    def _written_out(self, now: Solution, version: str, texts: Texts) -> Solution:
+        top = self._scratch / str(len(os.listdir(self._scratch)))
+        folder = top.joinpath(
+            *now.path.parent.parts[1:][-MOST_FOLDERS_UP:]
+        )  # For helpers above it.
+        for name, text in texts.items():
+            path = Path(os.path.normpath(folder / name.replace("\\", "/")))
+            if not path.is_relative_to(top) or ":" in name:
+                raise InputError(f"{now.name}@{version}: its file {name!r} lies outside its folder")
+            writing.write(path, text)
+        with suppress(OSError):  # Data files are not saved, so it gets those of today.
+            for entry in os.scandir(now.path.parent):
+                if not (folder / entry.name).exists():
+                    os.symlink(entry.path, folder / entry.name)
+        return Solution(f"{now.name}@{version}", folder / next(iter(texts)), now.pick)
+
+
+def split_version(text: str) -> tuple[str, str | None]:
+    """NAME@VERSION. A file's own name may have an @ in it, and so may a git revision."""
+    if os.path.exists(lookup.split_pick(text)[0]):
+        return text, None
+    cuts = [at for at, sign in enumerate(text) if sign == "@" and 0 < at < len(text) - 1]
+    if not cuts:
+        return text, None
+    at = next((at for at in cuts if os.path.exists(text[:at])), cuts[0])
+    return text[:at], text[at + 1 :]
+
+
+def _saved(report: Report, now: Solution) -> SolutionResult | None:
+    """By its path, as a name depends on its company; or by name, as a workspace may have moved."""
+    for result in report.solutions:
+        if result.path == str(now.path) and (result.name.partition("::")[2] or None) == now.pick:
+            return result
+    named = report.solution(now.name)
+    is_another_file = named and os.path.exists(named.path) and os.path.exists(now.path)
+    return None if is_another_file else named
+
+
+def _from_git(source: Source, revision: str) -> Texts:
+    folder = source.path.parent
+    texts = {source.path.name: _git_show(folder, revision, source.path.name)}
+    names = list(texts)
+    for name in names:
+        for path in source.language.imported(folder / name, texts[name]):
+            with suppress(InputError):
+                helper = os.path.relpath(path, folder).replace(os.sep, "/")
+                if helper not in texts and len(names) <= MOST_HELPERS:
+                    texts[helper] = _git_show(folder, revision, helper)
+                    names.append(helper)
+    return texts
+
+
+def _git_show(folder: Path, revision: str, name: str) -> str:
+    command = ["git", "-C", str(folder), "show", "--end-of-options", f"{revision}:./{name}"]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise InputError(f"{name}@{revision}: git cannot be run: {error}") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise InputError(f"{name}@{revision}: git has no such version ({said})")
+    return decode(done.stdout)
