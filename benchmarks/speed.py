@@ -1,4 +1,4 @@
-"""How much faster grading is than at another commit: `python -m benchmarks.speed 9d95611`.
+"""How much faster grading is than at another commit: `python -m benchmarks.speed 54fdff5`.
 
 The two take turns, on the same files, each with its bytecode compiled.
 """

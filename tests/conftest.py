@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import MINEJUDGE, ROOT, SMALL_CASES
+from helpers import MINEJUDGE, ROOT, SMALL_CASES, need_toolchain
 from hypothesis import HealthCheck, settings
 
 from minejudge.files import case_files
@@ -112,6 +112,17 @@ def grade(write, stored_cases, sweeper):
             return grade_one(source, runner, exam, turns)
 
     return grade
+
+
+@pytest.fixture
+def run(grade, write):
+    """As `grade`, for a file in any language. It is skipped where the toolchain is missing."""
+
+    def run(name, source, **options):
+        need_toolchain(Source.at(write(name, source)).language.name)
+        return grade(source, name=name, limits=Limits(seconds=20), **options)
+
+    return run
 
 
 def pytest_runtest_setup(item):

@@ -1,9 +1,12 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from helpers import ROOT
+
+from minejudge.languages.registry import LANGUAGES
 
 ORDER = "cli play marking views repairing grading explaining timing reading languages runner results files kata"
 LEVELS = {
@@ -65,3 +68,26 @@ def test_grading_imports_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "minejudge.explaining.shrink" in loaded
     assert not {"hypothesis", "numpy", "matplotlib", "textual", "pytest"}.intersection(loaded)
+
+
+def test_one_name_is_for_one_thing():
+    paths = list(ROOT.glob("minejudge/**/*.py"))
+    in_every_language = {"__init__", "language", "toolchain"}
+    modules = Counter(path.stem for path in paths if path.stem not in in_every_language)
+    statements = (node for path in paths for node in ast.parse(path.read_text("utf-8")).body)
+    classes = Counter(node.name for node in statements if isinstance(node, ast.ClassDef))
+    assert [name for name, uses in (modules + classes).items() if uses > 1 and name[0] != "_"] == []
+
+
+def test_a_languages_suffixes_stand_in_its_own_folder_alone():
+    suffixes = {suffix for each in LANGUAGES.values() for suffix in each.suffixes + each.products}
+    for path in ROOT.glob("minejudge/**/*.py"):
+        if path.relative_to(ROOT).parts[1] != "languages" or path.parent.name == "languages":
+            nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+            assert not suffixes & {
+                node.value for node in nodes if isinstance(node, ast.Constant)
+            }, path
+
+
+def test_the_tests_mirror_the_package():
+    assert {path.parent.name for path in ROOT.glob("tests/*/test_*.py")} == {*LEVELS, "solutions"}

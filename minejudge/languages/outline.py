@@ -14,8 +14,10 @@ class Complaint(NamedTuple):
 
     @property
     def is_a_clash(self) -> bool:
-        """Whether the compiler says that a name is taken."""
-        return bool(re.search(r"redefin|redecl|conflicting|duplicate class|already", self.words))
+        """Whether it only says that a name is taken."""
+        return bool(
+            re.search(r"redefin|redecl|conflicting|duplicate class|already|^another ", self.words)
+        )
 
 
 class CompileError(Exception):

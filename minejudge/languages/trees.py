@@ -63,7 +63,7 @@ def spliced(text: str, changes: list[tuple[int, int, str]]) -> str:
 
 def cut(text: str, parse: Parse) -> list[Part]:
     root = parse(text)
-    if root.has_error:
+    if not _are_sound([root, *root.children]):
         return list(_Cutter(text, parse).parts())
     parts: list[Part] = []
     for node in root.children:
@@ -72,6 +72,11 @@ def cut(text: str, parse: Parse) -> list[Part]:
         parts[-1].nodes.append(node)
         parts[-1] = parts[-1]._replace(end=_end_of(node))
     return parts
+
+
+def _are_sound(nodes: list["Node"]) -> bool:
+    """`Better:` above a class parses as a label, but is prose."""
+    return not any(node.has_error or node.type == "labeled_statement" for node in nodes)
 
 
 def _end_of(node: "Node") -> int:
@@ -100,7 +105,7 @@ class _Cutter:
     def _part_at(self, start: int) -> Part:
         end = self._piece_end(start, start)
         root = self._parse(text := self._text(start, end))
-        if not root.has_error:
+        if _are_sound([root, *root.children]):
             return Part(start, end, root.children, start)
         unclosed = max(0, _open_braces(root)) if "{" in text else 0
         if grown := self._grown(start, end, is_open=unclosed > 0):
@@ -122,9 +127,8 @@ class _Cutter:
             self._allowance -= len(text := self._text(start, window))
             nodes = [n for n in self._parse(text).children if n.start_point.row < end - start]
             if nodes and start + _end_of(nodes[-1]) > end:
-                is_sound = not any(node.has_error for node in nodes)
                 is_closed = is_open and not any(n.is_error or _open_braces(n) for n in nodes)
-                if is_sound or is_closed:
+                if _are_sound(nodes) or is_closed:
                     last = start + _end_of(nodes[-1]) - 1
                     return Part(start, self._piece_end(start, last), nodes, start)
             if window >= len(self._lines) or not may_run_on:

@@ -31,6 +31,8 @@ def opened(path: Path, text: str) -> tuple[str, Language]:
     Raises InputError for a broken notebook. Where nothing tells the language, it is Python.
     """
     language = registry.by_suffix(path)
+    if text.split("\n", 8)[:8:2] == ["1", "2", "3", "4"]:  # JavaScript would run such a listing.
+        text = pasted_code.without_line_numbers(text)
     if path.suffix.lower() == NOTEBOOK:
         text, label = _notebook_code(text)
         language = registry.by_label(label)

@@ -4,11 +4,10 @@ What the solution needs is never left out, so a fault in it is reported and not 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Sequence, Set
 
 from minejudge.languages.language import Code, Language
-from minejudge.languages.outline import MENTION, Block, Complaint, Entry, by_claim, entries_in
+from minejudge.languages.outline import MENTION, Block, Complaint, by_claim, entries_in
 from minejudge.runner.outcome import Loaded, StoppedError, cannot_load
 
 SHOWN_NOTES = 5
@@ -16,10 +15,26 @@ SHOWN_NOTES = 5
 
 class Salvage:
     def __init__(self, whole: Code, language: Language) -> None:
-        self._whole, self._language = whole, language
+        self._whole, self._blocks = whole, language.blocks(whole.text)
+        self._at_line = {n: each for each in self._blocks for n in range(each.first, each.last + 1)}
+        self._defining: dict[str, list[Block]] = defaultdict(list)
+        for block in self._blocks:
+            for name in block.binds:
+                self._defining[name].append(block)
+        entries = entries_in(self._blocks)
+        # A version whose braces never close was abandoned, if there is a whole one.
+        closed = [e for e in entries if not (self._at_line[e.line].is_unclosed or e.is_stub)]
+        claims = by_claim(entries if whole.pick else closed or entries, whole.pick)
+        self._entry = claims[0] if claims else None
+        picked = self._defining.get((whole.pick or "").partition(".")[0], [])
+        self._home = self._at_line[claims[0].line] if claims else max(picked, default=None)
+        self._needed = self._names_needed()
+        are_ours_to_choose = bool(claims) and not language.picks_as_it_loads
+        others = [each for each in entries if each != self._entry and not each.is_conditional]
+        self._rivals = others if are_ours_to_choose else []
         self._dropped: dict[Block, Complaint | None] = {}  # None for one that is merely a rival.
-        if not language.picks_as_it_loads and self._would_call_another():
-            self._drop_rivals()
+        if whole.pick or any(each.is_stub and each.line > claims[0].line for each in self._rivals):
+            self._drop_rivals([])  # JavaScript would take them all, and call the last.
 
     @property
     def code(self) -> Code:
@@ -28,65 +43,16 @@ class Salvage:
             lines[block.first - 1 : block.last] = [""] * (block.last - block.first + 1)
         return self._whole._replace(text="\n".join(lines))
 
-    @cached_property
-    def _blocks(self) -> Sequence[Block]:
-        return self._language.blocks(self._whole.text)
-
-    @cached_property
-    def _entry(self) -> Entry | None:
-        """A version whose braces never close was abandoned, if there is a whole one."""
-        closed = entries_in(each for each in self._blocks if not each.is_unclosed)
-        has_a_whole_one = any(not each.is_stub for each in closed) and not self._whole.pick
-        entries = closed if has_a_whole_one else entries_in(self._blocks)
-        return next(iter(by_claim(entries, self._whole.pick)), None)
-
-    @cached_property
-    def _home(self) -> Block | None:
-        if self._entry:
-            return self._block_at(self._entry.line)
-        name = (self._whole.pick or "").partition(".")[0]
-        return next((each for each in reversed(self._blocks) if name in each.binds), None)
-
-    @cached_property
-    def _by_line(self) -> dict[int, Block]:
-        return {line: each for each in self._blocks for line in range(each.first, each.last + 1)}
-
-    def _block_at(self, line: int | None) -> Block | None:
-        return self._by_line.get(line or 0)
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Block]]:
-        blocks = defaultdict(list)
-        for block in self._blocks:
-            for name in block.binds:
-                blocks[name].append(block)
-        return blocks
-
-    @cached_property
-    def _needed(self) -> set[str]:
-        """The names that the solution uses, directly or through other blocks, less its own."""
+    def _names_needed(self) -> set[str]:
+        """Those that the solution uses, directly or through other blocks, less its own."""
         if self._home is None:
-            return {name for each in self._blocks for name in each.binds}
-        own = self._home.binds | {entry.name for entry in self._home.entries}
-        names, seen = list(self._home.uses - own), self._home.uses | own
-        reached = set(seen)
+            return set(self._defining)
+        names, reached = list(self._home.uses - self._home.binds), set(self._home.uses)
         for name in names:
-            for block in self._by_name.get(name, ()):
-                names += block.uses - reached
+            for block in self._defining.get(name, ()):
+                names += block.uses - reached - self._home.binds
                 reached |= block.uses
-        return set(names)
-
-    def _would_call_another(self) -> bool:
-        """JavaScript takes any number of versions, and calls the last."""
-        entry, entries = self._entry, entries_in(self._blocks)
-        stubs = [each for each in entries if each.is_stub and not each.is_conditional]
-        return bool(
-            entry
-            and (
-                self._whole.pick
-                or any(each.line > entry.line and each.title == entry.title for each in stubs)
-            )
-        )
+        return set(names) & self._defining.keys()
 
     def leave_out_more(self, complaints: Sequence[Complaint]) -> bool:
         """Whether anything was found to leave out."""
@@ -94,57 +60,52 @@ class Salvage:
         for block in self._blocks:
             if block.is_prose and block != self._home:
                 self._dropped.setdefault(block, block.error or Complaint(block.first, "not code"))
-        if not self._language.picks_as_it_loads:
-            self._drop_rivals(complaints)
+        self._drop_rivals(complaints)
         if len(self._dropped) == before:
-            for complaint in complaints:
-                blamed = self._block_at(complaint.line)
-                # A later complaint may only follow from the first.
-                if blamed and (complaint is complaints[0] or blamed.error or blamed.is_import):
+            for complaint in map(self._placed, complaints):
+                blamed = self._at_line.get(complaint.line or 0)
+                is_first = complaint == self._placed(complaints[0])  # Others may follow from it.
+                if blamed and (is_first or blamed.error or blamed.is_import):
                     self._drop_blamed(blamed, complaint)
         return len(self._dropped) > before
 
-    def _drop_rivals(self, complaints: Sequence[Complaint] = ()) -> None:
-        blamed = {
-            self._block_at(each.line): each for each in reversed(complaints) if not each.is_a_clash
-        }
-        versions = set(entries_in(self._blocks))
-        for block in self._blocks if self._home else ():
-            is_rival = any(each in versions and not each.is_conditional for each in block.entries)
-            if is_rival and block != self._home and not block.binds & self._needed:
-                unclosed = Complaint(block.first, "a version whose braces never close")
-                self._dropped.setdefault(
-                    block, unclosed if block.is_unclosed else blamed.get(block)
-                )
-        if self._home and any(
-            each.entries and each.first > self._home.last for each in self._dropped
-        ):
-            for block in self._blocks:  # A later version may have brought helpers of its own.
-                if block.first > self._home.last and block not in self._dropped:
-                    self._drop_all_but_the_nearest(self._namesakes(block))
+    def _placed(self, complaint: Complaint) -> Complaint:
+        """A compiler notices a missing brace only past the end of the file."""
+        for block in self._blocks if complaint.line is None else ():
+            if block.is_unclosed and block not in self._dropped:
+                words = f"a brace is missing: the block from line {block.first} never closes"
+                return Complaint(block.last, words)
+        return complaint
+
+    def _drop_rivals(self, complaints: Sequence[Complaint]) -> None:
+        faults = [each for each in complaints if not each.is_a_clash]
+        for block in (self._at_line[each.line] for each in self._rivals):
+            if block != self._home and not block.binds & self._needed:
+                own = [each for each in faults if block.first <= (each.line or 0) <= block.last]
+                if block.is_unclosed:
+                    own = [Complaint(block.first, "a version whose braces never close")]
+                self._dropped.setdefault(block, own[0] if own else None)
+        if (home := self._home) and any(each.line > home.last for each in self._rivals):
+            for name in self._needed:  # A later version may have brought helpers of its own.
+                self._drop_as_taken([each for each in self._namesakes({name})[1:] if each > home])
 
     def _drop_blamed(self, block: Block, complaint: Complaint) -> None:
-        namesakes = self._namesakes(block)
+        namesakes = self._namesakes(block.binds)
         has_a_stand_in = len(namesakes) > 1 and (block.error or block != namesakes[0])
+        is_spare = has_a_stand_in or not block.binds & self._needed
         if complaint.is_a_clash and len(namesakes) > 1:
-            self._drop_all_but_the_nearest(namesakes)
-        elif (
-            self._home
-            and block != self._home
-            and (has_a_stand_in or not block.binds & self._needed)
-        ):
+            self._drop_as_taken(namesakes[1:])
+        elif is_spare and self._home not in (None, block):
             self._dropped.setdefault(block, complaint)
 
-    def _namesakes(self, block: Block) -> list[Block]:
-        """Itself too, and the nearest to the solution first."""
-        home = self._home or block
-        alike = {
-            each for name in block.binds for each in self._by_name[name]
-        } - self._dropped.keys()
-        return sorted(alike, key=lambda each: max(home.first - each.last, each.first - home.last))
+    def _namesakes(self, names: Set[str]) -> list[Block]:
+        """The nearest to the solution first."""
+        home = self._home or self._blocks[-1]
+        alike = {each for name in names for each in self._defining[name]} - self._dropped.keys()
+        return sorted(alike, key=lambda b: (max(home.first - b.last, b.first - home.last), b.first))
 
-    def _drop_all_but_the_nearest(self, namesakes: list[Block]) -> None:
-        for each in namesakes[1:]:
+    def _drop_as_taken(self, namesakes: list[Block]) -> None:
+        for each in namesakes:
             self._dropped[each] = Complaint(each.first, f"another {min(each.binds)}")
 
     def describe(self, loaded: Loaded, notes: list[str]) -> Loaded:
@@ -152,69 +113,47 @@ class Salvage:
         words = {block: f"Skipped line {why.line} ({why.words})." for block, why in skipped.items()}
         shown = sorted(sorted(skipped, key=lambda block: block.is_prose)[:SHOWN_NOTES])
         notes = [*notes, *self._note_on_choice(), *(words[block] for block in shown)]
-        if len(skipped) > len(shown):
-            notes.append(
-                f"Skipped {len(skipped) - len(shown)} more, up to line {max(skipped).last}."
-            )
+        if more := len(skipped) - len(shown):
+            notes.append(f"Skipped {more} more, up to line {max(skipped).last}.")
+        faulty = {
+            block: why for block, why in skipped.items() if not (block.is_prose or why.is_a_clash)
+        }
         return loaded._replace(
             notes=(*notes, *loaded.notes),
             left_out=tuple(words[block] for block in skipped if block.is_import),
-            doubt=next(filter(None, (self._doubt(*each) for each in skipped.items())), ""),
-            caveat=next(filter(None, (self._caveat(*each) for each in skipped.items())), ""),
+            doubt=next(filter(None, map(self._doubt, faulty, faulty.values())), ""),
+            caveat=next(filter(None, map(self._caveat, reversed(faulty))), ""),
         )
 
     def _note_on_choice(self) -> list[str]:
-        if self._language.picks_as_it_loads or self._whole.pick or not (entry := self._entry):
+        if self._whole.pick or not (self._rivals and self._entry and self._entry.fits):
             return []
-        others = [
-            each for each in entries_in(self._blocks) if each != entry and not each.is_conditional
-        ]
-        if not others or not entry.fits:
-            return []
-        rivals = ", ".join(f"{each.name} (line {each.line})" for each in others[:SHOWN_NOTES])
-        how = f"To pick another, give its line: {self._whole.path.name}::{others[0].line}"
-        return [f"Took {entry.title} (line {entry.line}), not {rivals}. {how}"]
+        rivals = ", ".join(f"{each.name} (line {each.line})" for each in self._rivals[:SHOWN_NOTES])
+        how = f"To pick another, give its line: {self._whole.path.name}::{self._rivals[0].line}"
+        return [f"Took {self._entry.title} (line {self._entry.line}), not {rivals}. {how}"]
 
     def _doubt(self, block: Block, why: Complaint) -> str:
         """It may have been meant to fill in something that the solution reads."""
-        shared = block.uses & self._needed & self._by_name.keys() - block.binds
-        if not shared or block.is_prose or any(map(MENTION.fullmatch, block.uses)):
+        shared = block.uses & self._needed - block.binds
+        if not shared or block.entries or any(map(MENTION.fullmatch, block.uses)):
             return ""
         return f"line {why.line} uses {min(shared)} too, and was skipped ({why.words})"
 
-    def _caveat(self, block: Block, why: Complaint) -> str:
+    def _caveat(self, block: Block) -> str:
         """For a newer version of the solution, or of a helper, that does not compile."""
-        home = self._home
-        if home is None or self._whole.pick or why.words.startswith("another "):
-            return ""
-        is_a_version = any(not each.is_stub for each in block.entries) or (
-            block.binds & home.binds
-            and any(map(MENTION.fullmatch, block.binds))
-            and not block.entries
-        )
-        older = (
-            [home]
-            if is_a_version
-            else [
-                each
-                for name in block.binds & self._needed
-                for each in self._by_name[name]
-                if each not in self._dropped
-            ]
-        )
-        if not older or older[0].first > block.first or block.is_import:
+        is_a_version = any(not each.is_stub for each in block.entries)
+        names = block.binds & self._needed | set(filter(MENTION.fullmatch, block.binds))
+        older = self._home if is_a_version else next(iter(self._namesakes(names)), None)
+        is_only_a_stub = block.entries and not is_a_version
+        if not older or older.first > block.first or is_only_a_stub or self._whole.pick:
             return ""
         newest = f"the newest (line {block.first}) does not compile"
-        return f"an older version (line {older[0].first}) was graded, as {newest}"
+        return f"an older version (line {older.first}) was graded, as {newest}"
 
     def refusal(self, complaint: Complaint) -> StoppedError:
-        line, words = complaint
-        if words.startswith("no solution yet"):
-            return cannot_load(words)
-        if line is None and self._home and self._home.is_unclosed:
-            line = self._home.last
-            words = f"a brace is missing: the block from line {self._home.first} never closes"
+        line, words = self._placed(complaint)
         lines = self._whole.text.split("\n")
-        if not (line := min(line or (self._entry.line if self._entry else 0), len(lines))):
-            return cannot_load(words)
+        line = min(line or (self._entry.line if self._entry else 0), len(lines))
+        if not line or complaint.words.startswith("no solution yet"):
+            return cannot_load(complaint.words)
         return cannot_load(f"line {line}: {words}\n    {lines[line - 1].strip()[:200]}", line)

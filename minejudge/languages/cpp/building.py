@@ -78,9 +78,6 @@ def _no_header_can_help(complaint: Complaint, blocks: Sequence[Block]) -> bool:
     for block in blocks:
         if block.first <= (complaint.line or 0) <= block.last:
             has_a_namesake = any(each.binds & block.binds for each in blocks if each is not block)
-            return (
-                bool(block.is_prose and block.error)
-                or block.is_unclosed
-                or (complaint.is_a_clash and has_a_namesake)
-            )
+            is_prose = block.is_prose and block.error is not None
+            return is_prose or block.is_unclosed or (complaint.is_a_clash and has_a_namesake)
     return False

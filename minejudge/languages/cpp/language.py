@@ -99,17 +99,11 @@ public:
     def _undefined(self, texts: list[str]) -> set[str]:
         declared = set()
         for node in walk(*map(self.parse, texts)):
-            is_extern = (
-                text_of(node.children[0]) == "extern" if node.type == "declaration" else False
-            )
-            if node.type in ("declaration", "field_declaration") and (
-                inner := field(node, "declarator")
-            ):
-                parts = list(walk(inner))
-                if is_extern or any(part.type == "function_declarator" for part in parts[:3]):
-                    declared.update(
-                        [text_of(each) for each in parts if "identifier" in each.type][:1]
-                    )
+            if node.type in ("declaration", "field_declaration"):
+                parts = list(walk(*node.children_by_field_name("declarator")))
+                is_a_prototype = any(each.type == "function_declarator" for each in parts[:3])
+                if is_a_prototype or text_of(node.children[0]) == "extern":
+                    declared.update([text_of(p) for p in parts if "identifier" in p.type][:1])
         return declared.difference(*(block.binds for text in texts for block in self.blocks(text)))
 
     def _if_it_defines(self, names: set[str], other: Code) -> dict[Path, str]:

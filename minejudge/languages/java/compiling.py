@@ -19,7 +19,7 @@ IMPORTS = " ".join(f"import {package}.*;" for package in PACKAGES)
 _ERROR = re.compile(r"(?m)^(.*\.java):(\d+): error: (.*)(?:\n.*\n.*\^\n +symbol: +(.*))?")
 
 
-class Unit(NamedTuple):
+class JavaFile(NamedTuple):
     file: str  # javac wants a file named after its public class.
     text: str
 
@@ -29,7 +29,7 @@ def package_of(root: "Node") -> str:
     return next((text_of(each.named_children[-1]) for each in declarations), "")
 
 
-def unit(text: str, root: "Node", package: str, needs_a_class: bool = False) -> Unit:
+def prepared(text: str, root: "Node", package: str, needs_a_class: bool = False) -> JavaFile:
     """In this package, with LeetCode's imports, and with no second public class."""
     headers = [node for node in root.children if node.type == "package_declaration"]
     changes = [(node.start_byte, node.end_byte, "") for node in headers]
@@ -46,7 +46,7 @@ def unit(text: str, root: "Node", package: str, needs_a_class: bool = False) -> 
     opening = (f"package {package}; " if package else "") + f"{IMPORTS} import javafx.util.*; "
     closing = "\n}" if needs_a_class and members else ""
     name = public[0][0] if public else "UsersCode"
-    return Unit(f"{name}.java", opening + spliced(text, changes) + closing)
+    return JavaFile(f"{name}.java", opening + spliced(text, changes) + closing)
 
 
 def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) -> list[Complaint]:

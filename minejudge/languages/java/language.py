@@ -1,5 +1,7 @@
 """Java, as the judge sees it."""
 
+import os
+import re
 from pathlib import Path
 
 from minejudge.kata.board import Position
@@ -8,7 +10,7 @@ from minejudge.languages.compilers import home_of
 from minejudge.languages.java import compiling, toolchain
 from minejudge.languages.language import Code, Purpose
 from minejudge.languages.outline import CompileError, Entry, entries_in
-from minejudge.languages.trees import text_of, walk
+from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
@@ -17,6 +19,7 @@ JVM_MB = 64  # About what the JVM holds besides the heap.
 OUT_OF_MEMORY_STATUS = 211  # The driver's exit status, where too little is left to say so.
 NO_CLASS = "Its methods have no class round them, so they were put in one."
 
+_PACKAGE = re.compile(r"[a-z][\w.]*")
 _DOTTED = ("scoped_identifier", "scoped_type_identifier", "field_access")
 
 
@@ -43,7 +46,7 @@ class Solution {
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         root, owners = self.parse(code.text), entry.owners or ("Solution",)
         package = compiling.package_of(root)
-        own = compiling.unit(code.text, root, package, needs_a_class=not entry.is_method)
+        own = compiling.prepared(code.text, root, package, needs_a_class=not entry.is_method)
         heap = max(16, limits.memory_mb - JVM_MB)
         flags = [*toolchain.PLAIN_JVM, f"-Xmx{heap}m", "-XX:-OmitStackTraceInFastThrow"]
         if purpose is Purpose.GRADING:
@@ -67,12 +70,12 @@ class Solution {
         )
 
     def _classes(
-        self, code: Code, own: compiling.Unit, package: str, limits: Limits
+        self, code: Code, own: compiling.JavaFile, package: str, limits: Limits
     ) -> dict[str, bytes]:
         texts, helpers = {own.file: own.text}, {}
         for number, (path, text) in enumerate(self.helpers(code).items()):
             root, is_beside = self.parse(text), path.parent == code.path.parent
-            file, text = compiling.unit(
+            file, text = compiling.prepared(
                 text, root, package if is_beside else compiling.package_of(root)
             )
             name = f"{number}/{file.replace('UsersCode', path.stem)}"
@@ -95,35 +98,17 @@ class Solution {
 
     def imported(self, path: Path, text: str) -> list[Path]:
         """Java needs no import for a class beside it, so this goes by the names that it uses."""
-        root, blocks = self.parse(text), self.blocks(text)
-        own = {
-            text_of(node.child_by_field_name("name"))
-            for node in walk(root)
-            if node.type.endswith("_declaration")
-        }
-        used = sorted(
-            {
-                name
-                for block in blocks
-                for name in block.uses
-                if name[:1].isupper() and name.isidentifier()
-            }
-            - own
-        )
-        dotted = {tuple(text_of(node).split(".")) for node in walk(root) if node.type in _DOTTED}
-        packages = {each for each in dotted if all(part.isidentifier() for part in each)}
-        packages |= {each[:-1] for each in packages}
-        above = Path(
-            *[".."] * len(compiling.package_of(root).split("."))
-            if compiling.package_of(root)
-            else "."
-        )
-        folders = [
-            path.parent.joinpath(top, *each)
-            for top in dict.fromkeys([above, Path()])
-            for each in sorted(packages)
-        ]
-        folders = [path.parent, *filter(Path.is_dir, folders)]
+        root = self.parse(text)
+        nodes = list(walk(root))
+        own = {text_of(field(each, "name")) for each in nodes if each.type.endswith("_declaration")}
+        names = {text_of(each) for each in nodes if each.type.endswith("identifier")} - own
+        used = sorted(name for name in names if name[:1].isupper() and name.isidentifier())
+        dotted = {text_of(each) for each in nodes if each.type in _DOTTED}
+        packages = sorted(filter(_PACKAGE.fullmatch, dotted | names))
+        package = compiling.package_of(root)
+        top = path.parent.joinpath(*[".."] * len(package.split("."))) if package else path.parent
+        places = [each / name.replace(".", "/") for each in (top, path.parent) for name in packages]
+        folders = dict.fromkeys([path.parent, *filter(os.path.isdir, places)])
         return [folder / f"{name}.java" for folder in folders for name in used]
 
     def helpers(self, code: Code) -> dict[Path, str]:

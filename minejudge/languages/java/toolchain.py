@@ -21,7 +21,6 @@ PLAIN_JVM = (
 )
 QUICK_START = "-XX:TieredStopAtLevel=1"
 CLASSES = ".classes"
-Files = dict[str, bytes]
 _lock = threading.Lock()  # So that solutions graded side by side build the driver once.
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from minejudge.languages.outline import Entry
+from minejudge.languages.tree_outline import NAMESPACES
 from minejudge.languages.trees import field, spliced, text_of, walk
 
 if TYPE_CHECKING:
@@ -26,18 +27,11 @@ def look_up(entry: Entry) -> str:
 
 def as_script(text: str, root: "Node", entry: Entry) -> str:
     changes = [change for node in root.children for change in _without_modules(node)]
-    for node in walk(root) if len(entry.owners) > entry.is_method else ():
-        body = field(node, "body")
-        is_its_namespace = (
-            node.type in ("internal_module", "module")
-            and text_of(field(node, "name")) == entry.owners[-1 - entry.is_method]
-        )
-        if (
-            body
-            and is_its_namespace
-            and node.start_point.row < entry.line <= node.end_point.row + 1
-        ):
-            start = body.start_byte + 1  # Only in there can it be seen.
+    namespace = entry.owners[-2:-1] if entry.is_method else entry.owners[-1:]
+    for node in walk(root) if namespace else ():  # Only in there can the solution be seen.
+        is_named_so = node.type in NAMESPACES and text_of(field(node, "name")) in namespace
+        if is_named_so and (body := field(node, "body")):
+            start = body.start_byte + 1
             changes.append((start, start, f"minejudgeFound(() => {look_up(entry)});"))
     return spliced(text, changes)
 

@@ -1,4 +1,4 @@
-"""All that differs between operating systems. Each class adds to the one it falls back on.
+"""Processes, memory and guards on each system. Each class adds to the one it falls back on.
 
 MINEJUDGE_SYSTEM=posix or =portable picks a fallback, which is how the tests reach them on Linux.
 """

@@ -1,0 +1,61 @@
+"""Files that must survive, and streams and paths that must not hang the judge."""
+
+import os
+import subprocess
+
+import pytest
+from helpers import FIXTURES, RIGHT
+
+from minejudge.results import store
+
+
+@pytest.mark.linux
+def test_files_are_written_though_nobody_reads_the_output(judge, write, few, tmp_path):
+    write("marks.csv", "old")
+    with judge.start("bitboard", *few, "--csv", "marks.csv") as process:
+        process.stdout.close()
+        assert process.wait(timeout=90) == 0
+        assert "Traceback" not in process.stderr.read()
+    assert "bitboard,AC" in (tmp_path / "marks.csv").read_text()
+    assert store.load(tmp_path / "reports/0001.json").benchmarks
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("cases list >/dev/full", "no space left"),
+        ("cases list >&-", "standard output: it is closed"),
+        ("cases add - <&-", "standard input: is closed"),
+        ("play <&-", "standard input: is closed"),
+        ("grade pipe.py", "is a pipe"),
+        ("grade loop.py", "too many levels of symbolic links"),
+        ("report pipe.json", "named pipe"),
+        ("compare loop.json loop.json", "too many levels of symbolic links"),
+        ("grade --cases pipe.json", "named pipe"),
+    ],
+)
+def test_a_bad_stream_or_path_gets_a_message(judge, tmp_path, command, message):
+    for suffix in "py", "json":
+        os.mkfifo(tmp_path / f"pipe.{suffix}")
+        os.symlink(f"loop.{suffix}", tmp_path / f"loop.{suffix}")
+    shell = ["sh", "-c", f'"$@" {command}', "sh", *judge.command]
+    done = subprocess.run(
+        shell, cwd=tmp_path, env=judge.env, capture_output=True, text=True, timeout=60
+    )
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("name", ["Solution.java", "notes.txt", "a.ipynb", "cases/other.json"])
+def test_an_output_never_replaces_someones_work(judge, write, few, name):
+    content = '{"board": ["E"], "click": [0, 0]}' if name.endswith("json") else RIGHT
+    path = write(name, content)
+    assert "overwritten" in judge("grade", "bitboard", *few, "--csv", name, status=2).stderr
+    assert path.read_text() == content
+
+
+def test_a_replaced_clock_spoils_no_report(judge, tmp_path):
+    judge("bench", FIXTURES / "faults/mock_clock.py", "--quick", "--size", 20, "--family", "empty")
+    assert store.load(tmp_path / "reports/0001.json").benchmarks[0].stats.min > 1e-6

@@ -1,0 +1,96 @@
+"""The smallest failing board, and the likely mistake."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from helpers import FIXTURES, RIGHT, ROOT, as_class, doing
+from wrong_solutions import QUEUE, RECURSIVE, WRONG
+
+from minejudge.explaining.diagnosis import MARKS_LATE, NEVER_ENDS
+from minejudge.explaining.misreading import Misreading
+from minejudge.explaining.mistakes import mistakes
+from minejudge.kata.board import Position
+from minejudge.kata.rules import reveal, why_not_standard
+from minejudge.kata.sweep import every_case
+from minejudge.runner.limits import Limits
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_solution_gets_its_verdict_smallest_board_and_diagnosis(grade, name):
+    wrong = WRONG[name]
+    result = grade(wrong.source, fully=True)
+    found = result.counterexample
+    assert result.verdict == wrong.verdict
+    assert f"{'/'.join(found.board)} {found.click[0]} {found.click[1]}" == wrong.smallest
+    assert not why_not_standard(Position(found.board, found.click))
+    assert found.actual != found.expected == reveal(Position(found.board, found.click))
+    if wrong.diagnosis:
+        assert wrong.diagnosis in result.diagnosis
+    else:
+        assert result.diagnosis is None
+        assert result.message
+
+
+@pytest.mark.parametrize("source", [RECURSIVE, QUEUE], ids=["recursive", "queue"])
+def test_the_unedited_solutions_pass_the_whole_sweep(grade, source):
+    result = grade(source, fully=True)
+    assert (result.verdict, result.sweep.run) == ("AC", result.sweep.total)
+
+
+def test_a_misreading_of_nothing_is_the_true_rules():
+    assert all(Misreading().answer(case.position) == case.expected for case in every_case(6))
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [("0 for B", "proven"), ("never writes 8", "proven_fresh"), ("key r * 10 + c", "found")],
+)
+def test_no_more_is_claimed_than_the_sweep_proves(grade, name, claim):
+    assert grade(WRONG[name].source, fully=True).counterexample.smallest == claim
+
+
+def test_the_lines_to_reproduce_it_work(grade):
+    source = as_class(RIGHT.replace('else "B"', 'else "b" if len(board) > 20 else "B"'))
+    source = source.replace("todo = [(r, c)]", "todo: Deque = collections.deque([(r, c)])")
+    found = grade(source, fully=True).counterexample
+    assert found.imports == "from typing import Deque; import collections"
+    printed = subprocess.check_output(
+        [sys.executable, "-c", f"{found.imports}\n{source}{found.python}"], text=True
+    )
+    assert printed == f"{[['b']] * 21}\n"
+    assert list(map(json.loads, found.leetcode.split("\n"))) == [[["E"]] * 21, list(found.click)]
+
+
+def test_a_queue_that_marks_too_late_is_named_and_other_slowness_is_not(grade):
+    quick = Limits(seconds=0.25)
+    late = grade(FIXTURES / "solutions/TLE/marks_too_late.py", fully=True, limits=quick)
+    assert late.verdict == "TLE"
+    assert "marks cells too late" in late.diagnosis
+    stuck = grade(doing("while len(board) == 50: pass"), fully=True, limits=quick)
+    assert (stuck.verdict, stuck.diagnosis) == ("TLE", None)
+
+
+def test_a_leak_has_no_counterexample_because_no_board_fails_alone(grade):
+    result = grade(FIXTURES / "solutions/WA/keeps_state.py", fully=True)
+    assert (result.verdict, result.counterexample) == ("WA", None)
+    assert "state leaks" in result.diagnosis
+
+
+def test_the_extended_suite_is_a_note_unless_strict(grade, stored_cases):
+    lenient, strict = (grade(RIGHT, cases=stored_cases, strict=each) for each in (False, True))
+    assert (lenient.verdict, lenient.passed) == ("AC", lenient.total)
+    assert 'fails "X counts as a mine"' in lenient.notes[0]
+    assert (strict.verdict, strict.total, strict.counterexample) == ("WA", len(stored_cases), None)
+
+
+def test_the_manual_lists_every_mistake_and_no_other():
+    table = (
+        (ROOT / "docs/grading.md").read_text("utf-8").split("| About | Ids |")[1].split("\n\n")[0]
+    )
+    modelled = {mistake.id for mistake, _ in mistakes()}
+    others = {NEVER_ENDS.id, MARKS_LATE.id, "state-leaks"}
+    read_from_errors = {"missing-self", "misspelt-name", "misspelt-function"}
+    assert set(re.findall("`(.*?)`", table)) == modelled | others | read_from_errors

@@ -1,0 +1,138 @@
+import io
+import stat
+import zipfile
+
+import pytest
+from helpers import RIGHT, SOLVE
+
+from minejudge.marking.download import submissions
+
+UNTOUCHED = "def update_board(board, click):\n    return board\n"
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.fixture(params=["folder", "zip"])
+def choose(request, write, tmp_path):
+    def choose(files):
+        if request.param == "zip":
+            download = write(
+                "class.zip", zipped({f"export/{name}": each for name, each in files.items()})
+            )
+        else:
+            download = tmp_path / "class"
+            for name, content in files.items():
+                (download / name).mkdir(parents=True) if name.endswith("/") else write(
+                    f"class/{name}", content
+                )
+        (scratch := tmp_path / "scratch").mkdir()
+        found, strays = submissions(download, scratch, False, [])
+        return dict(found), sorted(path.name for path, _ in strays)
+
+    return choose
+
+
+def test_canvas(choose):
+    found, strays = choose(
+        {
+            "student01_101_4501_solution.py": UNTOUCHED,
+            "student01_LATE_101_4600_solution-1.py": "from helper import solve as update_board",
+            "student01_101_4502_helper.py": SOLVE,
+            "student02_102_4503_work.zip": zipped(
+                {"a/b.zip": zipped({"src/main.py": RIGHT}), "__MACOSX/._b": ""}
+            ),
+            "student02_103_4504_essay.pdf": "",
+            "student04_104_4505_main.go": "func updateBoard()",
+            "grades.csv": "",
+        }
+    )
+    assert list(found) == ["student01", "student02 (102)", "student02 (103)", "student04"]
+    first, nested, essay, foreign = found.values()
+    assert (first.file, first.is_late) == ("student01_LATE_101_4600_solution-1.py", True)
+    assert "latest" in first.why
+    assert (first.path.parent / "helper.py").read_text() == SOLVE
+    assert (nested.file, nested.is_late) == (
+        "student02_102_4503_work.zip/a/b.zip/src/main.py",
+        False,
+    )
+    assert (essay.path, foreign.path, strays) == (None, None, ["grades.csv"])
+    assert "a PDF" in essay.why
+    assert "Go" in foreign.why
+
+
+def test_moodle(choose):
+    found, _ = choose(
+        {
+            "Élève 01_201_assignsubmission_file_/solution.py": RIGHT,
+            "学生 02_202_assignsubmission_file/notes.md": f"```\n{RIGHT}```",
+            "Student 03_203_assignsubmission_file_my_answer.py": RIGHT,
+            "Student 04_204_assignsubmission_file_/": "",
+        }
+    )
+    assert {name: each.path and each.path.name for name, each in found.items()} == {
+        "Student 03": "my_answer.py",
+        "Student 04": None,
+        "Élève 01": "solution.py",
+        "学生 02": "notes.md",
+    }
+    assert found["Student 04"].why == "nothing was submitted"
+
+
+def test_a_folder_for_each_student(choose):
+    readme = "```\ndef update_board(board, click): ...\n```"
+    repository = {
+        "README.md": readme,
+        "setup.py": "",
+        "tests/test_it.py": RIGHT,
+        ".git/x.py": RIGHT,
+    }
+    files = {
+        f"{student}/{name}": each for student in ("s1", "s2") for name, each in repository.items()
+    }
+    found, strays = choose(
+        files | {"s1/mine.py": RIGHT, "s1/old/solution.py": RIGHT, "run.py": "", "s3/a.txt": ""}
+    )
+    assert (found["s1"].file, list(found), strays) == ("s1/mine.py", ["s1", "s2", "s3"], ["run.py"])
+    assert "not old/solution.py" in found["s1"].why
+    assert found["s2"].path is found["s3"].path is None
+
+
+def test_a_file_for_each_student(choose):
+    found, strays = choose(
+        {"s1.py": f"import util\n{RIGHT}", "s2.py": "", "s3.rb": "", "util.py": "", "README.md": ""}
+    )
+    assert (list(found), strays) == (["s1", "s2", "s3"], ["README.md", "util.py"])
+    assert (found["s1"].path.parent / "util.py").exists()
+
+
+def link():
+    info = zipfile.ZipInfo("solution.py")
+    info.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return zipped({info: "/etc/passwd"})
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: zipped({"../../evil.py": RIGHT}), "points outside"),
+        (lambda: zipped({"/evil.py": RIGHT}), "points outside"),
+        (link, "is a link"),
+        (lambda: zipped({"big": bytes(51 * 2**20)}), "limit of 50 MB"),
+        (lambda: zipped(dict.fromkeys(map(str, range(2001)), "")), "limit of 2,000 files"),
+        (lambda: zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})}), "limit of 3"),
+        (lambda: zipped({"a.py": RIGHT})[:60], "cannot be unpacked"),
+    ],
+    ids=["up", "absolute", "link", "size", "count", "nesting", "cut off"],
+)
+def test_a_bad_archive_costs_one_row_only(choose, tmp_path, make, words):
+    found, _ = choose({"bad_1_1_work.zip": make(), "good_2_2_a.py": RIGHT})
+    assert found["bad"].path is None
+    assert words in found["bad"].why
+    assert found["good"].path.read_text() == RIGHT
+    assert not list(tmp_path.rglob("evil.py"))

@@ -1,0 +1,107 @@
+"""From a class's download to marks and feedback."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from helpers import RIGHT, ROOT, doing, need_toolchain
+from programs import CPP
+
+from minejudge.runner.sandbox import guards
+
+UNTOUCHED = "def update_board(board, click):\n    return board\n"
+HIDDEN = {"name": "secret", "board": ["E" * 61 + "M"], "click": [0, 0]}
+
+
+def test_marks_feedback_and_the_spreadsheet(judge, write, tmp_path):
+    write("hidden.json", json.dumps([HIDDEN, {"board": ["B"], "click": [0, 0]}]))
+    write("class/Élève/a.py", RIGHT)
+    write("class/学生/a.py", UNTOUCHED)
+    write("class/=rare/a.py", doing("if len(board) == 37: return board"))
+    write("class/sly/a.py", doing("if len(board[0]) > 60: raise ValueError(board)"))
+    write("class/zero/a.py", RIGHT.replace('"B"', '"0"'))
+    write("class/no compiler/a.cpp", (ROOT / "examples/recursive_dfs.cpp").read_text())
+    judge.env["CXX"] = "no-such-compiler"
+    options = ("--hidden", "hidden.json", "--csv", "m.csv", "--feedback", "out", "--json", "m.json")
+    shown = judge("mark", "class", *options, status=1).stdout
+    students = {
+        each["student"]: each for each in json.loads((tmp_path / "m.json").read_text())["students"]
+    }
+    marks = {name: (each["verdict"], each["score"]) for name, each in students.items()}
+    assert 0 < marks.pop("zero")[1] < 89
+    assert marks == {
+        "Élève": ("AC", 100),
+        "学生": ("WA", 0),
+        "=rare": ("WA", 90),
+        "sly": ("RE", 89),
+        "no compiler": (None, None),
+    }
+    assert "Commonest mistakes" in shown
+
+    data = (tmp_path / "m.csv").read_bytes()
+    assert data.startswith(b"\xef\xbb\xbf")
+    assert {"Élève", "学生", "'=rare"} < {
+        row["student"] for row in csv.DictReader(data.decode("utf-8-sig").splitlines())
+    }
+
+    texts = {path.stem: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
+    assert texts.keys() == students.keys()
+    assert all(
+        part in texts["zero"]
+        for part in ["Wrong answer", "of 100", "expected", "Line 13", "it must be B"]
+    )
+    assert "Fails 1 of 2 hidden cases" in texts["sly"]
+    for name, text in texts.items():
+        assert not [word for word in [*texts.keys() - {name}, "secret", "'E', 'E'"] if word in text]
+
+    judge("report", status=0)
+    assert "1 of 6 students accepted" in (tmp_path / "reports/0001.html").read_text("utf-8")
+
+
+@pytest.mark.skipif("files" not in guards.available(), reason="no files guard here")
+def test_a_solution_cannot_read_what_would_give_the_answers_away(judge, write, tmp_path):
+    hidden = write("hidden.json", json.dumps(HIDDEN))
+    other = write("class/other/a.py", "")
+    targets = [hidden, other, ROOT / "solutions/stack_dfs.py", ROOT / "minejudge/kata/rules.py"]
+    for number, target in enumerate(targets):
+        write(f"class/{number}/a.py", doing(f"open({str(target)!r})"))
+    write("class/4/a.py", doing("open(__file__.replace('/4/', '/5/'))"))
+    write("class/own/a.py", doing("DATA", "import numpy, helper\nDATA = open('data.txt').read()"))
+    write("class/own/data.txt", ""), write("class/own/helper.py", "")
+    *nosy, _, own = judge.json("mark", "class", "--hidden", hidden, status=1)["students"]
+    assert ["file guard" in each["message"] for each in nosy] == [True] * 5
+    assert own["score"] == 100
+
+
+def test_a_handout_has_no_solution_and_is_marked_for_gradescope(judge, write, tmp_path):
+    judge("init", "handout", "--student", status=0)
+    assert [path.name for path in (tmp_path / "handout/solutions").iterdir()] == ["solution.py"]
+    assert list((tmp_path / "handout/cases").iterdir())
+    for expected in 0, 100:
+        judge("mark", "handout", "--gradescope", "results.json")
+        results = json.loads((tmp_path / "results.json").read_text())
+        assert results["score"] == sum(test["score"] for test in results["tests"]) == expected
+        write("handout/solutions/solution.py", RIGHT)
+
+
+def test_a_checkout_marks_python_though_its_own_folder_is_closed_to_solutions(write, tmp_path):
+    spawns = "import multiprocessing\ndef one(): return 1\n"
+    once = "if not hasattr(one, 'ran'):\n        with multiprocessing.get_context('spawn').Pool(1) as pool: one.ran = pool.apply(one)"
+    write("class/plain.py", RIGHT), write("class/spawning.py", doing(once, spawns))
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    command = [sys.executable, ROOT / "judge.py", "mark", "class", "--no-save", "--json", "-"]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=100)
+    assert [each["score"] for each in json.loads(done.stdout)["students"]] == [100, 100]
+
+
+def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, write):
+    need_toolchain("cpp")
+    blank = CPP.replace("'B'", "BLANK")
+    write("class/ann/common/sym.h", "#define BLANK 'B'")
+    write("class/ann/p529/a.cpp", f'#include "../common/sym.h"\n{blank}')
+    write("class/bo/a.cpp", f'#include "../0/common/sym.h"\n{blank}')
+    students = judge.json("mark", "class", status=1)["students"]
+    assert [each["verdict"] for each in students] == ["AC", "CE"]

@@ -1,0 +1,49 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fed_reports import benchmark, report
+from helpers import FIXTURES
+
+from minejudge.results import store
+
+
+def only_fields_of(old, new):
+    """Later releases may add fields."""
+    if isinstance(old, dict):
+        return {key: only_fields_of(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [only_fields_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
+def test_reports_saved_at_once_all_get_a_number(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        paths = list(pool.map(lambda n: store.save(report(benchmark(n)), tmp_path), range(1, 17)))
+    assert sorted(tmp_path.iterdir()) == [store.numbered(tmp_path, n) for n in range(1, 17)]
+    assert [store.load(path) for path in paths] == [report(benchmark(n)) for n in range(1, 17)]
+
+
+def test_a_report_of_format_1_still_opens_whole():
+    path = FIXTURES / "report-format-1.json"
+    stored = json.loads(path.read_text())
+    assert only_fields_of(stored, json.loads(store.to_json(store.load(path)))) == stored
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:99], "corrupt"),
+        (lambda text: "[]", "not a minejudge report"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "newer"),
+        (lambda text: text.replace('"size": 100', '"size": "big"'), "$.benchmarks[0].params.size"),
+        (lambda text: text.replace("0.008", "0"), "must be positive"),
+    ],
+)
+def test_a_bad_report_is_refused(judge, write, damage, message):
+    text = store.to_json(report(benchmark(0.1)))
+    error = judge(
+        "compare", write("good.json", text), write("bad.json", damage(text)), status=2
+    ).stderr
+    assert "bad.json" in error
+    assert message in error

@@ -1,0 +1,60 @@
+import subprocess
+from math import log
+
+import pytest
+from helpers import RIGHT, SOLVE, doing
+
+from minejudge.files.workspace import Workspace
+from minejudge.reading.source import Solution, Source
+from minejudge.timing import race, rounds
+from minejudge.timing.past import Versions
+
+TINY = ("--family", "empty", "--size", 12)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"), [(1, 1.1, "slower"), (1.1, 1, "faster"), (1, 1, "same")]
+)
+def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, change):
+    def fed_round(timer, board):
+        return rounds.Round({"old": old, "new": new}[timer.source.name], (1, 1), 0, 1, False)
+
+    monkeypatch.setattr(rounds.Timer, "round", fed_round)
+    pair = [Solution(name, write(f"{name}.py", RIGHT)) for name in ("old", "new")]
+    [row] = race.race(*pair, ["empty"], [10], lambda *_: None).rows
+    assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
+
+
+def test_a_solution_is_raced_against_its_past_with_its_helpers(judge, write, tmp_path):
+    write("solutions/mine.py", "from helper import solve as update_board\n")
+    write("solutions/helper.py", SOLVE)
+    judge("bench", "--quick", *TINY, status=0)
+    assert "no saved report holds another" in judge("compare", "mine", status=2).stderr
+    write("solutions/helper.py", "def solve(board, click): return board")
+    found = judge.json("compare", "mine", *TINY, status=1)
+    [summary] = found["solutions"]
+    assert (found["old"], summary["old_verdict"], summary["new_verdict"]) == ("mine@1", "AC", "WA")
+
+
+def test_a_version_can_be_named_by_git_revision(write, tmp_path):
+    def commit(helper):
+        write("solutions/helper.py", helper)
+        for words in ["init -q", "add solutions", "-c user.name=t -c user.email=t@t commit -qm t"]:
+            subprocess.run(["git", *words.split()], cwd=tmp_path, check=True, timeout=60)
+
+    write("solutions/mine.py", "from helper import update_board\n")
+    commit("first"), commit("second")
+    (scratch := tmp_path / "scratch").mkdir()
+    old, new = Versions(Workspace(tmp_path, False), scratch).pair(("mine@HEAD~1", "mine"))
+    assert (old.name, new.name) == ("mine@HEAD~1", "mine")
+    assert [Source(each).snapshot()["helper.py"] for each in (old, new)] == ["first", "second"]
+
+
+def test_a_race_gives_rows_or_fails_on_a_wrong_answer(judge, write):
+    write("a/it.py", RIGHT), write("b/it.py", RIGHT), write("bad.py", doing("return board"))
+    [row] = judge.json(
+        "compare", "a/it.py", "b/it.py", "--size", 10, "--family", "empty", status=0
+    )["rows"]
+    assert (row["solution"], row["family"], row["size"]) == ("b/it", "empty", 10)
+    assert row["low"] <= row["ratio"] <= row["high"]
+    assert "bad: Wrong answer" in judge("compare", "a/it.py", "bad.py", status=1).stdout
