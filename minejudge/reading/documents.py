@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ def opened(path: Path, text: str) -> tuple[str, Language]:
     return text, language or _language_of(text) or registry.PYTHON
 
 
+@lru_cache(maxsize=8)
 def _language_of(text: str, label: str = "") -> Language | None:
     """The one whose parser makes the best sense of a definition of the solution."""
     tidied = text

@@ -6,6 +6,7 @@
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from minejudge.languages.language import Code, Language, Rescue
@@ -24,6 +25,9 @@ class Readings:
 
     def first_that_builds(self, build: Callable[[Code], Program]) -> Program:
         """`build` raises CompileError. This raises StoppedError, with the verdict CE."""
+        if self._language.picks_as_it_loads:  # Then a sound file needs no outline at all.
+            with suppress(CompileError):
+                return build(self._written)
         salvage, notes = Salvage(self._written, self._language), list[str]()
         for attempt in range(MOST_ATTEMPTS):
             self.latest = salvage.code

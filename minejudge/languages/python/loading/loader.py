@@ -58,7 +58,7 @@ def load(
 ) -> Module:
     """`announce` gets each statement's line before it runs. `skipped_lines` holds reasons."""
     warnings.simplefilter("ignore", SyntaxWarning)
-    tree = ast.parse(source)
+    tree = ast.parse(source := source.replace("\0", "\ufffd"))
     statements = statements_in(tree)
     picked_line = versions.line_in(pick)
     if picked_line:
