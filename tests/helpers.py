@@ -13,7 +13,7 @@ import pytest
 from minejudge.files.workspace import shipped_solutions
 from minejudge.kata.board import Position
 from minejudge.kata.cases import solved
-from minejudge.languages.language import MissingToolchainError
+from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.registry import LANGUAGES
 
 ROOT = Path(__file__).parents[1]
@@ -86,7 +86,7 @@ def missing(what):
 def need_toolchain(name):
     try:
         LANGUAGES[name].toolchain()
-    except MissingToolchainError as error:
+    except NoVerdictError as error:
         missing(str(error))
     return LANGUAGES[name]
 

@@ -91,6 +91,9 @@ def main(checkout: Path | None = None) -> None:
         status = _refuse(f"{error.filename}: {cause_of(error)}" if error.filename else str(error))
     except (click.Abort, KeyboardInterrupt):
         status = 130
+    except Exception:  # Status 1 would say that a solution failed.
+        sys.excepthook(*sys.exc_info())
+        status = _refuse("no verdict: that is a fault in minejudge itself")
     gc.freeze()  # Nor is there any need to collect on the way out.
     sys.exit(streams.finish(status or 0))
 

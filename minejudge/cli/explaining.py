@@ -1,12 +1,12 @@
 """`explain` and `debug`."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import click
 
-from minejudge.cli import options, output
+from minejudge.cli import options, output, streams
+from minejudge.files import temporary
 from minejudge.files.workspace import Workspace
 from minejudge.grading.exam import Setting
 from minejudge.grading.grade import grade_alone
@@ -16,6 +16,7 @@ from minejudge.languages.registry import PYTHON
 from minejudge.launcher import wait_for
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
+from minejudge.repairing.diff import for_patch
 from minejudge.repairing.search import grade_and_repair
 from minejudge.views.failures import show_essentials, show_repair
 from minejudge.views.progress import progress_bar
@@ -40,7 +41,10 @@ def explain(
         result = grade_and_repair(source, exam, progress)
     output.write_json(json_file, new_report([result]))
     boards = exam.sweeper.total if exam.sweeper else 0
-    show_repair(output.terminal(json_file), result, source, boards, workspace.program, fix)
+    out = output.terminal(json_file)
+    show_repair(out, result, source, boards, workspace.program, fix)
+    if fix and result.repair and not out.is_a_terminal and json_file != output.STDOUT:
+        streams.write_bytes(for_patch(result.repair, source))
     return 0 if result.is_accepted else 1
 
 
@@ -68,7 +72,7 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
         out.say("\nn next line, s step in, c continue, p NAME print, q quit", "dim")
         out.say("board draws the board beside the expected one\n", "dim")
         out.flush()
-        with tempfile.TemporaryDirectory(prefix="minejudge-") as scratch:
-            command = PYTHON.debugger(source.code, result.shown, Path(scratch))
+        with temporary.folder() as scratch:
+            command = PYTHON.debugger(source.code, result.shown, scratch)
             wait_for(command, source.path.parent)
     return 1

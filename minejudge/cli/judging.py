@@ -1,6 +1,6 @@
 """`run` and `grade`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,10 +10,11 @@ from minejudge.cli import options, output
 from minejudge.files.workspace import Workspace
 from minejudge.grading.batch import Batch
 from minejudge.grading.exam import Setting
-from minejudge.grading.reporting import new_report
+from minejudge.grading.reporting import insist_on_verdicts, new_report
 from minejudge.reading import lookup
+from minejudge.reading.source import Solution, Ungraded
 from minejudge.results import store
-from minejudge.results.model import Report
+from minejudge.results.model import Report, SolutionResult
 from minejudge.views.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -63,19 +64,21 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times
 
-    chosen, graded, exports = _grade(workspace, **flags)
+    chosen, outcomes, exports = _grade(workspace, **flags)
+    graded = new_report(outcomes, chosen.skipped)
     out = output.terminal(*exports)
     _show(out, workspace, graded)
     with progress_bar("Timing") as progress:
-        results, benchmarks = time_the_accepted(chosen.solutions, graded.solutions, progress)
+        results, benchmarks = time_the_accepted(chosen.solutions, outcomes, progress)
     report = new_report(results, chosen.skipped, benchmarks)
     history = History.of(workspace.reports)
     exports.write(report)
     show_first_times(out, graded, report)
-    if not no_save:
+    if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
     comparison = compare_with_history(history, report, "this run")
     show_changes(out, comparison, history.unreadable, workspace.program)
+    insist_on_verdicts(outcomes)
     return 0 if report.all_accepted else 1
 
 
@@ -87,9 +90,11 @@ def grade(workspace: Workspace, /, **flags: Any) -> int:
 
     A wrong answer comes with the smallest failing board found, and the likely mistake.
     """
-    _, report, exports = _grade(workspace, **flags)
+    chosen, outcomes, exports = _grade(workspace, **flags)
+    report = new_report(outcomes, chosen.skipped)
     exports.write(report)
     _show(output.terminal(*exports), workspace, report)
+    insist_on_verdicts(outcomes)
     return 0 if report.all_accepted else 1
 
 
@@ -101,22 +106,22 @@ def _grade(
     csv_file: Path | None,
     json_file: Path | None,
     **flags: Any,
-) -> tuple[lookup.Chosen, Report, Exports]:
+) -> tuple[lookup.Chosen, list[SolutionResult | Ungraded], Exports]:
     setting, exports = Setting(**flags), Exports(junit_file, csv_file, json_file)
     chosen = lookup.find(workspace, paths)
     inputs = [*setting.case_files(workspace), *(each.path for each in chosen.solutions)]
     output.refuse_to_overwrite(exports, inputs)
-    return chosen, grade_all(workspace, chosen, setting, jobs), exports
+    return chosen, grade_all(workspace, chosen.solutions, setting, jobs), exports
 
 
 def grade_all(
     workspace: Workspace,
-    chosen: lookup.Chosen,
+    solutions: Sequence[Solution],
     setting: Setting,
     jobs: int | None = None,
     meanwhile: Callable[[], None] = lambda: None,
-) -> Report:
-    with Batch(chosen.solutions, setting.limits, jobs) as batch:
+) -> list[SolutionResult | Ungraded]:
+    with Batch(solutions, setting.limits, jobs) as batch:
         batch.begin(setting.exam(workspace))
         import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
 
@@ -126,10 +131,11 @@ def grade_all(
                 bar(done, total)
                 meanwhile()
 
-            return new_report(batch.results(progress), chosen.skipped)
+            return batch.results(progress)
 
 
 def _show(out: "Terminal", workspace: Workspace, report: Report) -> None:
     from minejudge.views.verdicts import show_verdicts
 
-    show_verdicts(out, report, workspace.program)
+    if report.solutions:
+        show_verdicts(out, report, workspace.program)

@@ -1,10 +1,10 @@
 """Where a command's result goes."""
 
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from minejudge.cli import streams
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.kata.errors import InputError
@@ -34,7 +34,7 @@ def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path]) 
 
 def write(path: Path, text: str) -> None:
     if path == STDOUT:
-        sys.stdout.write(text)
+        streams.write_bytes(text.encode(errors="backslashreplace"))
     else:
         writing.write(path, text)
 

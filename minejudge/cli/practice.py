@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import time
 from pathlib import Path
 from typing import Any
@@ -15,17 +14,20 @@ from minejudge.cli.judging import grade_all
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.exam import Setting
+from minejudge.grading.reporting import insist_on_verdicts, new_report
 from minejudge.grading.sweeper import Sweeper
 from minejudge.grading.watching import SavedAgainError, Saves
 from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import solved
-from minejudge.kata.errors import InputError
+from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.reading import lookup
-from minejudge.reading.source import Source
+from minejudge.reading.source import Source, Ungraded
+from minejudge.results.model import SolutionResult
 from minejudge.views.failures import show_failures
 from minejudge.views.progress import progress_bar
 from minejudge.views.verdicts import show_on_one_screen
+from minejudge.views.words import quoted
 
 
 @click.command(short_help="Start a solution file.")
@@ -46,7 +48,7 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
             f"{shown(path)}: exists already, and is left as it is; choose another name"
         )
     known_as = path.stem if chosen is registry.PYTHON else path.name
-    command = f"{workspace.program} watch {shlex.quote(known_as)}"
+    command = f"{workspace.program} watch {quoted(known_as)}"
     output.terminal().say(f"Wrote {shown(path)}. To have it graded on every save:\n  {command}")
 
 
@@ -64,8 +66,8 @@ def watch(workspace: Workspace, /, paths: tuple[str, ...], **flags: Any) -> None
         try:
             due = saves.wait_for_solutions()
             out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            report = grade_all(workspace, due, setting, meanwhile=saves.raise_if_saved_again)
-            show_on_one_screen(out, report, workspace.program)
+            graded = grade_all(workspace, due.solutions, setting, None, saves.raise_if_saved_again)
+            show_on_one_screen(out, new_report(graded, due.skipped), workspace.program)
         except SavedAgainError:
             continue
         except InputError as error:
@@ -106,10 +108,17 @@ def fuzz(
     out, sweeper, status = output.terminal(), Sweeper(), 0
     out.say(f"Searching with --seed {seed}", "dim")
     show_skipped(out, [(shown(path), reason) for path, reason in skipped])
+    results: list[SolutionResult | Ungraded] = []
     for done, solution in enumerate(solutions):
-        with progress_bar("Fuzzing", counting=True) as bar:
-            bar(done, len(solutions))
-            result = search(Source(solution), Setting(**flags).limits, sweeper, seconds, seed)
+        try:
+            with progress_bar("Fuzzing", counting=True) as bar:
+                bar(done, len(solutions))
+                result = search(Source(solution), Setting(**flags).limits, sweeper, seconds, seed)
+        except NoVerdictError as error:
+            results.append(Ungraded(solution, str(error)))
+            show_skipped(out, [(shown(solution.path), f"no verdict: {error}")])
+            continue
+        results.append(result)
         if result.is_accepted and result.sweep:
             out.say(f"{result.name}: no failure on {result.sweep.run:,} boards.", "green")
             continue
@@ -119,4 +128,5 @@ def fuzz(
             name = f"{dimensions(found.board)} board that broke {result.name}"
             case = solved(name, Position(found.board, found.click))
             add_and_show(out, workspace.own_cases, [case])
+    insist_on_verdicts(results)
     return status

@@ -1,6 +1,5 @@
 """`init` and `selftest`."""
 
-import shlex
 import sys
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
 from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
+from minejudge.views.words import quoted
 
 ON_ALL_CORES = ("--numprocesses=auto", "--maxprocesses=4", "--benchmark-disable")
 
@@ -36,7 +36,7 @@ def init(workspace: Workspace, /, folder: Path, student: bool, language: str | N
             written += 1
         else:
             out.say(f"Kept {target}: it exists already.", "dim")
-    place = shlex.quote(str(folder))
+    place = quoted(str(folder))
     command = (
         f"{workspace.program} {place}" if workspace.is_checkout else f"cd {place} && minejudge"
     )

@@ -22,6 +22,14 @@ class Forgiving:
             self._give_up(error)
             return len(text)
 
+    def write_bytes(self, data: bytes) -> None:
+        """Past the stream's own encoding and line ends, which on Windows would spoil a file."""
+        try:
+            self._stream.flush()
+            self._stream.buffer.write(data)
+        except OSError as error:
+            self._give_up(error)
+
     def flush(self) -> None:
         try:
             self._stream.flush()
@@ -50,6 +58,10 @@ def prepare() -> None:
         setattr(sys, name, forgiving)
 
 
+def write_bytes(data: bytes) -> None:
+    cast(Forgiving, sys.stdout).write_bytes(data)
+
+
 def output_error() -> OSError | None:
     sys.stdout.flush()
     return cast(Forgiving, sys.stdout).error if hasattr(sys.stdout, "error") else None
@@ -58,7 +70,7 @@ def output_error() -> OSError | None:
 def finish(status: int) -> int:
     """A reader that has seen enough, as `head` does, is no error. Lost output is."""
     error = output_error()
-    if error is None:
+    if error is None or isinstance(error, BrokenPipeError):
         return status
     print(f"Not all of the output was written: standard output: {cause_of(error)}", file=sys.stderr)
-    return status if isinstance(error, BrokenPipeError) else 2
+    return 2

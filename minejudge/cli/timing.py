@@ -1,17 +1,19 @@
 """`bench`, `compare` and `profile`."""
 
 import os
-import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from minejudge.cli import options, output
-from minejudge.files import inputs
+from minejudge.cli.judging import grade_all
+from minejudge.files import inputs, temporary
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.reporting import new_report
+from minejudge.grading.exam import Setting
+from minejudge.grading.reporting import insist_on_verdicts, new_report
 from minejudge.kata.errors import InputError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.reading import lookup
@@ -23,7 +25,7 @@ from minejudge.timing import plans, profiling
 from minejudge.timing.compare import compare_with_history
 from minejudge.timing.named_reports import compare_reports, last_report, names_reports, report_path
 from minejudge.timing.past import Versions
-from minejudge.timing.race import both_are_right, race
+from minejudge.timing.race import is_right, race
 from minejudge.views.changes import show_comparison
 from minejudge.views.failures import show_failures
 from minejudge.views.progress import progress_bar
@@ -67,14 +69,15 @@ def bench(
         results, benchmarks = benchmark.bench(entries, plans.for_bench(**flags), progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
     output.write_json(json_file, report)
-    show_failures(out, results, workspace.program)
+    show_failures(out, report.solutions, workspace.program)
     show_summary(out, report, hints_at_more=not full)
     if full:
         show_every_measurement(out, report)
-    show_notes(out, results)
+    show_notes(out, report.solutions)
     show_skipped(out, [(each.path, each.reason) for each in report.skipped])
-    if not no_save:
+    if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
+    insist_on_verdicts(results)
     return 0 if report.all_accepted else 1
 
 
@@ -111,17 +114,21 @@ def compare(
         raise click.UsageError("Give two reports, one or two solutions, or nothing.")
     is_race = not names_reports(workspace, pair)
     if is_race:
-        with tempfile.TemporaryDirectory(prefix="minejudge-") as scratch:
-            old, new = Versions(workspace, Path(scratch)).pair(pair)
+        with temporary.folder() as scratch:
+            old, new = Versions(workspace, scratch).pair(pair)
+            graded = grade_all(
+                workspace, [replace(each, is_named=True) for each in (old, new)], Setting()
+            )
+            insist_on_verdicts(graded)
             with progress_bar("Racing") as progress:
-                comparison = race(old, new, families, sizes, progress)
+                comparison = race(old, new, new_report(graded).solutions, families, sizes, progress)
     elif sizes or families:
         raise click.UsageError("--size and --family apply to a race of two solutions.")
     else:
         comparison = compare_reports(workspace, pair)
     output.write_json(json_file, comparison)
     show_comparison(output.terminal(json_file), comparison, workspace.program, fail_on_slower)
-    if is_race and not both_are_right(comparison):
+    if is_race and not is_right(comparison):
         return 1
     return 1 if fail_on_slower and not comparison.passes_the_gate else 0
 

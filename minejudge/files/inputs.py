@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -45,19 +46,24 @@ def _open_at_once(path: str, flags: int) -> int:
     return descriptor
 
 
-def decode(data: bytes) -> str:
-    """Text with plain line ends, and no mark at its start or its end."""
+def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
 
     declared = any_specified_encoding(data) or "utf_8"
     readings = from_bytes(
-        data, cp_isolation=[*ENCODINGS, declared], threshold=ANY_MESS, preemptive_behaviour=False
+        data, cp_isolation=[*among, declared], threshold=ANY_MESS, preemptive_behaviour=False
     )
     # The likeliest comes first, but valid UTF-8 is UTF-8. Only UTF-16 has a NUL in every line.
     surest = ["utf_8", declared] if data.count(0) <= data.count(b"\n") // 2 else []
-    text = str(
-        min(readings, key=lambda each: [name not in each.could_be_from_charset for name in surest])
+    best = min(
+        readings, key=lambda each: [name not in each.could_be_from_charset for name in surest]
     )
+    return next((name for name in surest if name in best.could_be_from_charset), best.encoding)
+
+
+def decode(data: bytes) -> str:
+    """Text with plain line ends, and no mark at its start or its end."""
+    text = data.decode(encoding_of(data))
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

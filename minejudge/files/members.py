@@ -1,5 +1,6 @@
 """The contents of a folder or a zip, listed alike. Nothing is read until it is asked for."""
 
+import io
 import os
 import stat
 import unicodedata
@@ -7,14 +8,17 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from html.parser import HTMLParser
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from minejudge.files.inputs import decode
+from minejudge.files.inputs import decode, encoding_of
 from minejudge.files.walking import TOOL_FOLDERS, belongs_to_a_tool
 from minejudge.kata.errors import InputError, cause_of
 
 MOST_MEMBERS = 200_000
+# A zip made on Windows has its names in one of these, and does not say which.
+CODE_PAGES = ["utf_8", "cp850", "cp866", "cp932", "cp949", "cp950", "gbk"]
 _HAS_UTF8_NAME, _IS_ENCRYPTED = 0x800, 0x1
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
@@ -58,8 +62,7 @@ def _open(path: str) -> IO[bytes]:
 def of_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
     if len(archive.infolist()) > MOST_MEMBERS:
         raise InputError(f"holds more than the limit of {MOST_MEMBERS:,} files")
-    for info in archive.infolist():
-        name = _name_of(info).replace("\\", "/")
+    for info, name in zip(archive.infolist(), _names_in(archive), strict=True):
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         problem = None
         if name.startswith("/") or ".." in parts or name[1:3] == ":/":
@@ -78,10 +81,53 @@ def of_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
             yield Member(parts, info.file_size, partial(archive.open, info))
 
 
-def _name_of(info: zipfile.ZipInfo) -> str:
-    is_known = info.flag_bits & _HAS_UTF8_NAME or info.filename.isascii()
-    name = info.filename if is_known else decode(info.filename.encode("cp437", "replace"))
-    return unicodedata.normalize("NFC", name)
+def _names_in(archive: zipfile.ZipFile) -> list[str]:
+    """One code page serves them all, so a wrong guess may misspell a name but never loses one."""
+    unmarked = {
+        each: each.orig_filename.encode("cp437")
+        for each in archive.infolist()
+        if not each.flag_bits & _HAS_UTF8_NAME
+    }
+    foreign = {
+        part for name in unmarked.values() for part in name.split(b"/") if not part.isascii()
+    }
+    encoding = encoding_of(b" ".join(sorted(foreign)), CODE_PAGES)
+    names = (
+        unmarked[each].decode(encoding) if each in unmarked else each.filename
+        for each in archive.infolist()
+    )
+    return [
+        unicodedata.normalize("NFC", name).replace("\\", "/").replace("\0", "") for name in names
+    ]
+
+
+def as_plain_text(page: Member) -> Member:
+    """A web page that holds pasted code, as the text that a browser would show."""
+
+    def open_as_text() -> IO[bytes]:
+        assert page.open
+        with page.open() as stream:
+            reader = _PageText()
+            reader.feed(decode(stream.read()))
+        return io.BytesIO(reader.text.getvalue().replace("\u00a0", " ").encode())
+
+    name = Path(page.parts[-1]).with_suffix(".txt").name
+    return page._replace(parts=(*page.parts[:-1], name), open=open_as_text) if page.open else page
+
+
+class _PageText(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = io.StringIO()
+
+    def handle_data(self, data: str) -> None:
+        self.text.write(data)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.text.write("\n" if tag in ("br", "pre") else "")
+
+    def handle_endtag(self, tag: str) -> None:
+        self.text.write("\n" if tag in ("p", "div", "pre", "li", "title", "h1", "h2", "h3") else "")
 
 
 def _is_a_tools(folder: str) -> bool:

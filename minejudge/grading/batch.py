@@ -4,12 +4,14 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from typing import Self
 
 from minejudge.grading.exam import Exam
 from minejudge.grading.examiner import Turns
 from minejudge.grading.grade import grade, unloadable
-from minejudge.reading.source import Solution, Source
+from minejudge.kata.errors import NoVerdictError, our_own_trouble
+from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import SolutionResult
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
@@ -36,10 +38,9 @@ class Batch:
     ) -> None:
         self._grader = grader
         jobs = max(1, min(jobs or usable_cores(), len(solutions)))
-        self._limits = limits
+        self._limits = replace(limits, cancel=threading.Event())
         self._exam: Future[Exam] = Future()
         self._turns = Turns(jobs)
-        self._cancel = threading.Event()
         self._pool = ThreadPoolExecutor(jobs)
         self._has_started = threading.Event()
         self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
@@ -49,32 +50,36 @@ class Batch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._cancel.set()
+        self._limits.cancel.set()
         self._exam.cancel()
         self._pool.shutdown(cancel_futures=True)
 
     def begin(self, exam: Exam) -> None:
-        self._exam.set_result(exam)
+        self._exam.set_result(replace(exam, limits=self._limits))
         if exam.sweeper:
             exam.sweeper.fetch()
 
-    def _grade(self, solution: Solution) -> SolutionResult:
-        source = Source(solution)
-        with self._turns.shared(), source.runner(self._limits, cancel=self._cancel) as runner:
+    def _grade(self, solution: Solution) -> SolutionResult | Ungraded:
+        try:
+            with our_own_trouble():
+                return self._grade_source(Source(solution))
+        except NoVerdictError as error:
+            return Ungraded(solution, str(error))
+
+    def _grade_source(self, source: Source) -> SolutionResult:
+        with self._turns.shared(), source.runner(self._limits) as runner:
             try:
                 runner.load(on_start=self._has_started.set)
             except StoppedError as stop:
                 return unloadable(source, stop, self._exam.result())
             return self._grader(source, runner, self._exam.result(), self._turns)
 
-    def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult]:
+    def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult | Ungraded]:
         """`progress` is called often, and may raise to abandon the batch."""
         total, waiting = len(self._futures), set(self._futures)
         while waiting:
             progress(total - len(waiting), total)
-            finished, waiting = wait(waiting, LOOK_SECONDS)
-            for future in finished:
-                future.result()  # An error of the judge's own ends the batch at once.
+            _, waiting = wait(waiting, LOOK_SECONDS)
         return [future.result() for future in self._futures]
 
 

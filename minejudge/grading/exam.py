@@ -1,6 +1,6 @@
 """What a solution is graded on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from minejudge.files import case_files
 from minejudge.files.workspace import Workspace
 from minejudge.grading.examiner import Questions
 from minejudge.grading.sweeper import Sweeper
-from minejudge.kata.board import count_opened
+from minejudge.kata.board import area, count_opened
 from minejudge.kata.cases import Case
 from minejudge.runner.limits import Limits
 
@@ -23,6 +23,7 @@ class Exam:
     limits: Limits
     sweeper: Sweeper | None  # With none, no board other than `cases` is run.
     strict: bool = False  # Whether the extended cases decide too.
+    runs_every_case: bool = False  # Whatever it costs, because a mark depends on the count.
     # Seconds for each solution. Together they keep one that is merely slow to about a minute.
     stored_seconds: float = 35.0
     sweep_seconds: float = 15.0
@@ -30,7 +31,7 @@ class Exam:
 
     @cached_property
     def deciding(self) -> Questions:
-        return Questions.of([case for case in self.cases if self.strict or not case.extended])
+        return easiest_first(case for case in self.cases if self.strict or not case.extended)
 
     @cached_property
     def advisory(self) -> Questions:
@@ -39,10 +40,16 @@ class Exam:
 
     @cached_property
     def largest_openings(self) -> list[Case]:
-        cases = self.deciding.stored
-        opened = {case: count_opened(case.position.board, case.expected) for case in cases}
-        deep = [case for case, cells in opened.items() if cells > DEEP_OPENING]
-        return sorted(deep, key=opened.__getitem__)[-2:]
+        return [case for case in self.deciding.stored[-2:] if _opened(case) > DEEP_OPENING]
+
+
+def easiest_first(cases: Iterable[Case]) -> Questions:
+    """So that what is reached before grading has to stop does not hang on the order of files."""
+    return Questions.of(sorted(cases, key=lambda case: (_opened(case), area(case.expected))))
+
+
+def _opened(case: Case) -> int:
+    return count_opened(case.position.board, case.expected)
 
 
 class Setting(NamedTuple):

@@ -4,17 +4,19 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from minejudge.explaining.miss import Cause, Miss, afresh
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
-from minejudge.runner.outcome import Outcome
+from minejudge.runner.outcome import Fault, Outcome
 from minejudge.runner.runner import Pace, Runner, Transcript, read_plain
 
 MOST_TIME_OUTS = 2
 MOST_CRASHES = 5
+SHARE_OF_A_MOMENT = 0.05  # Of the time limit.
 
 
 class Turns:
@@ -112,22 +114,28 @@ class Examiner:
                     break
         return tally
 
+    def passed_among_the_rest(self, questions: Questions, tally: Tally) -> int:
+        """Of those that `ask` did not reach. Each gets a moment, which a right answer needs."""
+        rest = Questions.of(questions.stored[tally.run :])
+        with self.runner.another(seconds=self.runner.limits.seconds * SHARE_OF_A_MOMENT) as brief:
+            return Examiner(brief, None, Pace.STRICT).ask(rest, inf, lambda _: False).passed
+
     def _marks(self, questions: Questions) -> Generator[int | Miss]:
         """In order: a miss, or how many in a row passed."""
         done = 0
         while done < len(questions.requests):
-            timed_out = None
+            doubtful = None
             with closing(self._first_tries(questions, done)) as marks:
                 for mark in marks:
                     done += mark if isinstance(mark, int) else 1
                     if isinstance(mark, Miss):
-                        if mark.verdict is Verdict.TLE and not self._has_failed:
-                            timed_out = mark
+                        if _may_be_the_machines(mark) and not self._has_failed:
+                            doubtful = mark
                             break
                         self._note_failure()
                     yield mark
-            if timed_out:
-                yield self._retry_alone(timed_out) or 1
+            if doubtful:
+                yield self._retry_alone(doubtful) or 1
 
     def _note_failure(self) -> None:
         self._has_failed = True
@@ -168,6 +176,10 @@ class Examiner:
             return any(
                 isinstance(reply, Outcome) and reply.verdict is Verdict.TLE for reply in replies
             )
+
+
+def _may_be_the_machines(miss: Miss) -> bool:
+    return miss.verdict is Verdict.TLE or miss.outcome.fault is Fault.KILLED
 
 
 def _mark(

@@ -5,16 +5,31 @@ from dataclasses import replace
 from minejudge.grading.exam import Exam
 from minejudge.grading.examiner import Examiner, Tally, Turns, has_a_miss, is_too_costly
 from minejudge.grading.sweeper import Swept
+from minejudge.kata.board import Position
 from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
+from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Pace, Runner
 
+WITHOUT_CHECKS = "Too slow with the checks on memory, so it was graded without them, as when timed."
+
 
 def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
+    result = _grade(source, runner, exam, turns)
+    if result.verdict is not Verdict.TLE or not source.language.has_slow_checks:
+        return result
+    with source.runner(exam.limits, Purpose.TIMING) as plain:
+        failed = result.failure
+        if failed and plain.call(Position(failed.board, failed.click)).board != failed.expected:
+            return result
+        return _grade(source, plain, exam, turns).noting(WITHOUT_CHECKS)
+
+
+def _grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
     total = len(exam.deciding.requests)
     try:
         loaded = runner.load()
@@ -32,10 +47,15 @@ def grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionR
         left_out=loaded.left_out,
         caveat=loaded.caveat,
     )
+    if stored.run < total and exam.runs_every_case:
+        more = examiner.passed_among_the_rest(exam.deciding, stored)
+        result = replace(result, passed=stored.passed + more)
+    elif stored.run < total:
+        result = replace(result, not_run=total - stored.run)
     if stored.run < total and not stored.misses:
         message = f"too slow overall: {stored.run} of {total} cases took all of {seconds:g} s"
         return replace(result, verdict=Verdict.TLE, message=message)
-    if stored.run < total:
+    if result.not_run:
         result = result.noting(f"Grading stopped after {stored.run} of {total} cases.")
 
     swept = _sweep(examiner, exam, stored)

@@ -20,6 +20,7 @@ from minejudge.grading.examiner import Examiner, Questions, Tally, has_a_miss
 from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
 from minejudge.runner import protocol, wire
+from minejudge.runner.outcome import Fault
 from minejudge.runner.runner import Pace
 
 SURVEY_STEP = 97  # The survey has every seeded board, and one small board in this many.
@@ -85,7 +86,7 @@ def _ask_in_a_hurry(examiner: Examiner, questions: Questions, seconds: float) ->
         return hurried
     runner.close()
     careful = examiner.ask(questions, seconds, until=has_a_miss)
-    has_crashed_once = hurried.misses[0].outcome.fault is not None
+    has_crashed_once = hurried.misses[0].outcome.fault not in (None, Fault.KILLED)
     return hurried if has_crashed_once and not careful.misses else careful
 
 

@@ -1,27 +1,91 @@
 """Finding a toolchain, and running its compiler."""
 
 import marshal
+import os
+import re
 import shutil
 import subprocess
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from minejudge.files import cache
+from minejudge.kata.errors import NoVerdictError
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 from minejudge.runner.tool import Finished, run_tool
 
+T = TypeVar("T")
+
+_SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT")
+_NOT_THE_CODES_DOING = re.compile(  # But not in a line of code or a string that it quotes.
+    r'(?mi)^[^"|\n]*(?:no space left|quota exceeded|input/output error|too many open files'
+    r"|cannot allocate memory|out of memory|java.lang.OutOfMemory|memory exhausted"
+    r"|insufficient memory|signal terminated|terminated with signal|due to signal"
+    r"|internal compiler error|exception has occurred in the compiler|error while writing).*"
+)
+_ABOUT_THE_CODE = re.compile(
+    r"(?m):\d+: (?:fatal )?error: |(?i:undefined|multiple def|duplicate symbol)"
+)
+
 
 def compiled(compiler: Program, products: str, version: str, limits: Limits) -> Finished:
-    """What a compiler makes of its files, from the cache if it has seen just these before."""
+    """What a compiler makes of its files, from the cache if it has seen just these before.
+
+    A failure is returned only if it is about the code. Any other is a NoVerdictError.
+    """
     files = [part for name, content in sorted(compiler.files.items()) for part in (name, content)]
-    name = "build-" + cache.key(version, repr(bool(limits.secrets)), *compiler.command, *files)
+    folders = [
+        each for name in _SEARCH_PATHS for each in os.environ.get(name, "").split(os.pathsep)
+    ]
+    surroundings = repr((version, bool(limits.secrets), _stamps(folders)))
+    name = "build-" + cache.key(surroundings, *compiler.command, *files)
     if stored := cache.load(name):
-        return Finished(0, "", marshal.loads(stored))
+        made, stamps = marshal.loads(stored)
+        if _stamps(stamps) == stamps:
+            return Finished(0, "", made)
     finished = run_tool(compiler, products, limits)
-    if finished.status == 0:  # A failure may be this machine's doing, so it is not kept.
-        cache.store(name, marshal.dumps(finished.products))
+    if finished.status == 0:
+        lists = [
+            finished.products.pop(each) for each in list(finished.products) if each[-2:] == ".d"
+        ]
+        cache.store(name, marshal.dumps((finished.products, _stamps(_files_listed(lists)))))
+    elif trouble := _NOT_THE_CODES_DOING.search(finished.output):
+        raise NoVerdictError(f"the compiler failed: {trouble[0].strip()[:200]}")
+    elif not _ABOUT_THE_CODE.search(finished.output):
+        said = finished.output.strip().partition("\n")[0] or f"status {finished.status}"
+        raise NoVerdictError(f"the compiler failed: {said[:200]}")
     return finished
+
+
+def _files_listed(makefiles: list[bytes]) -> list[str]:
+    """The headers that a compiler says it read, from outside its scratch folder."""
+    words = re.findall(r"(?:\\ |\S)+", os.fsdecode(b" ".join(makefiles)))
+    return [word.replace("\\ ", " ") for word in words if os.path.isabs(word)]
+
+
+def _stamps(paths: Iterable[str]) -> dict[str, tuple[int, int]]:
+    stamps = {}
+    for path in paths:
+        with suppress(OSError):
+            status = os.stat(path)
+            stamps[path] = status.st_size, status.st_ctime_ns
+    return stamps
+
+
+def once(make: Callable[[Limits], T]) -> Callable[[Limits], T]:
+    """For a driver: solutions that are graded side by side build it once between them."""
+    lock, made = threading.Lock(), list[T]()
+
+    def get(limits: Limits) -> T:
+        with lock:
+            if not made:
+                made.append(make(Limits(cancel=limits.cancel)))
+        return made[0]
+
+    return get
 
 
 def first_line_of(command: Sequence[str]) -> str | None:

@@ -63,10 +63,6 @@ class Rescue(NamedTuple):
     is_local: bool = False  # Whether it is for those blocks alone that do not parse.
 
 
-class MissingToolchainError(InputError):
-    """This machine cannot run the language. The message says what to install."""
-
-
 class Language(ABC):
     name: str  # As the JSON and `new --language` spell it.
     title: str
@@ -76,12 +72,13 @@ class Language(ABC):
     rescues: tuple[Rescue, ...] = ()  # Its own, which follow those of every language.
     modes: frozenset[Mode] = frozenset()  # What its worker can do beyond solving and timing.
     has_jit = False  # Whether calls keep getting faster for a while.
+    has_slow_checks = False  # Whether a build for grading is much slower than one for timing.
     picks_as_it_loads = False  # Whether its worker chooses among the versions in a file.
     shared_state: str  # Where a solution in it can remember the last board.
 
     @abstractmethod
     def toolchain(self) -> str:
-        """The name and version of what runs it. Raises MissingToolchainError."""
+        """The name and version of what runs it. Raises NoVerdictError."""
 
     @abstractmethod
     def blocks(self, text: str) -> Sequence[Block]:
@@ -102,6 +99,10 @@ class Language(ABC):
     @abstractmethod
     def imported(self, path: Path, text: str) -> list[Path]:
         """The files that this one asks for by name. They need not exist."""
+
+    def lag(self) -> str:
+        """Words on a toolchain that is older than LeetCode's, and so may refuse what that takes."""
+        return ""
 
     def helpers(self, code: Code) -> dict[Path, str]:
         """The texts of the files that the code imports, and that those import."""

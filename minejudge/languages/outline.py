@@ -11,6 +11,7 @@ MENTION = re.compile(r"update_?[bB]oard")
 class Complaint(NamedTuple):
     line: int | None  # Of the user's file.
     words: str
+    is_the_machines: bool = False  # It lacks something that LeetCode has.
 
     @property
     def is_a_clash(self) -> bool:

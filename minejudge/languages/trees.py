@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 GROWTH_PER_CHARACTER = 6  # How much may be parsed in growing, so that time stays in proportion.
 SPARE_GROWTH = 500_000
 
+Change = tuple[int, int, str]  # A span of bytes, and what replaces it.
 Parse = Callable[[str], "Node"]
 
 _GOES_ON = re.compile(r"[{})\].;?]|(?:else|catch|extends|implements) |(?:public|private) *:")
@@ -51,10 +52,12 @@ def field(node: "Node", *names: str) -> "Node | None":
     return next(filter(None, map(node.child_by_field_name, names)), None)
 
 
-def spliced(text: str, changes: list[tuple[int, int, str]]) -> str:
-    """Each change is a span of bytes and what replaces it. Lines that it removes are made up."""
+def spliced(text: str, changes: list[Change]) -> str:
+    """Lines that a change removes are made up. One that lies within another is passed over."""
     data, pieces, done = text.encode(errors="replace"), [], 0
-    for start, end, new in sorted(changes):
+    for start, end, new in sorted(changes, key=lambda change: change[:2]):
+        if start < done:
+            continue
         lost = data.count(b"\n", start, end) - new.count("\n")
         pieces += [data[done:start].decode(), new, "\n" * lost]
         done = end

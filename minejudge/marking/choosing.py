@@ -1,13 +1,14 @@
 """Which of a student's files is the solution. It is never chosen by how well it does."""
 
 import re
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from minejudge.files import walking
 from minejudge.files.unpacking import Unpacker
 from minejudge.kata.english import listed
-from minejudge.kata.errors import InputError
+from minejudge.kata.errors import NoVerdictError, our_own_trouble
 from minejudge.languages import registry
 from minejudge.languages.outline import entries_in
 from minejudge.marking.roster import Student, Upload
@@ -26,7 +27,7 @@ class Choice(NamedTuple):
     path: Path | None  # In scratch space.
     file: str | None  # As the download has it.
     why: str
-    is_late: bool
+    is_late: bool | None
     had_rivals: bool = False  # Other files held a solution too.
     is_for_the_teacher: bool = False  # There may be work here that this machine cannot grade.
     home: Path | None = None  # The folder with all of the student's files.
@@ -36,9 +37,10 @@ class _Candidate(NamedTuple):
     """Ordered so that the greatest is taken. Each field is a reason, in `_REASONS`."""
 
     is_solving: bool
-    order: int
+    fits: bool
     is_written: bool
     is_current: bool
+    order: int
     is_code: bool
     version: int
     has_the_usual_name: bool
@@ -48,9 +50,10 @@ class _Candidate(NamedTuple):
 
 _REASONS = (
     "the only one that defines the solution",
-    "the latest upload",
+    "the others do not take a board and a click",
     "the others are stubs",
     "the others are named as old ones or as tests",
+    "the latest upload",
     "the others are documents",
     "the highest version by its name",
     "it has the usual name",
@@ -61,16 +64,32 @@ _REASONS = (
 
 def stage_and_choose(student: Student, folder: Path) -> Choice:
     """Copy the student's files to `folder`, each under its own name, and take one."""
-    latest = {each.member.parts: each for each in sorted(student.uploads, key=lambda u: u.order)}
-    uploads = list(latest.values())
-    is_late = any(each.is_late for each in uploads)
-    unpacker = Unpacker()
-    folder.mkdir()
+    uploads = _under_their_own_names(student.uploads)
+    lateness = [each.is_late for each in uploads if each.is_late is not None]
+    is_late = any(lateness) if lateness else None
     try:
-        unpacker.unpack((each.member for each in uploads), folder)
-    except InputError as error:
+        with our_own_trouble():
+            return _choose(uploads, folder, is_late)
+    except NoVerdictError as error:
         return Choice(None, None, f"not unpacked: {error}", is_late, is_for_the_teacher=True)
 
+
+def _under_their_own_names(uploads: list[Upload]) -> list[Upload]:
+    """The latest of a name keeps it. An earlier one stays too: it may be another exercise."""
+    named: dict[tuple[str, ...], Upload] = {}
+    for number, upload in enumerate(sorted(uploads, key=lambda each: -each.order)):
+        parts = upload.member.parts
+        if parts in named and upload.member.open:
+            path = PurePath(parts[0])
+            parts = (f"{path.stem}~{number}{path.suffix}", *parts[1:])
+        named.setdefault(parts, replace(upload, member=upload.member._replace(parts=parts)))
+    return list(named.values())
+
+
+def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice:
+    unpacker = Unpacker()
+    folder.mkdir()
+    unpacker.unpack((each.member for each in uploads), folder)
     listing = walking.walk(folder)
     files = listing.files + [path for path in listing.set_aside if path.name[0] != "."]
     candidates = sorted(filter(None, (_candidate(path, folder, uploads) for path in files)))
@@ -82,15 +101,8 @@ def stage_and_choose(student: Student, folder: Path) -> Choice:
     upload = _upload_of(best.path, folder, uploads)
     inside = best.path.relative_to(folder).parts[len(upload.member.parts) :]
     file = "/".join([upload.original, *inside])
-    why = f"took {file}: {_reason(candidates, folder)}"
-    versions = sum(each.member.parts == upload.member.parts for each in student.uploads)
-    if versions > 1:
-        why += "; it is the latest resubmission"
-    try:
-        Source.at(best.path).language.toolchain()
-    except InputError as error:
-        return Choice(None, file, f"not marked: {error}", is_late, is_for_the_teacher=True)
-    had_rivals = versions > 1 or sum(each.is_solving for each in candidates) > 1
+    why = f"took {file}: {_reason(candidates, folder, uploads)}"
+    had_rivals = sum(each.is_solving for each in candidates) > 1
     return Choice(best.path, file, why, is_late, had_rivals, home=folder)
 
 
@@ -116,6 +128,7 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
     return _Candidate(
         is_solving=is_solving,
+        fits=any(each.fits for each in entries),
         order=_upload_of(path, folder, uploads).order,
         is_written=is_written,
         is_current=not (_SET_ASIDE.search(relative.as_posix()) or is_test(path)),
@@ -127,7 +140,7 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     )
 
 
-def _reason(candidates: list[_Candidate], folder: Path) -> str:
+def _reason(candidates: list[_Candidate], folder: Path, uploads: list[Upload]) -> str:
     best = candidates[-1]
     if len(candidates) == 1:
         return "the only solution"
@@ -135,7 +148,10 @@ def _reason(candidates: list[_Candidate], folder: Path) -> str:
     at = next(at for at, (one, other) in enumerate(zip(best, second, strict=True)) if one != other)
     if at == 0:
         return _REASONS[0]
-    return f"{_REASONS[at]} (not {second.path.relative_to(folder).as_posix()})"
+    other = second.path.relative_to(folder).as_posix()
+    if "~" in other:  # It was renamed to make room.
+        other = _upload_of(second.path, folder, uploads).original
+    return f"{_REASONS[at]} (not {other})"
 
 
 def _is_foreign_work(path: Path) -> bool:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minejudge.explaining.miss import worst
-from minejudge.files import cache, case_files
+from minejudge.files import cache, case_files, temporary
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
 from minejudge.grading.batch import Batch
-from minejudge.grading.exam import Exam, Setting
-from minejudge.grading.examiner import Examiner, Questions, Turns, is_too_costly
+from minejudge.grading.exam import Exam, Setting, easiest_first
+from minejudge.grading.examiner import Examiner, Turns, is_too_costly
 from minejudge.grading.grade import grade
 from minejudge.grading.reporting import new_report
 from minejudge.grading.sweeper import Sweeper
@@ -20,7 +20,7 @@ from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
 from minejudge.marking.download import Submission, submissions
-from minejudge.reading.source import Solution, Source
+from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import Report, SolutionResult, StudentMark
 from minejudge.runner.runner import Pace, Runner
 
@@ -33,21 +33,17 @@ _ORACLES = ("kata/rules.py", "kata/__pycache__", "explaining")
 
 
 class Hidden(NamedTuple):
-    """How a solution did on the hidden cases."""
+    """How a solution did on some hidden cases."""
 
-    passed: int = 0
-    total: int = 0
-    # Those where the click changes nothing earn no share, as doing nothing passes them.
-    idle_passed: int = 0
-    idle_total: int = 0
+    passed: int
+    total: int
 
 
 def score(result: SolutionResult, hidden: Hidden) -> int:
     if result.is_accepted:
         return FULL
-    passed = result.passed + hidden.passed - hidden.idle_passed
-    total = result.total + hidden.total - hidden.idle_total
-    return MOST_WITHOUT_ACCEPTANCE * passed // total if total else 0
+    total = result.total + hidden.total
+    return MOST_WITHOUT_ACCEPTANCE * (result.passed + hidden.passed) // total if total else 0
 
 
 def mark(
@@ -67,51 +63,51 @@ def mark(
     public = [path for path in setting.case_files(workspace) if real(path) not in kept_back]
     private = [download, *hidden_paths, *hidden_files, *outputs]
     limits = replace(setting.limits, secrets=secrets(workspace, private))
-    exam = Exam(case_files.read_all(public), limits, Sweeper(), setting.strict)
-    with tempfile.TemporaryDirectory(prefix="minejudge-") as scratch:
+    exam = Exam(
+        case_files.read_all(public), limits, Sweeper(), setting.strict, runs_every_case=True
+    )
+    with temporary.folder() as scratch:
         not_work = [*hidden_paths, *outputs, workspace.reports]
-        found, strays = submissions(download, Path(scratch), is_one_student, not_work)
-        solutions = [
-            Solution(name, choice.path, home=choice.home) for name, choice in found if choice.path
-        ]
+        found, strays = submissions(download, scratch, is_one_student, not_work)
+        solutions = [Solution(name, each.path, home=each.home) for name, each in found if each.path]
         with Batch(solutions, limits, jobs, marker.grade) as batch:
             batch.begin(exam)
-            graded = {result.name: result for result in batch.results(progress)}
-    results = [
-        replace(graded[name], path=choice.file or "") for name, choice in found if choice.path
-    ]
+            graded = dict(
+                zip((each.name for each in solutions), batch.results(progress), strict=True)
+            )
     students = [marker.student(each, graded.get(each.student)) for each in found]
+    results = [
+        replace(result, path=choice.file or "")
+        for name, choice in found
+        if isinstance(result := graded.get(name), SolutionResult)
+    ]
     return replace(new_report(results, strays), students=tuple(students))
 
 
 class _Marker:
     def __init__(self, hidden: Sequence[Case]) -> None:
-        def is_idle(case: Case) -> bool:
-            return case.expected == case.position.board
-
-        self._questions = Questions.of(sorted(hidden, key=is_idle))
-        self._idle = {case for case in hidden if is_idle(case)}
-        self._positions = {case.position for case in hidden}
-        self._idle_total = sum(map(is_idle, hidden))
-        self._tallies: dict[str, Hidden] = {}
+        # Those where the click changes nothing earn no share, as doing nothing passes them.
+        self._earning = easiest_first(c for c in hidden if c.expected != c.position.board)
+        self._idle = easiest_first(c for c in hidden if c.expected == c.position.board)
+        self._positions, self._total = {case.position for case in hidden}, len(hidden)
+        self._passed: dict[str, list[int]] = {}  # By student: of the earning, and of the idle.
 
     def grade(self, source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
         """The hidden cases come last, in a new worker, so nothing that is shown has met them."""
         result = self._without_hidden_boards(grade(source, runner, exam, turns))
-        total = len(self._questions.requests)
-        if not total:
-            return result
         runner.close()
         examiner = Examiner(runner, turns, Pace.PATIENT if result.is_accepted else Pace.STRICT)
-        tally = examiner.ask(self._questions, exam.stored_seconds, is_too_costly)
-        idle_run = max(0, tally.run - (total - self._idle_total))
-        idle_passed = idle_run - sum(miss.case in self._idle for miss in tally.misses)
-        self._tallies[source.name] = Hidden(tally.passed, total, idle_passed, self._idle_total)
-        if tally.passed == total or not result.is_accepted:
+        passed, misses = self._passed.setdefault(source.name, []), []
+        for questions in self._earning, self._idle:
+            tally = examiner.ask(questions, exam.stored_seconds, is_too_costly)
+            passed.append(tally.passed + examiner.passed_among_the_rest(questions, tally))
+            misses += tally.misses
+        if sum(passed) == self._total or not result.is_accepted:
             return result
-        message = f"fails {total - tally.passed} of {plural(total, 'hidden case')}"
-        verdict = worst(tally.misses).verdict if tally.misses else Verdict.TLE
-        return replace(result, verdict=verdict, message=message)
+        message = f"fails {self._total - sum(passed)} of {plural(self._total, 'hidden case')}"
+        return replace(
+            result, verdict=worst(misses).verdict if misses else Verdict.TLE, message=message
+        )
 
     def _without_hidden_boards(self, result: SolutionResult) -> SolutionResult:
         """The smallest failing board may be one of the hidden cases by chance."""
@@ -121,8 +117,15 @@ class _Marker:
         message = "it fails a board that is not shown"
         return replace(result, failure=None, counterexample=None, story=None, message=message)
 
-    def student(self, submission: Submission, result: SolutionResult | None) -> StudentMark:
+    def student(
+        self, submission: Submission, result: SolutionResult | Ungraded | None
+    ) -> StudentMark:
         name, choice = submission
+        if isinstance(result, Ungraded):
+            choice, result = (
+                choice._replace(why=f"not marked: {result.reason}", is_for_the_teacher=True),
+                None,
+            )
         if result is None:
             return StudentMark(
                 student=name,
@@ -130,21 +133,22 @@ class _Marker:
                 message=f"{choice.file}: {choice.why}" if choice.file else choice.why,
                 needs_the_teacher=choice.is_for_the_teacher,
             )
-        hidden = self._tallies.get(name, Hidden(total=len(self._questions.requests)))
+        earning, idle = self._passed.get(name, (0, 0))
         return StudentMark(
             student=name,
             file=choice.file,
             language=result.language,
             verdict=result.verdict,
-            score=score(result, hidden),
+            score=score(result, Hidden(earning, len(self._earning.requests))),
             late=choice.is_late,
             mistake=result.mistake,
             message="; ".join(filter(None, [result.full_message, choice.why])),
             choice=choice.why,
             caveat=result.caveat,
             had_rivals=choice.had_rivals,
-            hidden_passed=hidden.passed,
-            hidden_total=hidden.total,
+            hidden_passed=earning + idle,
+            hidden_total=self._total,
+            needs_the_teacher=result.toolchain_may_be_at_fault,
         )
 
 

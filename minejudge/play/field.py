@@ -27,9 +27,11 @@ class Field(Widget):
     ALLOW_SELECT = False
 
     class Clicked(Message):
-        def __init__(self, flags: bool) -> None:
+        """It carries its cell, as the cursor may have moved on by the time it is handled."""
+
+        def __init__(self, cell: Cell, flags: bool) -> None:
             super().__init__()
-            self.flags = flags
+            self.cell, self.flags = cell, flags
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -57,5 +59,5 @@ class Field(Widget):
         return text[:-1]
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self.move(event.y - self.cursor[0], event.x // CELL_WIDTH - self.cursor[1])
-        self.post_message(self.Clicked(flags=event.button == RIGHT_BUTTON or event.ctrl))
+        cell = min(event.y, self._rows - 1), min(event.x // CELL_WIDTH, self._cols - 1)
+        self.post_message(self.Clicked(cell, flags=event.button == RIGHT_BUTTON or event.ctrl))

@@ -113,6 +113,7 @@ class Minesweeper(App[None]):
         return True
 
     def on_field_clicked(self, clicked: Field.Clicked) -> None:
+        self.field.cursor = clicked.cell
         (self.action_flag if clicked.flags else self.action_open)()
 
     def action_move(self, down: int, right: int) -> None:

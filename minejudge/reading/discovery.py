@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from minejudge.files import inputs, walking
 from minejudge.files.walking import Skipped
-from minejudge.kata.errors import InputError
+from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
-from minejudge.languages.language import MAX_SOURCE_BYTES, MissingToolchainError
+from minejudge.languages.language import MAX_SOURCE_BYTES
 from minejudge.languages.outline import MENTION
 from minejudge.reading import formats
 from minejudge.reading.documents import DOCUMENTS
@@ -92,7 +92,7 @@ def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | No
             return None
         if is_named and (not is_document or source.helpers) and _loads(source):
             return None
-    except MissingToolchainError as error:
+    except NoVerdictError as error:
         return str(error)
     if importer:
         return f"a helper that {importer.name} imports"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,12 +28,16 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
         return Chosen(name_all((path, None) for path in paths), own.skipped)
     picks: list[tuple[Path, str | None]] = []
     skipped: list[Skipped] = []
+    named: set[Path] = set()
     for text in texts:
         place, pick = split_pick(text)
         found = _look_up(workspace, place)
         picks += [(path, pick) for path in found.paths]
         skipped += found.skipped
-    solutions = name_all(picks)
+        named.update(
+            Path(os.path.abspath(path)) for path in found.paths if not os.path.isdir(place)
+        )
+    solutions = [replace(each, is_named=each.path in named) for each in name_all(picks)]
     asked_for = {solution.path for solution in solutions}
     left_out = [each for each in dict.fromkeys(skipped) if each.path.absolute() not in asked_for]
     if not solutions:

@@ -24,7 +24,7 @@ class Readings:
         self.latest = written  # The one that was taken, or else the last to be refused.
 
     def first_that_builds(self, build: Callable[[Code], Program]) -> Program:
-        """`build` raises CompileError. This raises StoppedError, with the verdict CE."""
+        """`build` raises CompileError. This raises StoppedError with CE, or NoVerdictError."""
         if self._language.picks_as_it_loads:  # Then a sound file needs no outline at all.
             with suppress(CompileError):
                 return build(self._written)

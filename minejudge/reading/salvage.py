@@ -6,6 +6,7 @@ What the solution needs is never left out, so a fault in it is reported and not 
 from collections import defaultdict
 from collections.abc import Sequence, Set
 
+from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.language import Code, Language
 from minejudge.languages.outline import MENTION, Block, Complaint, by_claim, entries_in
 from minejudge.runner.outcome import Loaded, StoppedError, cannot_load
@@ -150,8 +151,10 @@ class Salvage:
         newest = f"the newest (line {block.first}) does not compile"
         return f"an older version (line {older.first}) was graded, as {newest}"
 
-    def refusal(self, complaint: Complaint) -> StoppedError:
-        line, words = self._placed(complaint)
+    def refusal(self, complaint: Complaint) -> StoppedError | NoVerdictError:
+        if complaint.is_the_machines:
+            return NoVerdictError(complaint.words)
+        line, words, _ = self._placed(complaint)
         lines = self._whole.text.split("\n")
         line = min(line or (self._entry.line if self._entry else 0), len(lines))
         if not line or complaint.words.startswith("no solution yet"):

@@ -3,10 +3,10 @@
 import copy
 import hashlib
 import os
-import threading
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.files.inputs import decode
@@ -33,6 +33,14 @@ class Solution:
     path: Path
     pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
     home: Path | None = None  # Where given, it may have no helper outside this folder.
+    is_named: bool = False  # Whether it was asked for by name, and not found in a folder.
+
+
+class Ungraded(NamedTuple):
+    """A solution that got no verdict."""
+
+    solution: Solution
+    reason: str
 
 
 class Source:
@@ -111,12 +119,7 @@ class Source:
             for path, text in self.helpers.items()
         }
 
-    def runner(
-        self,
-        limits: Limits,
-        purpose: Purpose = Purpose.GRADING,
-        cancel: threading.Event | None = None,
-    ) -> Runner:
+    def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:
         def build() -> Program:
             if self.problem:
                 raise cannot_load(self.problem)
@@ -124,7 +127,7 @@ class Source:
                 lambda code: self.language.build(code, purpose, limits)
             )
 
-        return Runner(build, limits, cancel)
+        return Runner(build, limits)
 
     def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
         """A result that says which file it is about, and no more yet."""
@@ -141,6 +144,10 @@ class Source:
         """The result of a file that does not load."""
         failed = stop.outcome
         result = replace(self.result(stop.verdict), message=failed.message, line=failed.line)
+        if failed.line and stop.verdict is Verdict.CE and (lag := self.language.lag()):
+            result = replace(
+                result, message=f"{failed.message}\n{lag}", toolchain_may_be_at_fault=True
+            )
         if failed.mistake:
             return replace(result, mistake=failed.mistake.id, diagnosis=failed.mistake.words)
         return result

@@ -1,9 +1,12 @@
 """A change to the code as a change to the user's file: its lines, and a diff for `patch`."""
 
 import difflib
+import os
 import re
 
+from minejudge.files.inputs import encoding_of
 from minejudge.files.workspace import shown
+from minejudge.reading.documents import NOTEBOOK
 from minejudge.reading.source import Source
 from minejudge.results.model import Repair
 
@@ -14,6 +17,16 @@ def as_repair(source: Source, repaired: str) -> Repair:
     old, new = source.code.text.split("\n"), repaired.split("\n")
     lines = _changed_lines(list(map(str.strip, old)), list(map(str.strip, new)))
     return Repair(tuple(lines or _changed_lines(old, new)), _diff(source, old, new))
+
+
+def for_patch(repair: Repair, source: Source) -> bytes:
+    """Its lines in the encoding of the file, and its two headings in that of the file's name."""
+    one, other, rest = repair.diff.split("\n", 2)
+    encoding = encoding_of(source.data)
+    is_wide = "\n".encode(encoding) != b"\n"
+    return os.fsencode(f"{one}\n{other}\n") + rest.encode(
+        "utf-8" if is_wide else encoding, "replace"
+    )
 
 
 def _changed_lines(old: list[str], new: list[str]) -> list[int]:
@@ -32,20 +45,19 @@ def _changed_lines(old: list[str], new: list[str]) -> list[int]:
 
 def _diff(source: Source, old: list[str], new: list[str]) -> str:
     """The file's line ends are kept, and so is any margin, such as Markdown's or line numbers."""
-    before = re.findall(r"[^\n]*\n|[^\n]+", source.data.decode(errors="replace"))
+    is_a_notebook = source.path.suffix.lower() == NOTEBOOK
+    kept = source.code.text if is_a_notebook else source.data.decode(encoding_of(source.data))
+    before = re.findall(r"[^\n]*\n|[^\n]+", kept if "\n" in kept else source.code.text)
     changes = difflib.SequenceMatcher(None, old, new, False).get_opcodes()
     changes = [each for each in changes if each[0] != "equal"]
-    touched = [min(start, len(old) - 2) for _, start, *_ in changes]
-    if not all(
-        at < len(before) and before[at].rstrip().endswith(old[at].rstrip()) for at in touched
-    ):
-        before = [f"{line}\n" for line in source.code.text.removesuffix("\n").split("\n")]
+    touched = [min(start, len(before) - 1, len(old) - 1) for _, start, *_ in changes]
     after = list(before)
     ending = "\r\n" if before[0].endswith("\r\n") else "\n"
     for (_, start, end, new_start, new_end), at in reversed(
         list(zip(changes, touched, strict=True))
     ):
-        margin = before[at].rstrip().removesuffix(old[at].rstrip()) if old[at].strip() else ""
+        line, code = before[at].rstrip(), old[at].rstrip()
+        margin = line.removesuffix(code) if code and line.endswith(code) else ""
         if start >= len(after) and not after[-1].endswith("\n"):
             after[-1] += ending
         after[start:end] = [margin + line + ending for line in new[new_start:new_end]]

@@ -107,6 +107,8 @@ class SolutionResult:
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which bear on its speed.
     sources: dict[str, str] = field(default_factory=dict)  # What was timed: its file, then helpers.
     caveat: str = ""  # Set where an older version was graded, as the newest does not compile.
+    toolchain_may_be_at_fault: bool = False  # For CE by a compiler that is older than LeetCode's.
+    not_run: int = 0  # Of `total`: cases that grading stopped before. They did not fail.
 
     @property
     def is_accepted(self) -> bool:
@@ -199,12 +201,12 @@ class StudentMark:
     language: str | None = None
     verdict: Verdict | None = None
     score: int | None = None
-    late: bool = False
+    late: bool | None = None  # None where the download does not tell.
     mistake: str | None = None
     message: str = ""
     choice: str = ""  # Which file was taken, and why.
     had_rivals: bool = False
-    needs_the_teacher: bool = False  # There may be work here that this machine cannot grade.
+    needs_the_teacher: bool = False  # This machine could not grade it, or may have been unfair.
     hidden_passed: int = 0
     hidden_total: int = 0
     caveat: str = ""

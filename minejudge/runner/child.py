@@ -4,9 +4,9 @@ import os
 import shutil
 import signal
 import subprocess
-import threading
+from time import monotonic
 
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import NoVerdictError, blaming, our_own_trouble
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
 from minejudge.runner.outcome import CancelledError, Fault, Outcome, StoppedError
@@ -17,24 +17,24 @@ from minejudge.runner.sandbox import guards, launch
 from minejudge.runner.system import system
 from minejudge.runner.wire import KEPT_BYTES, unescape
 
+MOST_CROWDED_OUT_SECONDS = 60.0  # While one reply is awaited.
+LEAST_FREE_BYTES = 2**18
+
 TOO_MANY_PROCESSES = Outcome(
     verdict=Verdict.RE,
     message=f"had more than {MOST_PROCESSES} processes at once, so the process guard stopped it",
 )
+KILLED = Outcome(verdict=Verdict.RE, message="was killed (signal 9)", fault=Fault.KILLED)
 GARBLED = Outcome(verdict=Verdict.RE, message="wrote to the channel that carries its answers")
 
 
-class SandboxError(InputError):
-    """The fault is this machine's, so no solution gets a verdict for it."""
-
-
 class Child:
-    def __init__(
-        self, program: Program, limits: Limits, cancel: threading.Event, stopwatch: Stopwatch
-    ) -> None:
+    def __init__(self, program: Program, limits: Limits, stopwatch: Stopwatch) -> None:
         self._program, self._limits = program, limits
-        self._cancel, self._stopwatch = cancel, stopwatch
-        with blaming("cannot set up the sandbox"):
+        self._stopwatch, self._born = stopwatch, monotonic()
+        self._times: dict[int, tuple[float, float]] = {}
+        self._crowded_out = 0.0
+        with blaming("cannot set up the sandbox"), our_own_trouble():
             self.folder = launch.make_scratch(program)
             self._output = (self.folder / ".output").open("a+b", buffering=0)
             self._keeper = subprocess.Popen(
@@ -57,18 +57,21 @@ class Child:
 
     def receive(self, deadline: float) -> list[bytes]:
         """One line or more, by this time on the stopwatch; or else StoppedError."""
+        crowded_out = self._crowded_out
         while True:
             lines = self.pipes.receive()
-            now = self._stopwatch.read()
             if lines is None:
                 raise self._died()
             if lines and self.worker is None:
                 self._read_greeting(lines.pop(0))
-            if now >= self._next_check:
-                self._next_check = now + POLL_SECONDS
+            if monotonic() >= self._next_check:
+                self._next_check = monotonic() + POLL_SECONDS
                 self._check_usage(is_mid_call=not lines)
+            now = self._stopwatch.read()
             if lines:
                 return lines
+            if self._crowded_out - crowded_out > MOST_CROWDED_OUT_SECONDS:
+                raise NoVerdictError("this machine is too busy to run it; try again later")
             if now > deadline and not self.pipes.has_more():
                 raise self.stop(self._breach or self._over(Verdict.TLE))
 
@@ -76,13 +79,14 @@ class Child:
         """The keeper's line comes before any of the program's, so it can be believed."""
         word, _, rest = line.partition(b" ")
         if word != b"started":
-            raise SandboxError(f"cannot set up the sandbox: {unescape(rest)}")
+            raise NoVerdictError(f"cannot set up the sandbox: {unescape(rest)}")
         self.worker = int(rest)
 
     def _check_usage(self, is_mid_call: bool) -> None:
-        if self._cancel.is_set():
+        if self._limits.cancel.is_set():
             raise CancelledError
         family = system.descendants(self._keeper.pid)
+        self._allow_for_a_busy_machine(family)
         resident = sum(map(system.resident, family))
         self._peak = max(self._peak, resident)
         if len(family) > MOST_PROCESSES:
@@ -92,6 +96,21 @@ class Child:
                 self._kill_for(self._over(Verdict.MLE))
         elif is_mid_call and self._printed_bytes() > self._limits.output_mb * MB:
             self._kill_for(self._over(Verdict.OLE))
+
+    def _allow_for_a_busy_machine(self, family: list[int]) -> None:
+        """Waiting for a core is not its own time, unless its own threads had one meanwhile."""
+        for pid in family:
+            self._times |= system.thread_times(pid)
+        ran = sum(seconds for seconds, _ in self._times.values())
+        waited = sum(seconds for _, seconds in self._times.values())
+        more = max(0, min(waited, monotonic() - self._born - ran) - self._crowded_out)
+        self._crowded_out += more
+        self._stopwatch.crowded_out += more
+
+    def blame_a_full_disk(self) -> None:
+        """Almost anything may fail for that, and in any words."""
+        if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            raise NoVerdictError(f"the disk that holds {self.folder.parent} is full")
 
     def _over(self, verdict: Verdict) -> Outcome:
         return Outcome(verdict=verdict, message=self._limits.exceeded(verdict))
@@ -109,11 +128,14 @@ class Child:
         except subprocess.TimeoutExpired:
             message = "closed the channel that carries its answers"
             return self.stop(Outcome(verdict=Verdict.RE, message=message))
+        self.blame_a_full_disk()
         if self.worker is None:
             cause = self.printed().strip().rpartition("\n")[2] or f"status {self.status}"
-            raise SandboxError(f"cannot set up the sandbox: {cause}")
+            raise NoVerdictError(f"cannot set up the sandbox: {cause}")
         if self._printed_bytes() > self._limits.output_mb * MB:
             return self.stop(self._over(Verdict.OLE))
+        if self.status == -getattr(signal, "SIGKILL", 9):
+            return self.stop(KILLED)
         death = Death(
             self.status, launch.crash_report(self.folder), self.printed(2**16), self._peak
         )

@@ -1,6 +1,7 @@
-"""What a solution may use."""
+"""What a solution may use, and the clock that its time is read on."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 
@@ -17,10 +18,12 @@ class Limits:
     seconds: float = 2.0  # For one call.
     memory_mb: int = 1024  # Resident, child processes included.
     output_mb: int = 16  # Printed by one call.
-    load_seconds: float = 10.0
+    load_seconds: float = 10.0  # For its own top-level code.
+    start_seconds: float = 60.0  # For its runtime before that, which is not the solution's doing.
     patience: float = 10.0  # The most that a one-off cost, such as a JIT's, may take.
     # With any of these, reading is guarded too: a program can read what it needs, less these.
     secrets: tuple[Path, ...] = ()
+    cancel: threading.Event = field(default_factory=threading.Event)  # Once set, all work ends.
 
     @property
     def one_off_seconds(self) -> float:
@@ -36,10 +39,14 @@ class Limits:
 
 
 class Stopwatch:
+    """It stands still while the judge does, as after Ctrl-Z or with a laptop's lid shut; and
+    while other programs keep the solution off the processor."""
+
     def __init__(self) -> None:
         self._last = monotonic()
         self._seconds = 0.0
-        self.paused = 0.0  # The seconds that were left out.
+        self.paused = 0.0  # The seconds that were left out for the first reason,
+        self.crowded_out = 0.0  # and for the second.
 
     def read(self) -> float:
         now = monotonic()
@@ -48,4 +55,4 @@ class Stopwatch:
             self.paused += step
         else:
             self._seconds += step
-        return self._seconds
+        return self._seconds - self.crowded_out

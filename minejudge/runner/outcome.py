@@ -14,6 +14,8 @@ class Fault(StrEnum):
     STACK = "stack"
     MEMORY = "memory"
     OTHER = "other"
+    KILLED = "killed"  # From outside, as a system does when its memory runs out; or by itself.
+    LACKING = "lacking"  # This machine lacks something that LeetCode has.
 
 
 class Clocks(NamedTuple):
@@ -119,5 +121,5 @@ def cannot_load(
     return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line, mistake=mistake))
 
 
-class CancelledError(Exception):
+class CancelledError(BaseException):
     """The run is being abandoned."""

@@ -17,6 +17,7 @@ from minejudge.runner.outcome import (
     Outcome,
     Screened,
     Steps,
+    StoppedError,
     Usage,
     Weight,
     cannot_load,
@@ -104,7 +105,8 @@ def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
     said = _Details(lines[:-1])
     word, _, rest = lines[-1].partition(b" ")
     if word == b"refused":
-        raise cannot_load(unescape(rest), said.number(b"line") or None, _mistake(said))
+        refusal = cannot_load(unescape(rest), said.number(b"line") or None, _mistake(said)).outcome
+        raise StoppedError(refusal._replace(fault=Fault.LACKING if said.all(b"lacking") else None))
     said.all(b"loading"), said.all(b"peak")  # The runner has read these as they came.
     loaded = known._replace(
         call=said.text(b"call") or known.call,

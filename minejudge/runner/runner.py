@@ -1,18 +1,19 @@
 """The one way to call a solution. Grading, timing, explaining and the game all use it."""
 
-import threading
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from minejudge.kata.board import Position
+from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child
 from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
-from minejudge.runner.outcome import Loaded, Outcome, StoppedError
+from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.replies import Replies
@@ -45,9 +46,7 @@ class Transcript(NamedTuple):
 class Runner:
     """Keeps one warm worker, and starts another when needed, always from the same program."""
 
-    def __init__(
-        self, build: Callable[[], Program], limits: Limits, cancel: threading.Event | None = None
-    ) -> None:
+    def __init__(self, build: Callable[[], Program], limits: Limits) -> None:
         self.limits = limits
         self.stopwatch = Stopwatch()
         self.answered: list[bytes] = []  # By the latest worker.
@@ -57,7 +56,6 @@ class Runner:
         self._has_timed_out = False  # From then on, nothing is taken for a one-off.
         self._build = build
         self._program: Program | None = None
-        self._cancel = cancel or threading.Event()
         self._child: Child | None = None
         self._loaded = Loaded()
         self._one_offs: list[bytes] = []  # Calls that were slow once, and so are part of loading.
@@ -82,10 +80,13 @@ class Runner:
         if self._child and self._child.worker:
             system.freeze(self._child.worker, frozen)
 
-    def another(self, seed: int = 0, skipping: Mapping[int, str] = {}) -> Self:
-        """The same program, with other random numbers or with more top-level lines left out."""
+    def another(
+        self, seed: int = 0, skipping: Mapping[int, str] = {}, seconds: float | None = None
+    ) -> Self:
+        """The same program, with other random numbers, fewer top-level lines or less time."""
         other = copy(self)
         other._child, other._seed = None, seed
+        other.limits = replace(self.limits, seconds=seconds or self.limits.seconds)
         other._skipped_lines = {**self._skipped_lines, **skipping}
         return other
 
@@ -136,7 +137,7 @@ class Runner:
     def _ready(self, on_start: Callable[[], None] = lambda: None) -> Child:
         self._program = self._program or self._build()
         while self._child is None:
-            self._child = Child(self._program, self.limits, self._cancel, self.stopwatch)
+            self._child = Child(self._program, self.limits, self.stopwatch)
             self.answered = []
             on_start()
             try:
@@ -157,15 +158,22 @@ class Runner:
             ]
         )
         said: list[bytes] = []
-        deadline = self.stopwatch.read() + self.limits.load_seconds
+        deadline = self.stopwatch.read() + self.limits.start_seconds
+        has_started = False  # Whether any of the solution's code may have run.
         try:
             while not (said and said[-1].startswith(protocol.ENDS_LOADING)):
                 said += child.receive(deadline)
+                if not has_started:
+                    has_started, deadline = True, self.stopwatch.read() + self.limits.load_seconds
                 if self.stopwatch.read() > deadline + 1:  # It talks on and on.
                     raise child.stop(GARBLED)
         except StoppedError as stop:
+            is_ours = not has_started and stop.verdict is not Verdict.MLE
+            if is_ours or stop.outcome.fault is Fault.KILLED:
+                raise self._did_not_start(stop) from None
             self._recover_from(stop, _last_number(said, b"loading "))
             return
+        child.blame_a_full_disk()
         if (_last_number(said, b"peak ") or 0) > self.limits.memory_mb * MB:
             raise child.stop(self._over(Verdict.MLE))
         try:
@@ -173,6 +181,14 @@ class Runner:
             self._pay_one_offs(child)
         except ProtocolError:
             raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None
+
+    def _did_not_start(self, stop: StoppedError) -> NoVerdictError:
+        if stop.verdict is Verdict.TLE:
+            return NoVerdictError(
+                f"its runtime did not start within {self.limits.start_seconds:g} s"
+            )
+        last_words = stop.outcome.output.strip().rpartition("\n")[2][:200]
+        return NoVerdictError(f"its runtime did not start: it {stop}. {last_words}".strip(". "))
 
     def _recover_from(self, stop: StoppedError, line: int | None) -> None:
         """Top-level code that kills the process is scratch code: load again without it."""
@@ -207,6 +223,7 @@ class Runner:
         try:
             while replies.owed and self._child is child:
                 asked, began = replies.due, self.stopwatch.read()
+                crowded_out = self.stopwatch.crowded_out
                 try:
                     reply = replies.next(began + self._patience(asked, pace) + slack)
                 except ProtocolError:
@@ -218,7 +235,12 @@ class Runner:
                 if not isinstance(reply, Reply):
                     yield reply
                     continue
+                if reply.outcome.fault is Fault.LACKING:
+                    raise NoVerdictError(reply.outcome.message)
+                if reply.outcome.fault is Fault.OTHER:
+                    child.blame_a_full_disk()
                 seconds = reply.outcome.seconds - (self.stopwatch.paused - paused_before)
+                seconds -= self.stopwatch.crowded_out - crowded_out
                 if seconds <= self.limits.seconds:
                     yield self._within_limits(reply)
                 elif self._may_be_one_off(asked, seconds, pace):

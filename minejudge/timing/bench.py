@@ -12,8 +12,9 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from time import monotonic
 
+from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.language import Purpose
-from minejudge.reading.source import Solution, Source
+from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import Benchmark, SolutionResult
 from minejudge.runner.outcome import CancelledError
 from minejudge.timing.measurements import Measurements, Series
@@ -32,7 +33,7 @@ Entrant = tuple[Solution, SolutionResult | None]  # With its result from grading
 
 def bench(
     entries: Sequence[Entrant], plan: Plan, progress: Callable[[float, float], None]
-) -> tuple[list[SolutionResult], list[Benchmark]]:
+) -> tuple[list[SolutionResult | Ungraded], list[Benchmark]]:
     run = _Run(entries, plan, progress)
     with ExitStack() as stack, suppress(CancelledError):
         for each in run.measured:
@@ -53,12 +54,15 @@ def bench(
 
 def time_the_accepted(
     solutions: Sequence[Solution],
-    graded: Sequence[SolutionResult],
+    graded: Sequence[SolutionResult | Ungraded],
     progress: Callable[[float, float], None],
-) -> tuple[list[SolutionResult], list[Benchmark]]:
+) -> tuple[list[SolutionResult | Ungraded], list[Benchmark]]:
     """The bare command's short benchmark."""
-    plan = for_the_bare_command(sum(result.is_accepted for result in graded))
-    return bench(list(zip(solutions, graded, strict=True)), plan, progress)
+    pairs = zip(solutions, graded, strict=True)
+    entrants = [(solution, each) for solution, each in pairs if isinstance(each, SolutionResult)]
+    plan = for_the_bare_command(sum(result.is_accepted for _, result in entrants))
+    results, benchmarks = bench(entrants, plan, progress)
+    return results + [each for each in graded if isinstance(each, Ungraded)], benchmarks
 
 
 class _Run:
@@ -66,7 +70,7 @@ class _Run:
         self, entries: Sequence[Entrant], plan: Plan, progress: Callable[[float, float], None]
     ) -> None:
         self.plan, self.progress = plan, progress
-        self.cancel = threading.Event()
+        self.cancel = plan.limits.cancel
         self.deadline = monotonic() + plan.seconds
         self.keys = [(family, size) for size in sorted(plan.sizes) for family in plan.families]
         self.boards: dict[tuple[str, int], TimedBoard] = {}
@@ -74,7 +78,7 @@ class _Run:
 
     def _enter(self, solution: Solution, graded: SolutionResult | None) -> Measurements:
         source = Source(solution)
-        runner = source.runner(self.plan.limits, Purpose.TIMING, self.cancel)
+        runner = source.runner(self.plan.limits, Purpose.TIMING)
         result = graded or replace(source.result(), graded=False)
         return Measurements(Timer(source, runner), replace(result, sources=source.snapshot()))
 
@@ -85,7 +89,11 @@ class _Run:
         done, steps = 0, len(groups) * len(self.keys)
         for group in groups:
             with ThreadPoolExecutor(2) as pool:
-                list(pool.map(Timer.start, (each.timer for each in group)))
+                try:
+                    list(pool.map(Measurements.start, group))
+                except KeyboardInterrupt:
+                    self.cancel.set()
+                    raise
             for key in self.keys:
                 self.progress(number + done / steps, self.plan.passes + 1)
                 done += 1
@@ -109,7 +117,7 @@ class _Run:
         start = monotonic()
         try:
             first = measured.timer.round(board)
-        except RoundError as error:
+        except (RoundError, NoVerdictError) as error:
             measured.drop(error)
             return
         # A busy machine must not mean fewer rounds, unless the clock on the wall is what counts.
@@ -155,5 +163,5 @@ def _further_round(measured: Measurements, series: Series) -> None:
         if series.memory is None:  # Here, because a new process holds no freed memory to reuse.
             series.memory = measured.timer.memory_added(series.board)
         series.rounds.append(measured.timer.round(series.board))
-    except RoundError as error:
+    except (RoundError, NoVerdictError) as error:
         measured.drop(error)

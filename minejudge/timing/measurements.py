@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field, fields, replace
 
+from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
+from minejudge.reading.source import Ungraded
 from minejudge.results.model import (
     Benchmark,
     ExtraInfo,
@@ -39,21 +41,36 @@ class Measurements:
     result: SolutionResult
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
     ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)  # Size, by family.
+    trouble: NoVerdictError | None = None
+
+    def start(self) -> None:
+        try:
+            self.timer.start()
+        except NoVerdictError as error:
+            self.drop(error)
 
     def may_run(self, board: TimedBoard) -> bool:
         if board.family in self.ran_out and self.ran_out[board.family][0] <= board.size:
             return False
-        return self.result.is_accepted
+        return self.result.is_accepted and not self.trouble
 
-    def drop(self, error: RoundError) -> None:
+    def drop(self, error: RoundError | NoVerdictError) -> None:
         """Out of a resource, it skips this family's larger boards. Wrong, it loses all times."""
-        if error.ran_out:
+        if isinstance(error, NoVerdictError):
+            self.trouble = error
+        elif error.ran_out:
             self.ran_out[error.board.family] = error.board.size, error.ran_out
         else:
             self.result = failed(self.result, error)
         self.series = {key: each for key, each in self.series.items() if self.may_run(each.board)}
 
-    def finish(self, boards: list[tuple[str, int]]) -> tuple[SolutionResult, list[Benchmark]]:
+    def finish(
+        self, boards: list[tuple[str, int]]
+    ) -> tuple[SolutionResult | Ungraded, list[Benchmark]]:
+        if self.trouble and self.result.graded:
+            return self.result.noting(f"Not timed: {self.trouble}."), []
+        if self.trouble:
+            return Ungraded(self.timer.source.solution, str(self.trouble)), []
         loaded = self.timer.loaded
         left_out = self.result.left_out or loaded.left_out
         result = replace(self.result.noting(*loaded.notes, *left_out), left_out=left_out)

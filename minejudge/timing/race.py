@@ -37,10 +37,12 @@ class _Lane:
 def race(
     old: Solution,
     new: Solution,
+    graded: Sequence[SolutionResult],
     families: Sequence[str],
     sizes: Sequence[int],
     progress: Callable[[float, float], None],
 ) -> Comparison:
+    """`graded` has the old one's result and the new one's. A wrong new one is not worth timing."""
     sizes = sorted(set(sizes or RACE_SIZES))
     lanes = [
         _Lane(TimedBoard(family, size))
@@ -50,7 +52,7 @@ def race(
     sources, limits = (Source(old), Source(new)), limits_for(sizes[-1])
     before, after = (Timer(each, each.runner(limits, Purpose.TIMING)) for each in sources)
     deadline = monotonic() + SECONDS
-    for process in range(PROCESSES):
+    for process in range(PROCESSES if graded[-1].is_accepted else 0):
         with before.runner, after.runner:
             for number, lane in enumerate(lanes):
                 progress(process + number / len(lanes), PROCESSES)
@@ -58,12 +60,13 @@ def race(
                     _run_pairs(before, after, lane)
         if monotonic() > deadline:
             break
-    return _comparison(before, after, lanes)
+    return _comparison(before, after, lanes if graded[-1].is_accepted else [], graded)
 
 
-def both_are_right(comparison: Comparison) -> bool:
+def is_right(comparison: Comparison) -> bool:
+    """An old version that fails its grade may have been mended, but it must run the race."""
     [summary] = comparison.solutions
-    return summary.old_verdict is summary.new_verdict is Verdict.AC
+    return summary.new_verdict is Verdict.AC and bool(comparison.rows)
 
 
 def _anyone_failed(lanes: list[_Lane]) -> bool:
@@ -85,11 +88,21 @@ def _run_pairs(old: Timer, new: Timer, lane: _Lane) -> None:
     lane.log_ratios.append(median(log_ratios))
 
 
-def _comparison(old: Timer, new: Timer, lanes: list[_Lane]) -> Comparison:
+def _comparison(
+    old: Timer, new: Timer, lanes: list[_Lane], graded: Sequence[SolutionResult]
+) -> Comparison:
     name = new.source.name
     rows = [] if _anyone_failed(lanes) else [_row(name, old, new, lane) for lane in lanes]
-    results = {timer: _result(timer, lanes) for timer in (old, new)}
+    results = {
+        timer: _result(timer, lanes, each) for timer, each in zip((old, new), graded, strict=True)
+    }
     warnings = [
+        f"{each.name}: {each.verdict.words}: {each.message}"
+        for each in graded
+        if not each.is_accepted
+    ]
+    warnings += [f"{each.name}: {each.caveat}" for each in graded if each.caveat]
+    warnings += [
         f"{timer.source.name}: {error.verdict.words} {error}"
         for lane in lanes
         for timer, error in lane.errors.items()
@@ -115,8 +128,8 @@ def _row(name: str, old: Timer, new: Timer, lane: _Lane) -> Row:
     return decide(Params(name, *lane.board.key), Estimate(ratio, low, high), SMALLEST_CHANGE, doubt)
 
 
-def _result(timer: Timer, lanes: list[_Lane]) -> SolutionResult:
+def _result(timer: Timer, lanes: list[_Lane], graded: SolutionResult) -> SolutionResult:
     errors = [lane.errors[timer] for lane in lanes if timer in lane.errors]
-    verdict = next((error.verdict for error in errors if not error.ran_out), Verdict.AC)
+    verdict = next((error.verdict for error in errors if not error.ran_out), graded.verdict)
     result = timer.source.result(verdict)
     return replace(result, left_out=timer.loaded.left_out, sources=timer.source.snapshot())

@@ -1,6 +1,5 @@
 """Comparisons in the terminal."""
 
-import shlex
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -43,7 +42,7 @@ def show_changes(
     if edited:
         out.say("A race against its last version can show a smaller change:", "dim")
         for each in edited[:3]:
-            out.verbatim(f"{program} compare {shlex.quote(each.solution)}", indent=2)
+            out.verbatim(f"{program} compare {words.quoted(each.solution)}", indent=2)
     elif not comparison.settles_anything:
         out.say(_what_to_run(comparison, program), "dim")
 

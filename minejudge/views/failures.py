@@ -102,7 +102,7 @@ def show_repair(
     out.say(f"A change to {noun} {lines} makes this pass all {boards:,} boards.", "bold green")
     if fix:
         out.say()
-        for line in repair.diff.replace("\r\n", "\n").splitlines():
+        for line in repair.diff.replace("\r\n", "\n").splitlines() if out.is_a_terminal else ():
             out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
         return
     for number in repair.lines:

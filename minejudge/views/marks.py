@@ -15,13 +15,26 @@ from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_skipped
 
 COLUMNS = ("student", "file", "language", "verdict", "score", "late", "mistake", "message")
+LATE = {True: "yes", False: "no", None: "unknown"}
 FEEDBACK_OPENS = "Feedback for "
 BAR = 30  # Characters.
+_A_DEVICE_ON_WINDOWS = re.compile(
+    r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]|con(?:in|out)\$) *(?:\.|$)"
+)
 
 
 def show_marks(out: Terminal, report: Report) -> None:
     out.table(["student", ">mark", "verdict", "late", "mistake"], map(_row, report.students))
     out.say()
+    if doubtful := [
+        each.student for each in report.students if each.verdict and each.needs_the_teacher
+    ]:
+        names = words.one_line(", ".join(doubtful))
+        out.say(
+            f"Look at {names}: refused by a compiler that is older than LeetCode's.",
+            "yellow",
+            hang=2,
+        )
     for each in report.students:
         if each.verdict is None or each.had_rivals or each.caveat:
             out.say(
@@ -51,7 +64,7 @@ def _row(each: StudentMark) -> list[str | Text]:
         Text(
             (each.verdict or "not graded") + (" (an older version)" if each.caveat else ""), style
         ),
-        "late" if each.late else "",
+        {True: "late", False: "", None: "unknown"}[each.late],
         each.mistake or "",
     ]
 
@@ -59,7 +72,7 @@ def _row(each: StudentMark) -> list[str | Text]:
 def to_csv(report: Report) -> str:
     """With a byte-order mark, without which Excel would misread accented and Chinese names."""
     rows = [
-        [{"late": "yes" if each.late else "no"}.get(name, getattr(each, name)) for name in COLUMNS]
+        [{"late": LATE[each.late]}.get(name, getattr(each, name)) for name in COLUMNS]
         for each in report.students
     ]
     return "\ufeff" + table(COLUMNS, rows)
@@ -72,6 +85,7 @@ def feedback_files(report: Report) -> dict[str, str]:
     taken = set()
     for each in report.students:
         stem = re.sub(r'[\\/:*?"<>|\0-\x1f]', "_", each.student).strip(". ")[:60] or "student"
+        stem = f"_{stem}" if _A_DEVICE_ON_WINDOWS.match(stem) else stem
         while stem.casefold() in taken:
             stem += "_"
         taken.add(stem.casefold())
@@ -107,12 +121,12 @@ def feedback(student: StudentMark, result: SolutionResult | None) -> str:
 
 
 def to_gradescope(report: Report) -> str:
-    """With no score at all where the fault may be this machine's, so that no zero is recorded."""
+    """With no score at all where there is no mark, so that no zero is recorded."""
     [student] = report.students
     text = feedback(student, report.solution(student.student))
-    if student.needs_the_teacher:
+    if student.score is None:
         return json.dumps({"output": text, "tests": []}, indent=1) + "\n"
-    mark = student.score or 0
+    mark = student.score
     test = {"name": "Minesweeper", "score": mark, "max_score": 100, "output": text}
     results = {"score": mark, "output": text, "tests": [test | {"visibility": "visible"}]}
     return json.dumps(results, indent=1) + "\n"

@@ -13,8 +13,10 @@ from minejudge.views.words import one_line, safe
 
 class Terminal:
     def __init__(self, *, quiet: bool = False) -> None:
-        self._wraps = sys.stdout.isatty()
-        width = None if self._wraps else 10_000  # Lines in a file or a pipe stay whole, for grep.
+        self.is_a_terminal = sys.stdout.isatty()
+        width = (
+            None if self.is_a_terminal else 10_000
+        )  # Lines in a file or a pipe stay whole, for grep.
         self.console = Console(highlight=False, quiet=quiet, width=width)
 
     def say(self, text: str = "", style: str = "", indent: int = 0, hang: int = 0) -> None:
@@ -22,7 +24,7 @@ class Terminal:
         for line in safe(text).split("\n"):
             first, rest = " " * indent, " " * (indent + hang)
             wrapper = textwrap.TextWrapper(self.console.width, first, rest, break_on_hyphens=False)
-            self.show(Text(wrapper.fill(line) if self._wraps else first + line, style))
+            self.show(Text(wrapper.fill(line) if self.is_a_terminal else first + line, style))
 
     def verbatim(self, text: str, style: str = "", indent: int = 0) -> None:
         """Code or output, never wrapped, so that it can be copied."""

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -89,6 +90,10 @@ def score(result: SolutionResult) -> str | None:
     if not result.failure or result.passed == result.total:
         return None
     count = f"Passes {result.passed} of {result.total} stored cases"
+    if result.not_run:
+        count = (
+            f"Passes {result.passed} of the {result.total - result.not_run} stored cases that ran"
+        )
     if result.shown and result.shown.case == result.failure.case and not result.sweep:
         return f"{count}."
     if result.counterexample and result.counterexample.traceback and not result.failure.traceback:
@@ -96,10 +101,17 @@ def score(result: SolutionResult) -> str | None:
     return f'{count}; fails "{one_line(result.failure.case)}".'
 
 
+def quoted(word: str) -> str:
+    """For the user's shell. cmd.exe would keep single quotes."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
+
+
 def path_argument(result: SolutionResult) -> str:
     """What to type for this solution, from the current folder."""
     _, sign, pick = result.name.partition("::")
-    return shlex.quote(one_line(shown(Path(result.path)) + sign + pick))
+    return quoted(one_line(shown(Path(result.path)) + sign + pick))
 
 
 def missing_guards(names: Sequence[str]) -> str:

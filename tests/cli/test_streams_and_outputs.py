@@ -7,6 +7,7 @@ import pytest
 from helpers import FIXTURES, RIGHT
 
 from minejudge.results import store
+from minejudge.views import words
 
 
 @pytest.mark.linux
@@ -15,7 +16,7 @@ def test_files_are_written_though_nobody_reads_the_output(judge, write, few, tmp
     with judge.start("bitboard", *few, "--csv", "marks.csv") as process:
         process.stdout.close()
         assert process.wait(timeout=90) == 0
-        assert "Traceback" not in process.stderr.read()
+        assert process.stderr.read() == ""
     assert "bitboard,AC" in (tmp_path / "marks.csv").read_text()
     assert store.load(tmp_path / "reports/0001.json").benchmarks
 
@@ -59,3 +60,11 @@ def test_an_output_never_replaces_someones_work(judge, write, few, name):
 def test_a_replaced_clock_spoils_no_report(judge, tmp_path):
     judge("bench", FIXTURES / "faults/mock_clock.py", "--quick", "--size", 20, "--family", "empty")
     assert store.load(tmp_path / "reports/0001.json").benchmarks[0].stats.min > 1e-6
+
+
+@pytest.mark.parametrize(
+    ("platform", "quoted"), [("linux", "'my (1).py'"), ("win32", '"my (1).py"')]
+)
+def test_a_command_to_type_is_quoted_for_the_users_shell(monkeypatch, platform, quoted):
+    monkeypatch.setattr(words.sys, "platform", platform)
+    assert (words.quoted("my (1).py"), words.quoted("a/b.py")) == (quoted, "a/b.py")

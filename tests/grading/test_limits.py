@@ -187,3 +187,14 @@ def test_a_turn_alone_waits_for_the_others():
         events.append("other finished")
     thread.join()
     assert events == ["other finished", "alone"]
+
+
+def test_what_is_reached_before_grading_stops_does_not_hang_on_the_order(grade, stored_cases):
+    source, limits = (
+        doing("while board[click[0]][click[1]] == 'E': pass"),
+        Limits(seconds=0.2, patience=0),
+    )
+    mines = sum(case.position.clicked == "M" and not case.extended for case in stored_cases)
+    for cases in stored_cases, stored_cases[::-1]:
+        result = grade(source, cases=cases, limits=limits)
+        assert (result.passed, result.not_run) == (mines, result.total - mines - 2)

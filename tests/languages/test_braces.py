@@ -1,19 +1,101 @@
 """C++, Java, JavaScript and TypeScript files as people keep them."""
 
+import json
 import os
 import subprocess
 
 import pytest
-from helpers import ROOT, SMALL_CASES, missing, need_toolchain, position
-from programs import CPP, JAVA, JS, wrong
+from helpers import FIXTURES, ROOT, SMALL_CASES, missing, need_toolchain, position
+from programs import CPP, JAVA, JS, TS, wrong
 
+from minejudge.grading.grade import WITHOUT_CHECKS
 from minejudge.kata.cases import solved
 from minejudge.languages.cpp import toolchain as cpp_toolchain
-from minejudge.languages.registry import by_suffix
+from minejudge.languages.javascript.typescript import lowered
+from minejudge.languages.registry import LANGUAGES, by_suffix
+from minejudge.languages.trees import walk
+from minejudge.runner.limits import Limits
 
 
-def test_a_library_that_leetcode_provides_is_named(run):
-    assert "library lodash" in run("a.js", JS.replace("return b;", "return _.clone(b);")).message
+@pytest.mark.parametrize("before", ["", "const _ = require('lodash');\n"])
+def test_a_library_of_leetcodes_is_used_if_installed_and_is_else_no_verdict(
+    judge, write, few, before
+):
+    need_toolchain("javascript")
+    write("class/ann/a.js", before + JS.replace("return b;", "return _.clone(b);"))
+    write(
+        "node_modules/lodash/index.js",
+        "throw Object.assign(new Error(), {code: 'MODULE_NOT_FOUND'});",
+    )
+    assert "npm install --global lodash" in judge("grade", "class/ann/a.js", *few, status=2).stderr
+    assert judge.json("mark", "class", status=1)["students"][0]["score"] is None
+    write("node_modules/lodash/index.js", "exports.clone = (it) => it;")
+    assert judge.json("mark", "class", status=0)["students"][0]["score"] == 100
+
+
+def test_typescript_that_is_more_than_types_needs_only_types_blanked(run):
+    more = """\
+enum Cell { Mine = 'M', Blank = "B", 'odd one' = 'x' }
+export const enum Step { Back = -1, Stay, On = Stay + 1 }
+namespace Rules { export const blank = <string>Cell.Blank, two = 2; export interface I {} export function on() { return Step.On; } }
+class Base { constructor(protected readonly a: number) {} }
+class Box extends Base { constructor(private b: number, c = 0) { super(b); } sum() { return this.a + this.b; } }
+"""
+    text = more + TS.replace("'B'", "Rules.blank").replace(
+        "let i = -1; i < 2", "let i = Step.Back; i < new Box(Rules.on()).sum() && Step[0] == 'Stay'"
+    )
+    result = run("a.ts", text)
+    assert (result.verdict, result.notes) == ("AC", ())
+    nodes = walk(LANGUAGES["typescript"].parse(lowered(text, LANGUAGES["typescript"].parse(text))))
+    assert {
+        "enum_declaration",
+        "internal_module",
+        "accessibility_modifier",
+        "type_assertion",
+    }.isdisjoint(each.type for each in nodes)
+    assert run("a.ts", text.replace("return b;", "throw new Error();")).line == 8
+
+
+def test_gccs_gcd_works_with_either_library(run):
+    assert (
+        run("a.cpp", CPP.replace("return b;", "if (__gcd(4, 6) == 2) return b; return {};")).verdict
+        == "AC"
+    )
+
+
+def test_a_compiler_that_is_older_than_leetcodes_says_so(judge, write):
+    is_older = bool(need_toolchain("java").lag())
+    write("class/ann.java", (FIXTURES / "elsewhere/java21.java").read_bytes())
+    shown = judge("mark", "class", "--json", "out.json").stdout
+    [ann] = json.loads((judge.folder / "out.json").read_text())["students"]
+    assert (ann["verdict"], ann["needs_the_teacher"]) == (
+        ("CE", True) if is_older else ("AC", False)
+    )
+    assert ("LeetCode has Java 21" in ann["message"], "Look at ann" in shown) == (
+        is_older,
+        is_older,
+    )
+
+
+def test_a_build_is_not_reused_once_a_header_on_the_include_path_has_changed(
+    run, write, monkeypatch
+):
+    source = "#include <blank.h>\n" + CPP.replace("'B'", "BLANK")
+    monkeypatch.setenv(
+        "CPLUS_INCLUDE_PATH", str(write("my headers/blank.h", "#define BLANK 'B'").parent)
+    )
+    assert run("a.cpp", source).verdict == "AC"
+    write("my headers/blank.h", "#define BLANK '0'")
+    assert run("a.cpp", source).verdict == "WA"
+
+
+def test_only_the_checks_being_slow_is_no_time_out(grade):
+    need_toolchain("cpp")
+    pause = "\n#ifndef __OPTIMIZE__\nthis_thread::sleep_for(9s);\n#endif\nreturn b;"
+    result = grade(
+        CPP.replace("return b;", pause), name="a.cpp", limits=Limits(seconds=0.3, patience=0)
+    )
+    assert (result.verdict, result.notes) == ("AC", (WITHOUT_CHECKS,))
 
 
 @pytest.mark.parametrize("name", ["a.cpp", "a.java", "a.js"])
@@ -30,7 +112,7 @@ def test_the_diagnosis_is_the_same_as_in_python(run, name, old, new, mistake):
 
 def test_the_sanitizers_catch_what_would_be_a_lucky_read(run):
     need_toolchain("cpp")
-    if not cpp_toolchain.driver(is_for_timing=False).is_sanitized:
+    if not cpp_toolchain.grading_driver(Limits()).is_sanitized:
         missing("this compiler has no sanitizers")
     result = run(
         "a.cpp", CPP.replace("return b;", "volatile char x = b[0].data()[b[0].size()]; return b;")

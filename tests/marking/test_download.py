@@ -1,9 +1,10 @@
+import html
 import io
 import stat
 import zipfile
 
 import pytest
-from helpers import RIGHT, SOLVE
+from helpers import FIXTURES, RIGHT, SOLVE
 
 from minejudge.marking.download import submissions
 
@@ -41,7 +42,7 @@ def choose(request, write, tmp_path):
 def test_canvas(choose):
     found, strays = choose(
         {
-            "student01_101_4501_solution.py": UNTOUCHED,
+            "student01_101_4501_solution.py": RIGHT,
             "student01_LATE_101_4600_solution-1.py": "from helper import solve as update_board",
             "student01_101_4502_helper.py": SOLVE,
             "student02_102_4503_work.zip": zipped(
@@ -136,3 +137,52 @@ def test_a_bad_archive_costs_one_row_only(choose, tmp_path, make, words):
     assert words in found["bad"].why
     assert found["good"].path.read_text() == RIGHT
     assert not list(tmp_path.rglob("evil.py"))
+
+
+@pytest.mark.parametrize(
+    ("name", "students"),
+    [
+        ("canvas_anonymous", {"anon_aB3xQ": False, "anon_Hn4Rt": False, "anon_Zk7mP": True}),
+        ("classroom", dict.fromkeys(["student01", "student02"])),
+        ("dated_names", dict.fromkeys(f"student0{n}_2026_12_0{n}" for n in "123")),
+        ("moodle_text_and_group", dict.fromkeys(["Default group", "Student 01"])),
+        ("which_file", dict.fromkeys(["student01", "student02", "student03"], False)),
+        ("windows_cp850", dict.fromkeys(["Hörer", "Schüler01", "élève02"])),
+        ("windows_cp932", dict.fromkeys(["受講者", "学生三", "生徒一", "生徒二"])),
+    ],
+)
+def test_every_student_has_one_row_and_the_right_file(grade, tmp_path, name, students):
+    (scratch := tmp_path / "scratch").mkdir()
+    found, strays = submissions(FIXTURES / "classes" / f"{name}.zip", scratch, False, [])
+    assert ({student: choice.is_late for student, choice in found}, strays) == (students, [])
+    assert {grade(choice.path).verdict for _, choice in found} == {"AC"}
+
+
+@pytest.mark.parametrize("names", [["team-1", "team-2"], ["a-b", "c-d"], ["ann-lee", "ann"]])
+def test_names_that_only_look_like_classrooms_are_left_alone(choose, names):
+    assert set(choose({f"{name}/a.py": RIGHT for name in names})[0]) == set(names)
+
+
+def test_another_exercise_or_a_stub_never_beats_the_solution_by_being_later(choose):
+    other = "def update_board(board, row, col, player):\n    board[row][col] = player\n"
+    found, _ = choose(
+        {
+            "a_1_1_mines.py": RIGHT,
+            "a_1_2_noughts.py": other,
+            "b_2_3_s.py": RIGHT,
+            "b_2_4_s-1.py": UNTOUCHED,
+        }
+    )
+    assert [each.file for each in found.values()] == ["a_1_1_mines.py", "b_2_3_s.py"]
+
+
+def test_code_typed_into_a_text_box_is_read_as_a_browser_shows_it(choose):
+    lines = (html.escape(line).replace("  ", "&nbsp; ") for line in RIGHT.splitlines())
+    found, _ = choose(
+        {
+            "Ann_1_assignsubmission_onlinetext/onlinetext.html": "".join(
+                f"<p>{line}</p>" for line in lines
+            )
+        }
+    )
+    assert found["Ann"].path.read_text() == RIGHT

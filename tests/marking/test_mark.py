@@ -10,6 +10,7 @@ import pytest
 from helpers import RIGHT, ROOT, doing, need_toolchain
 from programs import CPP
 
+from minejudge.kata.board import area
 from minejudge.runner.sandbox import guards
 
 UNTOUCHED = "def update_board(board, click):\n    return board\n"
@@ -105,3 +106,45 @@ def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, w
     write("class/bo/a.cpp", f'#include "../0/common/sym.h"\n{blank}')
     students = judge.json("mark", "class", status=1)["students"]
     assert [each["verdict"] for each in students] == ["AC", "CE"]
+
+
+def test_cases_that_would_never_have_run_still_earn_their_share(judge, write, stored_cases):
+    """It crashes on every board of one row, and those come among the first."""
+    write("class/ann.py", doing("if len(board) == 1: os._exit(1)"))
+    write(
+        "class/bo.py",
+        doing("while len(board) * len(board[0]) < 3 and board[click[0]][click[1]] == 'E': pass"),
+    )
+    cases = [case for case in stored_cases if not case.extended]
+    right = [
+        sum(len(case.expected) > 1 for case in cases),
+        sum(area(case.expected) >= 3 or case.position.clicked == "M" for case in cases),
+    ]
+    found = judge.json("mark", "class", "--time-limit", 1, status=1)
+    assert [each["passed"] for each in found["solutions"]] == right
+
+
+def test_no_mark_is_no_score_for_gradescope(judge, write, tmp_path):
+    write("submission/essay.pdf", "")
+    judge("mark", "submission", "--gradescope", "results.json", status=1)
+    assert "score" not in json.loads((tmp_path / "results.json").read_text())
+
+
+def test_feedback_has_names_that_windows_allows_and_a_csv_is_the_same_on_stdout(
+    judge, write, tmp_path
+):
+    for name in "CON", "nul.x", "Conrad", "学生":
+        write(f"class/{name}/a.txt", "")
+    judge("mark", "class", "--feedback", "out", "--csv", "marks.csv")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        "_CON.txt",
+        "_nul.x.txt",
+        "Conrad.txt",
+        "学生.txt",
+    }
+    env = judge.env | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(
+        [*judge.command, "mark", "class", "--csv", "-"], cwd=tmp_path, env=env, capture_output=True
+    )
+    assert done.stdout == (tmp_path / "marks.csv").read_bytes()
+    assert b",unknown," in done.stdout

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 from helpers import doing, grid
+from textual.events import MouseDown
 
 from minejudge.kata.game import PRESETS, Game
 from minejudge.play.fullscreen import Minesweeper, Notice
@@ -139,3 +140,18 @@ def test_the_full_screen_game_shows_a_dispute_and_saves_it(write, tmp_path):
             script,
         )
     assert (tmp_path / "c.json").exists()
+
+
+def test_clicks_that_arrive_together_each_land_on_their_own_cell():
+    async def play():
+        app = Minesweeper(Session(lambda _: Game(grid("EEM/EEE/MEE")), 0))
+        async with app.run_test() as pilot:
+            for x, y, button in (2, 1, 1), (4, 0, 3):
+                app.field.on_mouse_down(
+                    MouseDown(app.field, x, y, 0, 0, button, False, False, False)
+                )
+            await pilot.pause()
+        return app.session.game
+
+    game = asyncio.run(play())
+    assert (game.board, game.flags) == (grid("EEM/E2E/MEE"), {(0, 2)})

@@ -56,7 +56,7 @@ REFUSED = {
     "unclosed.cpp": (CPP.replace("    }\n};", "};"), 14, "}"),
     "the newest is broken.java": (JAVA + JAVA.replace("return b;", "return c;"), 18, "variable c"),
     "a helper is broken.js": (JS.replace("let m", "let 1m"), 6, "SyntaxError"),
-    "lodash is needed.js": ("const _ = require('lodash');\n" + JS.replace("return b;", "return _.clone(b);"), 1, "library lodash"),
+    "a library of its own is needed.js": ("const own = require('own');\n" + JS.replace("return b;", "return own(b);"), 1, "library own"),
     "syntax.ts": (TS.replace("return b;", "return b b;"), 3, "Expected"),
 }  # fmt: skip
 

@@ -3,6 +3,7 @@ import subprocess
 import textwrap
 
 import pytest
+from helpers import FIXTURES, RIGHT
 from other_slips import slipped
 
 WRONG = slipped("floods from digits")
@@ -31,3 +32,20 @@ def test_patch_applies_the_diff_and_the_file_is_then_accepted(
         ["patch", "--binary", name], input=diff.encode(), cwd=tmp_path, check=True, timeout=60
     )
     judge("grade", name, status=0)
+
+
+@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
+@pytest.mark.parametrize(
+    "content",
+    [
+        (FIXTURES / "hints/crlf.py").read_bytes(),
+        (FIXTURES / "hints/tabs.py").read_bytes(),
+        RIGHT.replace('else "B"', 'else "b"  # vidé, sûr').encode("latin-1"),
+    ],
+    ids=["CRLF", "tabs", "Latin-1"],
+)
+def test_what_fix_prints_can_be_piped_to_patch(judge, write, tmp_path, content):
+    write("it.py", content)
+    shell = ["sh", "-c", '"$@" explain it.py --fix | patch', "sh", *judge.command]
+    subprocess.run(shell, cwd=tmp_path, env=judge.env, check=True, timeout=100)
+    judge("grade", "it.py", status=0)

@@ -7,8 +7,8 @@ from helpers import position
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minejudge.kata.errors import NoVerdictError
 from minejudge.runner import protocol, wire
-from minejudge.runner.child import SandboxError
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.program import Program
@@ -114,5 +114,8 @@ def test_a_program_is_built_once_however_often_it_restarts():
 @pytest.mark.linux
 def test_a_sandbox_that_cannot_be_set_up_is_an_error_and_no_verdict(tmp_path):
     program = Program((str(tmp_path / "missing"),))
-    with Runner(lambda: program, Limits()) as runner, pytest.raises(SandboxError, match="missing"):
+    with (
+        Runner(lambda: program, Limits()) as runner,
+        pytest.raises(NoVerdictError, match="missing"),
+    ):
         runner.load()

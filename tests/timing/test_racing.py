@@ -21,7 +21,9 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
 
     monkeypatch.setattr(rounds.Timer, "round", fed_round)
     pair = [Solution(name, write(f"{name}.py", RIGHT)) for name in ("old", "new")]
-    [row] = race.race(*pair, ["empty"], [10], lambda *_: None).rows
+    [row] = race.race(
+        *pair, [Source(each).result() for each in pair], ["empty"], [10], lambda *_: None
+    ).rows
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
 
 
@@ -58,3 +60,9 @@ def test_a_race_gives_rows_or_fails_on_a_wrong_answer(judge, write):
     assert (row["solution"], row["family"], row["size"]) == ("b/it", "empty", 10)
     assert row["low"] <= row["ratio"] <= row["high"]
     assert "bad: Wrong answer" in judge("compare", "a/it.py", "bad.py", status=1).stdout
+
+
+def test_a_race_grades_so_the_gate_never_passes_wrong_code(judge, write):
+    write("a.py", RIGHT), write("b.py", RIGHT.replace('"X"', '"M"'))
+    shown = judge("compare", "a.py", "b.py", "--fail-on-slower", status=1).stdout
+    assert "no longer accepted (wrong answer)" in shown

@@ -12,7 +12,13 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.tool import Finished
 
 _OWN_MAIN = "#define main main_of_the_solution\n"
-_AS_ON_LEETCODE = f"#include <bits/stdc++.h>\nusing namespace std;\n{_OWN_MAIN}"
+_AS_ON_LEETCODE = f"""#include <bits/stdc++.h>
+#if defined(_LIBCPP_VERSION) && defined(_LIBCPP_NUMERIC)  // Its own __gcd refuses an int.
+namespace std {{ template <class T> T gcd_of_gcc(T a, T b) {{ return gcd(a, b); }} }}
+#define __gcd gcd_of_gcc
+#endif
+using namespace std;
+{_OWN_MAIN}"""
 _WRAPPER = """#include "{source}"
 #include <vector>
 std::vector<std::vector<char>> minejudge_call(
@@ -39,7 +45,9 @@ class Build:
         self._texts[WRAPPER] = _WRAPPER.format(source=source, call=call)
         self._linked = list(map(placed, linked))
 
-    def product(self, blocks: Sequence[Block], driver: toolchain.Driver, limits: Limits) -> bytes:
+    def products(
+        self, blocks: Sequence[Block], driver: toolchain.Driver, limits: Limits
+    ) -> dict[str, bytes]:
         """The complaints are those of the last try that had what LeetCode provides."""
         found: list[Complaint] = []
         for included, prelude in self._surroundings():
@@ -47,7 +55,7 @@ class Build:
             if self._linked and UNDEFINED.search(done.output):
                 done = self._compile(included, prelude, self._linked, driver, limits)
             if done.status == 0:
-                return done.products["built"]
+                return {f".build/{name}": content for name, content in done.products.items()}
             if prelude == _AS_ON_LEETCODE:
                 found = complaints(done.output)
                 if _no_header_can_help(found[0], blocks):

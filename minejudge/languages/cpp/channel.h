@@ -18,6 +18,14 @@ constexpr size_t kKeptBytes = 2000;
 
 int requests_descriptor, replies_descriptor;
 
+void send(const std::string& text) {
+  for (size_t sent = 0; sent < text.size();) {
+    ssize_t count = write(replies_descriptor, text.data() + sent, text.size() - sent);
+    if (count <= 0) _exit(1);
+    sent += static_cast<size_t>(count);
+  }
+}
+
 // Before any constructor of the solution's, which may print.
 __attribute__((constructor(101))) void move_the_channel_away() {
   requests_descriptor = fcntl(0, F_DUPFD_CLOEXEC, 3);
@@ -25,14 +33,7 @@ __attribute__((constructor(101))) void move_the_channel_away() {
   dup2(open("/dev/null", O_RDONLY), 0);
   dup2(2, 1);
   setvbuf(stdout, nullptr, _IOLBF, 4096);
-}
-
-void send(const std::string& text) {
-  for (size_t sent = 0; sent < text.size();) {
-    ssize_t count = write(replies_descriptor, text.data() + sent, text.size() - sent);
-    if (count <= 0) _exit(1);
-    sent += static_cast<size_t>(count);
-  }
+  send("loading 0\n");
 }
 
 void append_escaped(std::string& text, char symbol) {

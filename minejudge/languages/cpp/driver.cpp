@@ -64,7 +64,8 @@ void answer_call() {
   }
   static const long peak_at_first = peak_bytes();
   bool retires = peak_bytes() > peak_at_first + kMostLeaked;
-  send(collect_prints() + (retires ? "leftovers 1\n" : "") + fault_lines());
+  std::string printed = collect_prints();
+  send(printed + (retires ? "leftovers 1\n" : "") + fault_lines(printed));
   if (retires) _exit(0);
 }
 

@@ -25,6 +25,8 @@ namespace {
 
 constexpr size_t kMegabyte = 1 << 20;
 constexpr size_t kLeastStack = 8 * kMegabyte;  // As on LeetCode.
+constexpr char kAborted[] = "crashed: Aborted";
+constexpr char kOutOfRange[] = "an index is out of range";
 
 struct Fault {
   const char* kind;
@@ -93,8 +95,13 @@ int own_line() {
   return 0;
 }
 
-std::string fault_lines() {
+// libc++ tells which of its checks failed only by what it prints before it aborts.
+std::string fault_lines(const std::string& printed) {
   std::string said, words = fault.words;
+  if (words == kAborted && printed.find("out of bounds") != std::string::npos) {
+    fault.kind = "index";
+    words = kOutOfRange;
+  }
   if (int number = own_line()) {
     said = line("line", std::to_string(number));
     words += " (line " + std::to_string(number) + ")";
@@ -113,8 +120,8 @@ void catch_faults() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   sigaction(SIGSEGV, &action, nullptr);
   sigaction(SIGBUS, &action, nullptr);
-  action.sa_sigaction = [](int, siginfo_t*, void*) { give_up_the_call("other", "crashed: Aborted"); };
-  sigaction(SIGABRT, &action, nullptr);
+  action.sa_sigaction = [](int, siginfo_t*, void*) { give_up_the_call("other", kAborted); };
+  for (int signal : {SIGABRT, SIGILL, SIGTRAP}) sigaction(signal, &action, nullptr);
   std::set_terminate(on_exception);
   backtrace(fault.frames, 1);  // Its first use loads a library, which a handler must not do.
 }
@@ -125,7 +132,7 @@ void catch_faults() {
 // What libstdc++ calls when one of its checks fails. This takes the place of its own, which aborts.
 void std::__glibcxx_assert_fail(const char*, int, const char*, const char* condition) noexcept {
   if (strstr(condition, "size()") || strstr(condition, "_Nm")) {
-    give_up_the_call("index", "an index is out of range");
+    give_up_the_call("index", kOutOfRange);
   }
   give_up_the_call("other", "a check of the standard library failed", condition);
 }

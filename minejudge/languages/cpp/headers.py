@@ -22,7 +22,7 @@ BY_NAMES = {
     "list": "list",
     "map": "map multimap",
     "memory": "unique_ptr shared_ptr make_unique make_shared",
-    "numeric": "accumulate iota gcd",
+    "numeric": "accumulate iota gcd __gcd",
     "optional": "optional",
     "queue": "queue priority_queue",
     "ranges": "views ranges",

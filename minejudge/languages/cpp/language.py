@@ -32,6 +32,7 @@ class Cpp(BraceLanguage):
     products = (".exe",)
     labels = ("cpp", "c++", "cc", "cxx", "c")
     grammar = ("tree_sitter_cpp", "language")
+    has_slow_checks = True
     shared_state = "a global or a static variable"
     stub_code = """\
 class Solution {
@@ -45,19 +46,29 @@ public:
     def toolchain(self) -> str:
         return toolchain.compiler().version
 
+    def lag(self) -> str:
+        if toolchain.is_at_least(toolchain.AS_NEW_AS_LEETCODES, Limits()):
+            return ""
+        return f"This is {self.toolchain()}. LeetCode's compiler is newer, and knows more of C++23."
+
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
-        driver, owner = toolchain.driver(purpose is Purpose.TIMING), "::".join(entry.owners)
+        for_purpose = (
+            toolchain.timing_driver if purpose is Purpose.TIMING else toolchain.grading_driver
+        )
+        driver, owner = for_purpose(limits), "::".join(entry.owners)
         call = (
             f"{owner}().{entry.name}" if entry.is_method else f"{owner}::{entry.name}".lstrip(":")
         )
         included, helpers = super().helpers(code), self.helpers(code)
         linked = [path for path in helpers if path.suffix in SOURCES and path not in included]
-        product = Build(code, call, helpers, linked).product(self.blocks(code.text), driver, limits)
+        products = Build(code, call, helpers, linked).products(
+            self.blocks(code.text), driver, limits
+        )
         lacks_sanitizers = purpose is Purpose.GRADING and not driver.is_sanitized
         return Program(
-            command=("./.solution",),
+            command=(".build/built",),
             environment=toolchain.SANITIZER_OPTIONS,
-            files={".solution": product},
+            files=products,
             neighbours=self.neighbours(code),
             needs=(home_of(Path(toolchain.compiler().command[0])), code.folder),
             reserves_memory=True,

@@ -1,35 +1,48 @@
 """The user's C++ compiler, and what it can do."""
 
 import os
+import re
 import shlex
 import sys
-import threading
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of
-from minejudge.languages.language import MissingToolchainError
+from minejudge.kata.errors import NoVerdictError
+from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of, once
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 from minejudge.runner.tool import Finished, run_tool
 
-STANDARDS = ("-std=c++2b", "-std=c++2a", "-std=c++17")  # C++23, as on LeetCode, if it can.
+# Each with the first releases of g++ and of clang++ that have it.
+STANDARDS = {"-std=c++2b": (11, 13), "-std=c++2a": (8, 6), "-std=c++17": (0, 0)}
+AS_NEW_AS_LEETCODES = (14, 18)
 SANITIZED = (
-    *("-O0", "-g1", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS"),
-    *("-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+    "-O0",
+    "-g1",
+    "-fno-omit-frame-pointer",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
 )
-CHECKED = ("-O1", "-D_GLIBCXX_ASSERTIONS")  # All that is left where there are no sanitizers.
+UNSANITIZED = ("-O1",)
 FAST = ("-O2",)
+LIBRARY_CHECKS = {  # What makes the library check an index: by libc++'s release, or else GCC's.
+    180000: "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG",
+    15000: "-D_LIBCPP_ENABLE_ASSERTIONS=1",
+    1: "-D_LIBCPP_DEBUG=0",
+    0: "-D_GLIBCXX_ASSERTIONS",
+}
+PROBE_SECONDS = 2.0
 SANITIZER_OPTIONS = {
     "ASAN_OPTIONS": (
         "log_path=.crash:detect_leaks=0:handle_segv=0:handle_sigbus=0:use_sigaltstack=0:"
-        "quarantine_size_mb=8:detect_stack_use_after_return=0:malloc_context_size=0"
+        "quarantine_size_mb=8:detect_stack_use_after_return=0:malloc_context_size=0:"
+        "allow_addr2line=1"
     ),
-    "UBSAN_OPTIONS": "log_path=.crash",
+    "UBSAN_OPTIONS": "log_path=.crash:allow_addr2line=1",
 }
 _DRIVER = Path(__file__).with_name("driver.cpp")
-_lock = threading.Lock()  # So that solutions graded side by side build the driver once.
 
 
 class Compiler(NamedTuple):
@@ -37,14 +50,14 @@ class Compiler(NamedTuple):
     version: str
 
     def compile(self, flags: list[str], files: dict[str, bytes], limits: Limits) -> Finished:
-        """The product is called `built`."""
+        """The product is called `built`. On macOS its line numbers lie beside it."""
         program = Program(
-            command=(*self.command, "-w", "-pthread", *flags, "-o", "built"),
+            command=(*self.command, "-w", "-pthread", "-MD", *flags, "-o", "built"),
             environment={"LC_ALL": "C", "CCACHE_DISABLE": "1"},
             files=files,
             needs=(home_of(Path(self.command[0])),),
         )
-        return compiled(program, "built", self.version, limits)
+        return compiled(program, "built*", self.version, limits)
 
 
 class Driver(NamedTuple):
@@ -56,42 +69,80 @@ class Driver(NamedTuple):
 @cache
 def compiler() -> Compiler:
     if sys.platform == "win32":
-        raise MissingToolchainError("C++ needs Linux or macOS; on Windows, run the judge in WSL")
+        raise NoVerdictError("C++ needs Linux or macOS; on Windows, run the judge in WSL")
     chosen = shlex.split(os.environ.get("CXX", ""))
     for name, *arguments in [chosen] if chosen else [["g++"], ["clang++"]]:
         path = find_program(name)
         if path and (version := first_line_of([str(path), *arguments, "--version"])):
             return Compiler((str(path), *arguments), version)
     if chosen:
-        raise MissingToolchainError(f"CXX ({chosen[0]}) cannot be run: install g++ or clang++")
-    raise MissingToolchainError("C++ needs a compiler: install g++ or clang++, or name one in CXX")
+        raise NoVerdictError(f"CXX ({chosen[0]}) cannot be run: install g++ or clang++")
+    raise NoVerdictError("C++ needs a compiler: install g++ or clang++, or name one in CXX")
 
 
-def driver(is_for_timing: bool) -> Driver:
-    with _lock:
-        return _driver(is_for_timing)
+@once
+def macros(limits: Limits) -> dict[str, int]:
+    """What the compiler and its library say of themselves."""
+    done = compiler().compile(
+        ["-E", "-dM", "probe.cpp"], {"probe.cpp": b"#include <utility>"}, limits
+    )
+    if done.status:
+        raise _cannot_build(done)
+    defined = re.findall(rb"#define (\w+) (\d+)\n", done.products["built"])
+    return {name.decode(): int(value) for name, value in defined}
 
 
-@cache
-def _driver(is_for_timing: bool) -> Driver:
-    is_sanitized = not is_for_timing and _has_sanitizers()
-    flags = FAST if is_for_timing else SANITIZED if is_sanitized else CHECKED
+@once
+def timing_driver(limits: Limits) -> Driver:
+    return _driver(FAST, limits)
+
+
+@once
+def grading_driver(limits: Limits) -> Driver:
+    release = macros(limits).get("_LIBCPP_VERSION", 0)
+    checks = next(flag for oldest, flag in LIBRARY_CHECKS.items() if release >= oldest)
+    return _driver((*(SANITIZED if _has_sanitizers(limits) else UNSANITIZED), checks), limits)
+
+
+def _driver(flags: tuple[str, ...], limits: Limits) -> Driver:
+    is_sanitized = SANITIZED[-1] in flags
     own = ["-O2", "-DSANITIZED"] if is_sanitized else ["-O2"]
     files = {path.name: path.read_bytes() for path in [_DRIVER, *_DRIVER.parent.glob("*.h")]}
-    for standard in STANDARDS:
-        command = [standard, *flags, *own, "-c", _DRIVER.name]
-        done = compiler().compile(command, files, Limits())
-        if done.status == 0:
-            return Driver((standard, *flags), done.products["built"], is_sanitized)
-    said = done.output.strip().partition("\n")[0]
-    raise MissingToolchainError(f"{compiler().version} cannot build the judge's C++17: {said}")
-
-
-def _has_sanitizers() -> bool:
-    """Their library may be missing, or unable to start on this kernel."""
-    source = {"probe.cpp": b"int main() {}"}
-    done = compiler().compile([*SANITIZED, "probe.cpp"], source, Limits())
+    done = compiler().compile([_standard(limits), *flags, *own, "-c", _DRIVER.name], files, limits)
     if done.status:
+        raise _cannot_build(done)
+    return Driver((_standard(limits), *flags), done.products["built"], is_sanitized)
+
+
+def _standard(limits: Limits) -> str:
+    """C++23, as on LeetCode, or the nearest that the compiler has heard of."""
+    return next(flag for flag, first in STANDARDS.items() if is_at_least(first, limits))
+
+
+def is_at_least(releases: tuple[int, int], limits: Limits) -> bool:
+    """`releases` has one of g++ and one of clang++."""
+    known, (gcc, clang) = macros(limits), releases
+    if "__clang_major__" in known:
+        return known["__clang_major__"] >= clang
+    return known.get("__GNUC__", 0) >= gcc
+
+
+def _cannot_build(done: Finished) -> NoVerdictError:
+    said = done.output.strip().partition("\n")[0]
+    return NoVerdictError(f"{compiler().version} cannot build the judge's C++17: {said}")
+
+
+def _has_sanitizers(limits: Limits) -> bool:
+    """Their library may be missing, or fail to start. On some releases of macOS it hangs."""
+    try:
+        done = compiler().compile(
+            [*SANITIZED, "probe.cpp"], {"probe.cpp": b"int main() {}"}, limits
+        )
+    except NoVerdictError as error:
+        if "san" not in str(error):  # Then it is not about libasan, or its like.
+            raise
         return False
     probe = Program(("./built",), SANITIZER_OPTIONS, files=done.products, reserves_memory=True)
-    return run_tool(probe, "nothing", Limits()).status == 0
+    with suppress(NoVerdictError):
+        return done.status == 0 and run_tool(probe, "", limits, PROBE_SECONDS).status == 0
+    return False

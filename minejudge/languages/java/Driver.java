@@ -89,6 +89,7 @@ public final class Driver implements Runnable {
   }
 
   private void load() throws IOException {
+    replies.write("loading 0\n".getBytes(StandardCharsets.UTF_8));
     try {
       method = Class.forName(className).getDeclaredMethod(methodName, char[][].class, int[].class);
       method.setAccessible(true);

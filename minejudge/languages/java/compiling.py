@@ -55,6 +55,6 @@ def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) 
         words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
         if file == own:
             found.append(Complaint(min(int(line), last_line), words))
-        else:
+        elif file in helpers:
             found.append(Complaint(None, f"in {helpers[file].name}, line {line}: {words}"))
     return found or [Complaint(None, output.strip().partition("\n")[0] or "the compiler failed")]

@@ -43,6 +43,12 @@ class Solution {
     def toolchain(self) -> str:
         return toolchain.jdk().version
 
+    def lag(self) -> str:
+        version = self.toolchain()
+        if int(re.findall(r"\d+", version)[0]) >= toolchain.LEETCODES:
+            return ""
+        return f"This is {version}. LeetCode has Java {toolchain.LEETCODES}, which accepts more."
+
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         root, owners = self.parse(code.text), entry.owners or ("Solution",)
         package = compiling.package_of(root)
@@ -81,7 +87,7 @@ class Solution {
             name = f"{number}/{file.replace('UsersCode', path.stem)}"
             texts[name], helpers[name] = text, path
         sources = {name: text.encode(errors="replace") for name, text in texts.items()}
-        done = toolchain.jdk().compile(sources, toolchain.driver(), limits)
+        done = toolchain.jdk().compile(sources, toolchain.driver(limits), limits)
         if done.status:
             last_line = code.text.rstrip().count("\n") + 1
             raise CompileError(*compiling.complaints(done.output, own.file, helpers, last_line))

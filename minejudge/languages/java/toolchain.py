@@ -2,18 +2,18 @@
 
 import os
 import re
-import threading
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of
-from minejudge.languages.language import MissingToolchainError
+from minejudge.kata.errors import NoVerdictError
+from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of, once
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 from minejudge.runner.tool import Finished
 
 OLDEST = 17
+LEETCODES = 21
 # It starts sooner, writes nothing outside its folder, and keeps its own words off the channel.
 PLAIN_JVM = (
     *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-Duser.language=en"),
@@ -21,7 +21,6 @@ PLAIN_JVM = (
 )
 QUICK_START = "-XX:TieredStopAtLevel=1"
 CLASSES = ".classes"
-_lock = threading.Lock()  # So that solutions graded side by side build the driver once.
 
 
 class Jdk(NamedTuple):
@@ -45,7 +44,7 @@ class Jdk(NamedTuple):
             needs=(home_of(self.javac),),
             reserves_memory=True,
         )
-        return compiled(program, f"{CLASSES}/**/*.class", self.version, limits)
+        return compiled(program, f"{CLASSES}/*.class", self.version, limits)
 
 
 @cache
@@ -55,9 +54,9 @@ def jdk() -> Jdk:
         javac = find_program(os.path.join(home, "bin", "javac"))
     version = _version(javac.resolve()) if javac else None
     if javac is None or version is None:
-        raise MissingToolchainError(f"Java needs a JDK: install OpenJDK {OLDEST} or newer")
+        raise NoVerdictError(f"Java needs a JDK: install OpenJDK {OLDEST} or newer")
     if int(version.partition(".")[0]) < OLDEST:
-        raise MissingToolchainError(f"this JDK is {version}: install OpenJDK {OLDEST} or newer")
+        raise NoVerdictError(f"this JDK is {version}: install OpenJDK {OLDEST} or newer")
     is_real = javac.resolve().stem == "javac"  # Not a version manager's stand-in.
     return Jdk(javac.resolve() if is_real else javac, f"JDK {version}")
 
@@ -74,18 +73,13 @@ def _version(javac: Path) -> str | None:
     return found[1] if found else None
 
 
-def driver() -> dict[str, bytes]:
-    with _lock:
-        return _driver()
-
-
-@cache
-def _driver() -> dict[str, bytes]:
+@once
+def driver(limits: Limits) -> dict[str, bytes]:
     sources = {
         path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.java"))
     }
-    done = jdk().compile(sources, {}, Limits())
+    done = jdk().compile(sources, {}, limits)
     if done.status:
         said = done.output.strip().partition("\n")[0]
-        raise MissingToolchainError(f"{jdk().version} cannot build the judge's Java: {said}")
+        raise NoVerdictError(f"{jdk().version} cannot build the judge's Java: {said}")
     return done.products

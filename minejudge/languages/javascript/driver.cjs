@@ -210,11 +210,13 @@ function serve({ stackMb, settings, unread, isLoaded }) {
       const [, name, value] = Buffer.from(request, "latin1").toString().match(/^set (\S+) (.*)$/s);
       settings[name] = unescape(value);
     } else if (request === "load") {
+      send("loading 0\n");
       solution = new Solution(settings);
       const refusal = solution.load();
       prints.collect();
       const place = refusal?.place ? line("line", refusal.place) : "";
-      send(refusal ? place + line("refused", refusal.words) : "ready\n");
+      const lacking = refusal?.kind === "lacking" ? "lacking\n" : "";
+      send(refusal ? place + lacking + line("refused", refusal.words) : "ready\n");
     }
   }
 }

@@ -1,18 +1,19 @@
 """JavaScript and TypeScript, as the judge sees them."""
 
 import json
+import os
 from pathlib import Path
 
 from minejudge.kata.board import Position
 from minejudge.languages.braces import BraceLanguage
 from minejudge.languages.compilers import home_of
-from minejudge.languages.javascript import scripts
+from minejudge.languages.javascript import scripts, typescript
 from minejudge.languages.javascript.toolchain import Runtime, node
 from minejudge.languages.language import Code, Purpose
 from minejudge.languages.outline import CompileError, Complaint, Entry
 from minejudge.languages.trees import text_of, walk
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Loaded, StoppedError
+from minejudge.runner.outcome import Fault, Loaded, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
 
@@ -48,19 +49,25 @@ var updateBoard = function (board, click) {
 
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         """There is no compiler to ask, so a worker loads it, and top-level code runs too."""
+        text = code.text
+        if self.has_types:
+            text = scripts.handing_over(text, self.parse(text), entry)
+            text = typescript.lowered(text, self.parse(text))
         arguments = [str(_HERE / "driver.cjs"), str(limits.memory_mb)]
         call = f"new {entry.owners[-1]}().{entry.name}" if entry.is_method else entry.name
+        libraries = self._node.library_folders()
         program = Program(
             command=(str(self._node.path), "--no-warnings", *arguments),
+            environment={"NODE_PATH": os.pathsep.join(map(str, libraries))},
             settings={
                 "path": str(code.path),
-                "source": scripts.as_script(code.text, self.parse(code.text), entry),
+                "source": scripts.as_script(text, self.parse(text)),
                 "name": entry.name,
                 "lookUp": scripts.look_up(entry),
                 "types": "yes" if self.has_types else "",
             },
             neighbours=self.neighbours(code),
-            needs=(home_of(self._node.path), _HERE, code.folder),
+            needs=(home_of(self._node.path), _HERE, code.folder, *libraries),
             reserves_memory=True,
             described=Loaded(call),
         )
@@ -72,7 +79,9 @@ var updateBoard = function (board, click) {
                 if message.startswith("while loading"):  # It broke a limit: it was not refused.
                     raise
                 is_in_the_file = line and line <= code.text.count("\n") + 1
-                raise CompileError(Complaint(line if is_in_the_file else None, message)) from None
+                is_lacking = stop.outcome.fault is Fault.LACKING
+                complaint = Complaint(line if is_in_the_file else None, message, is_lacking)
+                raise CompileError(complaint) from None
         return program
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:

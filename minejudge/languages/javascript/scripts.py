@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 from minejudge.languages.outline import Entry
 from minejudge.languages.tree_outline import NAMESPACES
-from minejudge.languages.trees import field, spliced, text_of, walk
+from minejudge.languages.trees import Change, field, spliced, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-Change = tuple[int, int, str]
 
 
 def look_up(entry: Entry) -> str:
@@ -25,15 +23,20 @@ def look_up(entry: Entry) -> str:
     return f"{is_there} && ((b, c) => ({owner}.{name} ? {owner} : new {owner}()).{name}(b, c))"
 
 
-def as_script(text: str, root: "Node", entry: Entry) -> str:
-    changes = [change for node in root.children for change in _without_modules(node)]
+def handing_over(text: str, root: "Node", entry: Entry) -> str:
+    """A solution in a namespace can be seen only from inside it."""
+    changes = []
     namespace = entry.owners[-2:-1] if entry.is_method else entry.owners[-1:]
-    for node in walk(root) if namespace else ():  # Only in there can the solution be seen.
+    for node in walk(root) if namespace else ():
         is_named_so = node.type in NAMESPACES and text_of(field(node, "name")) in namespace
         if is_named_so and (body := field(node, "body")):
             start = body.start_byte + 1
             changes.append((start, start, f"minejudgeFound(() => {look_up(entry)});"))
     return spliced(text, changes)
+
+
+def as_script(text: str, root: "Node") -> str:
+    return spliced(text, [change for node in root.children for change in _without_modules(node)])
 
 
 def _without_modules(node: "Node") -> Iterator[Change]:

@@ -6,8 +6,9 @@ const path = require("node:path");
 const vm = require("node:vm");
 
 const SOURCE = "users-code.js"; // What a stack trace calls the user's file.
+const FIRST_WITHOUT_TRANSFORM = 26;
 const LIBRARIES = {
-  // What LeetCode provides without an import. They work here too, if installed beside the solution.
+  // What LeetCode provides without an import. They work here too, wherever they are installed.
   lodash: ["_"],
   "@datastructures-js/queue": ["Queue"],
   "@datastructures-js/deque": ["Deque"],
@@ -17,6 +18,9 @@ const LIBRARIES = {
 };
 // JavaScript has no error for a bad index. This is what reading a row that is not there looks like.
 const MISSING_ROW = /^Cannot (?:read|set) properties of undefined \((?:reading|setting) '-?\d+'\)/;
+
+/** This machine lacks something that LeetCode has, so there is no verdict. */
+class Lack extends Error {}
 
 class Solution {
   constructor(settings) {
@@ -64,19 +68,22 @@ class Solution {
       } catch (error) {
         if (error.code !== "MODULE_NOT_FOUND") throw error;
         if (name.startsWith(".")) return beside(`${name}.ts`);
-        throw new Error(`the library ${name} is not installed; run npm install ${name} beside the file`, {
-          cause: error,
-        });
+        const isLeetCodes = Object.keys(LIBRARIES).some((each) => `${name}/`.startsWith(`${each}/`));
+        const words = `the library ${name} is not installed; run npm install ${isLeetCodes ? "--global " : ""}${name}`;
+        throw new (isLeetCodes ? Lack : Error)(words, { cause: error });
       }
     };
   }
 
-  /** Blanking types keeps every line in place. Enums and namespaces need more, and then a map. */
+  /** Blanking types keeps every line in place. What scripts.py left needs more, and then a map. */
   withoutTypes(source) {
     try {
       return modules.stripTypeScriptTypes(source, { sourceUrl: SOURCE });
     } catch (error) {
       if (error.code !== "ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX") throw error;
+    }
+    if (parseInt(process.versions.node) >= FIRST_WITHOUT_TRANSFORM) {
+      throw new Lack("this Node cannot run all of this TypeScript; Node 22.13 to 25 can");
     }
     const script = modules.stripTypeScriptTypes(source, { mode: "transform", sourceMap: true, sourceUrl: SOURCE });
     const map = Buffer.from(script.slice(script.lastIndexOf("base64,") + 7), "base64");
@@ -85,6 +92,7 @@ class Solution {
   }
 
   describe(error) {
+    if (error instanceof Lack) return { kind: "lacking", words: error.message, place: this.lineOf(error) };
     const isError = error instanceof Error;
     const words = isError ? `${error.name}: ${error.message.split("\n")[0]}` : `threw ${tried(() => String(error))}`;
     let kind = "other";

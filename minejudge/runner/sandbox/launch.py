@@ -50,11 +50,15 @@ def environment(program: Program, limits: Limits, scratch: Path) -> dict[str, st
 
 def make_scratch(program: Program) -> Path:
     folder = Path(tempfile.mkdtemp(prefix="minejudge-"))
-    for name, content in program.files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        path.chmod(0o700)
+    try:
+        for name, content in program.files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            path.chmod(0o700)
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
     # A neighbour that cannot be brought along is missed only by a solution that opens it.
     for path, is_copied in program.neighbours.items():
         with suppress(OSError):

@@ -31,6 +31,14 @@ class Linux(Posix):
         shares = (kilobytes(f"/proc/{pid}/smaps_rollup", "Pss") for pid in pids)
         return sum(share or self.resident(pid) for share, pid in zip(shares, pids, strict=True))
 
+    def thread_times(self, pid: int) -> dict[int, tuple[float, float]]:
+        times = {}
+        with suppress(OSError, ValueError):  # It may end meanwhile.
+            for task in os.listdir(f"/proc/{pid}/task"):
+                ran, waited, _ = map(int, read(f"/proc/{pid}/task/{task}/schedstat").split())
+                times[int(task)] = ran / 1e9, waited / 1e9
+        return times if self.tells_queueing else super().thread_times(pid)
+
     def is_busy(self) -> bool:
         running = read("/proc/loadavg").partition("/")[0].rpartition(" ")[2]
         others = int(running or 1) - 1

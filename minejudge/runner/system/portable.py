@@ -4,6 +4,7 @@ from contextlib import suppress
 
 # Gives a worker the descriptor through which it can reset its own peak of resident memory.
 PEAK_RESET_VARIABLE = "MINEJUDGE_PEAK_RESET"
+MOST_WAITED = 4  # Where waiting cannot be read, a busy machine may add this many times the work.
 
 
 class Portable:
@@ -41,6 +42,15 @@ class Portable:
     def resident_together(self, pids: list[int]) -> int:
         """With pages that they share counted once, where the system can tell. This is slower."""
         return sum(map(self.resident, pids))
+
+    def thread_times(self, pid: int) -> dict[int, tuple[float, float]]:
+        """By thread: the seconds that it has run, and that it has waited for a core."""
+        import psutil
+
+        with suppress(psutil.Error):
+            ran = sum(psutil.Process(pid).cpu_times()[:2])
+            return {pid: (ran, MOST_WAITED * ran if self.is_busy() else 0)}
+        return {}
 
     def is_busy(self) -> bool:
         """Whether other programs want every core."""

@@ -45,7 +45,9 @@ ACCEPTED = {
     ).encode("gbk"),
     "Latin-1 without one": ("# José\n" + CLASS).encode("latin-1"),
     "a NUL in a comment": f"# a\0\n{CLASS}",
-    "Python 3 with a method of an old name": doing("assert 1 / 2 and Bag().has_key()", "class Bag:\n    def has_key(self): return True"),
+    "Python 3 with a method of an old name": doing(
+        "assert 1 / 2 and Bag().has_key()", "class Bag:\n    def has_key(self): return True"
+    ),
     "old Mac line ends": CLASS.replace("\n", "\r"),
     "no-break spaces": CLASS.replace("    ", "\u00a0" * 4),
     "Markdown": f"# 529\n\nMy idea (a flood:\n- it's easy\n    - really\n```python\n{CLASS}```\nTime: O(n), so good!\n",

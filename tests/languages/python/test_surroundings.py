@@ -1,7 +1,9 @@
 import os
 
 import pytest
-from helpers import FIXTURES, SOLVE, doing
+from helpers import FIXTURES, SOLVE, doing, position
+
+from minejudge.kata.cases import solved
 
 FAULTS = FIXTURES / "faults"
 
@@ -32,3 +34,16 @@ def test_a_relative_python_path_works(judge, write, few):
     write("in/it.py", "from shared import solve as update_board")
     judge.env["PYTHONPATH"] += os.pathsep + "lib"
     judge("grade", "in/it.py", *few, status=0)
+
+
+def test_recursion_through_a_cache_is_accepted_on_every_python(grade):
+    large = solved("large", position("/".join(["E" * 50] * 50), 0, 0))
+    assert grade(FIXTURES / "elsewhere/cached_recursion.py", cases=[large]).verdict == "AC"
+
+
+def test_type_hints_do_not_confuse_the_profile(judge, write):
+    hinted = "def slow(n: int) -> int:\n    return sum(range(n))\n"
+    profile = judge.json(
+        "profile", write("a.py", doing("slow(10**6)", hinted)), "--size", 10, status=0
+    )
+    assert profile["lines"][0]["line"] == 2

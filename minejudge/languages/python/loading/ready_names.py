@@ -24,6 +24,7 @@ ON_DEMAND = {
     "fractions": ("Fraction",),
     "os": (),
     "queue": ("Queue", "LifoQueue", "PriorityQueue", "SimpleQueue"),
+    "sortedcontainers": ("SortedList", "SortedDict", "SortedSet"),
     "statistics": ("mean", "fmean", "median", "mode", "stdev", "variance"),
     "threading": (),
     "time": (),

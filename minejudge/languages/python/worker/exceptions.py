@@ -24,7 +24,8 @@ class Frame(NamedTuple):
     function: str
 
 
-def reply(error: BaseException, module: Module) -> bytes:
+def reply(error: BaseException, module: Module, could_need: int) -> bytes:
+    """`could_need` is the depth of recursion that the board can excuse."""
     path = module.path
     summary = _summary(error)
     frames = own_frames(error, path)
@@ -33,6 +34,8 @@ def reply(error: BaseException, module: Module) -> bytes:
     if frames and frames[-1].file == path:
         message += f" (line {frames[-1].line})"
     kind = next((word for base, word in _KINDS.items() if isinstance(error, base)), "other")
+    if _is_stopped_in_c(error, len(frames)) and len(frames) < could_need:
+        kind = "lacking"
     said = [line("traceback", "\n".join([*_outline(frames), summary]))]
     place = own_lines[-1] if own_lines else None
     if slip := slip_behind(error, module):
@@ -84,14 +87,19 @@ def _is_foreign(file: str) -> bool:
     return file.startswith((_JUDGE, _LIBRARY, "<")) or "site-packages" in file
 
 
+def _is_stopped_in_c(error: BaseException, depth: int) -> bool:
+    is_possible = (3, 12) <= sys.version_info < (3, 14) and isinstance(error, RecursionError)
+    return is_possible and depth < sys.getrecursionlimit() // 4
+
+
 def _hint(error: BaseException, depth: int) -> str:
     if isinstance(error, SystemExit):
         return "; return the board instead of exiting"
     if isinstance(error, EOFError):
         return "; there is no input to read: the board and the click are the arguments"
-    if isinstance(error, RecursionError) and depth < sys.getrecursionlimit() // 4:
+    if _is_stopped_in_c(error, depth):
         return (
-            f"; Python {sys.version.split()[0]} stops recursion through C (generators in any(), "
-            f"functools.cache) near depth {depth:,}, whatever the limit. Use a plain loop there"
+            f"; Python {sys.version.split()[0]} stops recursion through C (as by a generator in "
+            f"any()) near depth {depth:,}, whatever the limit. Use a plain loop there"
         )
     return ""

@@ -22,7 +22,7 @@ def profiled(call: Callable[[], Any], path: str, details: list[bytes]) -> Any:
     watched: dict[CodeType, CodeType] = {}
     for function in _own_functions(path):
         function.__code__ = _watch(function.__code__, profiler, watched)
-    codes = [code for code in watched.values() if not code.co_name.startswith("<")]
+    codes = [code for code in watched.values() if not _is_unwatched(code)]
     profiler.enable_by_count()
     try:
         answer = call()
@@ -55,6 +55,11 @@ def _own_functions(path: str) -> list[FunctionType]:
     return [each for each in functions if each.__code__.co_filename in files]
 
 
+def _is_unwatched(code: CodeType) -> bool:
+    """From Python 3.14 a function's annotations are code too, which starts on the same line."""
+    return code.co_name.startswith("<") or code.co_name == "__annotate__"
+
+
 def _watch(code: CodeType, profiler: LineProfiler, watched: dict[CodeType, CodeType]) -> CodeType:
     """The copy of this code that the profiler knows, with such copies of its nested functions.
 
@@ -67,7 +72,7 @@ def _watch(code: CodeType, profiler: LineProfiler, watched: dict[CodeType, CodeT
         ]
         closure = tuple(CellType() for _ in code.co_freevars)
         stand_in = FunctionType(code.replace(co_consts=tuple(constants)), {}, closure=closure)
-        if not code.co_name.startswith("<"):
+        if not _is_unwatched(code):
             profiler.add_function(stand_in)
         watched[code] = stand_in.__code__
     return watched[code]

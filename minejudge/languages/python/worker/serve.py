@@ -15,7 +15,7 @@ from minejudge.languages.python.worker.answer import MalformedError, to_reply
 from minejudge.languages.python.worker.calibration import calibrate
 from minejudge.languages.python.worker.capture import Capture
 from minejudge.languages.python.worker.channel import Channel, line
-from minejudge.languages.python.worker.depth import Depth
+from minejudge.languages.python.worker.depth import Depth, keep_caches_off_the_c_stack
 from minejudge.runner.wire import unescape
 
 PROMPT_SECONDS = 0.05
@@ -53,6 +53,7 @@ class Worker:
 
     def load(self) -> bytes:
         self.path = self.settings["path"]
+        keep_caches_off_the_c_stack()
         sys.argv = [self.path]
         random.seed(int(self.settings["seed"]))
         try:
@@ -139,9 +140,10 @@ class Worker:
     def failure(self, error: BaseException, verb: str) -> bytes:
         if isinstance(error, MalformedError):
             return error.reply(self.module.entry)
+        needed = self.depth.could_need if verb != "shallow" else 0
         if isinstance(error, RecursionError) and verb != "shallow":
             self.depth.note_overflow()
-        return exceptions.reply(error, self.module)
+        return exceptions.reply(error, self.module, needed)
 
     def send(self, before: bytes, seconds: float, ending: bytes) -> None:
         use = leftovers = b""
