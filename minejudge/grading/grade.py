@@ -62,6 +62,10 @@ def _grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> Solution
     if swept and exam.sweeper:
         result = replace(result, sweep=Sweep(swept.run, exam.sweeper.total))
     misses = stored.misses + (swept.misses if swept else [])
+    if misses and isinstance(loaded.refusal, StoppedError):
+        return unloadable(source, loaded.refusal, exam)
+    if misses and loaded.refusal:
+        raise loaded.refusal
     if misses:
         from minejudge.explaining.explain import Findings, explain
 

@@ -57,6 +57,7 @@ class Block(NamedTuple):
     is_prose: bool = False
     is_import: bool = False
     is_unclosed: bool = False
+    runs_at_load: bool = False  # A variable or a statement, and no function or class.
 
 
 def entries_in(blocks: Iterable[Block]) -> list[Entry]:

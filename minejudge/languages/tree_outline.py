@@ -22,6 +22,14 @@ _NAMING_NOTHING = (
 )
 _QUALIFIED = ("qualified_identifier", "member_expression")
 _IMPORTS = ("preproc_include", "import_declaration", "import_statement")
+_RUN_AT_LOAD = (
+    "declaration",
+    "lexical_declaration",
+    "variable_declaration",
+    "expression_statement",
+    "for_statement",
+    "for_in_statement",
+)
 _IN_A_STUB = {*"{}[];", "return", "null", "null_literal"}
 _NEVER_A_NAME = re.compile("[\u2018-\u201e\u2032\u2033]")  # JavaScript's grammar lets these pass.
 
@@ -60,6 +68,7 @@ def _block(part: Part) -> Block:
         is_prose=not is_code,
         is_import=is_import,
         is_unclosed=part.is_unclosed,
+        runs_at_load=part.nodes[0].type in _RUN_AT_LOAD,
     )
 
 

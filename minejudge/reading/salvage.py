@@ -122,7 +122,7 @@ class Salvage:
         return loaded._replace(
             notes=(*notes, *loaded.notes),
             left_out=tuple(words[block] for block in skipped if block.is_import),
-            doubt=next(filter(None, map(self._doubt, faulty, faulty.values())), ""),
+            refusal=next((self.refusal(faulty[b]) for b in faulty if self._may_set_up(b)), None),
             caveat=next(filter(None, map(self._caveat, reversed(faulty))), ""),
         )
 
@@ -133,12 +133,15 @@ class Salvage:
         how = f"To pick another, give its line: {self._whole.path.name}::{self._rivals[0].line}"
         return [f"Took {self._entry.title} (line {self._entry.line}), not {rivals}. {how}"]
 
-    def _doubt(self, block: Block, why: Complaint) -> str:
-        """It may have been meant to fill in something that the solution reads."""
-        shared = block.uses & self._needed - block.binds
-        if not shared or block.entries or any(map(MENTION.fullmatch, block.uses)):
-            return ""
-        return f"line {why.line} uses {min(shared)} too, and was skipped ({why.words})"
+    def _may_set_up(self, block: Block) -> bool:
+        """Whether it may have been meant to fill in a variable that the solution reads."""
+        shared = (each for name in block.uses & self._needed for each in self._defining[name])
+        is_a_trial_call = any(map(MENTION.fullmatch, block.uses))
+        return (
+            block.runs_at_load
+            and not is_a_trial_call
+            and any(each.runs_at_load and each != block for each in shared)
+        )
 
     def _caveat(self, block: Block) -> str:
         """For a newer version of the solution, or of a helper, that does not compile."""

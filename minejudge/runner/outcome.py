@@ -102,6 +102,7 @@ class Loaded(NamedTuple):
     notes: tuple[str, ...] = ()
     doubt: str = ""  # Words on a skipped line that the solution needs, to add if it fails.
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may bear on its speed.
+    refusal: Exception | None = None  # Stands if it fails: it may need a line that was refused.
     caveat: str = ""  # Set where what is graded is not the file's newest version.
     scratch_lines: tuple[int, ...] = ()  # Top-level code that tries the solution out.
 

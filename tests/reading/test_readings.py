@@ -6,6 +6,7 @@ import pytest
 from helpers import FIXTURES, RIGHT, SMALL_CASES, as_class, need_toolchain
 from programs import CPP, JAVA, JS, PROSE, TS
 
+from minejudge.languages.cpp.toolchain import macros
 from minejudge.reading.discovery import search
 from minejudge.reading.source import Source
 from minejudge.runner import child
@@ -106,6 +107,12 @@ SAMPLES = sorted(path for path in VALID.rglob("*.*") if path.stem not in HELPERS
 def test_a_valid_sample_is_accepted(grade, path):
     need_toolchain(Source.at(path).language.name)
     result = grade(path, cases=SMALL_CASES, limits=Limits(seconds=20))
+    if path.name == "dropped_init.cpp" and 0 < macros(Limits()).get("_LIBCPP_VERSION", 0) < 160000:
+        assert (result.verdict, result.toolchain_may_be_at_fault) == (
+            "CE",
+            True,
+        )  # It has no views.
+        return
     assert (result.verdict, result.message) == ("AC", "")
     assert bool(result.notes) == (path.name == "TwoProblems.java")
 

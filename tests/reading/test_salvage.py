@@ -90,9 +90,12 @@ def test_an_older_version_is_never_a_silent_pass(judge, write, few, tmp_path):
     assert words in (tmp_path / "out.csv").read_text("utf-8").splitlines()[1]
 
 
-def test_a_skipped_line_that_may_be_the_cause_is_named(run):
-    result = run("a.js", "var B = ['?'];\nB.unshift(blank());\n" + JS.replace("'B'", "B[0]"))
-    assert (result.verdict, "line 2 uses B too, and was skipped" in result.message) == ("WA", True)
+def test_a_wrong_answer_for_want_of_a_skipped_line_is_that_lines_error(run):
+    set_up = "var B = ['?'];\nB.unshift(blank());\n"
+    result = run("a.js", set_up + JS.replace("'B'", "B[0]"))
+    assert (result.verdict, result.line) == ("CE", 2)
+    assert run("a.js", set_up + wrong(JS)).verdict == "WA"  # It does not read B.
+    assert run("a.js", set_up + JS.replace("'B'", "B && 'B'")).verdict == "AC"
 
 
 def test_the_parsing_of_a_rescue_is_in_proportion_to_the_file(monkeypatch):
