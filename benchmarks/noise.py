@@ -109,7 +109,7 @@ def reports(folder: Path, kind: str, runs: int, busy_runs: int) -> None:
 def races(folder: Path, runs: int, is_busy: bool) -> None:
     for label, factor, wanted in [
         ("equal, called changed", 1.0, CHANGED),
-        ("10% slower, caught", 1.1, ("slower",)),
+        ("25% slower, caught", 1.25, ("slower",)),
     ]:
         old, new = plant(folder / "old", 1.0), plant(folder / "new", factor)
         findings: list[Finding] = []

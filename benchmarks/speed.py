@@ -1,9 +1,10 @@
-"""How much faster grading is than at another commit: `python -m benchmarks.speed 54fdff5`.
+"""How long each wait is, beside another commit: `python -m benchmarks.speed 54fdff5`.
 
-The two take turns, on the same files, each with its bytecode compiled.
+The two take turns, on the same files, each in a clone of its own that it has set up itself.
 """
 
-import compileall
+import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,38 +13,74 @@ from statistics import median
 
 from benchmarks import BASIC, ROOT, SOLUTIONS
 from benchmarks.judging import measure
+from benchmarks.noise import plant
 from tests.wrong_solutions import WRONG
 
 SUBMISSIONS = 100
+ENDLESS_LOOP = """\
+def update_board(board, click):
+    todo = [click]
+    while todo:
+        row, col = todo[-1]
+        board[row][col] = "B"
+    return board
+"""
 
 
-def main(revision: str, folder: Path) -> None:
-    other = folder / "other"
-    subprocess.run(["git", "clone", "--quiet", ROOT, other], check=True)
-    subprocess.run(["git", "-C", other, "checkout", "--quiet", revision], check=True)
-    for checkout in other, ROOT:
-        compileall.compile_dir(checkout / "minejudge", quiet=2)
+def jobs(folder: Path) -> dict[str, list[object]]:
     (course := folder / "course").mkdir()
     for number in range(SUBMISSIONS):
         source = (SOLUTIONS / f"{BASIC[number % 3]}.py").read_text()
         (course / f"{number}.py").write_text(f"{source}\nSTUDENT = {number}\n")
-    endless = folder / "endless.py"
-    endless.write_text(WRONG["recursion goes into revealed cells"].source)
+    (recursion := folder / "recursion.py").write_text(
+        WRONG["recursion goes into revealed cells"].source
+    )
+    (loop := folder / "loop.py").write_text(ENDLESS_LOOP)
+    old, equal, slow = (
+        plant(folder / name, factor) / "iterative_bfs.py"
+        for name, factor in [("old", 1.0), ("equal", 1.0), ("slow", 1.5)]
+    )
+    return {
+        "set-up": ["--help"],
+        "bare": [],
+        "one": ["iterative_bfs", "--no-save"],
+        "grade": ["grade", "iterative_bfs"],
+        "race-gap": ["compare", old, slow],
+        "race-equal": ["compare", old, equal],
+        "loop": ["grade", loop],
+        "recursion": ["grade", recursion],
+        "class": ["grade", course],
+    }
 
-    for label, path, rounds in [
-        ("a full grade of iterative_bfs", SOLUTIONS / "iterative_bfs.py", 11),
-        ("endless recursion", endless, 3),
-        (f"{SUBMISSIONS} submissions", course, 1),
-    ]:
-        runs = [
-            [measure(sys.executable, each / "judge.py", "grade", path) for each in (other, ROOT)]
-            for _ in range(rounds)
-        ]
-        then, now = (median(run[side][0] for run in runs) for side in (0, 1))
-        memory = f"{runs[-1][0][1]:.0f} -> {runs[-1][1][1]:.0f} MB"
-        print(f"{label}: {then:.2f} -> {now:.2f} s ({then / now:.2f}x), {memory}", flush=True)
+
+def clone(revision: str, into: Path) -> Path:
+    subprocess.run(["git", "clone", "--quiet", ROOT, into], check=True)
+    subprocess.run(["git", "-C", into, "checkout", "--quiet", revision], check=True)
+    return into
+
+
+def seconds(checkout: Path, job: str, arguments: list[object]) -> float:
+    if job == "set-up":
+        shutil.rmtree(checkout / ".venv", ignore_errors=True)
+    python = Path(sys.base_prefix, "bin", "python3")  # One without the dependencies.
+    return measure(python, checkout / "judge.py", *arguments)[0]
+
+
+def main(folder: Path) -> None:
+    known = jobs(folder)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("revision")
+    parser.add_argument("--job", action="append", choices=known, help="default: all")
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    checkouts = clone(args.revision, folder / "then"), clone("HEAD", folder / "now")
+    for job in dict.fromkeys(["set-up", *(args.job or known)]):
+        rounds = 1 if job in ("set-up", "class") else args.rounds
+        runs = [[seconds(each, job, known[job]) for each in checkouts] for _ in range(rounds)]
+        then, now = map(median, zip(*runs, strict=True))
+        print(f"{job}: {then:.2f} -> {now:.2f} s ({then / now:.2f}x)", flush=True)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1], Path(scratch))
+        main(Path(scratch))

@@ -13,6 +13,8 @@ from typing import NoReturn
 
 INSTALLED = "minejudge-installed.toml"  # The pyproject.toml that the environment was made for.
 INSTALLING = "minejudge-installing"  # Present while set-up runs, so afterwards: it was cut short.
+PIP_FLAGS = ("--quiet", "--no-user", "--no-compile", "--disable-pip-version-check")
+WARM_UP = "import numpy, numpy.typing, line_profiler, psutil, sortedcontainers"
 
 
 def launch(folder: str) -> None:
@@ -79,7 +81,6 @@ def is_complete(venv: Path, needs: list[str]) -> bool:
 
 
 def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
-    import compileall
     import importlib
     import subprocess
 
@@ -89,7 +90,7 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
             said = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
             fail("\n".join(["set-up failed:", *(f"  {line}" for line in said[-6:]), advice]))
 
-    print("Installing minejudge's dependencies into .venv (about a minute)...", file=sys.stderr)
+    print("Installing minejudge's dependencies into .venv (this once)...", file=sys.stderr)
     try:
         with open(f"{venv}.lock", "w") as lock:
             if sys.platform != "win32":
@@ -101,22 +102,40 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
             (venv / INSTALLED).unlink(missing_ok=True)
             if not inside:
                 broken = (venv / INSTALLING).exists() or not os.path.exists(python_of(venv))
-                make = [sys.executable, "-m", "venv", str(venv)]
+                make = [sys.executable, "-m", "venv", "--without-pip", str(venv)]
                 if broken:
                     make.append("--clear")
                 run("Install Python's venv module (Debian: python3-venv), then run again.", *make)
             (venv / INSTALLING).touch()
-            if not any(venv.glob("[Ll]ib/**/site-packages/pip")):  # As uv makes it.
+            if not any(venv.glob("[Ll]ib/**/site-packages/pip")) and not unpack_pip(venv):
                 advice = f"Install these into {venv}: {' '.join(needs)}"
                 run(advice, python_of(venv), "-m", "ensurepip")
-            pip = [python_of(venv), "-m", "pip", "install", "--quiet", "--no-user", *needs]
+            pip = [python_of(venv), "-m", "pip", "install", *PIP_FLAGS, *needs]
             run("Check your network and pip's settings, then run the same command again.", *pip)
-            compileall.compile_dir(Path(__file__).parent, quiet=2)  # As pip does for the rest.
+            # A sandboxed worker cannot store bytecode, so what it may import is compiled now.
+            subprocess.run([python_of(venv), "-E", "-c", WARM_UP], capture_output=True)
             (venv / INSTALLING).unlink()
             (venv / INSTALLED).write_bytes(project.encode())
     except OSError as error:
         fail(f"set-up failed: {error}\nDelete {venv}, check that you may write there, run again.")
     importlib.invalidate_caches()
+
+
+def unpack_pip(venv: Path) -> bool:
+    """From the wheel that Python carries. That takes a tenth of the time that ensurepip does."""
+    import sysconfig
+    import zipfile
+
+    folders = [
+        sysconfig.get_config_var("WHEEL_PKG_DIR"),
+        Path(sysconfig.get_path("stdlib"), "ensurepip/_bundled"),
+    ]
+    wheels = [wheel for folder in filter(None, folders) for wheel in Path(folder).glob("pip-*.whl")]
+    targets = list(venv.glob("[Ll]ib/**/site-packages"))
+    if wheels and targets:
+        with zipfile.ZipFile(wheels[0]) as wheel:
+            wheel.extractall(targets[0])
+    return bool(wheels and targets)
 
 
 def become(command: list[str]) -> NoReturn:

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from helpers import MINEJUDGE, ROOT, SMALL_CASES, need_toolchain
@@ -128,3 +129,14 @@ def run(grade, write):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("linux") and sys.platform != "linux":
         pytest.skip("needs Linux")
+
+
+def pytest_unconfigure(config):
+    """The very last line says what this run did not try."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if not reporter or "PYTEST_XDIST_WORKER" in os.environ or not reporter.stats.get("passed"):
+        return
+    skipped = reporter.stats.get("skipped", [])
+    reasons = Counter(each.longrepr[2].removeprefix("Skipped: ") for each in skipped)
+    parts = [f"{count} ({reason})" for reason, count in reasons.most_common()]
+    reporter.write_line(f"Skipped: {', '.join(parts) or 'nothing'}.")

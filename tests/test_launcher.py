@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from helpers import MINEJUDGE, ROOT, SHIPPED
 
-from minejudge.files.workspace import shipped_cases
+from minejudge.files.workspace import shipped_cases, shipped_examples
 from minejudge.launcher import INSTALLED, INSTALLING
 
 
@@ -73,7 +73,7 @@ def test_the_wheel_ships_the_solutions_cases_and_templates(tmp_path):
     package = tmp_path / "site/minejudge"
     assert {path.name for path in package.glob("shipped/*/*")} == {
         *(f"{name}.py" for name in SHIPPED),
-        *(path.name for path in shipped_cases()),
+        *(path.name for path in shipped_cases() + shipped_examples()),
     }
     assert (package / "views/templates/page.html").exists()
     env = os.environ | {"PYTHONPATH": str(package.parent)}

@@ -1,6 +1,7 @@
 """`run` and `grade`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -61,8 +62,10 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     from minejudge.results.store import History
     from minejudge.timing.bench import time_the_accepted
     from minejudge.timing.compare import compare_with_history
+    from minejudge.timing.rematch import mark_as_timed_here, rematches
+    from minejudge.timing.standing import standing
     from minejudge.views.changes import show_changes
-    from minejudge.views.timings import show_first_times
+    from minejudge.views.timings import show_first_times, show_standing
 
     chosen, outcomes, exports = _grade(workspace, **flags)
     graded = new_report(outcomes, chosen.skipped)
@@ -72,12 +75,21 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
         results, benchmarks = time_the_accepted(chosen.solutions, outcomes, progress)
     report = new_report(results, chosen.skipped, benchmarks)
     history = History.of(workspace.reports)
-    exports.write(report)
     show_first_times(out, graded, report)
+    with progress_bar("Racing what changed") as progress:
+        races = tuple(rematches(workspace, history, chosen.solutions, report, progress))
+    report = replace(report, races=races)
+    exports.write(report)
     if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
+        mark_as_timed_here(report)
     comparison = compare_with_history(history, report, "this run")
     show_changes(out, comparison, history.unreadable, workspace.program)
+    accepted = [each for each in report.solutions if each.is_accepted]
+    if len(accepted) == 1 and output.STDOUT not in exports:
+        [solution] = [each for each in chosen.solutions if each.name == accepted[0].name]
+        found = standing(solution, accepted[0], list(report.benchmarks))
+        show_standing(out, accepted[0], found, workspace.program)
     insist_on_verdicts(outcomes)
     return 0 if report.all_accepted else 1
 

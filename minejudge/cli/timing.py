@@ -26,6 +26,7 @@ from minejudge.timing.compare import compare_with_history
 from minejudge.timing.named_reports import compare_reports, last_report, names_reports, report_path
 from minejudge.timing.past import Versions
 from minejudge.timing.race import is_right, race
+from minejudge.timing.rematch import mark_as_timed_here
 from minejudge.views.changes import show_comparison
 from minejudge.views.failures import show_failures
 from minejudge.views.progress import progress_bar
@@ -77,6 +78,7 @@ def bench(
     show_skipped(out, [(each.path, each.reason) for each in report.skipped])
     if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
+        mark_as_timed_here(report)
     insist_on_verdicts(results)
     return 0 if report.all_accepted else 1
 

@@ -26,6 +26,11 @@ def shipped_solutions() -> list[Path]:
     return [path for path in _shipped() if path.parent.name == "solutions"]
 
 
+def shipped_examples() -> list[Path]:
+    """The model solutions in other languages."""
+    return [path for path in _shipped() if path.parent.name == "examples"]
+
+
 def shipped_cases() -> list[Path]:
     return [path for path in _shipped() if path.parent.name == "cases"]
 

@@ -78,7 +78,7 @@ class Tally:
     def add(self, miss: Miss) -> None:
         self.misses.append(miss)
         if miss.outcome.verdict is Verdict.TLE:
-            self.time_outs += 1
+            self.time_outs += MOST_TIME_OUTS if miss.outcome.is_endless else 1
         if miss.outcome.stopped or miss.verdict in (Verdict.MLE, Verdict.OLE):
             self.crashes += 1
 
@@ -179,7 +179,8 @@ class Examiner:
 
 
 def _may_be_the_machines(miss: Miss) -> bool:
-    return miss.verdict is Verdict.TLE or miss.outcome.fault is Fault.KILLED
+    is_slow = miss.verdict is Verdict.TLE and not miss.outcome.is_endless
+    return is_slow or miss.outcome.fault is Fault.KILLED
 
 
 def _mark(

@@ -119,15 +119,15 @@ class Source:
             for path, text in self.helpers.items()
         }
 
-    def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:
-        def build() -> Program:
-            if self.problem:
-                raise cannot_load(self.problem)
-            return self._readings.first_that_builds(
-                lambda code: self.language.build(code, purpose, limits)
-            )
+    def build(self, limits: Limits, purpose: Purpose) -> Program:
+        if self.problem:
+            raise cannot_load(self.problem)
+        return self._readings.first_that_builds(
+            lambda code: self.language.build(code, purpose, limits)
+        )
 
-        return Runner(build, limits)
+    def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:
+        return Runner(lambda: self.build(limits, purpose), limits)
 
     def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
         """A result that says which file it is about, and no more yet."""

@@ -5,9 +5,17 @@ from enum import StrEnum
 from typing import Literal
 
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import WhyUntimed
 
 Change = Literal["faster", "slower", "same", "added", "removed"]
+
+
+class WhyUntimed(StrEnum):
+    TIME = "out of time"
+    MEMORY = "out of memory"
+    STACK = "out of stack"
+    OUTPUT = "out of output"
+    SKIPPED = "skipped"  # It ran out on a smaller board of the family.
+    BUDGET = "over budget"  # No fault of the solution's.
 
 
 class Doubt(StrEnum):
@@ -33,6 +41,9 @@ class Row:
     conclusive: bool = False
     doubt: Doubt | None = None
     unfinished: WhyUntimed | None = None  # Set where only the old one finishes the board.
+    old_seconds: float | None = None  # The median times, as they were measured.
+    new_seconds: float | None = None
+    is_corrected: bool = False  # For the machine's speed, so `ratio` is not their quotient.
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,7 @@ class Summary:
     unfinished: int = 0  # Boards that it no longer finishes.
     no_longer_accepted: bool = False
     baseline: str = ""  # The report that its old times come from.
+    is_race: bool = False  # Whether its rows come from a race.
 
     @property
     def is_worse(self) -> bool:
@@ -64,6 +76,7 @@ class Comparison:
     rows: tuple[Row, ...]
     solutions: tuple[Summary, ...]
     warnings: tuple[str, ...] = ()
+    old_code: str = ""  # Of a race: a hash of the old one's `sources`.
 
     @property
     def settles_anything(self) -> bool:

@@ -4,11 +4,11 @@ Fields may be added, with a default. None may be renamed or removed: saved repor
 """
 
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from typing import Any, Literal
 
 from minejudge.kata.board import Cell, Grid
 from minejudge.kata.verdict import Verdict
+from minejudge.results.comparison import Comparison, WhyUntimed
 
 FORMAT = 1
 # Raised whenever a change in how times are taken makes them unlike those of earlier reports.
@@ -60,15 +60,6 @@ class Trace:
     order: tuple[tuple[int, int, str], ...]
     reads_per_cell: float
     writes_per_cell: float
-
-
-class WhyUntimed(StrEnum):
-    TIME = "out of time"
-    MEMORY = "out of memory"
-    STACK = "out of stack"
-    OUTPUT = "out of output"
-    SKIPPED = "skipped"  # It ran out on a smaller board of the family.
-    BUDGET = "over budget"  # No fault of the solution's.
 
 
 @dataclass(frozen=True)
@@ -231,6 +222,7 @@ class Report:
     benchmarks: tuple[Benchmark, ...]
     skipped: tuple[SkippedFile, ...] = ()
     students: tuple[StudentMark, ...] = ()  # From `mark`, whose `solutions` bear their names.
+    races: tuple[Comparison, ...] = ()  # Of each solution that changed, against its last version.
     timing_method: int = 1
     missing_guards: tuple[str, ...] = ()
     version: str = ""  # These two are pytest-benchmark's, and filled in where there are times.

@@ -58,6 +58,10 @@ def load(path: Path) -> Report:
         for number, benchmark in enumerate(report.benchmarks):
             if problem := _problem(benchmark, names):
                 raise InputError(f"corrupt report: {problem} - at `$.benchmarks[{number}]`")
+        for row in (row for race in report.races for row in race.rows):
+            figures = (row.ratio, row.low, row.high, row.detectable)
+            if row.ratio is not None and not all(each and 1e-12 < each < 1e12 for each in figures):
+                raise InputError("corrupt report: ratios must be positive - at `$.races`")
     return report
 
 

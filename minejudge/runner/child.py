@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+from collections.abc import Callable
 from time import monotonic
 
 from minejudge.kata.errors import NoVerdictError, blaming, our_own_trouble
@@ -55,8 +56,11 @@ class Child:
         self._next_check = 0.0
         self._peak = 0
 
-    def receive(self, deadline: float) -> list[bytes]:
-        """One line or more, by this time on the stopwatch; or else StoppedError."""
+    def receive(self, deadline: float, extension: Callable[[], float] | None = None) -> list[bytes]:
+        """One line or more, by this time on the stopwatch; or else StoppedError.
+
+        Once the time is up, `extension` is asked for how many seconds more to wait.
+        """
         crowded_out = self._crowded_out
         while True:
             lines = self.pipes.receive()
@@ -72,8 +76,13 @@ class Child:
                 return lines
             if self._crowded_out - crowded_out > MOST_CROWDED_OUT_SECONDS:
                 raise NoVerdictError("this machine is too busy to run it; try again later")
-            if now > deadline and not self.pipes.has_more():
+            if now > deadline and extension:
+                deadline, extension = deadline + extension(), None
+            elif now > deadline and not self.pipes.has_more():
                 raise self.stop(self._breach or self._over(Verdict.TLE))
+
+    def now(self) -> float:
+        return self._stopwatch.read()
 
     def _read_greeting(self, line: bytes) -> None:
         """The keeper's line comes before any of the program's, so it can be believed."""

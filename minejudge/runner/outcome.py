@@ -49,7 +49,8 @@ class Steps(NamedTuple):
     is_followed: bool = False  # Whether the writes to that board could be seen at all.
     never_ran: tuple[int, ...] = ()
     returned: tuple[int, bool] | None = None  # Where None came from, and whether by a `return`.
-    looping: tuple[int, int] | None = None  # The line and the rounds of a loop that was cut short.
+    looping: tuple[int, int] | None = None  # The line and the rounds of a loop that was cut short,
+    is_stuck: bool = False  # and whether that loop cannot be a cost that is paid only once.
 
 
 class LineTimes(NamedTuple):
@@ -77,6 +78,7 @@ class Outcome(NamedTuple):
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
     mistake: Mistake | None = None  # One that the error gives away.
     finding: Finding | None = None
+    is_endless: bool = False  # It timed out in a loop that is known to be stuck.
     stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
 
     def found(self, kind: type[F]) -> F | None:

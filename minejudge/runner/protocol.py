@@ -209,6 +209,7 @@ def _steps(said: _Details) -> Steps:
         never_ran=said.numbers(b"never-ran"),
         returned=(returned[0], bool(returned[-1])) if returned else None,
         looping=(looping[0], looping[-1]) if looping else None,
+        is_stuck=bool(said.all(b"stuck")),
     )
 
 
@@ -220,7 +221,7 @@ def _line_times(said: _Details) -> LineTimes:
 _FINDINGS: dict[str, Callable[[_Details], Finding | None]] = {  # By the request's first word.
     "calibrate": _clocks,
     "time": _clocks,
-    "memory": lambda said: Weight(said.number(b"added")),
+    "memory": lambda said: next((Weight(whole(each)) for each in said.all(b"added")), None),
     "trace": _usage,
     "story": _steps,
     "profile": _line_times,

@@ -1,7 +1,7 @@
 """Cuts the lines that a worker sends into its replies to a list of requests."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from minejudge.runner import protocol
 from minejudge.runner.child import Child
@@ -27,11 +27,14 @@ class Replies:
         """The request that the next reply answers."""
         return self._requests[-self.owed]
 
-    def next(self, deadline: float) -> list[bytes] | Reply:
+    def next(
+        self, deadline: float, extension: Callable[[], float] | None = None
+    ) -> list[bytes] | Reply:
         """A run of plain replies, or one with more to it. Raises ProtocolError or StoppedError."""
         self._child.pipes.is_streaming = self.owed > MANY
-        self._wait_for_a_line(deadline)
-        reply = self._plain_run() or self._whole_reply(deadline)
+        if self._at == len(self._lines):
+            self._lines, self._at = self._child.receive(deadline, extension), 0
+        reply = self._plain_run() or self._whole_reply(max(deadline, self._child.now() + 1))
         self.owed -= 1 if isinstance(reply, Reply) else len(reply)
         return reply
 

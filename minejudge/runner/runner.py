@@ -5,6 +5,7 @@ from contextlib import closing
 from copy import copy
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple, Self
 
 from minejudge.kata.board import Position
@@ -13,13 +14,14 @@ from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child
 from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
-from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
+from minejudge.runner.outcome import Fault, Loaded, Outcome, Steps, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.replies import Replies
 from minejudge.runner.system import system
 
 MOST_FATAL_LINES = 5
+LOOK_SECONDS = 0.6  # For following a slow call, to see whether it is stuck.
 SLACK_SECONDS = 0.1  # The worker's own clock decides. The judge's also allows for moving boards,
 SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
 
@@ -53,6 +55,7 @@ class Runner:
         self.one_off_seconds = 0.0  # What the calls in `_one_offs` took.
         self._skipped_lines: dict[int, str] = {}  # Top-level code that later workers leave out.
         self._seed = 0  # For the random numbers of its workers.
+        self._stuck: set[bytes] = set()  # The requests on which it is known to loop for ever.
         self._has_timed_out = False  # From then on, nothing is taken for a one-off.
         self._build = build
         self._program: Program | None = None
@@ -225,12 +228,14 @@ class Runner:
                 asked, began = replies.due, self.stopwatch.read()
                 crowded_out = self.stopwatch.crowded_out
                 try:
-                    reply = replies.next(began + self._patience(asked, pace) + slack)
+                    deadline = began + self.limits.seconds + slack
+                    reply = replies.next(deadline, partial(self._extension, asked, pace))
                 except ProtocolError:
                     raise child.stop(GARBLED) from None
                 except StoppedError as stop:
                     if self.stopwatch.read() - began > self.limits.seconds + slack:
-                        raise StoppedError(self._time_out(stop.outcome, pace)) from None
+                        late = self._time_out(stop.outcome, pace)
+                        raise StoppedError(late._replace(is_endless=asked in self._stuck)) from None
                     raise
                 if not isinstance(reply, Reply):
                     yield reply
@@ -255,10 +260,17 @@ class Runner:
             if replies.owed and self._child is child:
                 self.close()
 
-    def _patience(self, request: bytes, pace: Pace) -> float:
-        if self._may_be_one_off(request, self.limits.seconds, pace):
-            return self.limits.one_off_seconds - self.one_off_seconds
-        return self.limits.seconds
+    def _extension(self, request: bytes, pace: Pace) -> float:
+        """For a call past its limit. Meanwhile a second worker looks at what it is doing."""
+        if not self._may_be_one_off(request, self.limits.seconds, pace):
+            return 0
+        if self._program and self._program.tells_stories:
+            with self.another(seconds=LOOK_SECONDS) as other:
+                steps = other.call(protocol.position_in(request), Mode.STORY).found(Steps)
+            if steps and steps.is_stuck:
+                self._stuck.add(request)
+                return 0
+        return self.limits.one_off_seconds - self.one_off_seconds - self.limits.seconds
 
     def _may_be_one_off(self, request: bytes, seconds: float, pace: Pace) -> bool:
         is_patient = pace is Pace.PATIENT and not self._has_timed_out

@@ -7,9 +7,10 @@ processes: one process's luck with memory layout and cores is noise that rounds 
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
+from statistics import geometric_mean
 from time import monotonic
 
 from minejudge.kata.errors import NoVerdictError
@@ -19,14 +20,16 @@ from minejudge.results.model import Benchmark, SolutionResult
 from minejudge.runner.outcome import CancelledError
 from minejudge.timing.measurements import Measurements, Series
 from minejudge.timing.plans import Plan, for_the_bare_command
-from minejudge.timing.rounds import RoundError, Timer
+from minejudge.timing.rounds import RoundError, Timer, side_by_side
 from minejudge.timing.timed_board import TimedBoard
 from minejudge.timing.trace import with_trace
 
 GROUP = 8  # Solutions alive at once; a whole class would not fit in memory.
 START_SECONDS = 0.06  # What starting a worker is expected to add to a pass.
+QUICK_SECONDS = 0.04  # Of a round that costs less than starting a worker does.
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
-SPENT_ON_THE_FIRST = 3  # Rounds' worth: the warm-up, the first round and the weighing.
+SPENT_ON_THE_FIRST = 2  # Rounds' worth: the weighing, and the first round.
+CLEAR_GAP = 1.4  # Two solutions that are this far apart keep their order.
 
 Entrant = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
 
@@ -82,18 +85,28 @@ class _Run:
         result = graded or replace(source.result(), graded=False)
         return Measurements(Timer(source, runner), replace(result, sources=source.snapshot()))
 
+    def _due_in(self, number: int) -> list[Measurements]:
+        due = [each for each in self.measured if _takes_part(each, number)]
+        if not self.plan.only_ranks or number < 2:
+            return due
+        close = [
+            each
+            for each in due
+            if any(_are_close(each, other) for other in due if other is not each)
+        ]
+        left, taken = self.deadline - monotonic(), []
+        for each in sorted(close or due, key=lambda each: each.cost_of_a_pass(self.plan.passes)):
+            left -= START_SECONDS + each.cost_of_a_pass(self.plan.passes)
+            taken += [each] if left > 0 else []
+        return taken
+
     def visits(self, number: int) -> Iterator[tuple[list[Measurements], TimedBoard]]:
         """One pass: each group of solutions visits each board, and then its processes end."""
-        due = [each for each in self.measured if _takes_part(each, number)]
+        due = self._due_in(number)
         groups = [due[start : start + GROUP] for start in range(0, len(due), GROUP)]
         done, steps = 0, len(groups) * len(self.keys)
         for group in groups:
-            with ThreadPoolExecutor(2) as pool:
-                try:
-                    list(pool.map(Measurements.start, group))
-                except KeyboardInterrupt:
-                    self.cancel.set()
-                    raise
+            side_by_side(Measurements.start, group, self.plan.limits)
             for key in self.keys:
                 self.progress(number + done / steps, self.plan.passes + 1)
                 done += 1
@@ -109,6 +122,7 @@ class _Run:
 
     def first_pass(self) -> None:
         for group, board in self.visits(0):
+            side_by_side(partial(Measurements.weigh, board=board), group, self.plan.limits)
             for each in group:
                 if each.may_run(board):
                     self._first_round(each, board)
@@ -121,7 +135,7 @@ class _Run:
             measured.drop(error)
             return
         # A busy machine must not mean fewer rounds, unless the clock on the wall is what counts.
-        by_the_wall = max(first.cost, (monotonic() - start) / (SPENT_ON_THE_FIRST - 1))
+        by_the_wall = max(first.cost, monotonic() - start)
         cost = by_the_wall if self.plan.is_capped else first.cost
         measured.series[board.key] = Series(board, [first], cost)
 
@@ -129,6 +143,10 @@ class _Run:
         """The cheapest first: each takes what it needs of an equal share, and leaves the rest."""
         plan = self.plan
         everyone = [series for each in self.measured for series in each.series.values()]
+        if plan.only_ranks:  # Each pass then takes those that are still worth it.
+            for series in everyone:
+                series.further = plan.passes * (plan.rounds if series.cost < QUICK_SECONDS else 1)
+            return
         everyone.sort(key=lambda series: series.cost)
         one_round_each = sum(series.cost for series in everyone)
         if plan.is_capped:
@@ -152,6 +170,12 @@ class _Run:
                         _further_round(each, series)
 
 
+def _are_close(one: Measurements, other: Measurements) -> bool:
+    boards = one.series.keys() & other.series.keys()
+    ratios = [one.series[key].typical / other.series[key].typical for key in boards]
+    return bool(ratios) and 1 / CLEAR_GAP < geometric_mean(ratios) < CLEAR_GAP
+
+
 def _takes_part(measured: Measurements, number: int) -> bool:
     if number == 0:
         return measured.result.is_accepted
@@ -160,8 +184,6 @@ def _takes_part(measured: Measurements, number: int) -> bool:
 
 def _further_round(measured: Measurements, series: Series) -> None:
     try:
-        if series.memory is None:  # Here, because a new process holds no freed memory to reuse.
-            series.memory = measured.timer.memory_added(series.board)
         series.rounds.append(measured.timer.round(series.board))
     except (RoundError, NoVerdictError) as error:
         measured.drop(error)

@@ -7,10 +7,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from minejudge.files.workspace import shown
-from minejudge.results.comparison import Comparison, Doubt, Row, Summary
-from minejudge.results.model import Benchmark, Report, SolutionResult, WhyUntimed
+from minejudge.results.comparison import Comparison, Doubt, Row, Summary, WhyUntimed
+from minejudge.results.model import Benchmark, Report, SolutionResult
 from minejudge.results.store import History
-from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
+from minejudge.timing.decision import Estimate, code_hash, decide, left_out_warnings, summarise
 from minejudge.timing.intervals import shift_between
 
 SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to believe it.
@@ -81,15 +81,28 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
     warnings: list[str] = []
     for name in {**news, **olds}:
         old, new = baselines.get(name, olds[name]), news[name]
-        own = _rows(name, old, new)
+        own, race = _rows(name, old, new), _race_between(old, new)
+        if race:  # It is the surer measure.
+            own = [*race.rows, *(row for row in own if row.unfinished)]
         rows += own
-        summaries.append(_summary(name, own, old, olds[name], new))
+        summaries.append(replace(_summary(name, own, old, olds[name], new), is_race=bool(race)))
         warnings += _warnings(name, old, new)
     boards = list(dict.fromkeys(each.board for each in news.report.benchmarks))
     places = {board: place for place, board in enumerate(boards)}
     rows.sort(key=lambda row: places.get((row.family, row.size), len(boards)))
     warnings = list(dict.fromkeys(warnings))
     return Comparison(olds.name, news.name, tuple(rows), tuple(summaries), tuple(warnings))
+
+
+def _race_between(old: Side, new: Side) -> Comparison | None:
+    """One that the new report holds of just these two versions."""
+    if not (old.result and new.result):
+        return None
+    wanted = new.result.name, code_hash(old.result)
+    return next(
+        (each for each in new.report.races if (each.new, each.old_code) == wanted and each.rows),
+        None,
+    )
 
 
 def _summary(name: str, rows: list[Row], baseline: Side, previous: Side, new: Side) -> Summary:
@@ -141,7 +154,8 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
         doubt = Doubt.BUSY
     if is_other_method:
         doubt = Doubt.METHOD
-    return decide(new.params, Estimate(exp(shift), exp(low), exp(high)), SMALLEST_CHANGE, doubt)
+    estimate = Estimate(exp(shift), exp(low), exp(high), old.stats.median, new.stats.median, True)
+    return decide(new.params, estimate, SMALLEST_CHANGE, doubt)
 
 
 def _cost_of_cold_caches(benchmark: Benchmark) -> float:

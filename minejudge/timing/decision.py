@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from minejudge.files import cache
 from minejudge.results.comparison import Change, Doubt, Row, Summary
 from minejudge.results.model import Params, SolutionResult
 
@@ -16,11 +17,14 @@ class Estimate(NamedTuple):
     ratio: float
     low: float
     high: float
+    old_seconds: float
+    new_seconds: float
+    is_corrected: bool = False
 
 
 def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | None = None) -> Row:
     """A change must be beyond doubt, and at least `smallest`."""
-    ratio, low, high = estimate
+    ratio, low, high, *_ = estimate
     detectable = max(smallest, ratio / low)
     change: Change = "same"
     if doubt not in (Doubt.METHOD, Doubt.BUSY):
@@ -37,9 +41,7 @@ def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | N
         family=params.family,
         size=params.size,
         change=change,
-        ratio=ratio,
-        low=low,
-        high=high,
+        **estimate._asdict(),
         detectable=detectable,
         conclusive=doubt is None,
         doubt=doubt,
@@ -60,7 +62,7 @@ def summarise(
         faster=changes.count("faster"),
         slower=changes.count("slower"),
         same=changes.count("same"),
-        source_changed=_source_changed(*both) if both else None,
+        source_changed=source_changed(*both) if both else None,
         old_verdict=old.verdict if old else None,
         new_verdict=new.verdict if new else None,
         verdict_changed=bool(both and _verdict_changed(*both)),
@@ -71,7 +73,7 @@ def summarise(
     )
 
 
-def _source_changed(old: SolutionResult, new: SolutionResult) -> bool:
+def source_changed(old: SolutionResult, new: SolutionResult) -> bool:
     if old.source_hash != new.source_hash:
         return True
     helpers_before, helpers_now = list(old.sources.items())[1:], list(new.sources.items())[1:]
@@ -82,6 +84,10 @@ def _verdict_changed(old: SolutionResult, new: SolutionResult) -> bool:
     """An AC from timing alone is no news beside a failure in grading, which it never faced."""
     untested = any(not each.graded and each.is_accepted for each in (old, new))
     return old.verdict is not new.verdict and (old.graded == new.graded or not untested)
+
+
+def code_hash(result: SolutionResult) -> str:
+    return cache.key(*result.sources.values())
 
 
 def left_out_warnings(result: SolutionResult, name: str) -> list[str]:

@@ -11,9 +11,10 @@ FITTED_SIZES = 3  # The largest ones: on small boards, fixed costs hide the grow
 NOISE = 0.15  # How far off any one time is taken to be, at the least.
 MOST_DOUBT = 0.35  # With more doubt about the exponent than this, no word for it is safe.
 PROJECTED_SIZE = 1000
+MOST_LINEAR = 1.35
 WORDS = (  # Each up to its exponent.
     (0.7, "less than linear at these sizes"),
-    (1.35, "linear"),
+    (MOST_LINEAR, "linear"),
     (1.65, "worse than linear"),
     (2.4, "quadratic"),
     (float("inf"), "worse than quadratic"),
@@ -42,7 +43,7 @@ def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
     if exponent < 0.3 and largest.extra_info.revealed < 2 * smallest.extra_info.revealed:
         return "flat, like the opening"
     word = next(word for most, word in WORDS if exponent < most)
-    if exponent < 1.35:
+    if exponent < MOST_LINEAR:
         return word
     if word == "quadratic":  # Far out, the noise in the exponent would swamp the projection.
         exponent = 2

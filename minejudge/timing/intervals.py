@@ -1,12 +1,15 @@
-"""The intervals that timing needs. All go by rank, so a few wild rounds do not sway them."""
+"""The intervals that timing needs."""
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
 from math import comb, sqrt
-from statistics import median
+from statistics import fmean, median, stdev
 
 # Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
 STANDARD_ERRORS = 2.15
+# Student's t by the number of values. The looks at 4 and at 12 each take a quarter of the risk,
+# those at 3, 5 and 6 a tenth, and the others a twenty-fifth.
+LOOKS = {3: 31.6, 4: 9.47, 5: 8.62, 6: 6.87, 7: 7.08}
+LOOKS |= {8: 6.32, 9: 5.82, 10: 5.47, 11: 5.21, 12: 3.9}
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float]:
@@ -18,12 +21,15 @@ def median_interval(values: Sequence[float]) -> tuple[float, float]:
     return ordered[cut], ordered[-1 - cut]
 
 
-def centre_interval(values: Sequence[float]) -> tuple[float, float, float]:
-    """The median of the means of all pairs (Hodges-Lehmann), and its Wilcoxon bounds."""
-    means = sorted((one + other) / 2 for one, other in combinations_with_replacement(values, 2))
-    error = sqrt(len(means) * (2 * len(values) + 1) / 12)
-    cut = max(0, int(len(means) / 2 - 2 * error))
-    return median(means), means[cut], means[-1 - cut]
+def interval_so_far(values: Sequence[float]) -> tuple[float, float, float]:
+    """The mean, and bounds that may be looked at after every new value.
+
+    Each look takes a share of one chance in a hundred. So the chance that any of them excludes
+    the true mean is at most 1%, whenever the looking stops.
+    """
+    mean = fmean(values)
+    margin = LOOKS[len(values)] * stdev(values) / sqrt(len(values))
+    return mean, mean - margin, mean + margin
 
 
 def shift_between(before: Sequence[float], after: Sequence[float]) -> tuple[float, float, float]:

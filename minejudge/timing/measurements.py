@@ -1,10 +1,12 @@
 """One solution's measurements in a benchmark, and the results that are made of them."""
 
 from dataclasses import dataclass, field, fields, replace
+from statistics import median
 
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Ungraded
+from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import (
     Benchmark,
     ExtraInfo,
@@ -13,7 +15,6 @@ from minejudge.results.model import (
     SolutionResult,
     Stats,
     Untimed,
-    WhyUntimed,
 )
 from minejudge.timing.growth import fit_growth
 from minejudge.timing.intervals import median_interval
@@ -32,7 +33,10 @@ class Series:
     rounds: list[Round]
     cost: float  # Seconds that a round is expected to take.
     further: int = 0  # Rounds that it gets after the first.
-    memory: int | None = None
+
+    @property
+    def typical(self) -> float:
+        return median(each.seconds for each in self.rounds)
 
 
 @dataclass
@@ -41,6 +45,7 @@ class Measurements:
     result: SolutionResult
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
     ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)  # Size, by family.
+    memory: dict[tuple[str, int], int | None] = field(default_factory=dict)
     trouble: NoVerdictError | None = None
 
     def start(self) -> None:
@@ -48,6 +53,16 @@ class Measurements:
             self.timer.start()
         except NoVerdictError as error:
             self.drop(error)
+
+    def weigh(self, board: TimedBoard) -> None:
+        try:
+            if self.may_run(board):
+                self.memory[board.key] = self.timer.memory_added(board)
+        except (RoundError, NoVerdictError) as error:
+            self.drop(error)
+
+    def cost_of_a_pass(self, passes: int) -> float:
+        return sum(each.cost * each.further / passes for each in self.series.values())
 
     def may_run(self, board: TimedBoard) -> bool:
         if board.family in self.ran_out and self.ran_out[board.family][0] <= board.size:
@@ -76,7 +91,9 @@ class Measurements:
         result = replace(self.result.noting(*loaded.notes, *left_out), left_out=left_out)
         if not result.is_accepted:
             return result, []
-        benchmarks = [_benchmark(result.name, series) for series in self.series.values()]
+        benchmarks = [
+            _benchmark(result.name, each, self.memory[key]) for key, each in self.series.items()
+        ]
         untimed = [
             Untimed(family, size, self._why_untimed(family, size))
             for family, size in boards
@@ -113,7 +130,7 @@ def failed(result: SolutionResult, error: RoundError) -> SolutionResult:
     return replace(result, message=str(error), failure=kept)
 
 
-def _benchmark(name: str, series: Series) -> Benchmark:
+def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
     from pytest_benchmark.stats import Stats as Summary
 
     board, rounds = series.board, series.rounds
@@ -139,7 +156,7 @@ def _benchmark(name: str, series: Series) -> Benchmark:
             median_high=high,
             calibration=tuple(each.calibration for each in rounds),
             process=tuple(each.process for each in rounds),
-            memory_bytes=series.memory,
+            memory_bytes=memory,
             busy=2 * sum(each.busy for each in rounds) > len(rounds),
             disturbed=3 * sum(each.disturbed for each in rounds) > len(rounds),
         ),

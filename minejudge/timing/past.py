@@ -19,6 +19,10 @@ from minejudge.results.model import Report, SolutionResult
 from minejudge.results.store import History
 
 MOST_FOLDERS_UP = 4
+SHALLOW = (
+    "This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give the checkout "
+    "`fetch-depth: 0`"
+)
 _REPORT_NUMBER = re.compile(r"[0-9]{1,6}")  # A longer one is a git hash.
 
 Texts = dict[str, str]  # A solution's file and then its helpers, by their paths from its folder.
@@ -47,16 +51,19 @@ class Versions:
         return self._at(name, version) if version else lookup.find_one(self._workspace, text)
 
     def _at(self, name: str, version: str) -> Solution:
-        if not _REPORT_NUMBER.fullmatch(version):
+        is_numbered = _REPORT_NUMBER.fullmatch(version)
+        if not is_numbered and not version.lower().endswith(".json"):
             now = lookup.find_one(self._workspace, name)
-            return self._written_out(now, version, _from_git(Source(now), version))
-        path = store.numbered(self._workspace.reports, int(version))
+            return self.written_out(now, version, _from_git(Source(now), version))
+        path = (
+            store.numbered(self._workspace.reports, int(version)) if is_numbered else Path(version)
+        )
         report = store.load(path)
         try:
             now = lookup.find_one(self._workspace, name)
         except InputError:  # The file may be gone, or the name known only to the report.
             now = Solution(name, self._scratch / "gone" / name)
-        saved = _saved(report, now)
+        saved = saved_in(report, now)
         if saved is None:
             raise InputError(f"{shown(path)}: has no solution called {name}")
         if not saved.sources:
@@ -64,18 +71,18 @@ class Versions:
                 f"{shown(path)}: does not hold the source of {name}; "
                 f"give a git revision instead, such as {name}@HEAD"
             )
-        return self._written_out(now, version, saved.sources)
+        return self.written_out(now, version, saved.sources)
 
     def _last_different(self, now: Solution) -> Solution:
         source = Source(now)
         current = list(source.snapshot().values())
         for path, report in History.of(self._workspace.reports):
-            saved = _saved(report, now)
+            saved = saved_in(report, now)
             is_usable = saved is not None and saved.is_accepted and bool(saved.sources)
             if saved and is_usable and list(saved.sources.values()) != current:
-                return self._written_out(now, str(int(path.stem)), saved.sources)
+                return self.written_out(now, str(int(path.stem)), saved.sources)
         with suppress(InputError):
-            committed = self._written_out(now, "HEAD", _from_git(source, "HEAD"))
+            committed = self.written_out(now, "HEAD", _from_git(source, "HEAD"))
             if list(Source(committed).snapshot().values()) != current:
                 return committed
         program = self._workspace.program
@@ -84,7 +91,7 @@ class Versions:
             f"Run `{program} {now.name}` to save this one, change the file, and compare again"
         )
 
-    def _written_out(self, now: Solution, version: str, texts: Texts) -> Solution:
+    def written_out(self, now: Solution, version: str, texts: Texts) -> Solution:
         top = self._scratch / str(len(os.listdir(self._scratch)))
         folder = top.joinpath(
             *now.path.parent.parts[1:][-MOST_FOLDERS_UP:]
@@ -112,7 +119,7 @@ def split_version(text: str) -> tuple[str, str | None]:
     return text[:at], text[at + 1 :]
 
 
-def _saved(report: Report, now: Solution) -> SolutionResult | None:
+def saved_in(report: Report, now: Solution) -> SolutionResult | None:
     """By its path, as a name depends on its company; or by name, as a workspace may have moved."""
     for result in report.solutions:
         if result.path == str(now.path) and (result.name.partition("::")[2] or None) == now.pick:
@@ -137,12 +144,18 @@ def _from_git(source: Source, revision: str) -> Texts:
 
 
 def _git_show(folder: Path, revision: str, name: str) -> str:
-    command = ["git", "-C", str(folder), "show", "--end-of-options", f"{revision}:./{name}"]
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+        done = _git(folder, "show", "--end-of-options", f"{revision}:./{name}")
     except (OSError, subprocess.TimeoutExpired) as error:
         raise InputError(f"{name}@{revision}: git cannot be run: {error}") from None
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InputError(f"{name}@{revision}: git has no such version ({said})")
+        is_shallow = _git(folder, "rev-parse", "--is-shallow-repository").stdout.startswith(b"true")
+        hint = f". {SHALLOW}" if is_shallow else ""
+        raise InputError(f"{name}@{revision}: git has no such version ({said}){hint}")
     return decode(done.stdout)
+
+
+def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    command = ["git", "-C", str(folder), *arguments]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)

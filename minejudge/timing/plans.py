@@ -8,6 +8,7 @@ from minejudge.runner.limits import Limits
 
 MEMORY_MB = 4096
 FEW_FAMILIES = ("empty", "sparse", "serpentine")
+STANDING_FAMILY = "sparse"
 BARE_SIZE = 200
 BENCH_SIZES = (25, 50, 100, 200)
 QUICK_SIZES = (25, 50, 100)
@@ -23,6 +24,7 @@ class Plan:
     rounds: int  # with this many rounds in each.
     seconds: float  # Slow boards get fewer rounds, to finish in about this time on a quiet machine.
     is_capped: bool = False  # Whether to stop dead at `seconds`, even with boards untimed.
+    only_ranks: bool = False  # After two rounds, time goes only where the order is still in doubt.
 
 
 def limits_for(size: int, seconds: float | None = None, memory_mb: int | None = None) -> Limits:
@@ -36,8 +38,9 @@ def for_the_bare_command(solutions: int) -> Plan:
         sizes=[BARE_SIZE],
         limits=limits_for(BARE_SIZE),
         passes=4,
-        rounds=3,
-        seconds=max(3.0, 2.0 * solutions),
+        rounds=2,
+        seconds=max(2.0, 0.8 * solutions),
+        only_ranks=True,
     )
 
 
@@ -60,3 +63,9 @@ def for_bench(
         seconds=budget or (20 if quick else 60),
         is_capped=budget is not None,
     )
+
+
+def for_a_standing() -> Plan:
+    """Small boards first, so that a slow solution still has some that it shares with the models."""
+    sizes = (25, 50, 100)
+    return Plan([STANDING_FAMILY], sizes, limits_for(sizes[-1]), 1, 1, seconds=1.6, is_capped=True)

@@ -1,9 +1,13 @@
-"""Two solutions, raced now in alternating pairs: whatever the machine does, it does to both."""
+"""Two solutions, raced now in alternating pairs: whatever the machine does, it does to both.
 
+Each board is raced only until its answer is known.
+"""
+
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from math import exp, log
-from statistics import median
+from statistics import fmean, median
 from time import monotonic
 
 from minejudge.kata.verdict import Verdict
@@ -11,17 +15,16 @@ from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source
 from minejudge.results.comparison import Comparison, Doubt, Row
 from minejudge.results.model import Params, SolutionResult
-from minejudge.timing.decision import Estimate, decide, left_out_warnings, summarise
-from minejudge.timing.intervals import centre_interval
+from minejudge.timing.decision import Estimate, code_hash, decide, left_out_warnings, summarise
+from minejudge.timing.intervals import LOOKS, interval_so_far
 from minejudge.timing.plans import FEW_FAMILIES, RACE_SIZES, limits_for
-from minejudge.timing.rounds import RoundError, Timer
+from minejudge.timing.rounds import RoundError, Timer, side_by_side
 from minejudge.timing.timed_board import TimedBoard
 
-PROCESSES = 12
-PAIRS = 4  # On each board, in each pair of processes.
+PAIRS = 3  # On each board, in each pair of processes.
 SECONDS = 60.0  # Past this, no further pair of processes is started.
 SMALLEST_CHANGE = 1.04
-FEWEST_PROCESSES = 6  # With fewer, the interval is widened by a quarter.
+BLIND_DOUBT = 1.5  # How far off a ratio may be, with too few processes to know its spread.
 
 
 @dataclass
@@ -31,7 +34,27 @@ class _Lane:
     board: TimedBoard
     # One process's luck stays with it, so each pair of processes gives a single figure.
     log_ratios: list[float] = field(default_factory=list)
+    times: dict[Timer, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: dict[Timer, RoundError] = field(default_factory=dict)
+
+    @property
+    def bounds(self) -> tuple[float, ...]:
+        """The ratio, then the least and the most that it may be."""
+        if len(self.log_ratios) in LOOKS:
+            return tuple(map(exp, interval_so_far(self.log_ratios)))
+        ratio = exp(fmean(self.log_ratios))
+        return ratio, ratio / BLIND_DOUBT, ratio * BLIND_DOUBT
+
+    @property
+    def is_open(self) -> bool:
+        """Until a change has shown, or none that would count is left to find."""
+        if self.errors or len(self.log_ratios) < min(LOOKS):
+            return not self.errors
+        ratio, low, high = self.bounds
+        has_shown = (low > 1 and ratio >= SMALLEST_CHANGE) or (
+            high < 1 and ratio <= 1 / SMALLEST_CHANGE
+        )
+        return not has_shown and ratio / low > SMALLEST_CHANGE
 
 
 def race(
@@ -52,15 +75,17 @@ def race(
     sources, limits = (Source(old), Source(new)), limits_for(sizes[-1])
     before, after = (Timer(each, each.runner(limits, Purpose.TIMING)) for each in sources)
     deadline = monotonic() + SECONDS
-    for process in range(PROCESSES if graded[-1].is_accepted else 0):
-        with before.runner, after.runner:
-            for number, lane in enumerate(lanes):
-                progress(process + number / len(lanes), PROCESSES)
-                if not lane.errors and not _anyone_failed(lanes):
-                    _run_pairs(before, after, lane)
-        if monotonic() > deadline:
+    lanes = lanes if graded[-1].is_accepted else []
+    for process in range(max(LOOKS)):
+        undecided = [lane for lane in lanes if lane.is_open]
+        if not undecided or _anyone_failed(lanes) or (process and monotonic() > deadline):
             break
-    return _comparison(before, after, lanes if graded[-1].is_accepted else [], graded)
+        with before.runner, after.runner:
+            side_by_side(Timer.start, [before, after], limits)
+            for number, lane in enumerate(undecided):
+                progress(process + number / len(undecided), max(LOOKS))
+                _run_pairs(before, after, lane)
+    return _comparison(before, after, lanes, graded)
 
 
 def is_right(comparison: Comparison) -> bool:
@@ -77,9 +102,10 @@ def _run_pairs(old: Timer, new: Timer, lane: _Lane) -> None:
     log_ratios = []
     for pair in range(PAIRS):
         seconds = {}
-        for timer in (old, new) if pair % 2 else (new, old):
+        for timer in (old, new) if (pair + len(lane.log_ratios)) % 2 else (new, old):
             try:
                 seconds[timer] = timer.round(lane.board).seconds
+                lane.times[timer].append(seconds[timer])
             except RoundError as error:
                 lane.errors[timer] = error
         if lane.errors:
@@ -109,9 +135,14 @@ def _comparison(
     ]
     for result in results.values():
         warnings += left_out_warnings(result, result.name)
-    summary = summarise(name, rows, results[old], results[new])
+    summary = replace(summarise(name, rows, results[old], results[new]), is_race=True)
     return Comparison(
-        old.source.name, name, tuple(rows), (summary,), tuple(dict.fromkeys(warnings))
+        old.source.name,
+        name,
+        tuple(rows),
+        (summary,),
+        tuple(dict.fromkeys(warnings)),
+        code_hash(results[old]),
     )
 
 
@@ -121,11 +152,10 @@ def _row(name: str, old: Timer, new: Timer, lane: _Lane) -> Row:
         return Row(name, *lane.board.key, change="removed", unfinished=unfinished)
     if old in lane.errors:
         return Row(name, *lane.board.key, change="added")
-    ratio, low, high = map(exp, centre_interval(lane.log_ratios))
-    doubt = None
-    if len(lane.log_ratios) < FEWEST_PROCESSES:
-        low, high, doubt = low / 1.25, high * 1.25, Doubt.FEW_ROUNDS
-    return decide(Params(name, *lane.board.key), Estimate(ratio, low, high), SMALLEST_CHANGE, doubt)
+    ratio, low, high = lane.bounds
+    estimate = Estimate(ratio, low, high, median(lane.times[old]), median(lane.times[new]))
+    doubt = None if len(lane.log_ratios) in LOOKS else Doubt.FEW_ROUNDS
+    return decide(Params(name, *lane.board.key), estimate, SMALLEST_CHANGE, doubt)
 
 
 def _result(timer: Timer, lanes: list[_Lane], graded: SolutionResult) -> SolutionResult:

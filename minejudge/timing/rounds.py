@@ -1,16 +1,19 @@
 """Timed rounds of one solution: calibrate, call on boards that it has not seen, calibrate again."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from statistics import harmonic_mean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from minejudge.kata.board import Position
 from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
-from minejudge.results.model import WhyUntimed
+from minejudge.results.comparison import WhyUntimed
 from minejudge.runner import protocol
+from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedError, Weight
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Pace, Runner
@@ -34,6 +37,8 @@ _RAN_OUT = {
 }
 
 SHORTEST = 1e-9
+
+T = TypeVar("T")
 
 
 class Round(NamedTuple):
@@ -69,6 +74,7 @@ class Timer:
         self._process = -1
         self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
         self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
+        self._warmed_by_weighing: set[tuple[str, int]] = set()
         self._warms_up = source.language.has_jit
         self._refusal: Outcome | None = None
 
@@ -89,6 +95,7 @@ class Timer:
     def round(self, board: TimedBoard) -> Round:
         self._ready_for(board)
         found = self._round(board)
+        self._usual.setdefault(board.key, found.seconds)
         while _is_warming_up(self._usual[board.key], found.seconds):
             self._usual[board.key] = found.seconds
             self._warms_up = True  # As a library's JIT does. So it must in every process.
@@ -97,7 +104,8 @@ class Timer:
 
     def _round(self, board: TimedBoard) -> Round:
         handling = SECONDS_PER_CELL * board.size**2
-        calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (self._usual[board.key] + handling))))
+        usual = self._usual.get(board.key, BURST_SECONDS)
+        calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (usual + handling))))
         is_busy = system.is_busy()
         # A call that counts gets no second try: on a board it has seen, a cache could answer.
         pace = Pace.HURRIED if calls > 1 else Pace.STRICT
@@ -117,19 +125,25 @@ class Timer:
         )
 
     def memory_added(self, board: TimedBoard) -> int | None:
+        """For a long call, this is also all the warming up that it needs."""
         if Mode.MEMORY not in self.source.language.modes:
             return None
-        self._ready_for(board)
+        self._start_for(board)
         [outcome] = self._ask(board, Mode.MEMORY, 1)
+        if outcome.seconds > BURST_SECONDS:
+            self._warmed_by_weighing.add(board.key)
         weight = outcome.found(Weight)
         return weight.added if weight else None
 
-    def _ready_for(self, board: TimedBoard) -> None:
+    def _start_for(self, board: TimedBoard) -> None:
         self.start()
         if self._refusal:
             raise RoundError(board, board.variant(0), self._refusal)
+
+    def _ready_for(self, board: TimedBoard) -> None:
+        self._start_for(board)
         is_cold = self._warms_up and not self._calls[board.key]
-        if is_cold or board.key not in self._usual:
+        if is_cold or board.key not in {*self._usual, *self._warmed_by_weighing}:
             seconds = self._warm_up(board)
             self._usual[board.key] = min(seconds, self._usual.get(board.key, seconds))
 
@@ -171,6 +185,16 @@ class Timer:
                 outcomes.append(outcome)
         self.runner.freeze(True)
         return outcomes
+
+
+def side_by_side(work: Callable[[T], object], items: Sequence[T], limits: Limits) -> None:
+    """For work that is not timed."""
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            list(pool.map(work, items))
+        except KeyboardInterrupt:
+            limits.cancel.set()
+            raise
 
 
 def _clocks(outcome: Outcome) -> Clocks:

@@ -18,6 +18,7 @@ class TimedBoard:
         self.position = FAMILIES[family](size)
         self.expected = reveal(self.position)
         self._endless = variants(self.position, self.expected)
+        self._lock = threading.Lock()
         self._variants = [next(self._endless)]
 
     @classmethod
@@ -38,8 +39,9 @@ class TimedBoard:
         raise CancelledError
 
     def variant(self, number: int) -> Variant:
-        while len(self._variants) <= number:
-            self._variants.append(next(self._endless))
+        with self._lock:
+            while len(self._variants) <= number:
+                self._variants.append(next(self._endless))
         return self._variants[number]
 
     @property

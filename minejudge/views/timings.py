@@ -4,14 +4,21 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from minejudge.files.workspace import shown
+from minejudge.kata.english import listed
+from minejudge.languages.registry import PYTHON
 from minejudge.results import units
-from minejudge.results.model import Benchmark, Report
+from minejudge.results.model import Benchmark, Report, SolutionResult
 from minejudge.results.ranking import Place, ranking
+from minejudge.timing.growth import MOST_LINEAR
+from minejudge.timing.plans import STANDING_FAMILY
 from minejudge.timing.profiling import Profile
+from minejudge.timing.standing import Standing
 from minejudge.views import leaderboard, words
 from minejudge.views.failures import show_failures
 from minejudge.views.terminal import Terminal
 
+LEVEL = 1.3  # A quick look cannot tell a smaller gap from noise.
 MOST_COLUMNS = 5  # Of times, to fit 80 columns.
 
 HOTTEST = 5
@@ -34,7 +41,9 @@ def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
         [str(rank), result.name, *(each[result.name] for each in medians), words.relative(relative)]
         for rank, (result, relative, _) in enumerate(places, 1)
     ]
-    out.table([">#", "solution", *(f">{family}" for family, _ in tables), ">relative"], rows)
+    headings = [">#", "solution", *(f">{family}" for family, _ in tables), ">relative"]
+    shown_columns = slice(None) if len(places) > 1 else slice(1, -1)  # One alone has no rank.
+    out.table(headings[shown_columns], [row[shown_columns] for row in rows])
 
 
 def _sizes(tables: dict[tuple[str, int], list[leaderboard.Measurement]]) -> list[str]:
@@ -126,3 +135,38 @@ def _style(share: float) -> str:
     if share >= HOT:
         return "bold red"
     return "" if share >= NOTICEABLE else "dim"
+
+
+def show_standing(out: Terminal, result: SolutionResult, standing: Standing, program: str) -> None:
+    name, path = words.one_line(result.name), words.path_argument(result)
+    ratios = {model.name: standing.seconds / seconds for model, seconds in standing.models}
+    if ratios:
+        board = f"{STANDING_FAMILY} {standing.size}x{standing.size}"
+        out.say(f"\nBeside the model solutions, by a quick look at {board}, {name} is", "bold")
+    ahead = [each for each, ratio in ratios.items() if ratio > LEVEL]
+    groups = {
+        "faster than": [
+            f"{each} ({words.relative(1 / r)})" for each, r in ratios.items() if r < 1 / LEVEL
+        ],
+        "about level with": [each for each, ratio in ratios.items() if 1 / LEVEL <= ratio <= LEVEL],
+        "slower than": [f"{each} ({words.relative(ratios[each])})" for each in ahead],
+    }
+    for relation, models in groups.items():
+        if models:
+            out.say(f"{relation} {listed(models)}", indent=2, hang=2)
+    out.say(f"Its time, as boards grow: {standing.growth}.", hang=2)
+    grows_badly = (standing.exponent or 0) > MOST_LINEAR
+    if result.language == PYTHON.name and (grows_badly or len(ahead) == len(ratios)):
+        advice, command = "see which lines take the time", f"profile {path}"
+    elif ahead:
+        rival, _ = standing.models[len(ahead) - 1]
+        is_known_by_name = result.language == PYTHON.name and "/" not in rival.name
+        other = rival.name if is_known_by_name else words.quoted(shown(rival.path))
+        advice, command = (
+            f"race {rival.name}, whose idea is in docs/approaches.md",
+            f"compare {path} {other}",
+        )
+    else:
+        advice, command = "time it on every kind of board", f"bench {path}"
+    out.say(f"Next, {advice}:", "dim")
+    out.verbatim(f"{program} {command}", indent=2)

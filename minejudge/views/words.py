@@ -18,6 +18,7 @@ from minejudge.results.units import figure
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+CORRECTED = "Corrected for the machine's speed in each run, so not simply new over old."
 DOUBTS = {
     Doubt.NOISE: "the times scatter too much",
     Doubt.FEW_ROUNDS: "there were too few rounds",
@@ -142,7 +143,11 @@ def headline(each: Summary) -> str:
     if each.no_longer_accepted or each.verdict_changed or each.unfinished or not each.ratio:
         return _news(each)[0]
     word, boards = ("slower", each.slower) if each.slower else ("faster", each.faster)
-    return f"{word} on {plural(boards, 'board')}, {_times(each.ratio)} overall"
+    return f"{word} on {plural(boards, 'board')}, {_times(each.ratio)} overall{_how(each)}"
+
+
+def _how(each: Summary) -> str:
+    return " in a race" if each.is_race else ", corrected for the machine's speed"
 
 
 def _times(ratio: float) -> str:
@@ -178,7 +183,7 @@ def _speed(each: Summary) -> list[str]:
     same = each.same - each.inconclusive
     if each.faster or each.slower:
         parts.append(f"{each.faster} faster, {each.slower} slower, {same} same")
-        parts.append(f"{_times(each.ratio)} overall")
+        parts.append(f"{_times(each.ratio)} overall{_how(each)}")
     elif same:
         parts.append(f"no significant change on {plural(same, 'board')}")
     if each.inconclusive:

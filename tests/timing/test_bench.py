@@ -91,10 +91,11 @@ def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):
         store.save(report(benchmark(seconds)), tmp_path / "reports")
     assert judge("compare", status=0).stdout.replace("\\", "/") == (
         "New time over old: reports/0002.json against reports/0001.json\n"
-        "solution  board      ratio  95% interval  change        detects\n"
-        "it        empty 100   2.00     1.96-2.04  2.00x slower    1.14x\n"
-        "detects: the smallest change that this data could have shown.\n\n"
-        "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall; same source\n"
+        "board         old     new  ratio    between  change\n"
+        "empty 100  100 ms  200 ms  2.00*  1.96-2.04  2.00x slower\n"
+        "* Corrected for the machine's speed in each run, so not simply new over old.\n\n"
+        "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall, corrected for the\n"
+        "    machine's speed; same source\n"
     )
     judge("compare", 1, 2, "--fail-on-slower", status=1)
     assert (
@@ -148,3 +149,9 @@ def test_a_budget_stops_even_a_call_in_progress(judge, write):
     assert found["solutions"][0]["untimed"] == [
         {"family": "empty", "size": 20, "reason": "over budget"}
     ]
+
+
+def test_where_two_reports_cannot_tell_the_race_that_would_is_given(judge, tmp_path):
+    for seconds in 0.1, 0.125:
+        store.save(report(benchmark(seconds, noise=0.3)), tmp_path / "reports")
+    assert "minejudge compare it@1 it@2 --family empty --size 100" in judge("compare").stdout

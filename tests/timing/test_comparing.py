@@ -8,7 +8,8 @@ from helpers import FIXTURES, RIGHT, doing
 
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
-from minejudge.results.model import Params, SolutionResult, Untimed, WhyUntimed
+from minejudge.results.comparison import WhyUntimed
+from minejudge.results.model import Params, SolutionResult, Untimed
 from minejudge.results.ranking import ranking
 from minejudge.runner.outcome import Clocks
 from minejudge.timing.compare import compare, fit_sensitivity

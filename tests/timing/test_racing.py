@@ -1,12 +1,15 @@
 import subprocess
 from math import log
+from random import Random
 
 import pytest
 from helpers import RIGHT, SOLVE, doing
 
 from minejudge.files.workspace import Workspace
+from minejudge.kata.errors import InputError
 from minejudge.reading.source import Solution, Source
 from minejudge.timing import race, rounds
+from minejudge.timing.intervals import LOOKS, interval_so_far
 from minejudge.timing.past import Versions
 
 TINY = ("--family", "empty", "--size", 12)
@@ -16,7 +19,10 @@ TINY = ("--family", "empty", "--size", 12)
     ("old", "new", "change"), [(1, 1.1, "slower"), (1.1, 1, "faster"), (1, 1, "same")]
 )
 def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, change):
+    asked = []
+
     def fed_round(timer, board):
+        asked.append(timer)
         return rounds.Round({"old": old, "new": new}[timer.source.name], (1, 1), 0, 1, False)
 
     monkeypatch.setattr(rounds.Timer, "round", fed_round)
@@ -25,6 +31,18 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
         *pair, [Source(each).result() for each in pair], ["empty"], [10], lambda *_: None
     ).rows
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
+    assert (row.old_seconds, row.new_seconds, row.is_corrected) == (old, new, False)
+    assert len(asked) == 2 * race.PAIRS * min(LOOKS)  # It stopped as soon as it knew.
+
+
+@pytest.mark.parametrize(("shift", "least", "most"), [(0, 0.003, 0.01), (log(1.25), 0.99, 1)])
+def test_looking_after_every_figure_keeps_the_error_rate(shift, least, most):
+    random, trials, alarms = Random(1), 4000, 0
+    for _ in range(trials):
+        values = [random.gauss(shift, 0.08) for _ in range(max(LOOKS))]
+        bounds = (interval_so_far(values[:count]) for count in LOOKS)
+        alarms += any(low > 0 or high < 0 for _, low, high in bounds)
+    assert least <= alarms / trials <= most
 
 
 def test_a_solution_is_raced_against_its_past_with_its_helpers(judge, write, tmp_path):
@@ -50,6 +68,13 @@ def test_a_version_can_be_named_by_git_revision(write, tmp_path):
     old, new = Versions(Workspace(tmp_path, False), scratch).pair(("mine@HEAD~1", "mine"))
     assert (old.name, new.name) == ("mine@HEAD~1", "mine")
     assert [Source(each).snapshot()["helper.py"] for each in (old, new)] == ["first", "second"]
+
+    shallow = tmp_path / "shallow"
+    subprocess.run(["git", "clone", "-q", "--depth=1", tmp_path.as_uri(), shallow], check=True)
+    for folder, has_hint in (shallow, True), (tmp_path, False):
+        with pytest.raises(InputError, match="git has no such version") as refusal:
+            Versions(Workspace(folder, False), scratch).pair(("mine@HEAD~5", "mine"))
+        assert ("fetch-depth: 0" in str(refusal.value)) == has_hint
 
 
 def test_a_race_gives_rows_or_fails_on_a_wrong_answer(judge, write):

@@ -60,7 +60,7 @@ def _memory(call: Call) -> Any:
     board = call.board()
     collect()
     answer, added = resources.memory_added(lambda: call.solve(board, call.click))
-    call.details.append(b"added %d\n" % added)
+    call.details.append(b"" if added is None else b"added %d\n" % added)
     return answer
 
 

@@ -18,6 +18,8 @@ MOST_STEPS = 12_000
 MOST_BOARDS = 6
 MOST_VALUES = 3
 
+_MAY_END_A_LOOP = (ast.Call, ast.Break, ast.Return, ast.Raise, ast.Subscript, ast.Attribute)
+
 Snapshot = list[list[Any]]
 
 
@@ -36,7 +38,7 @@ class Narrator:
         self._runs: Counter[int] = Counter()
         self._current: tuple[int, dict[str, Any]] = (0, {})  # A line, and the values that it saw.
         self._returned_from = 0
-        self._open_lines: list[int] = []  # Where each frame was, when the steps ran out.
+        self._open: list[tuple[int, dict[str, Any]]] = []  # Each frame, when the steps ran out.
 
     def follow(self, call: Callable[[], Any], details: list[bytes]) -> Any:
         answer = None
@@ -64,7 +66,7 @@ class Narrator:
             self._current = frame.f_lineno, values
             self._steps_left -= 1
             if self._steps_left < 0:
-                self._open_lines = [each.f_lineno for each in self._stack(frame)]
+                self._open = [(each.f_lineno, dict(each.f_locals)) for each in self._stack(frame)]
                 raise TooLongError
         elif event == "return":
             self._returned_from = frame.f_lineno
@@ -165,12 +167,29 @@ class Narrator:
             node
             for node in self._nodes()
             if isinstance(node, ast.While | ast.For)
-            and any(_spans(node, number) for number in self._open_lines)
+            and any(_spans(node, number) for number, _ in self._open)
         ]
         if not loops:
             return []
         loop = max(loops, key=lambda node: (self._is_spinning(node), self._runs[node.lineno]))
-        return [line("looping", f"{loop.lineno} {self._runs[loop.lineno]}")]
+        stuck = b"stuck\n" if self._is_spinning(loop) and self._is_no_one_off(loop) else b""
+        return [line("looping", f"{loop.lineno} {self._runs[loop.lineno]}"), stuck]
+
+    def _is_no_one_off(self, loop: ast.While | ast.For) -> bool:
+        """A cost that is paid once cannot hang on the board, and must get something done."""
+        nodes = list(ast.walk(loop))
+        used = {getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes}
+        values = next(values for number, values in self._open if _spans(loop, number))
+        values |= getattr(values.get("self"), "__dict__", {})
+        uses_the_board = any(id(values[name]) in self._boards for name in used & values.keys())
+        tested = {getattr(node, "id", None) for node in ast.walk(getattr(loop, "test", loop))}
+        changed = {
+            node.id
+            for node in nodes
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        }
+        may_end = tested & changed or any(isinstance(node, _MAY_END_A_LOOP) for node in nodes)
+        return uses_the_board or not may_end
 
     def _is_spinning(self, loop: ast.While | ast.For) -> bool:
         return isinstance(loop, ast.While) and self._runs[loop.lineno] > 4 * self._rows * self._cols

@@ -14,6 +14,7 @@ if sys.platform != "win32":
     import resource
 
 STACK_BYTES = 255 * 2**20  # Windows refuses 256 MiB.
+TRACING_SECONDS = 0.5
 MOST_LEFTOVERS = 16  # With more threads or processes left running, the worker retires.
 
 
@@ -63,7 +64,7 @@ class Leftovers:
         return b"leftovers %d\nprocesses %d\n" % (processes + _thread._count(), processes + 1)
 
 
-def memory_added(call: Callable[[], Any]) -> tuple[Any, int]:
+def memory_added(call: Callable[[], Any]) -> tuple[Any, int | None]:
     """The rise in resident memory, which counts the stack too; or else what Python allocates."""
     if reset := os.environ.get(PEAK_RESET_VARIABLE):
         import ctypes
@@ -76,11 +77,16 @@ def memory_added(call: Callable[[], Any]) -> tuple[Any, int]:
         before = kilobytes("/proc/self/status", "VmHWM")
         answer = call()
         return answer, max(0, kilobytes("/proc/self/status", "VmHWM") - before)
+    import threading
     import tracemalloc
 
+    # Tracing walks the whole stack for each allocation, which in a deep recursion takes minutes.
+    giving_up = threading.Timer(TRACING_SECONDS, tracemalloc.stop)
     tracemalloc.start()
+    giving_up.start()
     try:
         answer = call()
-        return answer, tracemalloc.get_traced_memory()[1]
+        return answer, tracemalloc.get_traced_memory()[1] or None
     finally:
+        giving_up.cancel()
         tracemalloc.stop()

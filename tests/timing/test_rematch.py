@@ -1,0 +1,48 @@
+"""What the bare command says after a change, and after a first acceptance."""
+
+from dataclasses import replace
+
+from helpers import RIGHT, doing
+
+from minejudge.results import store
+from minejudge.timing.compare import compare
+
+
+def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp_path):
+    write("solutions/mine.py", RIGHT), write("solutions/other.py", f"{RIGHT}# other")
+    judge(*few, status=0)
+    write("solutions/mine.py", doing("time.sleep(0.001)"))
+    shown = judge(*few, status=0).stdout
+    assert "Unchanged: other." in shown
+    assert "other:" not in shown.partition("Since")[2]
+    old, new = (store.load(store.numbered(tmp_path / "reports", number)) for number in (1, 2))
+    [race] = new.races
+    assert (race.old, race.new, len(race.rows)) == ("mine@1", "mine", 3)
+    found = compare(old, new, "old", "new")
+    assert {row for row in found.rows if row.solution == "mine"} == set(race.rows)
+    assert [each.is_race for each in found.solutions] == [True, False]
+
+    [mine, other] = old.solutions
+    third = replace(old, solutions=(replace(mine, sources={"mine.py": "third"}), other))
+    assert not any(each.is_race for each in compare(third, new, "old", "new").solutions)
+
+
+def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, few, tmp_path):
+    write("solutions/mine.py", RIGHT)
+    judge("bench", "--quick", "--family", "empty", "--size", 200, "--budget", 2, status=0)
+    path = store.numbered(tmp_path / "reports", 1)
+    report = store.load(path)
+    theirs = replace(report.solutions[0], source_hash="theirs", sources={"mine.py": "1 / 0"})
+    path.unlink()
+    store.save(replace(report, solutions=(theirs,)), path.parent)
+    shown = judge(*few, status=0).stdout
+    assert "minejudge compare mine" in shown
+    assert not store.load(store.numbered(path.parent, 2)).races
+    assert "ZeroDivisionError" in judge("compare", f"mine@{path}", "mine").stdout
+
+
+def test_one_accepted_solution_is_told_where_it_stands_and_what_to_try(judge, write, few):
+    shown = judge(write("mine.py", RIGHT), *few, "--no-save", status=0).stdout
+    assert "Its time, as boards grow" in shown
+    assert "Nothing could be compared" not in shown
+    assert shown.splitlines()[-1].split()[0] == "minejudge"
