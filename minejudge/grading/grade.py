@@ -55,8 +55,6 @@ def _grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> Solution
     if stored.run < total and not stored.misses:
         message = f"too slow overall: {stored.run} of {total} cases took all of {seconds:g} s"
         return replace(result, verdict=Verdict.TLE, message=message)
-    if result.not_run:
-        result = result.noting(f"Grading stopped after {stored.run} of {total} cases.")
 
     swept = _sweep(examiner, exam, stored)
     if swept and exam.sweeper:

@@ -6,10 +6,10 @@ from statistics import fmean, median, stdev
 
 # Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
 STANDARD_ERRORS = 2.15
-# Student's t by the number of values. The looks at 4 and at 12 each take a quarter of the risk,
-# those at 3, 5 and 6 a tenth, and the others a twenty-fifth.
-LOOKS = {3: 31.6, 4: 9.47, 5: 8.62, 6: 6.87, 7: 7.08}
-LOOKS |= {8: 6.32, 9: 5.82, 10: 5.47, 11: 5.21, 12: 3.9}
+# Student's t by the number of values. The look at 3 takes half of the risk, that at 4 a fifth and
+# that at 12 a tenth. Those at 5 and 6 take a twentieth each, and the others a fiftieth.
+LOOKS = {3: 14.1, 4: 10.3, 5: 10.4, 6: 7.98, 7: 8.03}
+LOOKS |= {8: 7.07, 9: 6.45, 10: 6.02, 11: 5.7, 12: 4.44}
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float]:

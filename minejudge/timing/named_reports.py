@@ -19,8 +19,8 @@ def report_path(workspace: Workspace, text: str) -> Path | None:
     if re.fullmatch("[0-9]{1,18}", text):
         return store.numbered(workspace.reports, int(text))
     path = Path(text)
-    if path.suffix.lower() == ".json":
-        return path
+    if path.suffix.lower() == ".json":  # But NAME@FILE is a solution as that report has it.
+        return path if os.path.exists(path) or "@" not in text else None
     if not os.path.isfile(path) or (is_readable_format(path) and path.suffix != ".txt"):
         return None
     return path if _starts_as_json(path) or not holds_solution(path) else None

@@ -73,7 +73,9 @@ def race(
         for size in sizes
     ]
     sources, limits = (Source(old), Source(new)), limits_for(sizes[-1])
-    before, after = (Timer(each, each.runner(limits, Purpose.TIMING)) for each in sources)
+    before, after = (
+        Timer(each, each.runner(limits, Purpose.TIMING), calibrates=False) for each in sources
+    )
     deadline = monotonic() + SECONDS
     lanes = lanes if graded[-1].is_accepted else []
     for process in range(max(LOOKS)):

@@ -68,8 +68,9 @@ class RoundError(Exception):
 class Timer:
     """Times one solution. Its worker is frozen between turns, so that it cannot slow another."""
 
-    def __init__(self, source: Source, runner: Runner) -> None:
-        self.source, self.runner = source, runner
+    def __init__(self, source: Source, runner: Runner, calibrates: bool = True) -> None:
+        """A race needs no calibrations: there each side is the other's measure of the machine."""
+        self.source, self.runner, self._calibrates = source, runner, calibrates
         self.loaded = Loaded()
         self._process = -1
         self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
@@ -109,10 +110,11 @@ class Timer:
         is_busy = system.is_busy()
         # A call that counts gets no second try: on a board it has seen, a cache could answer.
         pace = Pace.HURRIED if calls > 1 else Pace.STRICT
-        first, *outcomes, last = self._ask(board, Mode.TIME, calls, pace)
-        timed = list(map(_clocks, outcomes))
+        timed = list(map(_clocks, self._ask(board, Mode.TIME, calls, pace)))
+        before = after = SHORTEST
+        if self._calibrates:
+            before, after = own_seconds(timed.pop(0)), own_seconds(timed.pop())
         times = sorted(map(own_seconds, timed))
-        before, after = own_seconds(_clocks(first)), own_seconds(_clocks(last))
         if paces := [seconds for each in timed for seconds in each.paces if seconds > 0]:
             before = after = harmonic_mean([before, *paces, after])
         return Round(
@@ -171,7 +173,7 @@ class Timer:
         seen = self._calls[board.key]
         self._calls[board.key] += calls
         asked: list[Variant | None] = [board.variant(seen + number) for number in range(calls)]
-        if pace is not Pace.PATIENT:  # These calls count, so they stand between calibrations.
+        if self._calibrates and pace is not Pace.PATIENT:  # These are the calls that count.
             asked = [None, *asked, None]
         requests = [
             protocol.request(each.position, mode) if each else protocol.CALIBRATE for each in asked

@@ -92,9 +92,8 @@ def score(result: SolutionResult) -> str | None:
         return None
     count = f"Passes {result.passed} of {result.total} stored cases"
     if result.not_run:
-        count = (
-            f"Passes {result.passed} of the {result.total - result.not_run} stored cases that ran"
-        )
+        ran = result.total - result.not_run
+        count = f"Passes {result.passed} of the {ran} stored cases that ran, out of {result.total}"
     if result.shown and result.shown.case == result.failure.case and not result.sweep:
         return f"{count}."
     if result.counterexample and result.counterexample.traceback and not result.failure.traceback:

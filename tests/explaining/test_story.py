@@ -53,3 +53,10 @@ def test_a_slip_of_the_pen_is_said_in_words(grade, source, mistake, line, words)
     result = grade(source, fully=True)
     assert (result.mistake, result.line) == (mistake, line)
     assert words in result.diagnosis
+
+
+def test_a_stuck_loop_needs_no_second_time_out_but_a_slow_first_call_is_waited_for(grade):
+    stuck = grade(SLIPS / "never_pop.py", fully=True, limits=Limits(seconds=0.3))
+    assert (stuck.verdict, stuck.passed + stuck.not_run + 1) == ("TLE", stuck.total)
+    warming = "while not WARM and time.process_time() < 0.9: pass\nWARM.append(1)"
+    assert grade(doing(warming, "WARM = []"), limits=Limits(seconds=0.3)).verdict == "AC"

@@ -155,11 +155,12 @@ def test_a_time_out_that_does_not_happen_again_is_forgiven(grade):
     with socket.socket(type=socket.SOCK_DGRAM) as server:
         server.bind(("127.0.0.1", 0))
 
-        def answer_the_second():
+        def answer_the_others():
             server.recvfrom(9)
-            server.sendto(b"go", server.recvfrom(9)[1])
+            for _ in "a look at the slow call", "the retry":
+                server.sendto(b"go", server.recvfrom(9)[1])
 
-        threading.Thread(target=answer_the_second, daemon=True).start()
+        threading.Thread(target=answer_the_others, daemon=True).start()
         body = f"s = socket.socket(type=2); s.sendto(b'?', {server.getsockname()}); s.recv(9)"
         result = grade(doing(body, IMPORTS), limits=Limits(seconds=0.2), cases=ONE_CASE)
     assert (result.verdict, result.passed) == ("AC", 1)
@@ -191,7 +192,7 @@ def test_a_turn_alone_waits_for_the_others():
 
 def test_what_is_reached_before_grading_stops_does_not_hang_on_the_order(grade, stored_cases):
     source, limits = (
-        doing("while board[click[0]][click[1]] == 'E': pass"),
+        doing("if board[click[0]][click[1]] == 'E': time.sleep(9)"),
         Limits(seconds=0.2, patience=0),
     )
     mines = sum(case.position.clicked == "M" and not case.extended for case in stored_cases)

@@ -94,8 +94,8 @@ def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):
         "board         old     new  ratio    between  change\n"
         "empty 100  100 ms  200 ms  2.00*  1.96-2.04  2.00x slower\n"
         "* Corrected for the machine's speed in each run, so not simply new over old.\n\n"
-        "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall, corrected for the\n"
-        "    machine's speed; same source\n"
+        "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall, corrected for the"
+        " machine's speed; same source\n"
     )
     judge("compare", 1, 2, "--fail-on-slower", status=1)
     assert (

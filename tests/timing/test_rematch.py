@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 
-from helpers import RIGHT, doing
+from helpers import ROOT
 
 from minejudge.results import store
 from minejudge.timing.compare import compare
 
+FAST = (ROOT / "solutions/bitboard.py").read_text("utf-8")
+
 
 def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp_path):
-    write("solutions/mine.py", RIGHT), write("solutions/other.py", f"{RIGHT}# other")
+    write("solutions/mine.py", FAST), write("solutions/other.py", f"{FAST}# other")
     judge(*few, status=0)
-    write("solutions/mine.py", doing("time.sleep(0.001)"))
+    slowed = "def update_board(b, c, solve=update_board): time.sleep(0.01); return solve(b, c)"
+    write("solutions/mine.py", FAST + slowed)
     shown = judge(*few, status=0).stdout
     assert "Unchanged: other." in shown
     assert "other:" not in shown.partition("Since")[2]
@@ -28,7 +31,7 @@ def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp
 
 
 def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, few, tmp_path):
-    write("solutions/mine.py", RIGHT)
+    write("solutions/mine.py", FAST)
     judge("bench", "--quick", "--family", "empty", "--size", 200, "--budget", 2, status=0)
     path = store.numbered(tmp_path / "reports", 1)
     report = store.load(path)
@@ -42,7 +45,7 @@ def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, 
 
 
 def test_one_accepted_solution_is_told_where_it_stands_and_what_to_try(judge, write, few):
-    shown = judge(write("mine.py", RIGHT), *few, "--no-save", status=0).stdout
+    shown = judge(write("mine.py", FAST), *few, "--no-save", status=0).stdout
     assert "Its time, as boards grow" in shown
     assert "Nothing could be compared" not in shown
     assert shown.splitlines()[-1].split()[0] == "minejudge"
