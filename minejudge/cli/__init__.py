@@ -3,6 +3,7 @@
 import gc
 import importlib
 import sys
+from keyword import iskeyword
 from pathlib import Path
 
 import click
@@ -18,6 +19,7 @@ GROUPS = {  # By job: each command, and its module, which is imported only when 
         "grade": "judging",
         "new": "practice",
         "watch": "practice",
+        "try": "explaining",
         "explain": "explaining",
         "debug": "explaining",
         "fuzz": "practice",
@@ -41,7 +43,7 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         module = importlib.import_module(f"{__name__}.{MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
+        command: click.Command = getattr(module, cmd_name + "_" * iskeyword(cmd_name))
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -1,18 +1,18 @@
 """`cases list`, `cases check` and `cases add`."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from minejudge.cli import output
-from minejudge.files import case_files, inputs, paste
+from minejudge.cli.naming_boards import pasted
+from minejudge.files import case_files
 from minejudge.files.workspace import Workspace, shown
 from minejudge.kata.board import dimensions
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError
 from minejudge.results.model import Failure
 from minejudge.views.boards import boards
 from minejudge.views.terminal import Terminal
@@ -66,17 +66,7 @@ def add(workspace: Workspace, /, source: Path, into: Path | None) -> None:
     Reads LeetCode's console, problem page and wrong-answer panel, leetgo's testcases.txt, Python
     literals and plain grids. The expected board is filled in by the rules.
     """
-    from_stdin = source == Path("-")
-    if from_stdin and sys.stdin.isatty():
-        print("Paste, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter).", file=sys.stderr)
-    with blaming("standard input" if from_stdin else source):
-        if from_stdin and sys.__stdin__ is None:
-            raise InputError("is closed")
-        if from_stdin:
-            data = inputs.read_limited(sys.stdin.buffer, paste.MAX_BYTES)
-        else:
-            data = inputs.read_bytes(source, paste.MAX_BYTES)
-        found, left_out = paste.parse(inputs.decode(data))
+    found, left_out = pasted(source)
     out = output.terminal()
     for words in left_out:
         out.say(f"Left out {words}.", "yellow")

@@ -1,25 +1,33 @@
 """`explain` and `debug`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from minejudge.cli import options, output, streams
+from minejudge.cli import naming_boards, options, output, streams
 from minejudge.files import temporary
 from minejudge.files.workspace import Workspace
 from minejudge.grading.exam import Setting
 from minejudge.grading.grade import grade_alone
 from minejudge.grading.reporting import new_report
+from minejudge.grading.trying import case_for, try_once
+from minejudge.kata.board import Cell
+from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
+from minejudge.kata.verdict import Verdict
 from minejudge.languages.registry import PYTHON
 from minejudge.launcher import wait_for
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import for_patch
 from minejudge.repairing.search import grade_and_repair
+from minejudge.results.model import SolutionResult
 from minejudge.views.failures import show_essentials, show_repair
 from minejudge.views.progress import progress_bar
+from minejudge.views.steps import show_tried
+from minejudge.views.words import quoted
 
 
 @click.command(short_help="Find the faulty line, and prove it with a fix.")
@@ -48,31 +56,92 @@ def explain(
     return 0 if result.is_accepted else 1
 
 
-@click.command(short_help="Step through the smallest failing board.")
+@click.command("try", short_help="Run it on one board, and see each step.")
 @click.argument("path")
+@naming_boards.parameters
+@click.option("--steps", is_flag=True, help="Show the calls, and the cells that each wrote.")
+@options.limits()
+@options.as_json
+@click.option("--html", "html_file", type=options.Output(), help="Write a page to step through.")
+@click.pass_obj
+def try_(
+    workspace: Workspace,
+    /,
+    path: str,
+    steps: bool,
+    json_file: Path | None,
+    html_file: Path | None,
+    **flags: Any,
+) -> int:
+    """Make one call, and show its answer and all that it printed, right or wrong.
+
+    BOARD is EEE/EEM, or a file or - in any form that `cases add` reads. Without one, it is the
+    smallest board that fails, or else a small flood.
+    """
+    source = Source(lookup.find_one(workspace, path))
+    output.refuse_to_overwrite([json_file, html_file], [source.path, Path(flags["board"] or path)])
+    case, setting, graded = _board_for(workspace, source, **flags)
+    with progress_bar("Running") as progress:
+        progress(0, 1)
+        tried = try_once(source, case, setting.limits, bool(steps or json_file or html_file))
+    if graded and not tried.result.is_accepted:
+        tried = replace(tried, result=replace(tried.result, diagnosis=graded.diagnosis))
+    elif graded and not graded.is_accepted:
+        tried = replace(tried, result=tried.result.noting(f"But when graded, {graded.message}."))
+    out = output.terminal(json_file, html_file)
+    show_tried(out, tried, steps)
+    output.write_json(json_file, tried.as_data())
+    return 0 if tried.result.is_accepted else 1
+
+
+@click.command(short_help="Step through a board under pdb.")
+@click.argument("path")
+@naming_boards.parameters
 @options.cases
 @options.limits()
 @click.pass_obj
 def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
-    """Run a Python solution on its smallest failing board, under pdb.
+    """Run a Python solution under pdb, on a board that is named as for `try`.
 
     It stops at the first line, or at your own breakpoint(). This run has no sandbox and no limits.
     """
     source, out = Source(lookup.find_one(workspace, path)), output.terminal()
     if source.language is not PYTHON:
-        raise InputError(f"{source.name}: is {source.language.title}; debug is for Python only")
-    with progress_bar("Grading") as progress:
-        progress(0, 1)
-        result = grade_alone(source, Setting(**flags).exam(workspace))
-    if result.is_accepted:
-        out.say(f"{result.name} is accepted, so there is no failing board to debug.", "green")
-        return 0
-    show_essentials(out, result, is_brief=True)
-    if result.shown:
+        raise InputError(
+            f"{source.name}: is {source.language.title}; debug is for Python only. "
+            f"To step through it: {workspace.program} try {quoted(path)} --html steps.html"
+        )
+    case, setting, graded = _board_for(workspace, source, **flags)
+    if graded and not graded.is_accepted:
+        result, call = graded, graded.shown
+        show_essentials(out, graded, is_brief=True)
+    else:
+        tried = try_once(source, case, setting.limits, needs_steps=False)
+        result, call = tried.result, tried.call
+        show_tried(out, tried, with_steps=False)
+    if call and result.verdict is not Verdict.CE:
         out.say("\nn next line, s step in, c continue, p NAME print, q quit", "dim")
         out.say("board draws the board beside the expected one\n", "dim")
         out.flush()
         with temporary.folder() as scratch:
-            command = PYTHON.debugger(source.code, result.shown, scratch)
-            wait_for(command, source.path.parent)
-    return 1
+            wait_for(PYTHON.debugger(source.code, call, scratch), source.path.parent)
+    return 0 if result.is_accepted else 1
+
+
+def _board_for(
+    workspace: Workspace,
+    source: Source,
+    board: str | None,
+    cell: Cell | None,
+    name: str | None,
+    **flags: Any,
+) -> tuple[Case, Setting, SolutionResult | None]:
+    """Where none is named, a grade chooses it."""
+    setting = Setting(**flags)
+    stored = setting.cases(workspace) if name and board is None else []
+    if case := naming_boards.named_case(board, cell, name, stored):
+        return case, setting, None
+    with progress_bar("Grading") as progress:
+        progress(0, 1)
+        graded = grade_alone(source, setting.exam(workspace))
+    return case_for(graded), setting, graded

@@ -155,7 +155,7 @@ def compare(
 @options.as_json
 @click.pass_obj
 def profile(workspace: Workspace, /, path: str, json_file: Path | None, **flags: Any) -> int:
-    """Show a Python solution's source with each line's share of the time."""
+    """Show the source with each line's share of the time (Python) or of the lines run."""
     source = Source(lookup.find_one(workspace, path))
     result, found = profiling.profile(source, **flags)
     out = output.terminal(json_file)

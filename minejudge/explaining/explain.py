@@ -7,17 +7,23 @@ from typing import Literal, NamedTuple
 
 from minejudge.explaining.causes import confirm
 from minejudge.explaining.diagnosis import diagnose
+from minejudge.explaining.looking_back import MOST_LEADS
 from minejudge.explaining.miss import Cause, Miss, afresh, worst
+from minejudge.explaining.second_look import checked
 from minejudge.explaining.shrink import shrink
 from minejudge.explaining.story import tell
 from minejudge.kata.board import FACES, count
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
+from minejudge.kata.verdict import Mistake
 from minejudge.languages.registry import PYTHON
 from minejudge.reading.source import Source
-from minejudge.results.model import Counterexample, SolutionResult
+from minejudge.recording.following import CannotFollowError, Follower
+from minejudge.results.model import Clue, Counterexample, SolutionResult
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.runner import Runner
+
+MOST_TOLD_CELLS = 400
 
 
 class Findings(NamedTuple):
@@ -47,11 +53,34 @@ def explain(
         result = replace(result, counterexample=found)
     has_a_board_to_go_by = smallest is not None or not failure.is_wrong
     may_diagnose = failure.is_leak or (findings.may_search and has_a_board_to_go_by)
-    if may_diagnose and (mistake := diagnose(runner, source.language, shown)):
+    mistake = diagnose(runner, source.language, shown) if may_diagnose else None
+    if shown.cause is Cause.BOARD:
+        follower = Follower(source.language, source.code, runner)
+        result, mistake = _followed(result, mistake, source, follower, shown)
+    if mistake:
         result = replace(result, diagnosis=mistake.words, mistake=mistake.id)
-    if shown.cause is Cause.BOARD and (story := tell(source, runner, shown)):
-        result = replace(result, story=story.words, line=story.line)
     return replace(result, source_line=source.line(result.line))
+
+
+def _followed(
+    result: SolutionResult, mistake: Mistake | None, source: Source, follower: Follower, miss: Miss
+) -> tuple[SolutionResult, Mistake | None]:
+    story = None
+    try:
+        if miss.cells <= MOST_TOLD_CELLS:
+            recording = follower.follow(miss.case.position, miss.outcome)
+            story = tell(recording, follower.map, miss.case.expected)
+    except CannotFollowError as error:
+        result = result.noting(str(error))
+    if story:
+        line = result.line or story.line
+        result = replace(result, story=story.words, line=line, clues=as_clues(story.leads, source))
+    mistake = checked(mistake, story, follower)
+    return replace(result, warnings=as_clues(follower.warnings, source)), mistake
+
+
+def as_clues(leads: Sequence[tuple[int, str]], source: Source) -> tuple[Clue, ...]:
+    return tuple(Clue(line, did, source.line(line)) for line, did in leads[:MOST_LEADS])
 
 
 def _failure_and_smallest(

@@ -55,6 +55,8 @@ class Miss(NamedTuple):
 
     @property
     def message(self) -> str:
+        if self.verdict is Verdict.AC:
+            return ""
         complaint = self.outcome.complaint(self.case.expected)
         if self.cause is Cause.CHANCE:
             return f"the failure does not repeat: at other times this passes. Once, {complaint}"
@@ -70,6 +72,7 @@ class Miss(NamedTuple):
             output=self.outcome.output,
             message=self.message,
             traceback=self.outcome.traceback,
+            mistyped=self.outcome.mistyped,
         )
 
 

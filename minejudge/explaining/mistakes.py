@@ -144,6 +144,9 @@ def _symptoms() -> Known:
     words = "the clicked mine is not marked: it must become X"
     yield Mistake("mine-not-marked", words), always(symptoms.leaves_the_mine_unmarked)
 
+    words = "the clicked cell is never written; it must get its B or its digit like any other"
+    yield Mistake("click-not-written", words), always(symptoms.leaves_only_the_click_hidden)
+
     words = "cells revealed by earlier clicks are lost; they must come back as they were"
     yield Mistake("revealed-cells-lost", words), always(symptoms.loses_revealed_cells)
 

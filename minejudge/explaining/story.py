@@ -1,82 +1,101 @@
-"""The story of a failure: which line of the solution did what, on the board that is shown."""
+"""The story of a failure: what went wrong first on the board that is shown, and what led to it."""
 
-from itertools import groupby
-from typing import NamedTuple
+from itertools import chain
 
-from minejudge.explaining.miss import Miss
-from minejudge.kata.board import differences
-from minejudge.kata.english import listed
-from minejudge.kata.verdict import Verdict
-from minejudge.reading.source import Source
-from minejudge.runner.outcome import Steps
-from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Runner
-
-MOST_CELLS = 400
-MOST_RANGES = 5
-ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
+from minejudge.explaining.looking_back import Lead, Past, Story, told
+from minejudge.explaining.wrong_cells import CellTeller
+from minejudge.kata.board import Grid
+from minejudge.languages import syntax
+from minejudge.recording.code_map import CodeMap
+from minejudge.recording.following import BROKEN_LIMITS
+from minejudge.recording.spinning import spin_in
+from minejudge.recording.tape import Recording, Step
+from minejudge.runner.outcome import Fault
 
 
-class Story(NamedTuple):
-    words: str
-    line: int | None
-
-
-def tell(source: Source, runner: Runner, miss: Miss) -> Story | None:
-    """Nothing is told unless the call that was followed failed in just the same way."""
-    has_own_line = miss.outcome.line is not None
-    if Mode.STORY not in source.language.modes or miss.cells > MOST_CELLS or has_own_line:
+def tell(recording: Recording, code: CodeMap, expected: Grid) -> Story | None:
+    teller, outcome = _Teller(recording, code), recording.outcome
+    if outcome.verdict in BROKEN_LIMITS:
+        return teller.endless_loop()
+    if outcome.fault is Fault.STACK:
+        return teller.endless_recursion()
+    if recording.is_cut:
         return None
-    followed = runner.call(miss.case.position, Mode.STORY)
-    steps = followed.found(Steps)
-    if steps is None:
+    if outcome.fault or outcome.stopped:
+        return teller.crash()
+    if outcome.board is None:
+        return teller.no_board()
+    return CellTeller(recording, code, expected).first_wrong_cell(outcome.board)
+
+
+class _Teller(Past):
+    def endless_loop(self) -> Story | None:
+        spin = spin_in(self.recording, self.code)
+        if spin is None:
+            return None
+        head, last_round = spin.rounds[0], self.steps[spin.rounds[-3].number + 1 :]
+        tested = set(self.code.names(spin.loop))
+        leads = [Lead(head.line, "kept going round")]
+        for step in last_round:
+            if used := tested.intersection(self.code.names(self.code.statement(step))):
+                leads.append(Lead(step.line, f"used {min(used)} in every round"))
+        words = f"the loop on line {head.line} was still going after {len(spin.rounds):,} rounds"
+        return told(words, head, leads)
+
+    def endless_recursion(self) -> Story | None:
+        seen = set()
+        for step in self.steps:
+            frame = step.frame
+            call = frame.function, tuple(frame.arguments.items())
+            if frame.caller and step.number == frame.caller.number + 1:
+                if call in seen and self._is_within_itself(step):
+                    words = f"line {frame.caller.line} called {frame.function} again with the "
+                    words += "arguments of a call that was still under way"
+                    tests = [*self.tests_before(frame.caller)]
+                    leads = [Lead(frame.caller.line, "made that call")]
+                    leads += [Lead(each.line, "let it through") for each in tests[::-1]]
+                    return told(words, frame.caller, leads)
+                seen.add(call)
         return None
-    if miss.verdict in (Verdict.TLE, Verdict.MLE, Verdict.OLE):
-        return _endless_loop(steps, miss.cells)
-    if steps.looping or followed.board != miss.outcome.board:
-        return None
-    if steps.returned:
-        line, is_explicit = steps.returned
-        if is_explicit:
-            return Story(f"the `return` on line {line} gave None", line)
-        return Story(f"the function ended after line {line} with no `return`", line)
-    return _first_wrong_cell(steps, miss)
 
+    def _is_within_itself(self, step: Step) -> bool:
+        own, outer = step.frame, step.frame.caller
+        while outer and (outer.frame.function, outer.frame.arguments) != (
+            own.function,
+            own.arguments,
+        ):
+            outer = outer.frame.caller
+        return outer is not None
 
-def _endless_loop(steps: Steps, cells: int) -> Story | None:
-    if steps.looping is None or steps.looping[1] < ROUNDS_PER_CELL * cells:
-        return None
-    line, rounds = steps.looping
-    return Story(f"the loop on line {line} was still going after {rounds:,} rounds", line)
+    def crash(self) -> Story | None:
+        line = self.recording.outcome.line or self.steps[-1].line
+        step = next((each for each in reversed(self.steps) if each.line == line), None)
+        if step is None:
+            return None
+        nearby = self.steps[max(0, step.number - 3) :]  # A helper that it called comes after it.
+        cells = set(self.code.cells(step))
+        tests = [
+            each for each in nearby if self._is_a_test(each) and cells & {*self.code.cells(each)}
+        ]
+        leads = chain(
+            [Lead(line, f"failed{self.with_values(step)}")],
+            (Lead(each.line, f"let it through{self.with_values(each)}") for each in tests[::-1]),
+            self.origins(step, self.data_in(step)),
+        )
+        return told(f"it failed on line {line}{self.with_values(step)}", step, leads)
 
+    def _is_a_test(self, step: Step) -> bool:
+        return any(
+            node.type in syntax.BINARIES for node in self.code.head(self.code.statement(step))
+        )
 
-def _first_wrong_cell(steps: Steps, miss: Miss) -> Story | None:
-    actual = miss.outcome.board
-    cell = next(differences(miss.case.expected, actual or ()), None)
-    if actual and miss.outcome.verdict:  # A cell of the wrong type may even look right.
-        odd = [(r, c) for r, c in steps.last_writes if actual[r][c] not in "EMBX"]
-        line = steps.last_writes[min(odd)][0] if odd else None
-        return Story(f"line {line} wrote it", line) if line else None
-    if cell is None or actual is None or not steps.is_followed:
-        return None
-    r, c = cell
-    if cell in steps.last_writes:
-        line, values = steps.last_writes[cell]
-        words = f"line {line} wrote {actual[r][c]!r} at {[r, c]}"
-        return Story(f"{words}, with {values}" if values else words, line)
-    if actual[r][c] != miss.case.position.board[r][c]:  # It came with a new board.
-        return None
-    words = f"cell {[r, c]} was never written"
-    if not steps.never_ran:
-        return Story(f"{words}, though every line ran", None)
-    noun = "line" if len(steps.never_ran) == 1 else "lines"
-    return Story(f"{words}, and {noun} {_ranges(steps.never_ran)} never ran", None)
-
-
-def _ranges(lines: tuple[int, ...]) -> str:
-    runs = [
-        [line for _, line in run]
-        for _, run in groupby(enumerate(lines), key=lambda each: each[1] - each[0])
-    ]
-    words = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return listed(words if len(words) <= MOST_RANGES else [*words[:MOST_RANGES], "more"])
+    def no_board(self) -> Story:
+        last = next(each for each in reversed(self.steps) if each.frame.depth == 1)
+        if self.code.statement(last).type == "return_statement":
+            words = f"the `return` on line {last.line} did not give the board"
+        else:
+            words = f"the function ended after line {last.line} with no `return`"
+        leads = [Lead(last.line, "was the last to run")]
+        if function := syntax.function_of(self.code.statement(last)):
+            leads.append(Lead(function.end_point.row + 1, "ends the function"))
+        return told(words, last, leads)

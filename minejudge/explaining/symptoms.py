@@ -36,6 +36,10 @@ def leaves_the_mine_unmarked(trial: Trial) -> bool:
     return any(cell.expected == "X" for cell in trial.wrong_cells)
 
 
+def leaves_only_the_click_hidden(trial: Trial) -> bool:
+    return [(each.cell, each.actual) for each in trial.wrong_cells] == [(trial.position.click, "E")]
+
+
 def loses_revealed_cells(trial: Trial) -> bool:
     return any(cell.before in FACES for cell in trial.wrong_cells)
 

@@ -6,16 +6,19 @@ Every form that people paste is a sequence of labels, boards and clicks with noi
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from minejudge.files import case_files
+from minejudge.files import case_files, inputs
 from minejudge.files.paste_pieces import Kind, Piece, scan
-from minejudge.kata.board import Grid, count, dimensions
+from minejudge.kata.board import Cell, Grid, count, dimensions
 from minejudge.kata.cases import Case, in_its_suite, make_case, to_grid
 from minejudge.kata.errors import InputError, blaming
 
 MAX_BYTES = 2 * 2**20
 
+_OPENS_A_CASE_FILE = re.compile(r"(?:[\s\[]|(?://|#).*+|/\*(?s:.*?)\*/)*+(?:[{\]]|\Z)")
+_WITH_SLASHES = re.compile(r"[^\s\[\],]+")  # Such as EEE/EEM.
 _ANSWERS = ("output", "expected")
 _SECTIONS = ("prose", "stdout")  # These labels hold until the next; the others only for one piece.
 
@@ -40,15 +43,26 @@ class _Draft:
         return "the board has no click" if self.click is None else None
 
 
-def parse(text: str) -> Paste:
+def read(path: Path) -> Paste:
+    """A case file, or else whatever may be pasted."""
+    text = inputs.read_text(path)
+    if _OPENS_A_CASE_FILE.match(text) or len(text) > MAX_BYTES:
+        return Paste(case_files.read(path), [])
+    with blaming(path):
+        return parse(text)
+
+
+def parse(text: str, click: Cell | None = None) -> Paste:
+    """`click` takes the place of any that the text has."""
     left_out = []
     if re.match(r"\s*+\[?\s*+\{", text):
         cases = case_files.parse(text)
     else:
-        drafts = _group(list(scan(text)))
+        drafts = _drafts(text, click)
         whole = [draft for draft in drafts if not draft.lack]
         if drafts and not whole:
-            raise InputError(f"case 1 (line {drafts[0].line}): {drafts[0].lack}")
+            advice = "; give one with --click R,C" if _WITH_SLASHES.fullmatch(text) else ""
+            raise InputError(f"case 1 (line {drafts[0].line}): {drafts[0].lack}{advice}")
         cases = [_finish(draft, number) for number, draft in enumerate(whole, 1)]
         left_out = [f"line {draft.line}: {draft.lack}" for draft in drafts if draft.lack]
     if not cases:
@@ -70,6 +84,16 @@ def parse_layout(text: str) -> Grid:
             place = [r, other.start()]
             raise InputError(f"{other[0]!r} at {place}: a game starts from E and M only")
     return board
+
+
+def _drafts(text: str, click: Cell | None) -> list[_Draft]:
+    if _WITH_SLASHES.fullmatch(text.strip()):
+        drafts = [_Draft(1, board=text.strip().split("/"))]
+    else:
+        pieces = list(scan(text))
+        tables = (_Draft(each.line, each.value) for each in pieces if each.kind is Kind.TABLE)
+        drafts = _group(pieces) or list(tables if click else ())
+    return [_Draft(each.line, each.board, list(click)) for each in drafts] if click else drafts
 
 
 def _finish(draft: _Draft, number: int) -> Case:

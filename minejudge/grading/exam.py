@@ -12,6 +12,7 @@ from minejudge.grading.examiner import Questions
 from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import area, count_opened
 from minejudge.kata.cases import Case
+from minejudge.kata.errors import InputError
 from minejudge.runner.limits import Limits
 
 DEEP_OPENING = 200  # Cells. No smaller opening could overflow a default stack.
@@ -68,6 +69,19 @@ class Setting(NamedTuple):
     def case_files(self, workspace: Workspace) -> list[Path]:
         return case_files.find_files(self.case_paths) or workspace.case_files()
 
+    def cases(self, workspace: Workspace) -> list[Case]:
+        if not self.case_paths:
+            return case_files.read_all(self.case_files(workspace))
+        from minejudge.files import paste
+
+        cases = []
+        for path in self.case_files(workspace):
+            found, left_out = paste.read(path)
+            if left_out:
+                raise InputError(f"{path}: {left_out[0]}; `cases add` can take the others")
+            cases += found
+        return cases
+
     def exam(self, workspace: Workspace) -> Exam:
-        cases = case_files.read_all(self.case_files(workspace))
+        cases = self.cases(workspace)
         return Exam(cases, self.limits, None if self.case_paths else Sweeper(), self.strict)

@@ -3,10 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from minejudge.languages import outline
+from minejudge.languages.instrumenting import Probes, instrumented
 from minejudge.languages.language import RULES, Code, Language, Purpose
 from minejudge.languages.outline import MENTION, Block, CompileError, Complaint, Entry
 from minejudge.languages.tree_outline import blocks_of
@@ -14,36 +13,26 @@ from minejudge.languages.trees import cut
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 NO_SOLUTION = "no solution yet: define updateBoard(board, click), as on LeetCode"
 USUAL_ENTRIES = (Entry("updateBoard", 0, ("Solution",), True), Entry("updateBoard", 0))
 
 
 class BraceLanguage(Language):
-    grammar: tuple[str, str]  # A module, and its function that gives the grammar.
     stub_code: str
+    probes: Probes
 
     @abstractmethod
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         """Raises CompileError: with no line, if only the call of `entry` is at fault."""
 
-    def parse(self, text: str) -> "Node":
-        import tree_sitter
-
-        module, function = self.grammar
-        parser = tree_sitter.Parser(
-            tree_sitter.Language(getattr(import_module(module), function)())
-        )
-        return parser.parse(text.encode(errors="replace")).root_node
-
     def blocks(self, text: str) -> Sequence[Block]:
         return _blocks(self, text)
 
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        errors = []
-        for entry in self._entries_to_try(code):
+        errors, entries = [], self._entries_to_try(code)
+        if purpose is Purpose.RECORDING:
+            code = code._replace(text=instrumented(code.text, self.parse(code.text), self.probes))
+        for entry in entries:
             try:
                 return self.compile(code, entry, purpose, limits)
             except CompileError as error:

@@ -41,17 +41,18 @@ def compiled(compiler: Program, products: str, version: str, limits: Limits) -> 
         each for name in _SEARCH_PATHS for each in os.environ.get(name, "").split(os.pathsep)
     ]
     surroundings = repr((version, bool(limits.secrets), _stamps(folders)))
-    name = "build-" + cache.key(surroundings, *compiler.command, *files)
+    name = "built-" + cache.key(surroundings, *compiler.command, *files)
     if stored := cache.load(name):
-        made, stamps = marshal.loads(stored)
+        said, made, stamps = marshal.loads(stored)
         if _stamps(stamps) == stamps:
-            return Finished(0, "", made)
+            return Finished(0, said, made)
     finished = run_tool(compiler, products, limits)
     if finished.status == 0:
         lists = [
             finished.products.pop(each) for each in list(finished.products) if each[-2:] == ".d"
         ]
-        cache.store(name, marshal.dumps((finished.products, _stamps(_files_listed(lists)))))
+        stamps = _stamps(_files_listed(lists))
+        cache.store(name, marshal.dumps((finished.output, finished.products, stamps)))
     elif trouble := _NOT_THE_CODES_DOING.search(finished.output):
         raise NoVerdictError(f"the compiler failed: {trouble[0].strip()[:200]}")
     elif not _ABOUT_THE_CODE.search(finished.output):

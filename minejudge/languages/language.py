@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.files import inputs
 from minejudge.kata.board import Position
@@ -16,6 +17,9 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 MAX_SOURCE_BYTES = 2**20
 MOST_HELPERS = 100
@@ -39,6 +43,7 @@ into B; and then every E beside it is revealed by the same rule.
 class Purpose(Enum):
     GRADING = auto()  # Catch every fault, whatever that costs.
     TIMING = auto()
+    RECORDING = auto()  # Tell a probe of each step. Such a build decides no verdict and no time.
 
 
 class Code(NamedTuple):
@@ -70,11 +75,13 @@ class Language(ABC):
     products: tuple[str, ...] = ()  # The suffixes of what its compiler writes.
     labels: tuple[str, ...]  # What a Markdown fence or a notebook may call it.
     rescues: tuple[Rescue, ...] = ()  # Its own, which follow those of every language.
-    modes: frozenset[Mode] = frozenset()  # What its worker can do beyond solving and timing.
+    modes: frozenset[Mode] = frozenset()  # What its worker can do beyond what every one can.
     has_jit = False  # Whether calls keep getting faster for a while.
     has_slow_checks = False  # Whether a build for grading is much slower than one for timing.
+    records_as_built = False  # Whether a recording needs no build of its own.
     picks_as_it_loads = False  # Whether its worker chooses among the versions in a file.
     shared_state: str  # Where a solution in it can remember the last board.
+    grammar: tuple[str, str]  # A module of tree-sitter's, and its function that gives the grammar.
 
     @abstractmethod
     def toolchain(self) -> str:
@@ -99,6 +106,13 @@ class Language(ABC):
     @abstractmethod
     def imported(self, path: Path, text: str) -> list[Path]:
         """The files that this one asks for by name. They need not exist."""
+
+    def parse(self, text: str) -> "Node":
+        import tree_sitter
+
+        module, function = self.grammar
+        grammar = tree_sitter.Language(getattr(import_module(module), function)())
+        return tree_sitter.Parser(grammar).parse(text.encode(errors="replace")).root_node
 
     def lag(self) -> str:
         """Words on a toolchain that is older than LeetCode's, and so may refuse what that takes."""

@@ -59,6 +59,11 @@ class Block(NamedTuple):
     is_unclosed: bool = False
     runs_at_load: bool = False  # A variable or a statement, and no function or class.
 
+    @property
+    def is_a_trial(self) -> bool:
+        """Whether it only tries the solution out."""
+        return self.runs_at_load and not self.entries and any(map(MENTION.fullmatch, self.uses))
+
 
 def entries_in(blocks: Iterable[Block]) -> list[Entry]:
     """Beside one that fits, the others are only helpers or other names for it."""

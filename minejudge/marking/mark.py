@@ -115,7 +115,8 @@ class _Marker:
         if shown is None or (shown.board, shown.click) not in self._positions:
             return result
         message = "it fails a board that is not shown"
-        return replace(result, failure=None, counterexample=None, story=None, message=message)
+        unshown = replace(result, failure=None, counterexample=None, story=None, clues=())
+        return replace(unshown, message=message)
 
     def student(
         self, submission: Submission, result: SolutionResult | Ungraded | None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.files.inputs import decode
+from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.verdict import Verdict
 from minejudge.languages import registry
@@ -127,7 +128,17 @@ class Source:
         )
 
     def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:
-        return Runner(lambda: self.build(limits, purpose), limits)
+        return Runner(lambda: self.build(limits, purpose), limits, self._is_stuck, self._is_a_trial)
+
+    def _is_stuck(self, runner: Runner, position: Position) -> bool:
+        from minejudge.recording.following import Follower
+        from minejudge.recording.spinning import is_stuck
+
+        return is_stuck(Follower(self.language, self.code, runner), position)
+
+    def _is_a_trial(self, line: int) -> bool:
+        blocks = self.language.blocks(self.code.text)
+        return any(each.is_a_trial for each in blocks if each.first <= line <= each.last)
 
     def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
         """A result that says which file it is about, and no more yet."""

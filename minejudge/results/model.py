@@ -25,6 +25,7 @@ class Failure:
     output: str = ""
     message: str = ""
     traceback: str = ""
+    mistyped: tuple[Cell, ...] = ()  # Of `actual`: they are no strings, though they may look right.
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Counterexample(Failure):
     imports: str = ""  # What plain Python needs at the top, of the names that LeetCode provides.
     leetcode: str = ""
     reproduction: str = ""  # As `python`, in the solution's own language.
+
+
+@dataclass(frozen=True)
+class Clue:
+    line: int
+    did: str  # What the line did, which is not to say that it is wrong.
+    source_line: str
 
 
 @dataclass(frozen=True)
@@ -100,6 +108,8 @@ class SolutionResult:
     caveat: str = ""  # Set where an older version was graded, as the newest does not compile.
     toolchain_may_be_at_fault: bool = False  # For CE by a compiler that is older than LeetCode's.
     not_run: int = 0  # Of `total`: cases that grading stopped before. They did not fail.
+    clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
+    warnings: tuple[Clue, ...] = ()  # The compiler's.
 
     @property
     def is_accepted(self) -> bool:

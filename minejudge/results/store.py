@@ -20,7 +20,7 @@ LONGEST = 50  # Reports.
 
 def to_json(result: Any) -> str:
     """A report, or any other dataclass of this layer."""
-    return json.dumps(asdict(result), indent=1) + "\n"
+    return json.dumps(result, default=asdict, indent=1) + "\n"
 
 
 def numbered(folder: Path, number: int) -> Path:

@@ -16,10 +16,11 @@ from minejudge.runner.program import Death, Program
 from minejudge.runner.protocol import excerpt
 from minejudge.runner.sandbox import guards, launch
 from minejudge.runner.system import system
-from minejudge.runner.wire import KEPT_BYTES, unescape
+from minejudge.runner.wire import TAPE, unescape
 
 MOST_CROWDED_OUT_SECONDS = 60.0  # While one reply is awaited.
 LEAST_FREE_BYTES = 2**18
+LONGEST_TAPE = 32 * MB
 
 TOO_MANY_PROCESSES = Outcome(
     verdict=Verdict.RE,
@@ -31,13 +32,14 @@ GARBLED = Outcome(verdict=Verdict.RE, message="wrote to the channel that carries
 
 class Child:
     def __init__(self, program: Program, limits: Limits, stopwatch: Stopwatch) -> None:
-        self._program, self._limits = program, limits
+        self._program, self.limits = program, limits
         self._stopwatch, self._born = stopwatch, monotonic()
         self._times: dict[int, tuple[float, float]] = {}
         self._crowded_out = 0.0
         with blaming("cannot set up the sandbox"), our_own_trouble():
             self.folder = launch.make_scratch(program)
             self._output = (self.folder / ".output").open("a+b", buffering=0)
+            self._tape = (self.folder / TAPE).open("a+b")
             self._keeper = subprocess.Popen(
                 launch.command(program, limits),
                 stdin=subprocess.PIPE,
@@ -52,6 +54,7 @@ class Child:
         self.pipes = Pipes(self._keeper.stdin, self._keeper.stdout)
         self.worker: int | None = None  # The program's pid, once the keeper has told it.
         self.status: int | None = None  # Its exit status, if it ended by itself.
+        self.tape = b""  # What its probe wrote, once it is closed. That survives a crash.
         self._breach: Outcome | None = None
         self._next_check = 0.0
         self._peak = 0
@@ -92,7 +95,7 @@ class Child:
         self.worker = int(rest)
 
     def _check_usage(self, is_mid_call: bool) -> None:
-        if self._limits.cancel.is_set():
+        if self.limits.cancel.is_set():
             raise CancelledError
         family = system.descendants(self._keeper.pid)
         self._allow_for_a_busy_machine(family)
@@ -100,10 +103,10 @@ class Child:
         self._peak = max(self._peak, resident)
         if len(family) > MOST_PROCESSES:
             self._kill_for(TOO_MANY_PROCESSES)
-        elif resident > self._limits.memory_mb * MB:
-            if system.resident_together(family) > self._limits.memory_mb * MB:
+        elif resident > self.limits.memory_mb * MB:
+            if system.resident_together(family) > self.limits.memory_mb * MB:
                 self._kill_for(self._over(Verdict.MLE))
-        elif is_mid_call and self._printed_bytes() > self._limits.output_mb * MB:
+        elif is_mid_call and self._printed_bytes() > self.limits.output_mb * MB:
             self._kill_for(self._over(Verdict.OLE))
 
     def _allow_for_a_busy_machine(self, family: list[int]) -> None:
@@ -122,7 +125,7 @@ class Child:
             raise NoVerdictError(f"the disk that holds {self.folder.parent} is full")
 
     def _over(self, verdict: Verdict) -> Outcome:
-        return Outcome(verdict=verdict, message=self._limits.exceeded(verdict))
+        return Outcome(verdict=verdict, message=self.limits.exceeded(verdict))
 
     def _kill_for(self, breach: Outcome) -> None:
         """The worker may be calls ahead: its replies stand, and the breach follows the last."""
@@ -141,7 +144,7 @@ class Child:
         if self.worker is None:
             cause = self.printed().strip().rpartition("\n")[2] or f"status {self.status}"
             raise NoVerdictError(f"cannot set up the sandbox: {cause}")
-        if self._printed_bytes() > self._limits.output_mb * MB:
+        if self._printed_bytes() > self.limits.output_mb * MB:
             return self.stop(self._over(Verdict.OLE))
         if self.status == -getattr(signal, "SIGKILL", 9):
             return self.stop(KILLED)
@@ -163,11 +166,12 @@ class Child:
     def stop(self, outcome: Outcome) -> StoppedError:
         """End the program. The error that is returned has what its last call printed."""
         self._kill()
-        return StoppedError(outcome._replace(output=excerpt(self.printed(), self._printed_bytes())))
+        output = excerpt(self.printed(), self._printed_bytes(), self.limits.kept_bytes)
+        return StoppedError(outcome._replace(output=output))
 
-    def printed(self, most: int = KEPT_BYTES) -> str:
+    def printed(self, most: int | None = None) -> str:
         self._output.seek(0)
-        return self._output.read(most).decode(errors="replace")
+        return self._output.read(most or self.limits.kept_bytes).decode(errors="replace")
 
     def _printed_bytes(self) -> int:
         return os.fstat(self._output.fileno()).st_size
@@ -181,6 +185,9 @@ class Child:
         self._kill()
         self.pipes.close()
         self._output.close()
+        with self._tape:
+            self._tape.seek(0)
+            self.tape = self._tape.read(LONGEST_TAPE)
         shutil.rmtree(self.folder, ignore_errors=True)
 
 

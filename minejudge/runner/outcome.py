@@ -42,26 +42,15 @@ class Usage(NamedTuple):
     order: tuple[tuple[int, int, str], ...] = ()
 
 
-class Steps(NamedTuple):
-    """What a call did, line by line."""
-
-    last_writes: dict[Cell, tuple[int, str]]  # Of the board it returned: a line, and its values.
-    is_followed: bool = False  # Whether the writes to that board could be seen at all.
-    never_ran: tuple[int, ...] = ()
-    returned: tuple[int, bool] | None = None  # Where None came from, and whether by a `return`.
-    looping: tuple[int, int] | None = None  # The line and the rounds of a loop that was cut short,
-    is_stuck: bool = False  # and whether that loop cannot be a cost that is paid only once.
-
-
 class LineTimes(NamedTuple):
-    seconds: dict[tuple[str, int], float]  # By a helper's name or "", and a line.
+    seconds: dict[tuple[str, int], float]  # Or runs. By a helper's name or "", and a line.
 
 
 class Screened(NamedTuple):
     passed: int  # Boards that a version solved, before one that it did not.
 
 
-Finding = Clocks | Weight | Usage | Steps | LineTimes | Screened  # One for each way to call.
+Finding = Clocks | Weight | Usage | LineTimes | Screened  # One for each way to call.
 F = TypeVar("F", bound=Finding)
 
 
@@ -70,6 +59,7 @@ class Outcome(NamedTuple):
 
     board: Grid | None = None
     verdict: Verdict | None = None
+    mistyped: tuple[Cell, ...] = ()  # Of that board: they may look right, as 1 does for "1".
     message: str = ""
     fault: Fault | None = None
     line: int | None = None  # Of the solution's file.

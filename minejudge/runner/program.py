@@ -40,5 +40,5 @@ class Program:
     needs: tuple[Path, ...] = ()  # What it must be able to read, besides the system's folders.
     reserves_memory: bool = False  # It maps far more than it uses, so no rlimit may be set.
     described: Loaded = field(default_factory=Loaded)  # What is known before it says a word.
-    tells_stories: bool = False  # Whether its worker can follow a call line by line.
+    warnings: tuple[tuple[int, str], ...] = ()  # The compiler's, by line, in a build for recording.
     read_crash: Callable[[Death], Crash] = lambda death: Crash()

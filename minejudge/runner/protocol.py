@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from minejudge.kata.board import Grid, Position
+from minejudge.kata.board import Cell, Grid, Position
 from minejudge.kata.english import plural
 from minejudge.kata.verdict import Mistake, Verdict
+from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import (
     Clocks,
     Fault,
@@ -16,14 +17,13 @@ from minejudge.runner.outcome import (
     Loaded,
     Outcome,
     Screened,
-    Steps,
     StoppedError,
     Usage,
     Weight,
     cannot_load,
 )
 from minejudge.runner.sandbox.guards import WORDS
-from minejudge.runner.wire import KEPT_BYTES, decode_board, encode_board, escape, unescape
+from minejudge.runner.wire import decode_board, encode_board, escape, unescape
 
 BOARD = b"board "
 ENDS_A_REPLY = (BOARD, b"malformed ", b"fault ", b"done")
@@ -34,14 +34,15 @@ HELD_TOGETHER = 400
 
 
 class Mode(StrEnum):
-    """Ways to call a solution. Every language has the first two."""
+    """Ways to call a solution. Every language has the first four, and Python all but `count`."""
 
     SOLVE = "solve"
     TIME = "time"
+    RECORD = "record"  # Step by step, onto the tape.
+    COUNT = "count"  # How often each line runs, in a build for recording.
     MEMORY = "memory"
     TRACE = "trace"  # On a board that records its use.
     SHALLOW = "shallow"  # With no more stack than the language gives by default.
-    STORY = "story"  # Line by line.
     PROFILE = "profile"
 
 
@@ -95,9 +96,9 @@ def plain_reply(board: Grid) -> bytes:
     return BOARD + encode_board(board)
 
 
-def excerpt(head: str, size: int) -> str:
+def excerpt(head: str, size: int, kept: int) -> str:
     """The start of what was printed, with a word on the rest."""
-    return f"{head}\n... ({size:,} bytes in all)" if size > KEPT_BYTES else head
+    return f"{head}\n... ({size:,} bytes in all)" if size > kept else head
 
 
 def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
@@ -120,10 +121,10 @@ def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
     return loaded
 
 
-def read_reply(lines: Sequence[bytes], asked: bytes) -> Reply:
+def read_reply(lines: Sequence[bytes], asked: bytes, kept: int = Limits.kept_bytes) -> Reply:
     """Any number of details, then the one line that ends the reply to the request `asked`."""
     try:
-        return _read_reply(_Details(lines[:-1]), lines[-1], asked)
+        return _read_reply(_Details(lines[:-1]), lines[-1], asked, kept)
     except (ValueError, KeyError) as error:
         raise ProtocolError(error) from None
 
@@ -157,15 +158,16 @@ class _Details:
             raise ProtocolError(*self._unread)
 
 
-def _read_reply(said: _Details, ending: bytes, asked: bytes) -> Reply:
+def _read_reply(said: _Details, ending: bytes, asked: bytes, kept: int) -> Reply:
     size, _, head = said.last(b"printed").partition(b" ")
     printed, partial = whole(size or b"0"), said.last(b"partial")
     read_finding = _FINDINGS.get(asked.partition(b" ")[0].decode())
     outcome = Outcome(
         board=decode_board(partial) if partial else None,
+        mistyped=_cells(said.numbers(b"mistyped")),
         line=said.number(b"line") or None,
         traceback=said.text(b"traceback"),
-        output=excerpt(unescape(head)[:KEPT_BYTES], printed),
+        output=excerpt(unescape(head)[:kept], printed, kept),
         seconds=_seconds(said.last(b"took") or b"0"),
         mistake=_mistake(said),
         finding=read_finding(said) if read_finding else None,
@@ -178,6 +180,10 @@ def _read_reply(said: _Details, ending: bytes, asked: bytes) -> Reply:
     reply = Reply(outcome, printed, *map(said.number, (b"peak", b"leftovers", b"processes")))
     said.refuse_the_rest()
     return reply
+
+
+def _cells(numbers: Sequence[int]) -> tuple[Cell, ...]:
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
 
 
 def _mistake(said: _Details) -> Mistake | None:
@@ -200,19 +206,6 @@ def _usage(said: _Details) -> Usage:
     return Usage(reads, writes, bool(negative), order)
 
 
-def _steps(said: _Details) -> Steps:
-    writes = (each.split(b" ", 3) for each in said.all(b"last-write"))
-    returned, looping = said.numbers(b"returned"), said.numbers(b"looping")
-    return Steps(
-        {(whole(r), whole(c)): (whole(line), unescape(values)) for r, c, line, values in writes},
-        is_followed=bool(said.all(b"followed")),
-        never_ran=said.numbers(b"never-ran"),
-        returned=(returned[0], bool(returned[-1])) if returned else None,
-        looping=(looping[0], looping[-1]) if looping else None,
-        is_stuck=bool(said.all(b"stuck")),
-    )
-
-
 def _line_times(said: _Details) -> LineTimes:
     rows = (each.split(b" ", 2) for each in said.all(b"line-time"))
     return LineTimes({(unescape(file), whole(line)): _seconds(time) for line, time, file in rows})
@@ -223,7 +216,7 @@ _FINDINGS: dict[str, Callable[[_Details], Finding | None]] = {  # By the request
     "time": _clocks,
     "memory": lambda said: next((Weight(whole(each)) for each in said.all(b"added")), None),
     "trace": _usage,
-    "story": _steps,
+    "count": _line_times,
     "profile": _line_times,
     "try": lambda said: Screened(said.number(b"passed")),
 }

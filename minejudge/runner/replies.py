@@ -59,5 +59,5 @@ class Replies:
             lines.append(self._lines[self._at])
             self._at += 1
             if lines[-1].startswith(ENDS_A_REPLY):
-                return protocol.read_reply(lines, self.due)
+                return protocol.read_reply(lines, self.due, self._child.limits.kept_bytes)
         raise ProtocolError("a reply without an end")

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from minejudge.kata.board import Position
 from minejudge.kata.errors import NoVerdictError
@@ -14,14 +14,13 @@ from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child
 from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
-from minejudge.runner.outcome import Fault, Loaded, Outcome, Steps, StoppedError
+from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.replies import Replies
 from minejudge.runner.system import system
 
 MOST_FATAL_LINES = 5
-LOOK_SECONDS = 0.6  # For following a slow call, to see whether it is stuck.
 SLACK_SECONDS = 0.1  # The worker's own clock decides. The judge's also allows for moving boards,
 SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
 
@@ -48,8 +47,17 @@ class Transcript(NamedTuple):
 class Runner:
     """Keeps one warm worker, and starts another when needed, always from the same program."""
 
-    def __init__(self, build: Callable[[], Program], limits: Limits) -> None:
-        self.limits = limits
+    def __init__(
+        self,
+        build: Callable[[], Program],
+        limits: Limits,
+        is_stuck: Callable[["Runner", Position], bool] = lambda *_: False,
+        is_a_trial: Callable[[int], bool] = lambda _: False,
+    ) -> None:
+        """`is_stuck` looks at a call that is slow. `is_a_trial` tells whether a top-level line is
+        the file's own call of the solution, which is left out if it breaks a limit."""
+        self.limits, self._is_stuck, self._is_a_trial = limits, is_stuck, is_a_trial
+        self.tape = b""  # What the probe of the last worker to end wrote.
         self.stopwatch = Stopwatch()
         self.answered: list[bytes] = []  # By the latest worker.
         self.one_off_seconds = 0.0  # What the calls in `_one_offs` took.
@@ -77,19 +85,23 @@ class Runner:
         """End the worker. The next call gets a fresh one."""
         if self._child:
             self._child.close()
-            self._child = None
+            self.tape, self._child = self._child.tape, None
 
     def freeze(self, frozen: bool) -> None:
         if self._child and self._child.worker:
             system.freeze(self._child.worker, frozen)
 
     def another(
-        self, seed: int = 0, skipping: Mapping[int, str] = {}, seconds: float | None = None
+        self,
+        seed: int = 0,
+        skipping: Mapping[int, str] = {},
+        program: Program | None = None,
+        **limits: Any,
     ) -> Self:
-        """The same program, with other random numbers, fewer top-level lines or less time."""
+        """The same solution: with other random numbers, lines or limits, or in another build."""
         other = copy(self)
-        other._child, other._seed = None, seed
-        other.limits = replace(self.limits, seconds=seconds or self.limits.seconds)
+        other._child, other._seed, other._program = None, seed, program or self._program
+        other.limits = replace(self.limits, **limits)
         other._skipped_lines = {**self._skipped_lines, **skipping}
         return other
 
@@ -196,13 +208,13 @@ class Runner:
     def _recover_from(self, stop: StoppedError, line: int | None) -> None:
         """Top-level code that kills the process is scratch code: load again without it."""
         message = stop.outcome.message
+        if stop.verdict is Verdict.TLE:
+            message = f"did not finish within {self.limits.load_seconds:g} s"
         is_new = line not in self._skipped_lines and len(self._skipped_lines) < MOST_FATAL_LINES
-        if stop.verdict is Verdict.RE and line and is_new:
+        if line and is_new and (stop.verdict is Verdict.RE or self._is_a_trial(line)):
             self._skipped_lines[line] = message
             self.close()
             return
-        if stop.verdict is Verdict.TLE:
-            message = f"did not finish within {self.limits.load_seconds:g} s"
         verdict = stop.verdict if stop.verdict in (Verdict.MLE, Verdict.OLE) else Verdict.CE
         place = f"while loading line {line}" if line else "while loading"
         failed = stop.outcome._replace(verdict=verdict, message=f"{place}: {message}")
@@ -264,12 +276,9 @@ class Runner:
         """For a call past its limit. Meanwhile a second worker looks at what it is doing."""
         if not self._may_be_one_off(request, self.limits.seconds, pace):
             return 0
-        if self._program and self._program.tells_stories:
-            with self.another(seconds=LOOK_SECONDS) as other:
-                steps = other.call(protocol.position_in(request), Mode.STORY).found(Steps)
-            if steps and steps.is_stuck:
-                self._stuck.add(request)
-                return 0
+        if self._is_stuck(self, protocol.position_in(request)):
+            self._stuck.add(request)
+            return 0
         return self.limits.one_off_seconds - self.one_off_seconds - self.limits.seconds
 
     def _may_be_one_off(self, request: bytes, seconds: float, pace: Pace) -> bool:

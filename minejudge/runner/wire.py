@@ -1,6 +1,8 @@
 """How text and boards are spelt in the protocol. Few imports, as a Python worker shares it."""
 
-KEPT_BYTES = 2000  # Of what one call prints.
+TAPE = ".tape"  # In the scratch folder: where a probe writes the steps of a call.
+KEPT_BYTES = "MINEJUDGE_KEPT_BYTES"  # These two name the variables that hand a worker its limits.
+MOST_STEPS = "MINEJUDGE_MOST_STEPS"
 
 
 def escape(text: str) -> bytes:

@@ -6,10 +6,11 @@ from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
+from minejudge.recording.following import CannotFollowError, Follower
 from minejudge.results.model import SolutionResult
 from minejudge.runner.outcome import LineTimes, StoppedError
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Pace
+from minejudge.runner.runner import Pace, Runner
 from minejudge.timing.measurements import failed
 from minejudge.timing.plans import limits_for
 from minejudge.timing.rounds import FIRST_CALL, RoundError
@@ -37,35 +38,23 @@ class Profile:
     lines: tuple[LineShare, ...] = ()  # The largest share first.
     helper_lines: tuple[LineShare, ...] = ()
     left_out: tuple[str, ...] = ()
+    is_counted: bool = False  # The shares are of the statements that ran, not of the time.
 
 
 def profile(
     source: Source, family: str, size: int, time_limit: float | None, memory_limit: int | None
 ) -> tuple[SolutionResult, Profile]:
-    if Mode.PROFILE not in source.language.modes:
-        raise InputError(f"{source.name}: is {source.language.title}; only Python can be profiled")
-    board = TimedBoard(family, size)
-    result, found = source.result(), Profile(source.name, family, size)
-    totals: dict[tuple[str, int], float] = {}
+    board, is_counted = TimedBoard(family, size), Mode.PROFILE not in source.language.modes
+    result, found = source.result(), Profile(source.name, family, size, is_counted=is_counted)
     limits = limits_for(size, time_limit or TIME_LIMIT, memory_limit)
     with source.runner(limits, Purpose.TIMING) as runner:
         try:
             loaded = runner.load()
+            totals = _counts(source, runner, board) if is_counted else _times(runner, board)
         except StoppedError as stop:
             return source.refusal(stop), found
-        runner.call(FIRST_CALL, pace=Pace.PATIENT)
-        deadline = runner.stopwatch.read() + SECONDS
-        for number in range(MOST_CALLS):
-            variant = board.variant(number)
-            outcome = runner.call(variant.position, Mode.PROFILE, Pace.PATIENT)
-            if outcome.against(variant.expected) is not Verdict.AC:
-                return failed(result, RoundError(board, variant, outcome)), found
-            if number == 1:  # The first call paid for warming up.
-                totals.clear()
-            for place, seconds in (outcome.found(LineTimes) or LineTimes({})).seconds.items():
-                totals[place] = totals.get(place, 0) + seconds
-            if runner.stopwatch.read() > deadline:
-                break
+        except RoundError as error:
+            return failed(result, error), found
     whole = sum(totals.values()) or 1
     ranked = sorted(totals, key=totals.__getitem__, reverse=True)
     shares = [LineShare(line, totals[file, line] / whole, file or None) for file, line in ranked]
@@ -75,3 +64,39 @@ def profile(
         helper_lines=tuple(each for each in shares if each.file),
         left_out=loaded.left_out,
     )
+
+
+def _times(runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
+    totals: dict[tuple[str, int], float] = {}
+    runner.call(FIRST_CALL, pace=Pace.PATIENT)
+    deadline = runner.stopwatch.read() + SECONDS
+    for number in range(MOST_CALLS):
+        if number == 1:  # The first call paid for warming up.
+            totals.clear()
+        for place, seconds in _by_line(runner, board, number, Mode.PROFILE).items():
+            totals[place] = totals.get(place, 0) + seconds
+        if runner.stopwatch.read() > deadline:
+            break
+    return totals
+
+
+def _counts(source: Source, runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
+    """After an optimiser or a JIT, a line has no time of its own."""
+    _by_line(runner, board, 0, Mode.SOLVE)  # The verdict is that of the code as it is written.
+    try:
+        with Follower(source.language, source.code, runner).probed() as probed:
+            return _by_line(probed, board, 0, Mode.COUNT)
+    except (CannotFollowError, RoundError):
+        raise InputError(
+            f"{source.name}: the judge could not count its lines as they run"
+        ) from None
+
+
+def _by_line(
+    runner: Runner, board: TimedBoard, number: int, mode: Mode
+) -> dict[tuple[str, int], float]:
+    variant = board.variant(number)
+    outcome = runner.call(variant.position, mode, Pace.PATIENT)
+    if outcome.against(variant.expected) is not Verdict.AC:
+        raise RoundError(board, variant, outcome)
+    return (outcome.found(LineTimes) or LineTimes({})).seconds

@@ -25,7 +25,7 @@ class Crop(NamedTuple):
 
 def crop(failure: Failure, most_rows: int, most_cols: int) -> Crop:
     """A window round the first difference. It holds the click too, if that and any one fit."""
-    wrong = list(differences(failure.expected, failure.actual or ()))
+    wrong = sorted({*differences(failure.expected, failure.actual or ()), *failure.mistyped})
     (height, width), (row, col) = shape(failure.board), failure.click
     near = ((r, c) for r, c in wrong if abs(r - row) < most_rows and abs(c - col) < most_cols)
     r, c = next(near, wrong[0] if wrong else failure.click)
@@ -57,6 +57,7 @@ def boards(failure: Failure, most_rows: int = SHOWN_ROWS) -> Text:
     width = max(2 * len(cols), 9) + 3
     margin = max(4, len(str(rows[-1])))
     indent = " " * (margin + 2)
+    mistyped = set(failure.mistyped)
 
     def cells(panel: Panel, r: int) -> Text:
         mark, style = (">", "bold cyan") if panel is panels[0] else ("*", "bold red")
@@ -64,7 +65,9 @@ def boards(failure: Failure, most_rows: int = SHOWN_ROWS) -> Text:
         text = Text()
         for c, symbol in zip(cols, row[cols.start :], strict=False):
             symbol = symbol if symbol.isprintable() else "?"
-            if (r, c) in panel.marked:
+            if panel.title == "actual" and (r, c) in mistyped:
+                text.append(f"#{symbol}", style)
+            elif (r, c) in panel.marked:
                 text.append(mark + symbol, style)
             else:
                 text.append(f" {symbol}")
@@ -79,6 +82,8 @@ def boards(failure: Failure, most_rows: int = SHOWN_ROWS) -> Text:
     legend = ["> click" if row in rows and col in cols else f"The click is at [{row}, {col}]"]
     if panels[1].marked:
         legend.append("* differs")
+    if mistyped:
+        legend.append("# has the wrong type")
     lines.append(Text(f"{indent}{', '.join(legend)}. {caption}", "dim"))
     for line in lines:
         line.rstrip()

@@ -32,12 +32,21 @@ def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = Fals
             out.show(boards(shown, most_rows=7))
         else:
             show_boards(out, shown)
+    is_quoted_above = not is_brief and shown and shown.traceback
+    show_findings(out, replace(result, source_line="") if is_quoted_above else result)
+
+
+def show_findings(out: Terminal, result: SolutionResult) -> None:
     out.say(words.sentence(result.message), indent=2)
     if result.story:
         out.say(words.sentence(result.story), indent=2)
-    is_quoted_above = not is_brief and shown and shown.traceback
-    if result.source_line and not is_quoted_above:
+    for clue in result.clues:
+        out.clipped(f"  {clue.line:4} | {clue.source_line}", "cyan")
+        out.say(clue.did, "dim", indent=9)
+    if result.source_line and not result.clues:
         out.clipped(f"  {result.line:4} | {result.source_line}", "cyan")
+    for warning in result.warnings:
+        out.say(f"The compiler warns of line {warning.line}: {warning.did}.", "yellow", indent=2)
     if result.diagnosis:
         out.say(words.sentence(f"likely mistake: {result.diagnosis}"), "bold yellow", indent=2)
 
@@ -88,7 +97,7 @@ def show_repair(
         out.say(f"{words.one_line(result.name)} is accepted: there is nothing to repair.", "green")
         return
     repair = result.repair
-    show_essentials(out, replace(result, source_line="") if repair else result)
+    show_essentials(out, replace(result, source_line="", clues=()) if repair else result)
     for note in words.notes(result):
         out.say(note, "dim", indent=2)
     out.say()

@@ -111,8 +111,10 @@ def feedback(student: StudentMark, result: SolutionResult | None) -> str:
         lines += ["", words.sentence(result.message)]
     if result.story:
         lines.append(words.sentence(result.story))
-    if result.source_line:
+    lines += [f"Line {each.line} {each.did}: {each.source_line}" for each in result.clues]
+    if result.source_line and not result.clues:
         lines.append(f"Line {result.line}: {result.source_line}")
+    lines += [f"The compiler warns of line {each.line}: {each.did}." for each in result.warnings]
     if result.diagnosis:
         lines.append(words.sentence(f"likely mistake: {result.diagnosis}"))
     if notes := words.notes(result):

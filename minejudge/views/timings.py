@@ -21,6 +21,12 @@ from minejudge.views.terminal import Terminal
 LEVEL = 1.3  # A quick look cannot tell a smaller gap from noise.
 MOST_COLUMNS = 5  # Of times, to fit 80 columns.
 
+TIMED = """
+A line's share leaves out the solution's own functions that it calls.
+The profiler slows short lines the most, so check a change with `compare`."""
+COUNTED = """
+These are counts of lines run, not times: once optimised, a line has no time of its own.
+One run of a line may cost far more than another's, so check a change with `compare`."""
 HOTTEST = 5
 HOT = 0.1
 NOTICEABLE = 0.005
@@ -114,7 +120,8 @@ def show_every_measurement(out: Terminal, report: Report) -> None:
 def show_profile(out: Terminal, profile: Profile, source: str) -> None:
     lines = source.rstrip("\n").split("\n")
     board = f"{profile.family} {profile.size}x{profile.size}"
-    out.say(f"{words.one_line(profile.solution)} on {board}: the hottest lines", "bold")
+    which = "the lines that run most often" if profile.is_counted else "the hottest lines"
+    out.say(f"{words.one_line(profile.solution)} on {board}: {which}", "bold")
     ranked = sorted(profile.lines + profile.helper_lines, key=lambda each: -each.share)
     for each in ranked[:HOTTEST]:
         code = f"in {each.file}" if each.file else "".join(lines[each.line - 1 : each.line]).strip()
@@ -125,8 +132,7 @@ def show_profile(out: Terminal, profile: Profile, source: str) -> None:
         share = shares.get(number, 0)
         margin = f"{share:6.1%}" if share >= NOTICEABLE else ""
         out.clipped(f"{margin:6} {number:4}  {code.expandtabs(4)}".rstrip(), _style(share))
-    out.say("\nA line's share leaves out the solution's own functions that it calls.", "dim")
-    out.say("The profiler slows short lines the most, so check a change with `compare`.", "dim")
+    out.say(COUNTED if profile.is_counted else TIMED, "dim")
     for note in profile.left_out:
         out.say(f"Warning: it ran without part of its code. {note}", "yellow", hang=2)
 
@@ -156,7 +162,7 @@ def show_standing(out: Terminal, result: SolutionResult, standing: Standing, pro
             out.say(f"{relation} {listed(models)}", indent=2, hang=2)
     out.say(f"Its time, as boards grow: {standing.growth}.", hang=2)
     grows_badly = (standing.exponent or 0) > MOST_LINEAR
-    if result.language == PYTHON.name and (grows_badly or len(ahead) == len(ratios)):
+    if grows_badly or len(ahead) == len(ratios):
         advice, command = "see which lines take the time", f"profile {path}"
     elif ahead:
         rival, _ = standing.models[len(ahead) - 1]

@@ -1,8 +1,9 @@
 import pytest
-from helpers import FIXTURES, doing
+from helpers import FIXTURES, RIGHT, doing, need_toolchain
 from other_slips import slipped
 
 from minejudge.runner.limits import Limits
+from minejudge.views.boards import boards
 
 SLIPS = FIXTURES / "slips"
 
@@ -13,12 +14,12 @@ SLIPS = FIXTURES / "slips"
         (SLIPS / "lower_m.py", "line 19 wrote 'B' at [0, 0], with count = 0", 19),
         (
             SLIPS / "recurse_same.py",
-            "cell [0, 1] was never written, and lines 6, 15 and 17 never ran",
-            None,
+            "cell [0, 1] was never written, though line 19 wrote 'B' beside it",
+            22,
         ),
-        (slipped("bare return"), "the `return` on line 7 gave None", 7),
+        (slipped("bare return"), "the `return` on line 7 did not give the board", 7),
         (slipped("no return at the end"), "the function ended after line 23 with no `return`", 23),
-        (slipped("int digit"), "line 17 wrote it", 17),
+        (slipped("int digit"), "line 17 wrote 1 at [0, 0], with mines = 1", 17),
         (
             doing("board = deepcopy(board)").replace('"B"', '"0"'),
             "line 14 wrote '0' at [0, 0], with mines = 0",
@@ -60,3 +61,50 @@ def test_a_stuck_loop_needs_no_second_time_out_but_a_slow_first_call_is_waited_f
     assert (stuck.verdict, stuck.passed + stuck.not_run + 1) == ("TLE", stuck.total)
     warming = "while not WARM and time.process_time() < 0.9: pass\nWARM.append(1)"
     assert grade(doing(warming, "WARM = []"), limits=Limits(seconds=0.3)).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake", "lines"),
+    [
+        ("board_by_value.cpp", "board-by-value", {4}),
+        ("ClickStaysHidden.java", "click-not-written", set()),
+        ("digit_overwritten.py", "digit-overwritten", {11, 12}),
+        ("crlf.py", "direction-missing", {12}),
+    ],
+)
+def test_the_hint_agrees_with_the_recording(run, name, mistake, lines):
+    result = run(name, (FIXTURES / "hints" / name).read_bytes(), fully=True)
+    assert result.mistake == mistake
+    assert lines <= {clue.line for clue in result.clues}
+    assert len(result.clues) <= 3
+
+
+def test_a_set_of_arrays_is_told_from_a_late_mark(grade):
+    need_toolchain("java")
+    paths = [FIXTURES / "hints" / name for name in ("SetOfArrays.java", "late_mark.py")]
+    found = [grade(path, fully=True, limits=Limits(seconds=0.5, patience=0.5)) for path in paths]
+    assert [each.mistake for each in found] == ["set-of-arrays", "marks-too-late"]
+
+
+def test_the_compiler_warns_of_an_uninitialised_count(run):
+    result = run("it.cpp", (FIXTURES / "hints/uninitialised_count.cpp").read_bytes(), fully=True)
+    assert "'cnt'" in result.warnings[0].did
+
+
+def test_the_mine_branch_is_no_clue_on_a_board_with_no_mine(grade):
+    result = grade(RIGHT.replace("if mines else block", "if not mines else block"), fully=True)
+    assert "M" not in "".join(result.shown.board)
+    assert result.clues
+    assert not [clue for clue in result.clues if clue.line in (3, 4, 5)]
+
+
+def test_a_digit_of_the_wrong_type_does_not_look_right(grade):
+    assert "#1" in boards(grade(slipped("int digit"), fully=True).shown).plain
+
+
+def test_a_trial_call_that_never_ends_gets_the_help_of_any_endless_loop(grade):
+    code = (
+        SLIPS / "never_pop.py"
+    ).read_text() + "\nprint(Solution().updateBoard([['E']], [0, 0]))\n"
+    result = grade(code, limits=Limits(seconds=0.3, load_seconds=1))
+    assert (result.verdict, result.line) == ("TLE", 8)

@@ -116,7 +116,7 @@ def test_deep_recursion_is_accepted_with_a_note_unless_the_solution_provides_for
 
 def test_grading_stops_after_a_few_time_outs(grade):
     result = grade(doing("while True: pass"), limits=QUICK, cases=SMALL_CASES * 30)
-    assert (result.verdict, result.notes) == ("TLE", ("Grading stopped after 2 of 90 cases.",))
+    assert (result.verdict, result.not_run) == ("TLE", 88)
 
 
 def test_a_solution_that_is_slow_on_every_case_runs_out_of_its_budget(grade):

@@ -11,6 +11,7 @@ from minejudge.languages.outline import Block, CompileError, Complaint
 from minejudge.runner.limits import Limits
 from minejudge.runner.tool import Finished
 
+_PROBE = Path(__file__).with_name("probe.h")
 _OWN_MAIN = "#define main main_of_the_solution\n"
 _AS_ON_LEETCODE = f"""#include <bits/stdc++.h>
 #if defined(_LIBCPP_VERSION) && defined(_LIBCPP_NUMERIC)  // Its own __gcd refuses an int.
@@ -30,7 +31,12 @@ std::vector<std::vector<char>> minejudge_call(
 
 class Build:
     def __init__(
-        self, code: Code, call: str, helpers: dict[Path, str], linked: Sequence[Path]
+        self,
+        code: Code,
+        call: str,
+        helpers: dict[Path, str],
+        linked: Sequence[Path],
+        is_recorded: bool,
     ) -> None:
         """`linked` are those among the helpers that no file includes."""
         top = os.path.commonpath([path.parent for path in (code.path, *helpers)])
@@ -44,10 +50,12 @@ class Build:
         self._has_includes = "include" in code.text
         self._texts[WRAPPER] = _WRAPPER.format(source=source, call=call)
         self._linked = list(map(placed, linked))
+        self._flags = toolchain.WARNINGS if is_recorded else ("-w",)
+        self._probe = _PROBE.read_text("utf-8").replace("#pragma once", "") if is_recorded else ""
 
-    def products(
+    def finished(
         self, blocks: Sequence[Block], driver: toolchain.Driver, limits: Limits
-    ) -> dict[str, bytes]:
+    ) -> Finished:
         """The complaints are those of the last try that had what LeetCode provides."""
         found: list[Complaint] = []
         for included, prelude in self._surroundings():
@@ -55,7 +63,7 @@ class Build:
             if self._linked and UNDEFINED.search(done.output):
                 done = self._compile(included, prelude, self._linked, driver, limits)
             if done.status == 0:
-                return {f".build/{name}": content for name, content in done.products.items()}
+                return done
             if prelude == _AS_ON_LEETCODE:
                 found = complaints(done.output)
                 if _no_header_can_help(found[0], blocks):
@@ -76,9 +84,11 @@ class Build:
         driver: toolchain.Driver,
         limits: Limits,
     ) -> Finished:
+        prelude = self._probe + prelude
         texts = self._texts | {"bits/stdc++.h": headers.including(included), "prelude.h": prelude}
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
-        flags = [*driver.flags, "-I.", "-include", "prelude.h", "driver.o", WRAPPER, *linked]
+        flags = [*driver.flags, *self._flags, "-I.", "-include", "prelude.h"]
+        flags += ["driver.o", WRAPPER, *linked]
         return toolchain.compiler().compile(flags, files | {"driver.o": driver.code}, limits)
 
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -13,8 +14,6 @@
 using Board = std::vector<std::vector<char>>;
 
 namespace {
-
-constexpr size_t kKeptBytes = 2000;
 
 int requests_descriptor, replies_descriptor;
 
@@ -66,10 +65,10 @@ std::string collect_prints() {
   fflush(stdout);
   off_t size = lseek(2, 0, SEEK_END);
   if (size <= 0) return "";
-  char head[kKeptBytes];
-  ssize_t kept = std::max<ssize_t>(0, pread(2, head, sizeof head, 0));
+  std::string head(std::min<size_t>(size, atol(getenv("MINEJUDGE_KEPT_BYTES"))), '\0');
+  head.resize(std::max<ssize_t>(0, pread(2, head.data(), head.size(), 0)));
   if (ftruncate(2, 0) != 0) _exit(1);
-  return line("printed " + std::to_string(size), std::string(head, static_cast<size_t>(kept)));
+  return line("printed " + std::to_string(size), head);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "channel.h"
 #include "clocks.h"
 #include "faults.h"
+#include "tape.h"
 
 Board minejudge_call(Board& board, std::vector<int>& click);
 
@@ -50,16 +51,23 @@ __attribute__((noinline)) double call_timed() {
   return seconds;
 }
 
+bool request_is(const char* verb) { return request.compare(0, strlen(verb), verb) == 0; }
+
 void answer_call() {
   read_position();
   Board().swap(answer);
   said.clear();
+  if (request_is("count ")) probing = Probing::kCounting;
+  if (request_is("record ")) {
+    probing = Probing::kRecording;
+    tape.begin(board);
+  }
   if (sigsetjmp(way_back, 0) == 0) {
-    double seconds = request[0] == 't' ? call_timed() : call_plainly();
+    double seconds = request_is("time ") ? call_timed() : call_plainly();
     if (seconds > kNoticeable) {
       said += line("took", std::to_string(seconds)) + line("peak", std::to_string(peak_bytes()));
     }
-    send(said + collect_prints() + board_line(answer));
+    send(said + line_runs() + collect_prints() + board_line(answer));
     return;
   }
   static const long peak_at_first = peak_bytes();
@@ -78,14 +86,12 @@ bool read_request() {
   return length > 0;
 }
 
-bool request_is(const char* verb) { return request.compare(0, strlen(verb), verb) == 0; }
-
 // Returns, with the request still in hand, once a board needs a stack of another size.
 void* serve(void*) {
   stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   catch_faults();
   do {
-    if (request_is("solve ") || request_is("time ")) {
+    if (request_is("solve ") || request_is("time ") || request_is("record ") || request_is("count ")) {
       size_t needed = std::min(kMostStack, kStackPerCell * request.size());
       // After an overflow it has failed for good, so it gets nothing spare and fails sooner.
       size_t enough = std::min(kMostStack, 2 * needed + kMegabyte / 2);

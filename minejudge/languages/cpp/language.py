@@ -11,7 +11,8 @@ from minejudge.languages.braces import BraceLanguage
 from minejudge.languages.compilers import home_of
 from minejudge.languages.cpp import toolchain
 from minejudge.languages.cpp.building import Build
-from minejudge.languages.cpp.messages import read_crash
+from minejudge.languages.cpp.messages import read_crash, warnings_in
+from minejudge.languages.cpp.probing import CppProbes
 from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose
 from minejudge.languages.outline import Entry, entries_in
 from minejudge.languages.trees import field, text_of, walk
@@ -32,6 +33,7 @@ class Cpp(BraceLanguage):
     products = (".exe",)
     labels = ("cpp", "c++", "cc", "cxx", "c")
     grammar = ("tree_sitter_cpp", "language")
+    probes = CppProbes()
     has_slow_checks = True
     shared_state = "a global or a static variable"
     stub_code = """\
@@ -61,14 +63,14 @@ public:
         )
         included, helpers = super().helpers(code), self.helpers(code)
         linked = [path for path in helpers if path.suffix in SOURCES and path not in included]
-        products = Build(code, call, helpers, linked).products(
-            self.blocks(code.text), driver, limits
-        )
+        build = Build(code, call, helpers, linked, is_recorded=purpose is Purpose.RECORDING)
+        done = build.finished(self.blocks(code.text), driver, limits)
         lacks_sanitizers = purpose is Purpose.GRADING and not driver.is_sanitized
         return Program(
             command=(".build/built",),
             environment=toolchain.SANITIZER_OPTIONS,
-            files=products,
+            files={f".build/{name}": content for name, content in done.products.items()},
+            warnings=warnings_in(done.output),
             neighbours=self.neighbours(code),
             needs=(home_of(Path(toolchain.compiler().command[0])), code.folder),
             reserves_memory=True,

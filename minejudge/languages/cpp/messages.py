@@ -16,6 +16,11 @@ CANNOT_BE_CALLED = (
 UNDEFINED = re.compile(r"undefined reference to .*|Undefined symbols.*\n.*")
 _OWN_LINE = re.compile(rf"{re.escape(SOURCE)}:(\d+)")
 _ERROR = re.compile(r"(?m)^(?P<file>[^\n:]*)(?::(?P<line>\d+))?(?::\d+)?: (?:fatal )?error: (.*)")
+_WARNING = re.compile(rf"(?m){re.escape(SOURCE)}:(\d+):\d+: warning: (.*) \[-W(.*?)=?\]$")
+_SLIPS = (
+    *("uninitialized", "return-type", "unused-value", "unused-comparison", "tautological-compare"),
+    *("type-limits", "array-bounds", "bool-compare", "multichar", "infinite-recursion"),
+)
 _OUT_OF_BOUNDS = re.compile(r"buffer-(?:over|under)flow|container-overflow|out of bounds")
 _OUT_OF_MEMORY = re.compile(r"out[- ]of[- ]memory|allocation-size-too-big|requested allocation")
 
@@ -58,3 +63,9 @@ def read_crash(death: Death) -> Crash:
     elif _OUT_OF_BOUNDS.search(words):
         fault = Fault.INDEX
     return Crash(fault, f"{words} (line {line})" if line else words, line)
+
+
+def warnings_in(output: str) -> tuple[tuple[int, str], ...]:
+    """Only those about code that cannot be what its author meant."""
+    found = _WARNING.findall(output)
+    return tuple({(int(line), words): None for line, words, kind in found if kind.endswith(_SLIPS)})

@@ -27,6 +27,7 @@ SANITIZED = (
 )
 UNSANITIZED = ("-O1",)
 FAST = ("-O2",)
+WARNINGS = ("-Og", "-Wall", "-Wextra")  # -O0 sees too little.
 LIBRARY_CHECKS = {  # What makes the library check an index: by libc++'s release, or else GCC's.
     180000: "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG",
     15000: "-D_LIBCPP_ENABLE_ASSERTIONS=1",
@@ -52,7 +53,7 @@ class Compiler(NamedTuple):
     def compile(self, flags: list[str], files: dict[str, bytes], limits: Limits) -> Finished:
         """The product is called `built`. On macOS its line numbers lie beside it."""
         program = Program(
-            command=(*self.command, "-w", "-pthread", "-MD", *flags, "-o", "built"),
+            command=(*self.command, "-pthread", "-MD", *flags, "-o", "built"),
             environment={"LC_ALL": "C", "CCACHE_DISABLE": "1"},
             files=files,
             needs=(home_of(Path(self.command[0])),),

@@ -17,13 +17,16 @@ import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /** The worker for a Java solution. docs/protocol.md gives what it says. */
 public final class Driver implements Runnable {
   private static final long LEAST_STACK = 2L << 20;
   private static final long MOST_STACK = 1000L << 20;
   private static final long STACK_PER_CELL = 512;
-  private static final int KEPT_BYTES = 2000;
+  private static final int KEPT_BYTES = Integer.parseInt(System.getenv("MINEJUDGE_KEPT_BYTES"));
+  private static final Set<String> CALLS = Set.of("solve ", "time ", "record ", "count ");
   private static final double NOTICEABLE = 1e-3;
   private static final int OUT_OF_MEMORY_STATUS = 211;
   private static final int SIDE = 200; // Of the calibration's grid.
@@ -68,7 +71,7 @@ public final class Driver implements Runnable {
   public void run() {
     try {
       for (; request != null; request = requests.readLine()) {
-        if (request.startsWith("solve ") || request.startsWith("time ")) {
+        if (CALLS.contains(request.substring(0, request.indexOf(' ') + 1))) {
           long needed = Math.min(MOST_STACK, STACK_PER_CELL * request.length());
           if (needed > stackSize) {
             stackSize = Math.min(MOST_STACK, 2 * needed);
@@ -109,6 +112,10 @@ public final class Driver implements Runnable {
     for (int r = 0; r < rows.length; r++) {
       board[r] = rows[r].toCharArray();
     }
+    Map<Integer, Long> runs = words[0].equals("count") ? Probe.count() : Map.of();
+    if (words[0].equals("record")) {
+      Probe.record(board, () -> prints.size);
+    }
     boolean isTimed = words[0].equals("time");
     double waited = isTimed ? secondsWaited() : 0;
     long start = System.nanoTime();
@@ -128,6 +135,9 @@ public final class Driver implements Runnable {
     }
     if (seconds > NOTICEABLE) {
       say("took", Double.toString(seconds));
+    }
+    for (Map.Entry<Integer, Long> line : runs.entrySet()) {
+      say("line-time", line.getKey() + " " + line.getValue() + " ");
     }
     if (prints.size > 0) {
       say("printed " + prints.size, prints.collect());

@@ -2,11 +2,14 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from minejudge.kata.board import Position
 from minejudge.languages.braces import BraceLanguage
 from minejudge.languages.compilers import home_of
+from minejudge.languages.instrumenting import Probes
 from minejudge.languages.java import compiling, toolchain
 from minejudge.languages.language import Code, Purpose
 from minejudge.languages.outline import CompileError, Entry, entries_in
@@ -14,6 +17,9 @@ from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 JVM_MB = 64  # About what the JVM holds besides the heap.
 OUT_OF_MEMORY_STATUS = 211  # The driver's exit status, where too little is left to say so.
@@ -23,6 +29,26 @@ _PACKAGE = re.compile(r"[a-z][\w.]*")
 _DOTTED = ("scoped_identifier", "scoped_type_identifier", "field_access")
 
 
+class JavaProbes(Probes):
+    leave = "} finally { minejudge.Probe.leave(); }"
+
+    def enter(self, function: str, names: Sequence[str]) -> str:
+        return f'minejudge.Probe.enter("{function}", {self._arguments(names)}); try {{'
+
+    def step(self, line: int, column: int, names: Sequence[str]) -> str:
+        return f"minejudge.Probe.step({line}, {column}, {self._arguments(names)});"
+
+    def can_follow(self, function: "Node") -> bool:
+        return function.type != "constructor_declaration"  # Nothing may come before `super()`.
+
+    def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
+        return not field(declarator, "value")
+
+    def _arguments(self, names: Sequence[str]) -> str:
+        plain = ["".join(name.split()) for name in names]
+        return f'"{" ".join(plain)}", new java.lang.Object[] {{{", ".join(plain)}}}'
+
+
 class Java(BraceLanguage):
     name = "java"
     title = "Java"
@@ -30,6 +56,7 @@ class Java(BraceLanguage):
     products = (".class",)
     labels = ("java",)
     grammar = ("tree_sitter_java", "language")
+    probes = JavaProbes()
     has_jit = True
     shared_state = "a static field"
     stub_code = """\
@@ -55,7 +82,7 @@ class Solution {
         own = compiling.prepared(code.text, root, package, needs_a_class=not entry.is_method)
         heap = max(16, limits.memory_mb - JVM_MB)
         flags = [*toolchain.PLAIN_JVM, f"-Xmx{heap}m", "-XX:-OmitStackTraceInFastThrow"]
-        if purpose is Purpose.GRADING:
+        if purpose is not Purpose.TIMING:
             flags += [toolchain.QUICK_START, f"-Xms{min(heap, 32)}m"]
         else:
             flags.append(f"-Xms{min(heap, 256)}m")

@@ -5,11 +5,13 @@
 
 const fs = require("node:fs");
 const threads = require("node:worker_threads");
+const { Counter, Idle, Recorder } = require("./probe.cjs");
 
 const LEAST_STACK_MB = 8;
 const MOST_STACK_MB = 1500;
 const STACK_PER_CELL = 1024;
-const KEPT_BYTES = 2000;
+const KEPT_BYTES = Number(process.env.MINEJUDGE_KEPT_BYTES);
+const MOST_MISTYPED = 2500;
 const NOTICEABLE = 1e-3;
 const SIDE = 200; // Of the calibration's grid.
 
@@ -154,9 +156,22 @@ function whyMalformed(answer) {
   return null;
 }
 
-function answerLine(answer) {
+/** As much of a board as can be made out, and the cells that only look like symbols. */
+function partialLines(answer, height, width) {
+  const isARow = (row) => Array.isArray(row) && row.length === width;
+  if (!Array.isArray(answer) || answer.length !== height || !Array.from(answer).every(isARow)) return "";
+  const mistyped = [];
+  const symbolOf = (cell, r, c) => {
+    if (typeof cell !== "string" || cell.length !== 1) mistyped.push(`${r} ${c}`);
+    return ["string", "number"].includes(typeof cell) && /^\w$/.test(cell) ? cell : "?";
+  };
+  const rows = answer.map((row, r) => Array.from(row, (cell, c) => symbolOf(cell, r, c)).join(""));
+  return line("partial", rows.join("/")) + line("mistyped", mistyped.slice(0, MOST_MISTYPED).join(" "));
+}
+
+function answerLine(answer, height, width) {
   const problem = whyMalformed(answer);
-  if (problem) return line("malformed", problem);
+  if (problem) return partialLines(answer, height, width) + line("malformed", problem);
   const rows = answer.map((row) => row.join(""));
   const plain = (row) => (/[%/\n]/.test(row) ? escape(row).replaceAll("/", "%2F") : row);
   return `board ${rows.map(plain).join("/")}\n`;
@@ -165,7 +180,10 @@ function answerLine(answer) {
 function answer(solution, prints, request) {
   const [verb, row, col, cells] = request.split(" ");
   const board = cells.split("/").map((text) => text.split(""));
+  const [height, width] = [board.length, board[0].length];
   const click = [Number(row), Number(col)];
+  if (verb === "record") globalThis.minejudgeProbe = new Recorder(board, prints);
+  if (verb === "count") globalThis.minejudgeProbe = new Counter();
   const waited = verb === "time" ? secondsWaited() : 0;
   let said = "";
   let ending;
@@ -175,7 +193,8 @@ function answer(solution, prints, request) {
     const seconds = secondsSince(start);
     if (verb === "time") said += clocks(seconds, waited);
     if (seconds > NOTICEABLE) said += line("took", seconds);
-    ending = answerLine(returned);
+    for (const [number, runs] of globalThis.minejudgeProbe.runs ?? []) said += line("line-time", `${number} ${runs} `);
+    ending = answerLine(returned, height, width);
   } catch (error) {
     const { kind, words, place, guard } = solution.describe(error);
     if (place) said += line("line", place);
@@ -190,13 +209,14 @@ function serve({ stackMb, settings, unread, isLoaded }) {
   const { Solution } = require("./solution.cjs");
   const requests = new Requests(unread);
   const prints = new Prints();
+  globalThis.minejudgeProbe = new Idle();
   let solution = isLoaded ? new Solution(settings) : null;
   let calibration = null;
   solution?.load();
   prints.collect();
   for (; ; requests.at++) {
     const request = requests.peek();
-    if (request.startsWith("solve ") || request.startsWith("time ")) {
+    if (/^(solve|time|record|count) /.test(request)) {
       const needed = Math.min(MOST_STACK_MB, Math.ceil((STACK_PER_CELL * request.length) / 2 ** 20));
       if (needed > stackMb) {
         const larger = Math.min(MOST_STACK_MB, 2 * needed);

@@ -2,11 +2,14 @@
 
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from minejudge.kata.board import Position
 from minejudge.languages.braces import BraceLanguage
 from minejudge.languages.compilers import home_of
+from minejudge.languages.instrumenting import Probes
 from minejudge.languages.javascript import scripts, typescript
 from minejudge.languages.javascript.toolchain import Runtime, node
 from minejudge.languages.language import Code, Purpose
@@ -17,7 +20,29 @@ from minejudge.runner.outcome import Fault, Loaded, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 _HERE = Path(__file__).parent
+
+
+class ScriptProbes(Probes):
+    leave = ";} finally { minejudgeProbe.leave(); }"
+    declares_by_assigning = True
+
+    def enter(self, function: str, names: Sequence[str]) -> str:
+        return f"minejudgeProbe.enter({json.dumps(function)}, {self._readers(names)}); try {{"
+
+    def step(self, line: int, column: int, names: Sequence[str]) -> str:
+        return f";minejudgeProbe.step({line}, {column}, {self._readers(names)});"
+
+    def can_follow(self, function: "Node") -> bool:
+        """One that can be left and taken up again would tangle the frames."""
+        return {"*", "async"}.isdisjoint(each.type for each in function.children)
+
+    def _readers(self, names: Sequence[str]) -> str:
+        plain = ["".join(name.split()) for name in names]
+        return "{" + ", ".join(f'"{name}": () => {name}' for name in plain) + "}"
 
 
 class JavaScript(BraceLanguage):
@@ -25,6 +50,7 @@ class JavaScript(BraceLanguage):
     title = "JavaScript"
     suffixes: tuple[str, ...] = (".js", ".mjs", ".cjs")
     labels: tuple[str, ...] = ("javascript", "js", "node")
+    probes = ScriptProbes()
     has_jit = True
     has_types = False
     shared_state = "a variable outside the function"
@@ -77,7 +103,10 @@ var updateBoard = function (board, click) {
             except StoppedError as stop:
                 line, message = stop.outcome.line, stop.outcome.message
                 if message.startswith("while loading"):  # It broke a limit: it was not refused.
-                    raise
+                    trials = [each.first for each in self.blocks(code.text) if each.is_a_trial]
+                    if not trials:
+                        raise
+                    line, message = trials[0], message.removeprefix("while loading: ")
                 is_in_the_file = line and line <= code.text.count("\n") + 1
                 is_lacking = stop.outcome.fault is Fault.LACKING
                 complaint = Complaint(line if is_in_the_file else None, message, is_lacking)

@@ -80,6 +80,7 @@ def _block(piece: _Piece, lines: list[str]) -> Block:
         entries=tuple(entry for each in statements for entry in _entries(each)),
         error=Complaint(start + 1, "IndentationError: unexpected indent") if is_indented else None,
         is_import=all(isinstance(tree, ast.Import | ast.ImportFrom) for tree in parsed),
+        runs_at_load=not any(isinstance(tree, ast.FunctionDef | ast.ClassDef) for tree in parsed),
     )
 
 

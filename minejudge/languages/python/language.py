@@ -44,13 +44,15 @@ class Python(Language):
     suffixes = (".py", ".py3", ".pyw")
     products = (".pyc",)
     picks_as_it_loads = True
+    records_as_built = True
     rescues = (
         Rescue("Read with Python 2's syntax.", python2.in_todays_syntax, is_local=True),
         Rescue("Read with spaces for its tabs.", _with_spaces_for_tabs, is_local=True),
         Rescue("Read without its stray indentation.", blocks.unindented),
     )
     labels = ("python", "python3", "python2", "py", "py3", "pycon", "ipython", "ipython3")
-    modes = frozenset({Mode.MEMORY, Mode.TRACE, Mode.SHALLOW, Mode.STORY, Mode.PROFILE})
+    modes = frozenset({Mode.MEMORY, Mode.TRACE, Mode.SHALLOW, Mode.PROFILE})
+    grammar = ("tree_sitter_python", "language")
     shared_state = "a global, a class attribute or a default argument"
 
     def toolchain(self) -> str:

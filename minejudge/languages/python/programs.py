@@ -44,7 +44,6 @@ def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
         settings={"path": str(code.path), "source": code.text, "pick": code.pick or ""},
         neighbours=neighbours,
         needs=tuple(Path(home) for home in homes if home),
-        tells_stories=True,
         read_crash=lambda death: read_crash(death, code),
     )
 

@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from minejudge.runner import wire
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.program import CRASH_FILE, Program
 from minejudge.runner.sandbox import guards
@@ -44,6 +45,8 @@ def environment(program: Program, limits: Limits, scratch: Path) -> dict[str, st
         **os.environ,
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME"), str(scratch)),
         guards.VARIABLE: " ".join(in_force),
+        wire.KEPT_BYTES: str(limits.kept_bytes),
+        wire.MOST_STEPS: str(limits.steps),
         **program.environment,
     }
 

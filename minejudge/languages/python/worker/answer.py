@@ -4,12 +4,16 @@ No method of the returned objects takes part in the comparison, so none can clai
 """
 
 import sys
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from minejudge.kata.english import plural
 from minejudge.languages.python.loading.entries import Callee
 from minejudge.languages.python.worker.channel import line
 from minejudge.runner.wire import encode_board
+
+MOST_MISTYPED = 2500
 
 _PLAIN = b"EMXB12345678/"
 _length, _with_commas = list.__len__, ",".join
@@ -18,13 +22,16 @@ _length, _with_commas = list.__len__, ",".join
 class MalformedError(Exception):
     """The answer is no board of the right shape. `rows` is as much of one as could be made out."""
 
-    def __init__(self, message: str, rows: list[str] | None = None) -> None:
+    def __init__(
+        self, message: str, rows: Sequence[str] = (), mistyped: Sequence[tuple[int, int]] = ()
+    ) -> None:
         super().__init__(message)
-        self.rows = rows
+        self.rows, self.mistyped = rows, mistyped
 
     def reply(self, entry: Callee) -> bytes:
-        partial = b"partial %b\n" % encode_board(self.rows) if self.rows else b""
-        return partial + line("malformed", self)
+        partial = b"partial %b\n" % encode_board(list(self.rows)) if self.rows else b""
+        cells = " ".join(f"{r} {c}" for r, c in self.mistyped[:MOST_MISTYPED])
+        return partial + line("mistyped", cells) + line("malformed", self)
 
 
 class ReturnedNoneError(MalformedError):
@@ -65,7 +72,9 @@ def _inspect(answer: Any, rows: int, cols: int) -> list[str]:
     if lines and all(isinstance(each, str) for each in lines):
         if len(lines) == rows and all(str.__len__(each) == cols for each in lines):
             message = 'returned row strings; each row must be a list of cells, like ["B", "1"]'
-            raise MalformedError(message, [str.__str__(each) for each in lines])
+            raise MalformedError(
+                message, [*map(str.__str__, lines)], [*product(range(rows), range(cols))]
+            )
         raise MalformedError(f"returned the wrong shape: a flat list of strings, not {rows}x{cols}")
     if len(lines) != rows:
         raise MalformedError(f"returned the wrong shape: {plural(len(lines), 'row')}, not {rows}")
@@ -79,11 +88,17 @@ def _inspect(answer: Any, rows: int, cols: int) -> list[str]:
             raise MalformedError(f"returned the wrong shape: row {r} has {width}, not {cols}")
         table.append(cells)
     found = ["".join(map(_symbol, cells)) for cells in table]
-    for r, cells in enumerate(table):
-        for c, cell in enumerate(cells):
-            if not isinstance(cell, str) or str.__len__(cell) != 1:
-                raise MalformedError(_bad_cell(cell, [r, c]), found)
+    mistyped = [
+        (r, c) for r, c in product(range(rows), range(cols)) if not _is_a_symbol(table[r][c])
+    ]
+    if mistyped:
+        r, c = mistyped[0]
+        raise MalformedError(_bad_cell(table[r][c], [r, c]), found, mistyped)
     return found
+
+
+def _is_a_symbol(cell: Any) -> bool:
+    return isinstance(cell, str) and str.__len__(cell) == 1
 
 
 def _items(value: Any) -> list[Any] | None:
@@ -96,7 +111,7 @@ def _items(value: Any) -> list[Any] | None:
 
 
 def _symbol(cell: Any) -> str:
-    if isinstance(cell, str) and str.__len__(cell) == 1:
+    if _is_a_symbol(cell):
         return str.__str__(cell)
     return str(int(cell)) if _is_digit(cell) else "?"
 

@@ -39,7 +39,7 @@ class Capture:
         if not size:
             return b""
         os.lseek(self._file, 0, os.SEEK_SET)
-        head = os.read(self._file, KEPT_BYTES)
+        head = os.read(self._file, min(size, int(os.environ[KEPT_BYTES])))
         os.ftruncate(self._file, 0)
         os.lseek(self._file, 0, os.SEEK_SET)  # Windows does not pass on the mode that appends.
         self._reset()

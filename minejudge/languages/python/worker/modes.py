@@ -79,12 +79,11 @@ def _shallow(call: Call) -> Any:
     return call.solve(call.board(), call.click)
 
 
-def _story(call: Call) -> Any:
-    from minejudge.languages.python.worker.narrator import Narrator
+def _record(call: Call) -> Any:
+    from minejudge.languages.python.worker.probe import Probe
 
     board = call.board()
-    narrator = Narrator(call.module, len(board), len(board[0]))
-    return narrator.follow(lambda: call.solve(board, call.click), call.details)
+    return Probe(call.module.path, board).follow(lambda: call.solve(board, call.click))
 
 
 def _profile(call: Call) -> Any:
@@ -100,6 +99,6 @@ MODES: dict[str, Callable[[Call], Any]] = {
     "memory": _memory,
     "trace": _trace,
     "shallow": _shallow,
-    "story": _story,
+    "record": _record,
     "profile": _profile,
 }

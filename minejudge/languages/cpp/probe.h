@@ -1,0 +1,132 @@
+// What an instrumented solution calls. tape.h, in the driver, does the rest.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+namespace minejudge {
+
+using Rows = std::vector<std::vector<char>>;
+
+struct Value {
+  const void* at;
+  void (*show)(const void* at, std::string& text);
+  const Rows* board;  // Where it has the type of one.
+};
+
+bool wants_step(int line);
+bool is_recording();
+void note_enter(const char* function, const char* names, std::initializer_list<Value> values);
+void note_step(int line, int column, const char* names, std::initializer_list<Value> values);
+void note_leave();
+void show_number(long long number, std::string& text);
+void show_symbols(const char* symbols, size_t length, char quote, std::string& text);
+
+constexpr long long kMostItems = 40;
+
+template <class T, class = void>
+constexpr bool is_range = std::is_array_v<T>;
+template <class T>
+constexpr bool is_range<T, std::void_t<typename T::const_iterator>> = true;
+
+template <class T, class = void>
+constexpr bool is_keyed = false;
+template <class T>
+constexpr bool is_keyed<T, std::void_t<typename T::key_type>> = true;
+
+template <class T, class = void>
+constexpr bool is_adaptor = false;
+template <class T>
+constexpr bool is_adaptor<T, std::void_t<typename T::container_type>> = true;
+
+template <class T, class = void>
+constexpr bool is_tuple = false;
+template <class T>
+constexpr bool is_tuple<T, std::void_t<decltype(std::tuple_size<T>::value)>> = true;
+
+template <class T, class = void>
+constexpr bool is_two_ints = false;
+template <class T>
+constexpr bool is_two_ints<T, std::void_t<decltype(T{{1 << 20}, {1 << 20}})>> =
+    std::is_aggregate_v<T> && sizeof(T) == 2 * sizeof(int);
+
+// A queue or a stack keeps its items in a member that only an heir may name.
+template <class T>
+struct Heir : T {
+  static const auto& items_of(const T& adaptor) { return adaptor.*&Heir::c; }
+};
+
+// Adds nothing for what holds no data that can be reached, such as a function.
+template <class T>
+void show(const T& value, std::string& text) {
+  if constexpr (std::is_same_v<T, bool>) {
+    text += value ? "true" : "false";
+  } else if constexpr (std::is_same_v<T, char>) {
+    show_symbols(&value, 1, '\'', text);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    show_symbols(value.data(), value.size(), '"', text);
+  } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    show_number(static_cast<long long>(value), text);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    text += std::to_string(value);
+  } else if constexpr (is_range<T>) {
+    long long count = 0;
+    text += is_keyed<T> ? "{" : "[";
+    for (const auto& item : value) {
+      if (++count > kMostItems) continue;
+      if (count > 1) text += ", ";
+      show(item, text);
+    }
+    if (count > kMostItems) {
+      show_number(count, text += ", ... ");
+      text += " in all";
+    }
+    text += is_keyed<T> ? "}" : "]";
+  } else if constexpr (is_adaptor<T>) {
+    show(Heir<T>::items_of(value), text);
+  } else if constexpr (is_tuple<T>) {
+    const char* before = "(";
+    std::apply([&](const auto&... item) { ((show(item, text += before), before = ", "), ...); }, value);
+    text += ")";
+  } else if constexpr (is_two_ints<T>) {
+    const auto& [one, other] = value;
+    show(std::tie(one, other), text);
+  }
+}
+
+template <class T>
+Value value_of(const T& variable) {
+  if constexpr (std::is_function_v<T> || std::is_volatile_v<T>) {
+    return {nullptr, [](const void*, std::string&) {}, nullptr};
+  } else {
+    auto shown = [](const void* at, std::string& text) { show(*static_cast<const T*>(at), text); };
+    return {&variable, shown, nullptr};
+  }
+}
+
+inline Value value_of(const Rows& rows) {
+  Value value = value_of<Rows>(rows);
+  value.board = &rows;
+  return value;
+}
+
+template <class... T>
+void step(int line, int column, const char* names, const T&... variables) {
+  if (wants_step(line)) note_step(line, column, names, {value_of(variables)...});
+}
+
+struct Frame {
+  template <class... T>
+  Frame(const char* function, const char* names, const T&... parameters) {
+    if (is_recording()) note_enter(function, names, {value_of(parameters)...});
+  }
+  ~Frame() {
+    if (is_recording()) note_leave();
+  }
+};
+
+}  // namespace minejudge

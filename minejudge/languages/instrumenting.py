@@ -1,0 +1,177 @@
+"""A copy of a solution that tells a probe of each step that it takes. Every line stays in place.
+
+A step names the variables that are sure to have a value there: the function's own, and those from
+outside it that it mentions. What the tree cannot be sure of is left as it is, and goes unseen.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from minejudge.languages import syntax
+from minejudge.languages.syntax import BLOCKS, FUNCTIONS, LOOPS, bound_by, function_of
+from minejudge.languages.trees import Change, ancestors, field, spliced, text_of, walk
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_DO_NOTHING = ("preproc_", "class_", "record_", "interface_", "enum_", "type_", "empty_", "ERROR")
+
+
+class Probes(ABC):
+    """How one language calls its probe."""
+
+    leave = ""  # What closes a function's body, after `enter` has opened it.
+    declares_by_assigning = False
+
+    @abstractmethod
+    def enter(self, function: str, names: Sequence[str]) -> str: ...
+
+    @abstractmethod
+    def step(self, line: int, column: int, names: Sequence[str]) -> str: ...
+
+    @abstractmethod
+    def can_follow(self, function: "Node") -> bool: ...
+
+    def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
+        """Whether a local variable may not be read until something is assigned to it."""
+        return False
+
+    def can_show(self, declaration: "Node", declarator: "Node", is_outside: bool) -> bool:
+        return True
+
+
+def instrumented(text: str, root: "Node", probes: Probes) -> str:
+    instrumenter = _Instrumenter(probes)
+    functions = (node for node in walk(root) if node.type in FUNCTIONS)
+    changes = [change for each in functions for change in instrumenter.changes(each)]
+    return spliced(text, changes)
+
+
+class _Instrumenter:
+    def __init__(self, probes: Probes) -> None:
+        self._probes = probes
+        self._from_outside = cache(self._find_from_outside)
+        self._declared = cache(self._find_declared)
+
+    def changes(self, function: "Node") -> Iterator[Change]:
+        body = field(function, "body")
+        if not body or body.type not in BLOCKS or _is_a_macro(function):
+            return
+        if self._probes.can_follow(function):
+            parameters = [text_of(each) for each in bound_by(syntax.parameters_of(function))]
+            yield _at(body.start_byte + 1, self._probes.enter(syntax.name_of(function), parameters))
+            yield from self._inside(body, function)
+            yield _at(body.end_byte - 1, self._probes.leave)
+
+    def _inside(self, node: "Node", function: "Node") -> Iterator[Change]:
+        """In the order of the text, which settles it where two changes fall on one place."""
+        statements, bodies = syntax.statements_in(node), syntax.bodies(node)
+        for child in syntax.parts(node):
+            if child.type == "else_clause" and syntax.parts(child):
+                child = syntax.parts(child)[-1]
+            is_another_scope = child.type in FUNCTIONS or child.type in syntax.TOPS
+            if is_another_scope and not _is_a_macro(child):
+                continue
+            needs_braces = child in bodies and not node.has_error
+            if needs_braces:
+                yield _at(child.start_byte, "{")
+            if needs_braces and node.type in LOOPS:  # Each round begins with the loop's own line.
+                yield self._step(node, child, function)
+            if child in statements and _is_a_step(child) and (needs_braces or not bodies):
+                yield self._step(child, child, function)
+            yield from self._inside(child, function)
+            if needs_braces:
+                yield _at(child.end_byte, "}")
+
+    def _step(self, statement: "Node", before: "Node", function: "Node") -> Change:
+        row, column = statement.start_point
+        names = [*self._own_variables(before, function), *self._from_outside(function)]
+        return _at(before.start_byte, self._probes.step(row + 1, column, names))
+
+    def _own_variables(self, place: "Node", function: "Node") -> list[str]:
+        is_set = {text_of(each): True for each in bound_by(syntax.parameters_of(function))}
+        path = [place, *ancestors(place)]
+        for inner in reversed(path[: path.index(function)]):
+            scope = inner.parent or inner
+            if scope.type in LOOPS and inner == field(scope, "body"):
+                is_set |= {text_of(each): True for each in bound_by(syntax.loop_variables(scope))}
+            for earlier in (each for each in scope.children if each.end_byte <= inner.start_byte):
+                is_set |= self._declared(earlier, is_outside=False)
+                is_set |= {name: True for name in _assigned_by(earlier) if name in is_set}
+        return [name for name in is_set if is_set[name] and name != "_"]
+
+    def _find_declared(self, node: "Node", is_outside: bool) -> dict[str, bool]:
+        """Each name, and whether it can be shown at once."""
+        node = field(node, "declaration") or node  # Past an `export`.
+        if node.type not in syntax.DECLARATIONS or node.has_error:
+            return {}
+        return {
+            text_of(name): is_outside or not self._probes.starts_unset(node, declarator)
+            for declarator in syntax.declarators(node)
+            if self._probes.can_show(node, declarator, is_outside)
+            for name in bound_by(declarator)
+        }
+
+    def _find_from_outside(self, function: "Node") -> list[str]:
+        nodes = list(walk(function))
+        outside: set[str] = set()
+        for scope in ancestors(function):
+            if scope.type in FUNCTIONS:
+                outside.update(map(text_of, bound_by(syntax.parameters_of(scope))))
+            for each in scope.children:
+                if not each.start_byte <= function.start_byte < each.end_byte:
+                    outside.update(self._declared(each, is_outside=True))
+        if self._probes.declares_by_assigning:
+            outside.update(name for node in nodes for name in _assigned_by(node))
+        outside -= {name for node in nodes for name in _brought_in_by(node)}
+        names = [text_of(n) for n in nodes if _is_a_variable(n) and text_of(n) in outside]
+        members = [n for n in nodes if _is_of_this(n) and function_of(n) == function]
+        return list(dict.fromkeys([*names, *map(text_of, members)]))
+
+
+def _at(place: int, text: str) -> Change:
+    return place, place, text
+
+
+def _is_a_macro(node: "Node") -> bool:
+    """In C++, `rep(i, n) { ... }` parses as a function inside a function."""
+    return node.type == "function_definition" and bool(node.parent and node.parent.type in BLOCKS)
+
+
+def _is_a_step(statement: "Node") -> bool:
+    """After what did not parse, it may be the body of a macro, and must stay one statement."""
+    before = statement.prev_sibling
+    while before and "comment" in before.type:
+        before = before.prev_sibling
+    is_whole = not before or not before.has_error or text_of(before).endswith((";", "}"))
+    return is_whole and not statement.type.startswith(_DO_NOTHING)
+
+
+def _assigned_by(node: "Node") -> list[str]:
+    if node.type == "expression_statement" and node.named_children:
+        node = node.named_children[0]
+    is_plain = node.type in syntax.ASSIGNMENTS and syntax.operator_of(node) == "="
+    return [text_of(each) for each in bound_by(field(node, "left"))] if is_plain else []
+
+
+def _brought_in_by(node: "Node") -> Iterator[str]:
+    patterns: list[Node | None] = []
+    if node.type in syntax.DECLARATIONS:
+        patterns += syntax.declarators(node)
+    elif node.type in FUNCTIONS:
+        patterns.append(syntax.parameters_of(node))
+    elif node.type in LOOPS:
+        patterns.append(syntax.loop_variables(node))
+    return (text_of(name) for each in patterns for name in bound_by(each))
+
+
+def _is_a_variable(node: "Node") -> bool:
+    is_a_member = node.parent and node == field(node.parent, "field", "name")
+    return node.type == "identifier" and not is_a_member
+
+
+def _is_of_this(node: "Node") -> bool:
+    is_called = node.parent and node == field(node.parent, "function")
+    return node.type in syntax.MEMBERS and node.children[0].type == "this" and not is_called

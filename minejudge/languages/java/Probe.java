@@ -1,0 +1,200 @@
+package minejudge;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes the tape of one call, as docs/protocol.md gives it, or counts the lines that it runs. */
+public final class Probe {
+  private static final int MOST_BOARDS = 8;
+  private static final int MOST_ITEMS = 40;
+  private static final int LONGEST_VALUE = 600;
+  private static final int DEEPEST_VALUE = 3;
+
+  private record Watched(int number, char[][] board, char[][] before) {}
+
+  private static Thread caller;
+  private static Probe recording;
+  private static Map<Integer, Long> runs;
+
+  private final FileOutputStream tape = new FileOutputStream(".tape", true);
+  private final List<Watched> boards = new ArrayList<>();
+  private final Map<String, String> last = new HashMap<>();
+  private final StringBuilder said = new StringBuilder();
+  private final char[][] input;
+  private final LongSupplier printedSoFar;
+  private long stepsLeft = Long.parseLong(System.getenv("MINEJUDGE_MOST_STEPS"));
+  private long printed;
+  private int born;
+
+  private Probe(char[][] board, LongSupplier printedSoFar) throws IOException {
+    this.input = copy(board);
+    this.printedSoFar = printedSoFar;
+    watch(board);
+  }
+
+  static void record(char[][] board, LongSupplier printedSoFar) throws IOException {
+    caller = Thread.currentThread();
+    recording = new Probe(board, printedSoFar);
+  }
+
+  /** How often each line runs from now on. */
+  static Map<Integer, Long> count() {
+    caller = Thread.currentThread();
+    runs = new TreeMap<>();
+    return runs;
+  }
+
+  public static void enter(String function, String names, Object[] values) {
+    if (isRecording()) {
+      recording.note("enter " + function, names, values);
+    }
+  }
+
+  public static void step(int line, int column, String names, Object[] values) {
+    if (runs != null && Thread.currentThread() == caller) {
+      runs.merge(line, 1L, Long::sum);
+    } else if (isRecording() && recording.stepsLeft-- == 0) {
+      recording.note("cut", "", new Object[0]);
+      Runtime.getRuntime().halt(0);
+    } else if (isRecording()) {
+      recording.note("step " + line + " " + column, names, values);
+    }
+  }
+
+  public static void leave() {
+    if (isRecording()) {
+      recording.note("leave", "", new Object[0]);
+    }
+  }
+
+  private static boolean isRecording() {
+    return recording != null && Thread.currentThread() == caller;
+  }
+
+  private void note(String head, String names, Object[] values) {
+    boards.forEach(this::noteWrites);
+    if (printedSoFar.getAsLong() != printed) {
+      printed = printedSoFar.getAsLong();
+      said.append("printed " + printed + "\n");
+    }
+    StringBuilder event = new StringBuilder(head);
+    String[] each = names.split(" ");
+    for (int at = 0; at < values.length; at++) {
+      String text = isABoard(values[at]) ? "#" + watch((char[][]) values[at]) : shown(values[at]);
+      if (!text.isEmpty()) {
+        event.append('\t').append(each[at]);
+        event.append(text.equals(last.put(each[at], text)) ? "" : "=" + text);
+      }
+    }
+    try {
+      tape.write(said.append(event).append('\n').toString().getBytes(StandardCharsets.UTF_8));
+    } catch (IOException error) {
+      Runtime.getRuntime().halt(1);
+    }
+    said.setLength(0);
+  }
+
+  private boolean isABoard(Object value) {
+    return value instanceof char[][] rows
+        && rows.length == input.length
+        && Arrays.stream(rows).allMatch(row -> row != null && row.length == input[0].length);
+  }
+
+  private int watch(char[][] board) {
+    for (Watched each : boards) {
+      if (each.board == board) {
+        return each.number;
+      }
+    }
+    if (boards.size() == MOST_BOARDS) {
+      boards.remove(1); // The oldest, but for the argument.
+    }
+    Watched watched = new Watched(born, board, copy(input));
+    boards.add(watched);
+    said.append("board " + born + "\n");
+    noteWrites(watched);
+    return born++;
+  }
+
+  private void noteWrites(Watched watched) {
+    for (int r = 0; r < input.length; r++) {
+      char[] row = watched.board[r];
+      for (int c = 0; row != null && c < Math.min(row.length, input[r].length); c++) {
+        if (row[c] != watched.before[r][c]) {
+          watched.before[r][c] = row[c];
+          said.append("write " + watched.number + " " + r + " " + c + " " + (int) row[c] + "\n");
+        }
+      }
+    }
+  }
+
+  private static char[][] copy(char[][] board) {
+    return Arrays.stream(board).map(char[]::clone).toArray(char[][]::new);
+  }
+
+  private static String shown(Object value) {
+    String text = shown(value, 0);
+    return text.substring(0, Math.min(text.length(), LONGEST_VALUE)).replaceAll("\\p{Cntrl}", "?");
+  }
+
+  /** It runs none of the solution's code, and gives nothing for what holds no data. */
+  private static String shown(Object value, int depth) {
+    if (value == null || value instanceof Boolean || value instanceof Enum) {
+      return value instanceof Enum<?> constant ? constant.name() : String.valueOf(value);
+    }
+    Class<?> type = value.getClass();
+    if (depth > DEEPEST_VALUE || type.isSynthetic()) {
+      return depth == 0 ? "" : "...";
+    } else if (type.isArray()) {
+      int length = Array.getLength(value);
+      return items(IntStream.range(0, length).mapToObj(at -> Array.get(value, at)), length, "[]", depth);
+    } else if (!type.getName().startsWith("java.")) {
+      return fields(value, depth);
+    } else if (value instanceof Collection<?> all) {
+      return items(all.stream(), all.size(), all instanceof Set ? "{}" : "[]", depth);
+    } else if (value instanceof Map<?, ?> map) {
+      return shown(map.entrySet(), depth);
+    } else if (value instanceof Map.Entry<?, ?> entry) {
+      return "(" + shown(entry.getKey(), depth + 1) + ", " + shown(entry.getValue(), depth + 1) + ")";
+    } else if (value instanceof Character || value instanceof CharSequence) {
+      return value instanceof Character ? "'" + value + "'" : "\"" + value + "\"";
+    }
+    return value instanceof Number ? value.toString() : "";
+  }
+
+  private static String items(Stream<?> items, int count, String brackets, int depth) {
+    StringJoiner text = new StringJoiner(", ", brackets.substring(0, 1), brackets.substring(1));
+    items.limit(MOST_ITEMS).forEach(item -> text.add(shown(item, depth + 1)));
+    return (count > MOST_ITEMS ? text.add("... " + count + " in all") : text).toString();
+  }
+
+  private static String fields(Object value, int depth) {
+    StringJoiner text = new StringJoiner(", ", "(", ")").setEmptyValue("");
+    for (Field field : value.getClass().getDeclaredFields()) {
+      if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic() && field.trySetAccessible()) {
+        try {
+          text.add(field.getName() + "=" + shown(field.get(value), depth + 1));
+        } catch (IllegalAccessException error) {
+          return "";
+        }
+      }
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,124 @@
+// Writes the tape of one call, as docs/protocol.md gives it, or counts the lines that it runs.
+"use strict";
+
+const { openSync, writeSync } = require("node:fs");
+
+const MOST_BOARDS = 8;
+const MOST_ITEMS = 40;
+const LONGEST_VALUE = 600;
+const DEEPEST_VALUE = 3;
+
+/** For the calls that a file makes as it loads. */
+class Idle {
+  enter() {}
+  step() {}
+  leave() {}
+}
+
+class Counter extends Idle {
+  runs = new Map();
+
+  step(line) {
+    this.runs.set(line, (this.runs.get(line) ?? 0) + 1);
+  }
+}
+
+/** Each variable comes as a function that reads it, since it may not be there to read yet. */
+class Recorder {
+  tape = openSync(".tape", "a");
+  stepsLeft = Number(process.env.MINEJUDGE_MOST_STEPS);
+  boards = new Map();
+  last = new Map();
+  said = "";
+  born = 0;
+  printed = 0;
+
+  constructor(board, prints) {
+    this.input = board.map((row) => [...row]);
+    this.prints = prints;
+    this.watch(board);
+  }
+
+  enter(name, variables) {
+    this.note(`enter ${name}`, variables);
+  }
+
+  step(line, column, variables) {
+    if (this.stepsLeft-- > 0) return this.note(`step ${line} ${column}`, variables);
+    this.note("cut", {});
+    process.exit(0);
+  }
+
+  leave() {
+    this.note("leave", {});
+  }
+
+  note(event, variables) {
+    for (const board of this.boards.keys()) this.noteWrites(board);
+    if (this.prints.size !== this.printed) this.said += `printed ${(this.printed = this.prints.size)}\n`;
+    for (const [name, read] of Object.entries(variables)) {
+      const text = this.textOf(read);
+      if (text) event += this.last.get(name) === text ? `\t${name}` : `\t${name}=${text}`;
+      if (text) this.last.set(name, text);
+    }
+    writeSync(this.tape, `${this.said}${event}\n`);
+    this.said = "";
+  }
+
+  textOf(read) {
+    try {
+      const value = read();
+      return this.boards.has(value) || this.isABoard(value) ? `#${this.watch(value)}` : shown(value).slice(0, LONGEST_VALUE);
+    } catch {
+      return "";
+    }
+  }
+
+  isABoard(rows) {
+    const isARow = (row) => Array.isArray(row) && row.length === this.input[0].length;
+    const hasItsShape = Array.isArray(rows) && rows.length === this.input.length && rows.every(isARow);
+    return hasItsShape && rows.some((row) => typeof row[0] === "string");
+  }
+
+  watch(board) {
+    if (!this.boards.has(board)) {
+      if (this.boards.size === MOST_BOARDS) this.boards.delete([...this.boards.keys()][1]); // Not the argument.
+      this.boards.set(board, { number: this.born, before: this.input.map((row) => [...row]) });
+      this.said += `board ${this.born++}\n`;
+      this.noteWrites(board);
+    }
+    return this.boards.get(board).number;
+  }
+
+  noteWrites(board) {
+    const { number, before } = this.boards.get(board);
+    before.forEach((old, r) => {
+      for (let c = 0; c < old.length && board[r]; c++) {
+        if (Object.is(board[r][c], old[c])) continue;
+        const cell = (old[c] = board[r][c]);
+        const isASymbol = typeof cell === "string" && cell.length === 1;
+        this.said += `write ${number} ${r} ${c} ${isASymbol ? cell.charCodeAt(0) : `=${shown(cell)}`}\n`;
+      }
+    });
+  }
+}
+
+/** It runs none of the solution's code, and gives nothing for a function. */
+function shown(value, depth = 0) {
+  if (typeof value === "function") return "";
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  if (depth > DEEPEST_VALUE) return "...";
+  const isKeyed = value instanceof Set || value instanceof Map;
+  if (isKeyed || Array.isArray(value) || ArrayBuffer.isView(value)) {
+    const all = [...value];
+    const items = all.slice(0, MOST_ITEMS).map((item) => shown(item, depth + 1));
+    if (all.length > MOST_ITEMS) items.push(`... ${all.length} in all`);
+    return isKeyed ? `{${items.join(", ")}}` : `[${items.join(", ")}]`;
+  }
+  const members = Object.entries(Object.getOwnPropertyDescriptors(value)).slice(0, MOST_ITEMS);
+  const named = members.map(([key, member]) => `${key.replace(/\s/g, " ")}=${shown(member.value, depth + 1)}`);
+  return `(${named.join(", ")})`;
+}
+
+module.exports = { Counter, Idle, Recorder };

@@ -1,0 +1,161 @@
+"""A recording, and how it is read from a probe's tape. docs/protocol.md gives the tape's form."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from minejudge.kata.board import SYMBOLS, Cell, Grid, Position, differences, paint
+from minejudge.runner.outcome import Fault, Outcome
+
+THE_BOARD, ANOTHER_BOARD = "the board", "another board"
+
+
+class Write(NamedTuple):
+    cell: Cell
+    text: str  # A symbol, or how the language spells whatever else was written.
+    is_a_symbol: bool = True
+
+    @property
+    def spelt(self) -> str:
+        return repr(self.text) if self.is_a_symbol else self.text
+
+
+@dataclass(eq=False)
+class Frame:
+    function: str
+    arguments: dict[str, str]
+    caller: "Step | None"
+    copies_the_board: bool = False  # It was passed by value.
+
+    def __post_init__(self) -> None:
+        self.depth: int = self.caller.frame.depth + 1 if self.caller else 1
+
+
+@dataclass(eq=False)
+class Step:
+    number: int
+    line: int
+    column: int | None
+    frame: Frame
+    values: dict[str, str]  # As they were before the line ran.
+    is_resumed: bool = False  # The rest of a line, after a call that it made.
+    writes: list[Write] = field(default_factory=list)
+    stray: list[Write] = field(default_factory=list)  # To a board that was not the answer.
+    printed: str = ""
+
+
+class Recording(NamedTuple):
+    position: Position
+    outcome: Outcome
+    steps: list[Step]
+    is_cut: bool
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.is_cut or self.outcome.stopped or self.outcome.fault is Fault.STACK)
+
+    def writes_to(self, cell: Cell) -> list[tuple[Step, Write]]:
+        return [(step, each) for step in self.steps for each in step.writes if each.cell == cell]
+
+
+def read_tape(tape: bytes, position: Position, outcome: Outcome) -> Recording:
+    reader = _Reader(position.board, outcome.output.encode(errors="replace"))
+    for line in tape.decode(errors="replace").split("\n")[:-1]:
+        with suppress(ValueError, LookupError):  # A solution can write to the tape too.
+            reader.read(line)
+    reader.finish(outcome.board)
+    return Recording(position, outcome, reader.steps, reader.is_cut)
+
+
+class _Reader:
+    def __init__(self, board: Grid, printed: bytes) -> None:
+        self.steps: list[Step] = []
+        self.is_cut = False
+        self._input, self._printed, self._printed_so_far = board, printed, 0
+        self._frames: list[Frame] = []
+        self._open: list[Frame] = []
+        self._current: Step | None = None  # Whose line is running.
+        self._texts: dict[str, str] = {}
+        self._writes: dict[int, list[tuple[Step, Write]]] = defaultdict(list)
+        self._boards: dict[int, dict[Cell, str]] = defaultdict(dict)  # How each is not the input.
+        self._born: list[int] = []  # Since the last event.
+
+    def read(self, line: str) -> None:
+        head, *variables = line.split("\t")
+        word, *rest = head.split(" ", 4)
+        if word == "board":
+            self._born.append(int(rest[0]))
+        elif word == "write":
+            self._write(int(rest[0]), (int(rest[1]), int(rest[2])), rest[3])
+        elif word == "printed":
+            self._print_up_to(int(rest[0]))
+        else:
+            self._event(word, rest, self._values(variables))
+            self._born.clear()
+
+    def _event(self, word: str, rest: list[str], values: dict[str, str]) -> None:
+        if word == "enter":
+            is_copied = any(f"#{each}" in values.values() for each in self._born if each)
+            self._frames.append(Frame(rest[0], values, self._current, is_copied))
+            self._open.append(self._frames[-1])
+        elif word == "step":
+            column = int(rest[1]) if rest[1:] else None
+            self._current = Step(len(self.steps), int(rest[0]), column, self._open[-1], values)
+            self.steps.append(self._current)
+        elif word == "leave":
+            self._current = self._open.pop().caller
+        elif word == "cut":
+            self.is_cut = True
+
+    def _values(self, variables: list[str]) -> dict[str, str]:
+        parts = [each.partition("=") for each in variables]
+        self._texts |= {name: text for name, sign, text in parts if sign}
+        return {name: self._texts[name] for name, _, _ in parts}
+
+    def _running(self) -> Step:
+        """The latest step, so that what the steps did is in the order in which it happened."""
+        step = self._current or self.steps[-1]
+        if step is not self.steps[-1]:
+            step = replace(step, writes=[], stray=[], printed="", is_resumed=True)
+            step.number, self._current = len(self.steps), step
+            self.steps.append(step)
+        return step
+
+    def _write(self, board: int, cell: Cell, code: str) -> None:
+        write = Write(cell, code[1:], False) if code[0] == "=" else Write(cell, chr(int(code)))
+        before = self._boards[board].get(cell, self._input[cell[0]][cell[1]])
+        is_a_filler = board in self._born and write.text not in set(SYMBOLS)
+        if not is_a_filler and (write.text != before or not write.is_a_symbol):
+            self._boards[board][cell] = write.text
+            self._writes[board].append((self._running(), write))
+
+    def _print_up_to(self, size: int) -> None:
+        text = self._printed[self._printed_so_far : size].decode(errors="replace")
+        self._running().printed += text
+        self._printed_so_far = size
+
+    def finish(self, answer: Grid | None) -> None:
+        followed = self._followed(answer)
+        for board, writes in self._writes.items():
+            for step, write in writes:
+                (step.writes if board == followed else step.stray).append(write)
+        if answer and self.steps:  # It may have been put together in the `return`.
+            last = next(s for s in reversed(self.steps) if s.frame.depth == 1)
+            for r, c in differences(self._final(followed), answer):
+                if (r, c) not in self._boards[followed]:
+                    last.writes.append(Write((r, c), answer[r][c]))
+        named = [*(each.values for each in self.steps), *(each.arguments for each in self._frames)]
+        for values in named:
+            for name, text in values.items():
+                if text[:1] == "#":
+                    values[name] = THE_BOARD if text == f"#{followed}" else ANOTHER_BOARD
+
+    def _followed(self, answer: Grid | None) -> int:
+        """The board that became the answer, or else the one that was worked on the most."""
+        work = Counter({board: len({s for s, _ in each}) for board, each in self._writes.items()})
+        return max([0, *work], key=lambda board: (self._final(board) == answer, work[board]))
+
+    def _final(self, board: int) -> Grid:
+        cells = self._boards[board].items()
+        return paint(self._input, {at: text if len(text) == 1 else "?" for at, text in cells})
