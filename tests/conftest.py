@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 
 import pytest
+from browsing import browser, visit  # noqa: F401  Fixtures.
 from helpers import MINEJUDGE, ROOT, SMALL_CASES, need_toolchain
 from hypothesis import HealthCheck, settings
 

@@ -8,7 +8,7 @@ from helpers import ROOT
 
 from minejudge.languages.registry import LANGUAGES
 
-ORDER = "cli play marking views repairing grading explaining timing reading recording languages runner results files kata"
+ORDER = "cli workbench play marking views repairing grading explaining timing reading recording languages runner results files kata"
 LEVELS = {
     name: level
     for level, name in enumerate(reversed(ORDER.split()))

@@ -1,6 +1,5 @@
-"""`explain` and `debug`."""
+"""`explain`, `try` and `debug`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ import click
 
 from minejudge.cli import naming_boards, options, output, streams
 from minejudge.files import temporary
-from minejudge.files.workspace import Workspace
+from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.exam import Setting
 from minejudge.grading.grade import grade_alone
 from minejudge.grading.reporting import new_report
@@ -84,13 +83,15 @@ def try_(
     with progress_bar("Running") as progress:
         progress(0, 1)
         tried = try_once(source, case, setting.limits, bool(steps or json_file or html_file))
-    if graded and not tried.result.is_accepted:
-        tried = replace(tried, result=replace(tried.result, diagnosis=graded.diagnosis))
-    elif graded and not graded.is_accepted:
-        tried = replace(tried, result=tried.result.noting(f"But when graded, {graded.message}."))
+    tried = tried.beside(graded) if graded else tried
     out = output.terminal(json_file, html_file)
     show_tried(out, tried, steps)
     output.write_json(json_file, tried.as_data())
+    if html_file:
+        from minejudge.views.step_page import step_page
+
+        output.write(html_file, step_page(tried))
+        out.say(f"Wrote {shown(html_file)}. Open it in a browser to step through this call.")
     return 0 if tried.result.is_accepted else 1
 
 

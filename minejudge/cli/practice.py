@@ -2,7 +2,9 @@
 
 import os
 import re
+import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,7 @@ from minejudge.views.failures import show_failures
 from minejudge.views.progress import progress_bar
 from minejudge.views.verdicts import show_on_one_screen
 from minejudge.views.words import quoted
+from minejudge.workbench.desk import Desk
 
 
 @click.command(short_help="Start a solution file.")
@@ -52,26 +55,63 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
     output.terminal().say(f"Wrote {shown(path)}. To have it graded on every save:\n  {command}")
 
 
-@click.command(short_help="Grade again on every save.")
+@click.command(short_help="Grade again on every save; --web steps through it too.")
 @options.paths
+@click.option("--web", is_flag=True, help="Open the workbench, to step through it in a browser.")
+@click.option(
+    "--port",
+    cls=options.Unranged,
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="For --web. Default: 0, which is any that is free.",
+)
+@click.option("--no-browser", is_flag=True, help="For --web: only print the address.")
 @options.cases
 @options.strict
 @options.limits()
 @click.pass_obj
-def watch(workspace: Workspace, /, paths: tuple[str, ...], **flags: Any) -> None:
+def watch(
+    workspace: Workspace,
+    /,
+    paths: tuple[str, ...],
+    web: bool,
+    port: int | None,
+    no_browser: bool,
+    **flags: Any,
+) -> None:
     """Grade solutions, and again whenever one is saved. Ctrl-C stops."""
-    setting, out = Setting(**flags), output.terminal()
-    saves = Saves(workspace, paths)
+    if not web and (port is not None or no_browser):
+        raise click.UsageError("--port and --no-browser go with --web.")
+    setting, saves = Setting(**flags), Saves(workspace, paths)
+    with Desk(workspace, setting) as desk, ExitStack() as stack:
+        address = ""
+        if web:
+            from minejudge.workbench.server import serving
+
+            address = stack.enter_context(serving(desk, port or 0))
+            print(address, flush=True)
+        if web and not no_browser:
+            threading.Thread(target=click.launch, args=[address], daemon=True).start()
+        _grade_every_save(saves, desk, address)
+
+
+def _grade_every_save(saves: Saves, desk: Desk, address: str) -> None:
+    workspace, out = desk.workspace, output.terminal()
     while not streams.output_error():
         try:
-            due = saves.wait_for_solutions()
+            due, skipped = saves.wait_for_solutions()
+            desk.note_saves(due)
             out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            graded = grade_all(workspace, due.solutions, setting, None, saves.raise_if_saved_again)
-            show_on_one_screen(out, new_report(graded, due.skipped), workspace.program)
+            graded = grade_all(workspace, due, desk.setting, None, saves.raise_if_saved_again)
+            desk.note_grades(graded)
+            show_on_one_screen(out, new_report(graded, skipped), workspace.program)
         except SavedAgainError:
             continue
         except InputError as error:
+            desk.error = str(error)
             out.say(f"Error: {error}", "red")
+        if address:
+            out.say(f"The workbench is at {address}")
         how = " by polling" if saves.is_polling else ""
         out.say(f"Watching for saves{how}. Ctrl-C stops.", "dim")
 

@@ -19,10 +19,8 @@ from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.results import store
-from minejudge.results.store import History
 from minejudge.timing import bench as benchmark
 from minejudge.timing import plans, profiling
-from minejudge.timing.compare import compare_with_history
 from minejudge.timing.named_reports import compare_reports, last_report, names_reports, report_path
 from minejudge.timing.past import Versions
 from minejudge.timing.race import is_right, race
@@ -172,10 +170,11 @@ def profile(workspace: Workspace, /, path: str, json_file: Path | None, **flags:
 @click.pass_obj
 def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -> None:
     """Write a saved report, by path or number, as one HTML page. The default is the last."""
-    from minejudge.views.page import MARK, render
+    from minejudge.views.page import page_of_saved
+    from minejudge.views.templating import MARK
 
     path = (report_path(workspace, which) or Path(which)) if which else last_report(workspace)
-    current, out = store.load(path), output.terminal(html_file)
+    page, out = page_of_saved(path), output.terminal(html_file)
     target = html_file or path.with_suffix(".html")
     output.refuse_to_overwrite([target], [path])
     if not html_file and os.path.exists(target):
@@ -184,10 +183,7 @@ def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -
             raise InputError(
                 f"{target}: is not a page of ours to replace; choose a name with --html"
             )
-    history = History.before(path)
-    change = compare_with_history(history, current, path.stem)
-    earlier = {each.stem: saved for each, saved in reversed(list(history))}
-    output.write(target, render(path.stem, current, change, earlier))
-    for message in history.unreadable:
+    output.write(target, page.html)
+    for message in page.unreadable:
         out.say(f"Left out of the history: {message}", "yellow")
     out.say(f"Wrote {shown(target)}")

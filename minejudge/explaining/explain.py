@@ -19,6 +19,7 @@ from minejudge.kata.verdict import Mistake
 from minejudge.languages.registry import PYTHON
 from minejudge.reading.source import Source
 from minejudge.recording.following import CannotFollowError, Follower
+from minejudge.results.excerpts import excerpt
 from minejudge.results.model import Clue, Counterexample, SolutionResult
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.runner import Runner
@@ -59,7 +60,8 @@ def explain(
         result, mistake = _followed(result, mistake, source, follower, shown)
     if mistake:
         result = replace(result, diagnosis=mistake.words, mistake=mistake.id)
-    return replace(result, source_line=source.line(result.line))
+    quoted = excerpt(result, source.code.text)
+    return replace(result, source_line=source.line(result.line), excerpt=quoted)
 
 
 def _followed(

@@ -31,6 +31,15 @@ class Tried:
     recording: Recording | None = None
     map: CodeMap | None = None
     story: Story | None = None
+    loads: bool = True
+
+    def beside(self, graded: SolutionResult) -> "Tried":
+        """With what the whole grade, which chose its board, can add."""
+        if not self.result.is_accepted:
+            return replace(self, result=replace(self.result, diagnosis=graded.diagnosis))
+        if not graded.is_accepted:
+            return replace(self, result=self.result.noting(f"But when graded, {graded.message}."))
+        return self
 
     def as_data(self) -> dict[str, Any]:
         steps = [
@@ -59,8 +68,8 @@ class Tried:
         }
 
 
-def case_for(graded: SolutionResult) -> Case:
-    shown = graded.shown
+def case_for(graded: SolutionResult | None) -> Case:
+    shown = graded and graded.shown
     return solved(shown.case, Position(shown.board, shown.click)) if shown else EXAMPLE
 
 
@@ -70,7 +79,7 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
             loaded = runner.load()
         except StoppedError as stop:
             unanswered = Failure(case.name, *case.position, case.expected, None)
-            return Tried(source.refusal(stop), unanswered, source.text)
+            return Tried(source.refusal(stop), unanswered, source.text, loads=False)
         miss = Miss(case, runner.call(case.position, pace=Pace.PATIENT))
         runner.close()
         result = replace(source.result(miss.verdict), notes=loaded.notes, caveat=loaded.caveat)

@@ -19,6 +19,7 @@ from minejudge.languages.outline import MENTION, Entry, entries_in
 from minejudge.reading import formats
 from minejudge.reading.documents import NOTEBOOK, opened
 from minejudge.reading.readings import Readings, mended
+from minejudge.results.excerpts import excerpt
 from minejudge.results.model import SolutionResult
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError, cannot_load
@@ -160,5 +161,5 @@ class Source:
                 result, message=f"{failed.message}\n{lag}", toolchain_may_be_at_fault=True
             )
         if failed.mistake:
-            return replace(result, mistake=failed.mistake.id, diagnosis=failed.mistake.words)
-        return result
+            result = replace(result, mistake=failed.mistake.id, diagnosis=failed.mistake.words)
+        return replace(result, excerpt=excerpt(result, self.code.text))

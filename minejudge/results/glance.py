@@ -1,9 +1,8 @@
 """A class at a glance: the spread of its marks, and its commonest mistakes."""
 
-from collections import Counter
 from typing import NamedTuple
 
-from minejudge.results.model import Report
+from minejudge.results.model import Report, SolutionResult
 
 BANDS = ((100, 100), (80, 99), (60, 79), (40, 59), (20, 39), (1, 19), (0, 0))
 COMMONEST = 5
@@ -24,14 +23,27 @@ def spread(report: Report) -> list[Count]:
     return [*counts, Count("no mark", unmarked)] if unmarked else counts
 
 
-def commonest_mistakes(report: Report) -> list[Count]:
-    """Each in the words that most of those who made it were given."""
-    wordings: dict[str, Counter[str]] = {}
+class Made(NamedTuple):
+    """A mistake, and who made it."""
+
+    label: str
+    students: list[str]
+
+
+def mistakes(report: Report) -> list[Made]:
+    """The commonest first. Each is in the words that its makers were given, if those agree."""
+    makers: dict[str, list[SolutionResult]] = {}
     for result in report.solutions:
         if result.mistake and result.diagnosis:
-            wordings.setdefault(result.mistake, Counter())[result.diagnosis] += 1
-    counts = [
-        Count(next(iter(words)) if len(words) == 1 else name.replace("-", " "), words.total())
-        for name, words in wordings.items()
-    ]
-    return sorted(counts, key=lambda each: -each.students)[:COMMONEST]
+            makers.setdefault(result.mistake, []).append(result)
+    found = []
+    for name, results in makers.items():
+        wordings = {each.diagnosis or "" for each in results}
+        label = wordings.pop() if len(wordings) == 1 else name.replace("-", " ")
+        found.append(Made(label, [each.name for each in results]))
+    return sorted(found, key=lambda each: -len(each.students))
+
+
+def undiagnosed(report: Report) -> list[str]:
+    failed = (each for each in report.solutions if not each.is_accepted)
+    return [each.name for each in failed if not (each.mistake and each.diagnosis)]

@@ -110,6 +110,7 @@ class SolutionResult:
     not_run: int = 0  # Of `total`: cases that grading stopped before. They did not fail.
     clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
     warnings: tuple[Clue, ...] = ()  # The compiler's.
+    excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines, round each one that is cited.
 
     @property
     def is_accepted(self) -> bool:

@@ -1,8 +1,8 @@
-"""How a solution works through one small board: a cost with no noise in it."""
+"""How a solution works through one board: a cost with no noise in it."""
 
 from dataclasses import replace
 
-from minejudge.kata.board import Position, count_opened, differences
+from minejudge.kata.board import Position, count_opened, differences, paint
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import SolutionResult, Trace
@@ -10,21 +10,11 @@ from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
 from minejudge.timing.rounds import Timer
 
-POSITION = Position(
-    (
-        "EEEEEEEEEEEE",
-        "EEEEEEEEEMEE",
-        "EMEEEEEEEEEE",
-        "EEEEEEEEEEEE",
-        "EEEEEEEEEEEE",
-        "EEEEEEEEEEEE",
-        "EEEEEEEEMMEE",
-        "EEEMEEEEEEEE",
-        "EEEEEEEEEEEE",
-        "EEEEEEEEEEEM",
-    ),
-    (4, 5),
-)
+CANNOT = "Cannot be traced: "
+
+# Its opening is too large for the shortcuts that fast solutions take on small boards.
+_MINES = [(1, 20), (2, 3), (7, 21), (7, 22), (10, 6), (12, 15), (14, 27)]
+POSITION = Position(paint(("E" * 28,) * 15, dict.fromkeys(_MINES, "M")), (6, 11))
 
 
 def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
@@ -34,11 +24,11 @@ def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
     outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
     usage = outcome.found(Usage)
     if outcome.against(expected) is not Verdict.AC or usage is None:
-        return result.noting("Cannot be traced: it fails on a board that records its use.")
+        return result.noting(f"{CANNOT}it fails on a board that records its use.")
     written = {(r, c) for r, c, _ in usage.order}
     if not written.issuperset(differences(POSITION.board, expected)):
         why = "it does not write the cells of the board that it is given"
-        return result.noting(f"Cannot be traced: {why}.")
+        return result.noting(f"{CANNOT}{why}.")
     revealed = count_opened(POSITION.board, expected)
     trace = Trace(
         board=POSITION.board,

@@ -58,11 +58,11 @@ def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
         out.say(note, "dim", indent=2)
     if found := result.counterexample:
         out.say()
-        if result.language == PYTHON.name:
-            out.say("To find the faulty line, or to step through this board:", "dim", indent=2)
-            for command in "explain", "debug":
-                out.verbatim(f"{program} {command} {words.path_argument(result)}", indent=4)
-        else:
+        out.say("To step through this board, or to search for the faulty line:", "dim", indent=2)
+        path = words.path_argument(result)
+        for command in f"try {path} --html steps.html", f"explain {path}":
+            out.verbatim(f"{program} {command}", indent=4)
+        if result.language != PYTHON.name:
             out.say("To reproduce it, run this with the solution:", "dim", indent=2)
             out.verbatim(found.reproduction, indent=4)
         out.say("Or paste these two lines into LeetCode's console:", "dim", indent=2)

@@ -50,10 +50,10 @@ def show_marks(out: Terminal, report: Report) -> None:
     most = max(each.students for each in counts)
     for label, students in counts:
         out.verbatim(f"{label:>8} {students:4}  {'#' * -(-BAR * students // most)}".rstrip())
-    if mistakes := glance.commonest_mistakes(report):
+    if mistakes := glance.mistakes(report)[: glance.COMMONEST]:
         out.say("\nCommonest mistakes", "bold")
-        for label, students in mistakes:
-            out.say(f"{students:4}  {label}", hang=6)
+        for label, makers in mistakes:
+            out.say(f"{len(makers):4}  {label}", hang=6)
 
 
 def _row(each: StudentMark) -> list[str | Text]:

@@ -1,27 +1,25 @@
 """A saved report as one HTML page that needs nothing else."""
 
+from collections import Counter
 from collections.abc import Mapping
 from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
-from markupsafe import Markup
-
-from minejudge.kata import english as english
-from minejudge.results import glance, units
+from minejudge.results import excerpts, glance, store, units
 from minejudge.results.comparison import Comparison, Row, Summary
 from minejudge.results.model import Benchmark, Report, SolutionResult
 from minejudge.results.ranking import ranking
+from minejudge.timing.compare import compare_with_history
 from minejudge.views import charts, leaderboard, words
 from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
+from minejudge.views.flood import floods, left_out
+from minejudge.views.templating import templates
 
-MARK = '<meta name="generator" content="minejudge">'
 CHARTED = 8  # Solutions: the page has this many colours and shapes.
 HISTORY = 10  # Reports.
 BAR_REACH = 2  # The interval bars run from this many times faster to this many times slower.
-CONTEXT = 2  # Lines on either side of a faulty one.
 
 
 class Changes(NamedTuple):
@@ -41,35 +39,37 @@ class Timeline(NamedTuple):
     chart: Chart | None
 
 
+class Page(NamedTuple):
+    html: str
+    unreadable: list[str]  # Why each report that its history lacks was left out.
+
+
+def page_of_saved(path: Path) -> Page:
+    report, history = store.load(path), store.History.before(path)
+    change = compare_with_history(history, report, path.stem)
+    earlier = {each.stem: saved for each, saved in reversed(list(history))}
+    return Page(render(path.stem, report, change, earlier), history.unreadable)
+
+
 def render(
     title: str, report: Report, change: Comparison | None, earlier: Mapping[str, Report]
 ) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda value: words.safe(value) if type(value) is str else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates()
     places = ranking(report)
     charted = [place.result.name for place in places if place.boards][:CHARTED]
     failed = [result for result in report.solutions if not result.is_accepted]
     environment.globals.update(
-        words=words,
-        english=english,
         units=units,
         glance=glance,
         leaderboard=leaderboard,
         charts=charts,
         crop=crop,
-        along_bar=_along_bar,
+        interval_bar=_interval_bar,
         excerpt=_excerpt,
         charted=charted,
         cards={result.name: f"failure-{number}" for number, result in enumerate(failed, 1)},
     )
     return environment.get_template("page.html").render(
-        mark=Markup(MARK),
         title=title,
         report=report,
         failed=failed,
@@ -78,7 +78,9 @@ def render(
         changes=_changes(change) if change else None,
         ranking=places,
         growth_charts=_growth_charts(report, charted),
-        floods=[place.result for place in places[:CHARTED] if place.result.trace],
+        floods=floods(place.result for place in places[:CHARTED]),
+        not_flooded=left_out([place.result for place in places], CHARTED),
+        was_busy=any(each.extra_info.busy for each in report.benchmarks),
         memory=_memory(report),
         history=None if report.students else _history({**earlier, title: report}, charted),
     )
@@ -122,19 +124,17 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
     *_, now = runs.values()
     names = [result.name for result in now.solutions]
     related = [(name, run) for name, run in runs.items() if any(map(run.solution, names))]
-    related = related[-HISTORY:]
+    timed = [run.by_board() if run.timing_method == now.timing_method else {} for _, run in related]
+    shares = Counter(board for each in timed[-HISTORY:] for board in each)
+    board = max(now.by_board(), key=lambda each: (shares[each], each[1]), default=("", 0))
+    times = [_of(names, each.get(board, [])) for each in timed]
+    kept = [at for at, (_, run) in enumerate(related) if times[at] or _has_a_verdict(run, names)]
+    related, times = [related[at] for at in kept[-HISTORY:]], [times[at] for at in kept[-HISTORY:]]
     if len(related) < 2:
         return None
-    timed = [run.by_board() if run.timing_method == now.timing_method else {} for _, run in related]
-    board = max(timed[-1], key=lambda b: (sum(b in each for each in timed), b[1]), default=("", 0))
     columns = [
-        Column(
-            place,
-            name.lstrip("0"),
-            f"Report {name}, {words.date(run)}",
-            _of(names, each.get(board, [])),
-        )
-        for place, ((name, run), each) in enumerate(zip(related, timed, strict=True))
+        Column(place, name.lstrip("0"), f"Report {name}, {words.date(run)}", times[place])
+        for place, (name, run) in enumerate(related)
     ]
     drawn = [
         each._replace(benchmarks=_of(charted, [*each.benchmarks.values()])) for each in columns
@@ -142,6 +142,12 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
     chart = time_chart(drawn, charted) if sum(bool(each.benchmarks) for each in drawn) > 1 else None
     label = f"{board[0]} {board[1]}x{board[1]}" if board[1] else ""
     return Timeline(label, columns, [run for _, run in related], chart)
+
+
+def _has_a_verdict(run: Report, names: list[str]) -> bool:
+    return any(
+        each.graded or not each.is_accepted for each in filter(None, map(run.solution, names))
+    )
 
 
 def _memory(report: Report) -> list[Benchmark]:
@@ -156,18 +162,19 @@ def _memory(report: Report) -> list[Benchmark]:
     )
 
 
-def _excerpt(result: SolutionResult) -> list[tuple[int, str]]:
-    """The faulty line, among its neighbours if the report has them."""
-    if not result.line:
-        return []
-    if not result.sources:
-        return [(result.line, result.source_line)] if result.source_line else []
-    lines = next(iter(result.sources.values())).rstrip().split("\n")
-    first = max(1, result.line - CONTEXT)
-    near = [line.expandtabs(4)[:300] for line in lines[first - 1 : result.line + CONTEXT]]
-    margin = min((len(line) - len(line.lstrip()) for line in near if line.strip()), default=0)
-    return [(number, line[margin:]) for number, line in enumerate(near, first)]
+def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
+    """Each line's number and text, and whether it is cited."""
+    lines = result.excerpt or excerpts.excerpt(result, next(iter(result.sources.values()), ""))
+    if not lines and result.line and result.source_line:
+        lines = ((result.line, result.source_line),)
+    margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
+    cited = excerpts.cited_lines(result)
+    return [(number, text[margin:], number in cited) for number, text in lines]
 
 
-def _along_bar(ratio: float) -> float:
-    return round(min(100, max(0, 50 + 50 * log(ratio, BAR_REACH))), 1)
+def _interval_bar(row: Row) -> tuple[float, float]:
+    """The percentages left free on either side. One that runs off the scale fills its half."""
+    low, high = (50 + 50 * log(each or 1, BAR_REACH) for each in (row.low, row.high))
+    if row.ratio and not 1 / BAR_REACH < row.ratio < BAR_REACH:
+        low, high = (min(low, 50), 100) if row.ratio > 1 else (0, max(high, 50))
+    return round(max(0, low), 1), round(max(0, 100 - high), 1)

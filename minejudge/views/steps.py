@@ -13,7 +13,7 @@ DEEPEST_INDENT = 16
 
 def show_tried(out: Terminal, tried: Tried, with_steps: bool) -> None:
     result, call = tried.result, tried.call
-    verdict = "Right on this board" if result.is_accepted else words.verdict(result)
+    verdict = words.on_one_board(result)
     style = "bold green" if result.is_accepted else "bold red"
     out.say(f"{words.one_line(result.name)}: {verdict} ({words.size_and_click(call)})\n", style)
     out.show(boards(call, MOST_ROWS))

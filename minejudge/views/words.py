@@ -37,6 +37,11 @@ def one_line(text: str) -> str:
     return safe(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
+def parts_of(name: str) -> list[str]:
+    """Where a line may be broken in it."""
+    return re.split(r"(?<=[_/\\ ])(?=[^_/\\ ])", name) if len(name) > 14 else [name]
+
+
 def sentence(text: str) -> str:
     is_closed = text[-1:] in ".?" or "\n" in text
     return text[:1].upper() + text[1:] + ("" if is_closed else ".")
@@ -44,6 +49,10 @@ def sentence(text: str) -> str:
 
 def verdict(result: SolutionResult) -> str:
     return result.verdict.words + (" (an older version)" if result.caveat else "")
+
+
+def on_one_board(result: SolutionResult) -> str:
+    return "Right on this board" if result.is_accepted else verdict(result)
 
 
 def notes(result: SolutionResult) -> list[str]:

@@ -12,6 +12,7 @@ from wrong_solutions import QUEUE, RECURSIVE, WRONG
 from minejudge.explaining.diagnosis import MARKS_LATE, NEVER_ENDS
 from minejudge.explaining.misreading import Misreading
 from minejudge.explaining.mistakes import mistakes
+from minejudge.explaining.second_look import BY_VALUE, OVERWRITTEN, SET_OF_ARRAYS
 from minejudge.kata.board import Position
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.sweep import every_case
@@ -92,5 +93,6 @@ def test_the_manual_lists_every_mistake_and_no_other():
     )
     modelled = {mistake.id for mistake, _ in mistakes()}
     others = {NEVER_ENDS.id, MARKS_LATE.id, "state-leaks"}
+    others |= {BY_VALUE.id, OVERWRITTEN.id, SET_OF_ARRAYS.id}
     read_from_errors = {"missing-self", "misspelt-name", "misspelt-function"}
     assert set(re.findall("`(.*?)`", table)) == modelled | others | read_from_errors

@@ -1,32 +1,25 @@
 """The report page, in headless Chromium."""
 
 import html
-import json
-import os
 import re
-import shutil
-import subprocess
 from dataclasses import replace
 
 import pytest
+from browsing import CUT_OFF
 from conftest import Judge
 from fed_reports import benchmark, report
-from helpers import FIXTURES, RIGHT, doing, missing
+from helpers import FIXTURES, RIGHT, doing
 
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
-from minejudge.results.model import Params, SolutionResult
+from minejudge.results.model import Params, SolutionResult, StudentMark, Trace
 from minejudge.timing.compare import compare
+from minejudge.views.flood import floods
 from minejudge.views.page import render
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
 MARKUP = "<img src=x onerror=document.title=1>"
 PRINTED = "</pre></script><script>document.title=2</script>"
 LONG = "a_name_that_goes_on_and_on_" * 4
-FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
-LIGHT, DARK = 1, 0
 
 pytestmark = pytest.mark.linux  # Other systems allow no file name with markup in it.
 
@@ -49,33 +42,12 @@ def page(tmp_path_factory):
 
 
 @pytest.fixture
-def look(write, tmp_path):
-    """What `probe.js` sees of a page, 390 px wide. A headless window cannot be so narrow, but a frame can."""
-    if not CHROMIUM:
-        missing("needs Chromium")
+def look(write, visit):
+    """What `probe.js` sees of a page, 390 px wide."""
 
-    def look(text, scheme=LIGHT):
-        frame = f'<iframe width="390" height="700" srcdoc="{html.escape(text)}" onload="probe(this.contentWindow)"></iframe>'
-        probe = write(
-            "probe.html",
-            f'<meta charset="utf-8"><script>{(FIXTURES / "probe.js").read_text()}</script>{frame}',
-        )
-        flags = [
-            f"--user-data-dir={tmp_path / 'profile'}",
-            f"--blink-settings=preferredColorScheme={scheme}",
-        ]
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            flags.append("--no-sandbox")
-        command = [
-            CHROMIUM,
-            *FLAGS.split(),
-            *flags,
-            "--virtual-time-budget=5000",
-            "--dump-dom",
-            probe.as_uri(),
-        ]
-        dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120).stdout
-        return json.loads(html.unescape(dom.rpartition("<body>")[2].split("SEEN")[1]))
+    def look(text, scheme="light"):
+        page = visit(write("page.html", text).as_uri(), 390, scheme)
+        return page.evaluate((FIXTURES / "probe.js").read_text())
 
     return look
 
@@ -91,7 +63,7 @@ def test_a_file_that_is_not_our_page_is_not_overwritten(page):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "paper"), [(LIGHT, "rgb(255, 255, 255)"), (DARK, "rgb(18, 22, 28)")]
+    ("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(18, 22, 28)")]
 )
 def test_it_answers_at_phone_width_in_light_and_dark(page, look, scheme, paper):
     seen = look(page.read_text("utf-8"), scheme)
@@ -101,10 +73,20 @@ def test_it_answers_at_phone_width_in_light_and_dark(page, look, scheme, paper):
     assert "3 of 4" in seen["answer"]
     assert f"{LONG}: no longer finishes 1 board" in seen["answer"]
     assert seen["firstOpen"].startswith(LONG)
-    for text in [MARKUP, PRINTED, "1 / 0", "Skipped test_it.py", "takes writes back", "History"]:
+    for text in [
+        MARKUP,
+        PRINTED,
+        "1 / 0",
+        "Skipped test_it.py",
+        "shortcut for small openings",
+        "Fastest overall",
+        "History",
+    ]:
         assert text in seen["text"]
     assert "Not graded" not in seen["text"]
     assert re.search(r"empty 10x10\n.*: [\d.]+ [um]s", seen["readout"])
+    assert "Every measurement" in seen["contents"]
+    assert seen["flood"]["finished"] == [0, 3]
     assert seen["markers"] == seen["legend"]
     assert seen["flood"]["atFirst"] == seen["flood"]["latest"] == 3
     assert (
@@ -149,3 +131,96 @@ def test_a_report_of_format_1_makes_a_page():
     old = store.load(FIXTURES / "report-format-1.json")
     text = render("1", old, compare(old, old, "0", "1"), {"0": old})
     assert all(html.escape(each.name) in text for each in old.solutions)
+
+
+def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(write, visit):
+    kinds = ["a-slip", "a-slip", "b", "c", "d", "e", "f", "g", None]
+    results = [
+        SolutionResult(
+            f"student{n}", "", "", Verdict.WA, mistake=kind, diagnosis=kind and f"did {kind}"
+        )
+        for n, kind in enumerate(kinds)
+    ]
+    students = [
+        StudentMark(each.name, "f", "python", each.verdict, 40, n == 1, each.mistake)
+        for n, each in enumerate(results)
+    ]
+    students.append(StudentMark("absent", message="nothing was handed in"))
+    text = render(
+        "1", replace(report(), solutions=tuple(results), students=tuple(students)), None, {}
+    )
+    page = visit(write("class.html", text).as_uri(), 390)
+    rows = [" ".join(each.split()) for each in page.locator("#class tr").all_inner_texts()]
+    assert {
+        "Did a-slip. student0, student1 2",
+        "2 other kinds of mistake. student6, student7 2",
+        "Not accepted, with no mistake recognised. student8 1",
+        "student1 40 Wrong answer · late a slip",
+        "absent - Nothing was handed in.",
+        "no mark 1",
+    } <= set(rows)
+    page.click("#class td a:text('student1')")
+    assert page.inner_text(".card:target h3") == "student1: Wrong answer"
+    assert page.evaluate(CUT_OFF) == []
+
+
+def test_a_failure_shows_the_code_round_every_line_that_it_cites(grade):
+    result = grade(FIXTURES / "slips/dir_typo.py", fully=True)
+    text = render("1", replace(report(), solutions=(result,)), None, {})
+    assert re.findall(r'<code class="faulty"><span>(\d+)', text) == ["1", "19", "21", "22"]
+    assert re.findall(r"<code><span>(\d+)", text) == ["2", "3", "17", "18", "20", "23", "24"]
+
+
+def test_a_change_past_the_scale_gets_the_longest_bar():
+    old, new = report(benchmark(0.01)), report(benchmark(0.05))
+    assert "left: 50%; right: 0%" in render("2", new, compare(old, new, "1", "2"), {})
+    assert "left: 0%; right: 50%" in render("2", old, compare(new, old, "1", "2"), {})
+
+
+def test_a_long_history_keeps_the_last_columns_that_hold_something(write, visit):
+    runs = {
+        f"{n:04}": report(benchmark(0.01, size=100 if n % 2 else 7), graded=False)
+        for n in range(1, 30)
+    }
+    page = visit(write("page.html", render("31", runs["0001"], None, runs)).as_uri())
+    headings = [each.split()[0] for each in page.locator("#history thead th").all_inner_texts()]
+    assert headings == ["Solution", *map(str, range(13, 32, 2))]
+    assert "-" not in page.locator("#history td").all_inner_texts()
+
+
+def test_the_flood_says_who_is_missing_and_why(write, visit):
+    trace = Trace(("EE",), (0, 0), ((0, 0, "B"), (0, 1, "B")), 1, 1)
+    results = [
+        SolutionResult(f"a_long_name_{n}", "", "", Verdict.AC, trace=trace) for n in range(10)
+    ]
+    results[1] = replace(results[1], trace=None, language="java")
+    results[2] = replace(results[2], trace=None, notes=("Cannot be traced: it copies.",))
+    times = [
+        replace(benchmark(n + 1), params=Params(each.name, "empty", 100))
+        for n, each in enumerate(results)
+    ]
+    times[0] = replace(times[0], extra_info=replace(times[0].extra_info, busy=True))
+    path = write(
+        "page.html", render("1", replace(report(*times), solutions=tuple(results)), None, {})
+    )
+    page = visit(path.as_uri(), 390)
+    text = page.inner_text("#flood")
+    assert "a_long_name_1, as reads are not counted in Java" in text
+    assert "a_long_name_2, as it copies." in text
+    assert "a_long_name_8, a_long_name_9, as only the fastest 8 are shown." in text
+    assert "The machine was busy." in page.inner_text("#answer")
+    page.fill("#scrub", "2")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.inner_text("#step") == f"{page.input_value('#scrub')} of 2 writes"
+
+
+@pytest.mark.parametrize(
+    ("symbols", "played", "undone"), [("BEB", 1, 1), ("B", 1, 0), ("EB", 2, 0)]
+)
+def test_only_an_attempt_that_is_wholly_taken_back_is_left_out_of_the_flood(
+    symbols, played, undone
+):
+    trace = Trace(("E",), (0, 0), tuple((0, 0, each) for each in symbols), 1, 1)
+    [flood] = floods(report(trace=trace).solutions)
+    assert (len(flood.order), flood.undone) == (played, undone)

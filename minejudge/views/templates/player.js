@@ -4,7 +4,7 @@
   const floods = [...document.querySelectorAll("[data-order]")].map((figure) => {
     const cells = [...figure.querySelectorAll("[data-cell]")];
     const start = cells.map((cell) => cell.dataset.cell);
-    return { cells, start, cols: Number(figure.dataset.cols), order: JSON.parse(figure.dataset.order) };
+    return { figure, cells, start, cols: Number(figure.dataset.cols), order: JSON.parse(figure.dataset.order) };
   });
   const last = Math.max(0, ...floods.map((flood) => flood.order.length));
   let timer = null;
@@ -12,7 +12,8 @@
   function show(writes) {
     scrub.value = writes;
     step.textContent = `${writes} of ${last} writes`;
-    for (const { cells, start, cols, order } of floods) {
+    for (const { figure, cells, start, cols, order } of floods) {
+      figure.querySelector(".finished").hidden = writes < order.length;
       const symbols = [...start];
       for (const [row, col, symbol] of order.slice(0, writes)) symbols[row * cols + col] = symbol;
       const [row, col] = order[writes - 1] ?? [];
@@ -45,6 +46,7 @@
     pause();
     show(Number(scrub.value));
   });
+  addEventListener("pageshow", () => show(Number(scrub.value))); // After Back, a browser may restore the slider.
   scrub.max = last;
   show(1);
 })();

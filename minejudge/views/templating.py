@@ -1,0 +1,25 @@
+"""What every page is made with. Users' text stays text in all of them."""
+
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from minejudge.kata import english
+from minejudge.views import words
+
+MARK = '<meta name="generator" content="minejudge">'
+
+
+def templates(*more_folders: Path) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), *more_folders]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: words.safe(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.globals.update(words=words, english=english, mark=Markup(MARK))
+    return environment

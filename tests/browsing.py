@@ -1,0 +1,50 @@
+"""Headless Chromium, for the tests of pages."""
+
+import shutil
+
+import pytest
+from helpers import missing
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+CUT_OFF = """() => [...document.querySelectorAll("body *")]
+    .filter((each) => each.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
+    .slice(0, 3).map((each) => each.outerHTML.slice(0, 80))"""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        missing("needs Chromium")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing('needs playwright: pip install ".[dev]"')
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address. An error in any of the page's scripts fails the test."""
+    errors, pages = [], []
+
+    def visit(address, width=1280, scheme="light"):
+        pages.append(
+            page := browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+        )
+        page.on("pageerror", lambda error: errors.append(error))
+        page.set_default_timeout(60_000)
+        page.goto(address)
+        return page
+
+    yield visit
+    for page in pages:
+        page.context.close()
+    assert errors == []
+
+
+def cells(page, selector):
+    """Those that match, as `[row, col] symbol`."""
+    return [each.get_attribute("title") for each in page.query_selector_all(selector)]
