@@ -35,6 +35,7 @@ side = click.IntRange(1, MAX_SIDE)
 @click.option("--rows", type=side, metavar="N", help="In place of the preset's.")
 @click.option("--cols", type=side, metavar="N", help="In place of the preset's.")
 @click.option("--mines", type=click.IntRange(0), metavar="N", help="Default: the preset's share.")
+@click.option("--no-guess", is_flag=True, help="Deal a board that logic alone can clear.")
 @click.option("--seed", type=int, metavar="N", help="Repeat a game, given the same first click.")
 @click.option(
     "--board", type=click.Path(path_type=Path), metavar="FILE", help="Play this grid of E and M."
@@ -53,6 +54,7 @@ def play(
     rows: int | None,
     cols: int | None,
     mines: int | None,
+    no_guess: bool,
     seed: int | None,
     board: Path | None,
     plain: bool,
@@ -66,6 +68,8 @@ def play(
         raise click.UsageError(
             f"{fixed} sets the size and the mines: drop --preset, --rows, --cols and --mines."
         )
+    if (board or classic) and no_guess:
+        raise click.UsageError("--no-guess lays its own mines: drop --board and --classic.")
     if classic and solution:
         raise click.UsageError("--classic has no cascade, so a solution cannot drive it.")
     deal: Callable[[int], Game] = Game.classic
@@ -74,11 +78,13 @@ def play(
         with blaming(board):
             deal = dealing.fixed(paste.parse_layout(text), classic)
     elif not classic:
-        deal = dealing.modern(preset or "beginner", rows, cols, mines)
+        deal = dealing.modern(preset or "beginner", rows, cols, mines, no_guess)
     if sys.__stdin__ is None:
         raise InputError("standard input: is closed, so no move can be read")
 
     session = Session(deal, int.from_bytes(os.urandom(2)) if seed is None else seed)
+    if no_guess:
+        dealing.refuse_if_too_dense(session.game)
     with ExitStack() as stack:
         if solution:
             source = Source(lookup.find_one(workspace, solution))

@@ -18,6 +18,7 @@ from minejudge.kata.board import (
 )
 from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
+from minejudge.kata.no_guess import without_guesses
 from minejudge.kata.rules import cover, face, reveal
 
 MAX_SIDE = 99
@@ -44,6 +45,7 @@ class Game:
     rule: Callable[[Position], Grid] = reveal
     unlaid: int = 0  # Mines that the first click will lay, clear of itself.
     seed: int = 0
+    needs_no_guess: bool = False
     flags: frozenset[Cell] = frozenset()
     clicks: int = 0
     asked: tuple[Position, ...] = ()  # What the last move put to the rule.
@@ -53,13 +55,15 @@ class Game:
         return rows * cols - min(rows, 3) * min(cols, 3)
 
     @classmethod
-    def modern(cls, rows: int, cols: int, mines: int, seed: int) -> Self:
+    def modern(
+        cls, rows: int, cols: int, mines: int, seed: int, needs_no_guess: bool = False
+    ) -> Self:
         if mines > (most := cls.most_mines(rows, cols)):
             raise InputError(
                 f"{plural(mines, 'mine')} cannot fit: a {rows}x{cols} board holds at most {most} "
                 "(--mines), because the first click must open an area"
             )
-        return cls(("E" * cols,) * rows, unlaid=mines, seed=seed)
+        return cls(("E" * cols,) * rows, unlaid=mines, seed=seed, needs_no_guess=needs_no_guess)
 
     @classmethod
     def classic(cls, seed: int) -> Self:
@@ -92,7 +96,7 @@ class Game:
             raise IllegalMoveError("That cell is flagged: take the flag off first.")
         board, asked = self.board, []
         if self.unlaid:
-            board = _lay(board, self.unlaid, self.seed, [cell, *neighbours(board, cell)])
+            board = self._laid_round(cell)
         for r, c in [cell] if self.is_hidden(cell) else self._chord(cell):
             if board[r][c] in HIDDEN and not count(board, "X"):
                 asked.append(Position(board, (r, c)))
@@ -101,6 +105,15 @@ class Game:
         return replace(
             self, board=board, unlaid=0, flags=flags, clicks=self.clicks + 1, asked=tuple(asked)
         )
+
+    def _laid_round(self, click: Cell) -> Grid:
+        board = _lay(self.board, self.unlaid, self.seed, [click, *neighbours(self.board, click)])
+        fair = without_guesses(board, click, self.seed) if self.needs_no_guess else board
+        if fair is None:
+            raise IllegalMoveError(
+                "No board that needs no guess was found from there. Start elsewhere."
+            )
+        return fair
 
     def _chord(self, cell: Cell) -> list[Cell]:
         around = neighbours(self.board, cell)
@@ -136,7 +149,11 @@ def _lay(board: Grid, mines: int, seed: int, clear: list[Cell]) -> Grid:
 
 def three_bv(board: Grid) -> int:
     """The fewest clicks that clear the board: one an opening, and one a digit outside them."""
-    board, openings = cover(board), 0
+    return clicks_left(cover(board))
+
+
+def clicks_left(board: Grid) -> int:
+    openings = 0
     for r, c in find(board, "E"):
         if board[r][c] == "E" and face(board, (r, c)) == "B":
             board, openings = reveal(Position(board, (r, c))), openings + 1

@@ -12,6 +12,7 @@ CELL_WIDTH = 2
 RIGHT_BUTTON = 3
 _DIGITS = ("#5aa9ff", "#5fd068", "#ff6b6b", "#c792ea", "#ffb454", "#4dd8d8", "#f2f2f2", "#a8a8a8")
 _OPEN, _HIDDEN = "#161a20", ("#4a5462", "#414a57")
+_SAFE, _PROVING = "#1e8e3e", "#ffd24a"
 _LOOKS = {
     "E": ("·", "#8b96a5"),
     "B": (" ", "white"),
@@ -45,13 +46,17 @@ class Field(Widget):
         self.cursor = (min(max(row, 0), self._rows - 1), min(max(col, 0), self._cols - 1))
 
     def render(self) -> Text:
-        text = Text(no_wrap=True)
+        text, tip = Text(no_wrap=True), self._session.tip
         for r in range(self._rows):
             for c in range(self._cols):
                 look = self._session.look((r, c))
                 glyph, style = _LOOKS[look]
                 ground = _HIDDEN[(r + c) % 2] if look in "EFM!" else _OPEN
-                if (r, c) == self.cursor and not self._session.game.over:
+                if tip and (r, c) == tip.cell:
+                    ground, style = _SAFE, "bold white"
+                if tip and (r, c) in tip.numbers and (r, c) != self.cursor:
+                    text.append(f"{glyph}#", f"on {_PROVING} bold black")
+                elif (r, c) == self.cursor and not self._session.game.over:
                     text.append(f"{glyph}<", f"on {ground} {style} reverse")
                 else:
                     text.append(f"{glyph} ", f"on {ground} {style}")

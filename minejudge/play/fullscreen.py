@@ -24,6 +24,7 @@ Open every cell that has no mine. A digit counts the mines round it.
   arrows, h j k l            move
   space, enter, left click   open a cell
   f, right click             flag a cell, or take the flag off
+  t                          a tip: one safe cell, and why
   u                          undo
   n                          new game
   q                          quit
@@ -54,7 +55,7 @@ class Minesweeper(App[None]):
     CSS = """
     #status, #message, #keys { text-align: center; }
     #status { padding: 1 0; text-style: bold; }
-    #message { height: 2; }
+    #message { height: 4; }
     #ground { align: center middle; }
     Notice { background: $background; }
     #notice { padding: 1 0 0 1; }
@@ -63,6 +64,7 @@ class Minesweeper(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "open", "Open"),
         Binding("f", "flag", "Flag"),
+        Binding("t", "tip", "Tip"),
         Binding("u", "undo", "Undo"),
         Binding("n", "new_game", "New game"),
         Binding("question_mark", "help", "Help"),
@@ -99,11 +101,13 @@ class Minesweeper(App[None]):
         if self.session.game.over:
             hint = message or "n starts a new game, u takes the move back."
             message = f"{self.session.ending()}\n{hint}"
+        elif self.session.tip and not message:
+            message = self.session.tip.words
         self._message.update(Text(words.safe(message), "bold" if self.session.game.over else ""))
         self._show_status()
         self.field.refresh()
 
-    def _attempt(self, move: Callable[[], None]) -> bool:
+    def _attempt(self, move: Callable[[], object]) -> bool:
         try:
             move()
         except IllegalMoveError as error:
@@ -139,8 +143,21 @@ class Minesweeper(App[None]):
     def action_undo(self) -> None:
         self._attempt(self.session.undo)
 
+    def action_tip(self) -> None:
+        if self._attempt(self.session.ask_for_a_tip) and (tip := self.session.tip):
+            self.field.cursor = tip.cell
+            self.action_move(0, 0)
+
     def action_new_game(self) -> None:
-        self._attempt(self.session.new_game)
+        def start(is_wanted: bool | None) -> None:
+            if is_wanted:
+                self._attempt(self.session.new_game)
+
+        if self.session.is_in_progress:
+            question = Text("Throw this game away, and start a new one?")
+            self.push_screen(Notice(question, "y new game   n keep playing"), start)
+        else:
+            start(True)
 
     def action_help(self) -> None:
         self.push_screen(Notice(Text(HELP), "escape goes back"))

@@ -15,7 +15,7 @@ from minejudge.views.terminal import Terminal
 HELP = """\
 LINE COLUMN    open a cell, or chord a number whose mines are all flagged
 f LINE COLUMN  put a flag on a cell, or take it off
-u undo, n new game, h help, q quit"""
+t tip, u undo, n new game, h help, q quit"""
 
 T = TypeVar("T")
 
@@ -67,6 +67,8 @@ def play_modern(session: Session) -> None:
         while not session.game.over:
             game = session.game
             print(f"\nMines left: {game.mines_left}\n{_draw(session, _MODERN_LOOKS)}")
+            if session.tip:
+                Terminal().say(f"{session.tip.words} (> marks the cell, # the numbers.)")
             if not _until_valid(lambda: _take_turn(session)):
                 break
         else:
@@ -83,8 +85,11 @@ def _take_turn(session: Session) -> bool:
             return False
         case ["u" | "undo"]:
             session.undo()
+        case ["t" | "tip"]:
+            session.ask_for_a_tip()
         case ["n" | "new"]:
-            session.new_game()
+            if not session.is_in_progress or _agrees("Throw this game away?"):
+                session.new_game()
         case ["f" | "flag", line, column]:
             session.flag((_index(line, "line", rows), _index(column, "column", cols)))
         case [line, column] if line not in ("f", "flag"):
@@ -102,9 +107,13 @@ def _consult_referee(session: Session) -> None:
         show_boards(out, dispute.miss.failure())
         out.say(f"{words.sentence(dispute.miss.message)} (Code counts rows and columns from 0.)")
         with suppress(EOFError):
-            if _ask("Save this position as a case? [y/N] ").strip().lower() in ("y", "yes"):
+            if _agrees("Save this position as a case?"):
                 out.say(session.referee.save(dispute))
         out.say("The game carries on from the right board.")
+
+
+def _agrees(question: str) -> bool:
+    return _ask(f"{question} [y/N] ").strip().lower() in ("y", "yes")
 
 
 def _ask(question: str) -> str:
@@ -137,7 +146,11 @@ def _draw(session: Session, looks: dict[str, str]) -> str:
     if cols > 9:
         heads.insert(0, [str(n // 10 or " ") for n in numbers])
     lines = [f"{'':{margin}}  {' '.join(head)}" for head in heads]
+    tip = session.tip
+    marks = dict.fromkeys(tip.numbers, "#") | {tip.cell: ">"} if tip else {}
     for r in range(rows):
-        seen = (session.look((r, c)) for c in range(cols))
-        lines.append(f"{r + 1:{margin}}  {' '.join(looks.get(each, each) for each in seen)}")
+        seen = ((marks.get((r, c), " "), session.look((r, c))) for c in range(cols))
+        lines.append(
+            f"{r + 1:{margin}} {''.join(mark + looks.get(each, each) for mark, each in seen)}"
+        )
     return "\n".join(lines)

@@ -49,7 +49,7 @@ def test_a_plain_game_with_a_flag_an_undo_and_a_chord(play):
     assert "To chord that 1, flag 1 neighbour, not 0." in shown
     assert "Mines left: 0\n   1 2 3 4\n1  . . . .\n2  . 1 1 1\n3  . 1 F _" in shown
     assert "You win!" in shown
-    assert shown.endswith(" s, 3 clicks, 3BV 2.\n")
+    assert " s, 3 clicks, 3BV 2.\n3BV/s " in shown
 
 
 def test_a_seeded_expert_game_repeats_and_fits_80_columns(judge):
@@ -155,3 +155,45 @@ def test_clicks_that_arrive_together_each_land_on_their_own_cell():
 
     game = asyncio.run(play())
     assert (game.board, game.flags) == (grid("EEM/E2E/MEE"), {(0, 2)})
+
+
+def test_a_tip_at_the_prompt_marks_its_proof_and_the_ending_owns_up(play):
+    shown = play("t\n1 1\nf 3 4\nt\nt\nu\n3 4\n")
+    assert "Nothing can be deduced" in shown
+    tip = " ".join(shown.split())
+    assert "Safe: 3 4. The 1 at 2 3 has its mine elsewhere" in tip
+    assert "Your flag there is wrong." in tip
+    assert "2  .#1#1 1\n3  . 1 _>F\n" in shown
+    assert shown.endswith(". With 1 tip and 1 undo.\n")
+    assert "\n3BV/s " in shown
+
+
+def test_a_game_in_progress_is_thrown_away_only_on_a_yes(play):
+    assert "Throw" not in play("n\nq\n")
+    assert "You win!" in play("1 1\nn\n\n3 4\n")
+    assert "You win!" not in play("1 1\nn\ny\n3 4\n")
+
+
+def test_tips_and_the_question_in_full_screen():
+    session = Session(lambda _: Game(grid(BOARD)), 0)
+
+    async def script(app, pilot):
+        await pilot.click(app.field, (0, 0))
+        await pilot.press("n")
+        assert "Throw this game away" in said(app, "#notice")
+        await pilot.press("n", "t")
+        assert "Safe: 3 4." in said(app, "#message")
+        assert "1#1#" in app.field.render().plain
+        await pilot.press("space")
+        assert "With 1 tip." in said(app, "#message")
+
+    drive(session, script)
+
+
+def test_no_guess_repeats_by_its_seed_and_refuses_what_is_too_dense(judge):
+    options = "play", "--no-guess", "--preset", "expert", "--seed", 3
+    assert judge(*options, stdin="1 1\nt\n").stdout == (
+        shown := judge(*options, stdin="1 1\nt\n").stdout
+    )
+    assert "Safe: " in shown
+    assert "too dense" in judge(*options, "--mines", 300, status=2).stderr
