@@ -1,8 +1,11 @@
-"""How often `explain` finds a repair and the faulty line, and how long it takes."""
+"""How often `explain` repairs a slip at the right line, and how long it takes.
+
+python -m benchmarks.repairs [samples | others | seen | unseen]... [SUFFIX]...
+"""
 
 import csv
-import difflib
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -10,48 +13,58 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks import ROOT, judge
+from benchmarks.slips import FIXTURES, faulty_lines, slipped_files
 
-SAMPLES = ROOT / "tests" / "fixtures" / "slips"
+Slips = dict[Path, set[int]]  # With the faulty lines.
 
 
-def samples() -> dict[Path, set[int]]:
-    with (SAMPLES / "index.tsv").open() as index:
+def samples() -> Slips:
+    with (FIXTURES / "slips" / "index.tsv").open() as index:
         rows = list(csv.DictReader(index, delimiter="\t"))
-    return {SAMPLES / row["file"]: set(map(int, row["lines"].split(","))) for row in rows}
+    return {
+        FIXTURES / "slips" / row["file"]: set(map(int, row["lines"].split(","))) for row in rows
+    }
 
 
-def other_styles(folder: Path) -> dict[Path, set[int]]:
-    """A line is faulty if the slip changed it. For a missing one, the lines on either side are."""
+def others(folder: Path) -> Slips:
     sys.path.append(str(ROOT / "tests"))
-    slips = __import__("other_slips")
-    found: dict[Path, set[int]] = {}
+    slips, found = __import__("other_slips"), {}
     for name, (right, *_) in slips.SLIPS.items():
         path, wrong = folder / f"{name}.py", slips.slipped(name)
         path.write_text(wrong)
-        found[path] = set()
-        matcher = difflib.SequenceMatcher(None, wrong.split("\n"), right.split("\n"))
-        for kind, start, end, *_ in matcher.get_opcodes():
-            if kind != "equal":
-                found[path].update(range(start + 1, end + 1) or (start, start + 1))
+        found[path] = faulty_lines(wrong, right)
     return found
 
 
-def measure(label: str, slips: dict[Path, set[int]]) -> None:
+def measure(label: str, slips: Slips) -> None:
     times, repaired, located = [], 0, 0
     for path, faulty in slips.items():
         start = perf_counter()
         [result] = json.loads(judge("explain", path, "--json", "-"))["solutions"]
         times.append(perf_counter() - start)
-        lines = result["repair"]["lines"] if result["repair"] else [result["line"]]
-        repaired += bool(result["repair"])
+        lines = result["repair"]["lines"] if result["repair"] else []
+        repaired += bool(lines)
         located += not faulty.isdisjoint(lines)
-        if not result["repair"] or faulty.isdisjoint(lines):
-            print(f"  {path.stem}: lines {lines}, repair {bool(result['repair'])}", flush=True)
-    print(f"{label}: of {len(slips)}, {repaired} repaired and {located} located; ", end="")
+        if faulty.isdisjoint(lines):
+            print(
+                f"  {path.name}: {result['verdict']}, lines {lines}, not {sorted(faulty)}",
+                flush=True,
+            )
+    print(f"{label}: of {len(slips)}, {repaired} repaired, {located} at the right line; ", end="")
     print(f"median {median(times):.1f} s, slowest {max(times):.1f} s", flush=True)
+
+
+def main(words: list[str], folder: Path) -> None:
+    sets = {"samples": samples(), "others": others(folder)}
+    for path, faulty, is_unseen, _ in slipped_files(folder):
+        sets.setdefault(f"{'unseen' if is_unseen else 'seen'} {path.suffix}", {})[path] = faulty
+    suffixes = [each for each in words if each.startswith(".")]
+    for label, slips in sorted(sets.items()):
+        if label.split()[0] in words and (not suffixes or label.split()[-1] in suffixes):
+            measure(label, slips)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        measure("other styles", other_styles(Path(scratch)))
-        measure("samples", samples())
+        os.environ["MINEJUDGE_CACHE"] = os.path.join(scratch, "cache")  # No build is reused.
+        main(sys.argv[1:] or ["samples", "others", "unseen"], Path(scratch))

@@ -21,10 +21,10 @@ from minejudge.launcher import wait_for
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import for_patch
-from minejudge.repairing.search import grade_and_repair
 from minejudge.results.model import SolutionResult
-from minejudge.views.failures import show_essentials, show_repair
+from minejudge.views.failures import show_essentials
 from minejudge.views.progress import progress_bar
+from minejudge.views.repairs import show_repair
 from minejudge.views.steps import show_tried
 from minejudge.views.words import quoted
 
@@ -38,10 +38,12 @@ from minejudge.views.words import quoted
 def explain(
     workspace: Workspace, /, path: str, fix: bool, json_file: Path | None, **flags: Any
 ) -> int:
-    """Search for the smallest change that makes a Python solution pass, and say where it is.
+    """Search for the smallest change that makes a solution pass, and say where it is.
 
     The change itself is kept back unless you ask for it. The file is never edited.
     """
+    from minejudge.repairing.search import grade_and_repair
+
     source, exam = Source(lookup.find_one(workspace, path)), Setting(**flags).exam(workspace)
     output.refuse_to_overwrite([json_file], [source.path])
     with progress_bar("Searching") as progress:
@@ -50,8 +52,8 @@ def explain(
     boards = exam.sweeper.total if exam.sweeper else 0
     out = output.terminal(json_file)
     show_repair(out, result, source, boards, workspace.program, fix)
-    if fix and result.repair and not out.is_a_terminal and json_file != output.STDOUT:
-        streams.write_bytes(for_patch(result.repair, source))
+    if fix and result.change and not out.is_a_terminal and json_file != output.STDOUT:
+        streams.write_bytes(for_patch(result.change, source))
     return 0 if result.is_accepted else 1
 
 

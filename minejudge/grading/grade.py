@@ -90,7 +90,7 @@ def is_accepted(source: Source, exam: Exam) -> bool:
     with source.runner(exam.limits) as runner:
         examiner = Examiner(runner, None, Pace.STRICT)
         stored = examiner.ask(exam.deciding, exam.stored_seconds, until=has_a_miss)
-        if stored.passed < len(exam.deciding.requests):
+        if stored.passed < len(exam.deciding.requests) or runner.load().caveat:
             return False
         examiner = Examiner(runner, None, Pace.HURRIED)
         swept = examiner.ask(exam.sweeper.questions, exam.sweep_seconds, until=has_a_miss)

@@ -1,20 +1,27 @@
 """What C++, Java, JavaScript and TypeScript do alike."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from minejudge.languages import outline
-from minejudge.languages.instrumenting import Probes, instrumented
-from minejudge.languages.language import RULES, Code, Language, Purpose
+from minejudge.languages.instrumenting import Probes, instrumented, rationed
+from minejudge.languages.language import RULES, Code, Language, Purpose, Screener
 from minejudge.languages.outline import MENTION, Block, CompileError, Complaint, Entry
 from minejudge.languages.tree_outline import blocks_of
-from minejudge.languages.trees import cut
+from minejudge.languages.trees import cut, flaws, open_braces
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 
 NO_SOLUTION = "no solution yet: define updateBoard(board, click), as on LeetCode"
 USUAL_ENTRIES = (Entry("updateBoard", 0, ("Solution",), True), Entry("updateBoard", 0))
+
+
+class Version(NamedTuple):
+    text: str
+    entry: Entry
 
 
 class BraceLanguage(Language):
@@ -24,6 +31,21 @@ class BraceLanguage(Language):
     @abstractmethod
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         """Raises CompileError: with no line, if only the call of `entry` is at fault."""
+
+    @abstractmethod
+    def screen(self, code: Code, versions: Mapping[int, Version], limits: Limits) -> Screener: ...
+
+    def screener(self, code: Code, versions: Sequence[str], limits: Limits) -> Screener:
+        """One that parses worse than the code is left out, as it could spoil the whole build."""
+        allowed, sound = flaws(self.parse(code.text)), {}
+        is_clear = not allowed and outline.entries_in(self.blocks(code.text))
+        for number, text in enumerate(versions):
+            root = self.parse(text)
+            if flaws(root) <= allowed and not (allowed and open_braces(root)):
+                with suppress(CompileError):
+                    entry = self._entries_to_try(code if is_clear else code._replace(text=text))[0]
+                    sound[number] = Version(rationed(text, root, self.probes), entry)
+        return self.screen(code, sound, limits)
 
     def blocks(self, text: str) -> Sequence[Block]:
         return _blocks(self, text)

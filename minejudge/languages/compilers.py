@@ -29,6 +29,10 @@ _NOT_THE_CODES_DOING = re.compile(  # But not in a line of code or a string that
 _ABOUT_THE_CODE = re.compile(
     r"(?m):\d+: (?:fatal )?error: |(?i:undefined|multiple def|duplicate symbol)"
 )
+_BLAMES_A_VERSION = re.compile(
+    r"(?m)^version(\d+)\S*: +(?:(?:fatal )?error|required from|note: in instantiation)"
+    r"|undefined reference to .version(\d+)"
+)
 
 
 def compiled(compiler: Program, products: str, version: str, limits: Limits) -> Finished:
@@ -59,6 +63,27 @@ def compiled(compiler: Program, products: str, version: str, limits: Limits) -> 
         said = finished.output.strip().partition("\n")[0] or f"status {finished.status}"
         raise NoVerdictError(f"the compiler failed: {said[:200]}")
     return finished
+
+
+class CannotShareABuildError(Exception):
+    """Copies of the code do not compile side by side, and no one of them is to blame."""
+
+
+def without_the_refused(
+    numbers: Iterable[int], compile_: Callable[[list[int]], Finished]
+) -> tuple[dict[int, str], dict[str, bytes]]:
+    """Builds many versions at once, each in a place called `versionN`, and drops those that the
+    compiler blames. Gives the tickets of the others, and the products."""
+    left = sorted(numbers)
+    while left:
+        done = compile_(left)
+        if done.status == 0:
+            return {number: str(number) for number in left}, done.products
+        blamed = {int("".join(groups)) for groups in _BLAMES_A_VERSION.findall(done.output)}
+        if blamed.isdisjoint(left):
+            raise CannotShareABuildError
+        left = [number for number in left if number not in blamed]
+    return {}, {}
 
 
 def _files_listed(makefiles: list[bytes]) -> list[str]:

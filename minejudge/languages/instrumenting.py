@@ -22,6 +22,7 @@ _DO_NOTHING = ("preproc_", "class_", "record_", "interface_", "enum_", "type_", 
 class Probes(ABC):
     """How one language calls its probe."""
 
+    tick: str  # A statement that uses up a little of what a version may do while it is screened.
     leave = ""  # What closes a function's body, after `enter` has opened it.
     declares_by_assigning = False
 
@@ -46,6 +47,20 @@ def instrumented(text: str, root: "Node", probes: Probes) -> str:
     instrumenter = _Instrumenter(probes)
     functions = (node for node in walk(root) if node.type in FUNCTIONS)
     changes = [change for each in functions for change in instrumenter.changes(each)]
+    return spliced(text, changes)
+
+
+def rationed(text: str, root: "Node", probes: Probes) -> str:
+    """With a tick in every call and every round of a loop, so that no clock has to end it."""
+    changes = []
+    for node in walk(root):
+        body = field(node, "body") if node.type in LOOPS or node.type in FUNCTIONS else None
+        function = body and (node if node.type in FUNCTIONS else function_of(node))
+        if body and (not function or probes.can_follow(function)):
+            if body.type in BLOCKS:
+                changes.append(_at(body.start_byte + 1, probes.tick))
+            elif node.type in LOOPS:
+                changes += [_at(body.start_byte, "{" + probes.tick), _at(body.end_byte, "}")]
     return spliced(text, changes)
 
 

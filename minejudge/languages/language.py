@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from importlib import import_module
@@ -68,6 +68,13 @@ class Rescue(NamedTuple):
     is_local: bool = False  # Whether it is for those blocks alone that do not parse.
 
 
+class Screener(NamedTuple):
+    """A worker that tries many versions of a file on a few small boards. See docs/protocol.md."""
+
+    program: Program
+    tickets: Mapping[int, str]  # How to ask it for each version that compiled, by number.
+
+
 class Language(ABC):
     name: str  # As the JSON and `new --language` spell it.
     title: str
@@ -94,6 +101,10 @@ class Language(ABC):
     @abstractmethod
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
         """Of the text just as it is. Raises CompileError."""
+
+    @abstractmethod
+    def screener(self, code: Code, versions: Sequence[str], limits: Limits) -> Screener:
+        """For other texts that the code might have. None of them can harm another."""
 
     @abstractmethod
     def stub(self, leetcode: bool) -> str:

@@ -64,6 +64,16 @@ def spliced(text: str, changes: list[Change]) -> str:
     return "".join([*pieces, data[done:].decode()])
 
 
+def flaws(root: "Node") -> int:
+    """The places where the parser gave up, or made up a token."""
+    count, waiting = 0, [root]
+    while waiting:
+        node = waiting.pop()
+        count += node.is_error or node.is_missing
+        waiting += (each for each in node.children if each.has_error)
+    return count
+
+
 def cut(text: str, parse: Parse) -> list[Part]:
     root = parse(text)
     if not _are_sound([root, *root.children]):
@@ -87,7 +97,7 @@ def _end_of(node: "Node") -> int:
     return row + 1 if column else row
 
 
-def _open_braces(root: "Node") -> int:
+def open_braces(root: "Node") -> int:
     kinds = [node.type for node in walk(root) if not node.is_missing]
     return kinds.count("{") + kinds.count("${") - kinds.count("}")
 
@@ -110,7 +120,7 @@ class _Cutter:
         root = self._parse(text := self._text(start, end))
         if _are_sound([root, *root.children]):
             return Part(start, end, root.children, start)
-        unclosed = max(0, _open_braces(root)) if "{" in text else 0
+        unclosed = max(0, open_braces(root)) if "{" in text else 0
         if grown := self._grown(start, end, is_open=unclosed > 0):
             return grown
         if unclosed:  # With its braces closed, the parser can tell what it defines.
@@ -130,7 +140,7 @@ class _Cutter:
             self._allowance -= len(text := self._text(start, window))
             nodes = [n for n in self._parse(text).children if n.start_point.row < end - start]
             if nodes and start + _end_of(nodes[-1]) > end:
-                is_closed = is_open and not any(n.is_error or _open_braces(n) for n in nodes)
+                is_closed = is_open and not any(n.is_error or open_braces(n) for n in nodes)
                 if _are_sound(nodes) or is_closed:
                     last = start + _end_of(nodes[-1]) - 1
                     return Part(start, self._piece_end(start, last), nodes, start)

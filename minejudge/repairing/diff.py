@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+from collections.abc import Sequence
 
 from minejudge.files.inputs import encoding_of
 from minejudge.files.workspace import shown
@@ -13,10 +14,10 @@ from minejudge.results.model import Repair
 _ENDS_A_BLOCK = re.compile(r"\s*(?:return|continue|break)\b")
 
 
-def as_repair(source: Source, repaired: str) -> Repair:
+def as_repair(source: Source, repaired: str, whys: Sequence[str]) -> Repair:
     old, new = source.code.text.split("\n"), repaired.split("\n")
     lines = _changed_lines(list(map(str.strip, old)), list(map(str.strip, new)))
-    return Repair(tuple(lines or _changed_lines(old, new)), _diff(source, old, new))
+    return Repair(tuple(lines or _changed_lines(old, new)), _diff(source, old, new), tuple(whys))
 
 
 def for_patch(repair: Repair, source: Source) -> bytes:

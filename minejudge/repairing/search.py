@@ -3,50 +3,43 @@
 Every version that is one edit away is screened on small boards, the likeliest first. One that
 passes them all goes on to the whole grade, which alone can accept it. If none is accepted, the few
 that got furthest are edited again, for a file with more than one slip. Getting further is never
-taken as evidence by itself. The allowance is counted in work, so that the same file gets the same
-answer; the clock is only a backstop.
+taken as evidence by itself. The allowance is counted in work and not in time, so that a file gets
+the same answer on a busy machine.
 """
 
 import heapq
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from itertools import count
-from time import monotonic
 from typing import NamedTuple
 
 from minejudge.grading.exam import Exam
 from minejudge.grading.grade import grade_alone, is_accepted
 from minejudge.kata.board import Position, area
-from minejudge.kata.cases import Case, generated
-from minejudge.kata.sweep import empty_positions, every_case, seeded_cases
-from minejudge.languages.registry import PYTHON
+from minejudge.kata.cases import generated
+from minejudge.kata.verdict import Verdict
+from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.reading.source import Source
+from minejudge.repairing.candidates import Candidate, Leads, TooLargeError, candidates
+from minejudge.repairing.dialects import DIALECTS
 from minejudge.repairing.diff import as_repair
-from minejudge.repairing.python.candidates import Candidate, candidates
-from minejudge.results.model import SolutionResult
-from minejudge.runner import protocol
-from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Screened
-from minejudge.runner.runner import Runner
+from minejudge.repairing.first_step import first_step
+from minejudge.repairing.sieve import Batch, Sieve, small_cases
+from minejudge.results.model import Searched, SolutionResult
 
-LIMITS = Limits(seconds=0.5, memory_mb=300)
-MOST_EDITS = 3
-MOST_CHARACTERS = 9_000_000  # Of all the versions that are screened.
+MOST_EDITS = 4
 MOST_GRADES = 6
+MOST_STOPS = 8  # Versions that their worker did not survive.
 STEPPING_STONES = 3  # From each version.
-SUSPECT_DISCOUNT = 0.1
-
-Accepts = Callable[[str], bool]  # Whether the whole grade accepts a text.
-
-SECONDS = 13.0  # For all of it, so that the command ends within 15.
 PATIENCE = 3.0  # For a one-off cost, where `grade` has more: an endless loop uses all of it.
 LARGEST_SCREENED = 900  # Cells.
 
+Progress = Callable[[float, float], None]
 
-class OutOfTimeError(Exception):
-    """Raised by `progress`, to end the search."""
+
+class _GaveUpError(Exception):
+    """Its argument says why."""
 
 
 class _Version(NamedTuple):
@@ -55,121 +48,118 @@ class _Version(NamedTuple):
     minus_passed: int
     cost: float
     number: int
-    edits: int
     text: str
+    whys: tuple[str, ...] = ()  # One for each edit so far.
 
 
 class Search:
-    def __init__(self, source: Source, accepts: Accepts, progress: Callable[[float], None]) -> None:
-        self._source = source
-        self._accepts, self._progress = accepts, progress
-        self._spent = self._grades = 0
+    def __init__(
+        self, source: Source, exam: Exam, graded: SolutionResult, effort: float = 1.0
+    ) -> None:
+        """`effort` is the share of the usual allowance that it gets."""
+        self._source, self._exam, self._graded = source, exam, graded
+        shown = [each for each in [graded.shown] if each and area(each.board) <= LARGEST_SCREENED]
+        cases = [*small_cases(), *(generated(Position(each.board, each.click)) for each in shown)]
+        self._sieve = Sieve(source, cases, exam.limits)
+        self._allowance = effort * DIALECTS[source.language.name].allowance
+        self._spent = self._tried = self._grades = self._stops = 0
         self._numbers = count()
+        self._single_edits: list[Batch] = []
+        self._has_tried_every_single_edit = False
 
-    def run(self, failing: list[Position], suspect_line: int | None) -> str | None:
-        """The repaired text, if one is found."""
-        self._cases = [*_screen(), *map(generated, failing)]
-        self._suspect_line = suspect_line
-        code = self._source.code
-        with Runner(lambda: PYTHON.screener(code, self._cases), LIMITS) as self._runner:
-            [passed] = self._passed([code.text], first=0)
-            waiting = [_Version(-passed, 0, next(self._numbers), 0, code.text)]
-            while waiting and self._may_go_on():
-                if repaired := self._edit(heapq.heappop(waiting), waiting):
-                    return repaired
-        return None
-
-    def _may_go_on(self) -> bool:
-        return self._spent < MOST_CHARACTERS and self._grades < MOST_GRADES
-
-    def _edit(self, version: _Version, waiting: list[_Version]) -> str | None:
-        reached = -version.minus_passed
-        edited = sorted(candidates(version.text), key=self._rank)
-        first = reached if reached < len(self._cases) else 0
-        further = []
-        with closing(self._passed([each.text for each in edited], first)) as scores:
-            for candidate, passed in zip(edited, scores, strict=True):
-                self._spent += len(candidate.text)
-                self._progress(self._spent / MOST_CHARACTERS)
-                if passed == len(self._cases):
-                    self._grades += 1
-                    if self._accepts(candidate.text):
-                        return candidate.text
-                if passed > reached:
-                    cost, number = version.cost + candidate.cost, next(self._numbers)
-                    further.append(
-                        _Version(-passed, cost, number, version.edits + 1, candidate.text)
-                    )
-                if not self._may_go_on():
-                    return None
-        if version.edits + 1 < MOST_EDITS:
-            likeliest = min(further, key=lambda each: each.cost, default=None)
-            for each in {*heapq.nsmallest(STEPPING_STONES, further), likeliest}:
-                if each:
-                    heapq.heappush(waiting, each)
-        return None
-
-    def _rank(self, candidate: Candidate) -> float:
-        distance = abs(candidate.line - (self._suspect_line or -100))
-        return candidate.cost - SUSPECT_DISCOUNT / (1 + distance)
-
-    def _passed(self, texts: list[str], first: int) -> Generator[int]:
-        requests = [protocol.attempt(text, first) for text in texts]
-        with closing(self._runner.outcomes(requests)) as outcomes:
-            for outcome in outcomes:
-                yield (outcome.found(Screened) or Screened(0)).passed
-
-
-@cache
-def _screen() -> list[Case]:
-    """Small boards of every kind, the simplest first, so that each slip shows early."""
-    cases = [*every_case(1), *every_case(2), *every_case(3)[::3], *every_case(4)[::9]]
-    for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3)]:
-        cases += map(generated, empty_positions(rows, cols))
-    for dr in range(3):
-        for dc in range(3):
-            board = tuple(
-                "".join("M" if (r, c) == (dr, dc) else "E" for c in range(3)) for r in range(3)
-            )
-            cases += [generated(Position(board, click)) for click in [(1, 1), (2 - dr, 2 - dc)]]
-    cases.append(generated(Position(("MMM", "MEM", "MMM"), (1, 1))))
-    cases += [case for case in seeded_cases() if 9 <= area(case.expected) <= 42][::5]
-    for corners in [("EEM", "EEE", "MEE"), ("MEE", "EEE", "EEM")]:
-        cases += [generated(Position(corners, (r, c))) for r in (0, 2) for c in (0, 2)]
-    return [*cases, *map(generated, empty_positions(10, 10)[:1])]
-
-
-def grade_and_repair(
-    source: Source, exam: Exam, progress: Callable[[float, float], None]
-) -> SolutionResult:
-    deadline = monotonic() + SECONDS
-    progress(0, 1)
-    result = grade_alone(source, replace(exam, limits=replace(exam.limits, patience=PATIENCE)))
-    if result.is_accepted or source.problem:
-        return result
-    if source.language is not PYTHON:
-        return result.noting(
-            f"Repairs are searched for in Python only, not {source.language.title}."
+    def run(self, progress: Progress) -> SolutionResult:
+        result, gave_up, found = self._graded, "", None
+        try:
+            found = self._repaired(progress)
+        except _GaveUpError as error:
+            gave_up = str(error)
+        except CannotShareABuildError:
+            gave_up = "copies of this code do not compile side by side"
+        except TooLargeError:
+            gave_up = "the code is too long"
+        result = replace(
+            result, search=Searched(self._tried, self._has_tried_every_single_edit, gave_up)
         )
+        if found is None:
+            return result
+        repair = as_repair(self._source, found.text, found.whys)
+        line = repair.lines[0]
+        return replace(result, repair=repair, line=line, source_line=self._source.line(line))
 
-    def report(share: float) -> None:
-        progress(share, 1)
-        if monotonic() > deadline:
-            raise OutOfTimeError
+    def with_a_first_step(self, result: SolutionResult) -> SolutionResult:
+        step = first_step(self._source, self._sieve, self._single_edits, self._exam.limits)
+        return replace(result, first_step=step)
 
-    def accepts(text: str) -> bool:
-        return is_accepted(source.with_text(text), exam)
+    def _repaired(self, progress: Progress) -> _Version | None:
+        text = self._source.code.text
+        waiting = [_Version(-self._reach_of(text), 0, next(self._numbers), text)]
+        while waiting:
+            if repaired := self._edit(heapq.heappop(waiting), waiting, progress):
+                return repaired
+            self._has_tried_every_single_edit = True
+        return None
 
-    shown = [
-        each for each in [result.shown] if each and len("".join(each.board)) <= LARGEST_SCREENED
-    ]
-    failing = [Position(each.board, each.click) for each in shown]
-    try:
-        repaired = Search(source, accepts, report).run(failing, result.line)
-    except OutOfTimeError:
-        return result.noting("The search for a repair was cut short by the clock.")
-    if repaired is None:
-        return result
-    repair = as_repair(source, repaired)
-    line = repair.lines[0]
-    return replace(result, repair=repair, line=line, source_line=source.line(line))
+    def _reach_of(self, text: str) -> int:
+        if self._graded.verdict is Verdict.CE:
+            return 0
+        [batch] = self._sieve.batches(text, [Candidate(text, 0, "")])
+        [score] = self._sieve.scores(batch, range(len(self._sieve.cases)))
+        if score.passed < 0:
+            raise CannotShareABuildError
+        return score.passed
+
+    def _edit(
+        self, version: _Version, waiting: list[_Version], progress: Progress
+    ) -> _Version | None:
+        """The board that this version fails refutes most of its edits, so that comes first."""
+        reached, total = -version.minus_passed, len(self._sieve.cases)
+        boards, further = [reached % total, *range(total)], []
+        edited = candidates(version.text, self._source.language, self._leads(version))
+        for batch in self._sieve.batches(version.text, edited):
+            self._single_edits += [] if version.whys else [batch]
+            with closing(self._sieve.scores(batch, boards)) as scores:
+                for candidate, passed, was_stopped in scores:
+                    self._charge(candidate, was_stopped)
+                    progress(self._spent, self._allowance)
+                    cost, whys = version.cost + candidate.cost, (*version.whys, candidate.why)
+                    new = _Version(1 - passed, cost, next(self._numbers), candidate.text, whys)
+                    if passed == len(boards) and self._is_accepted(candidate):
+                        return new
+                    further += [new] if passed - 1 > reached else []
+        if len(version.whys) + 1 < MOST_EDITS:
+            likeliest = heapq.nsmallest(1, further, key=lambda each: each.cost)
+            for each in {*heapq.nsmallest(STEPPING_STONES, further), *likeliest}:
+                heapq.heappush(waiting, each)
+        return None
+
+    def _leads(self, version: _Version) -> Leads:
+        graded = self._graded
+        if version.whys:
+            return Leads()
+        lines = [graded.line, *(each.line for each in (*graded.clues, *graded.warnings))]
+        return Leads(list(filter(None, lines)), graded.mistake, graded.verdict is not Verdict.CE)
+
+    def _charge(self, candidate: Candidate, was_stopped: bool) -> None:
+        if self._spent >= self._allowance:
+            raise _GaveUpError("its allowance of work ran out")
+        if self._stops >= MOST_STOPS:
+            raise _GaveUpError("too many of them broke a limit")
+        self._spent += len(candidate.text)
+        self._tried += 1
+        self._stops += was_stopped
+
+    def _is_accepted(self, candidate: Candidate) -> bool:
+        if self._grades >= MOST_GRADES:
+            raise _GaveUpError("too many passed the small boards, only to fail the whole grade")
+        self._grades += 1
+        return is_accepted(self._source.with_text(candidate.text), self._exam)
+
+
+def grade_and_repair(source: Source, exam: Exam, progress: Progress) -> SolutionResult:
+    progress(0, 1)
+    graded = grade_alone(source, replace(exam, limits=replace(exam.limits, patience=PATIENCE)))
+    if graded.is_accepted or source.problem:
+        return graded
+    search = Search(source, exam, graded)
+    result = search.run(progress)
+    return result if result.repair else search.with_a_first_step(result)

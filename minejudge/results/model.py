@@ -49,6 +49,22 @@ class Clue:
 class Repair:
     lines: tuple[int, ...]
     diff: str
+    why: tuple[str, ...] = ()  # For each edit, what was wrong.
+
+
+@dataclass(frozen=True)
+class FirstStep:
+    """It is not the whole fix."""
+
+    change: Repair
+    cures: str  # A kind of failure, in words.
+
+
+@dataclass(frozen=True)
+class Searched:
+    tried: int  # Versions.
+    has_tried_every_single_edit: bool
+    gave_up: str = ""  # Why. It is empty if a repair was found, or nothing was left to try.
 
 
 @dataclass(frozen=True)
@@ -111,6 +127,8 @@ class SolutionResult:
     clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
     warnings: tuple[Clue, ...] = ()  # The compiler's.
     excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines, round each one that is cited.
+    search: Searched | None = None  # For a repair.
+    first_step: FirstStep | None = None
 
     @property
     def is_accepted(self) -> bool:
@@ -120,6 +138,11 @@ class SolutionResult:
     def shown(self) -> Failure | None:
         """The one board that `message`, `line` and every view of a failure are about."""
         return self.counterexample or self.failure
+
+    @property
+    def change(self) -> Repair | None:
+        """What `explain` has to offer, whole or not."""
+        return self.repair or (self.first_step.change if self.first_step else None)
 
     @property
     def full_message(self) -> str:

@@ -1,7 +1,7 @@
 """The judge's side of the protocol in docs/protocol.md. Nothing that a worker says is trusted."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -73,8 +73,8 @@ def request(position: Position, mode: Mode = Mode.SOLVE) -> bytes:
     return f"{mode} {row} {col} {'/'.join(position.board)}".encode()
 
 
-def attempt(source: str, first: int) -> bytes:
-    return b"try %d %b" % (first, escape(source))
+def attempt(ticket: str, boards: Iterable[int]) -> bytes:
+    return b"try %b %b" % (",".join(map(str, boards)).encode(), escape(ticket))
 
 
 def held(requests: Sequence[bytes]) -> list[bytes]:

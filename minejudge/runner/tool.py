@@ -26,11 +26,11 @@ def run_tool(program: Program, products: str, limits: Limits, seconds: float = S
     """`products` is a pattern of paths. Raises NoVerdictError unless the tool ends by itself."""
     own = replace(limits, seconds=seconds, memory_mb=MEMORY_MB)
     stopwatch = Stopwatch()
-    said = b""
+    said, kept = b"", max(KEPT_BYTES, limits.kept_bytes)
     with closing(Child(program, own, stopwatch)) as child:
         try:
             while stopwatch.read() < seconds:
-                said = (said + b"\n".join(child.receive(seconds)) + b"\n")[:KEPT_BYTES]
+                said = (said + b"\n".join(child.receive(seconds)) + b"\n")[:kept]
             raise NoVerdictError(f"the compiler did not finish within {seconds:g} s")
         except StoppedError as stop:
             if child.status is None or child.status < 0:
@@ -40,5 +40,5 @@ def run_tool(program: Program, products: str, limits: Limits, seconds: float = S
             for path in child.folder.rglob("*")
             if path.is_file() and fnmatch(path.relative_to(child.folder).as_posix(), products)
         }
-        output = said.decode(errors="replace") + child.printed(KEPT_BYTES)
+        output = said.decode(errors="replace") + child.printed(kept)
         return Finished(child.status, output, made)

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from minejudge.kata.english import listed
 from minejudge.languages.registry import PYTHON
-from minejudge.reading.source import Source
 from minejudge.results.model import Failure, SolutionResult
 from minejudge.views import words
 from minejudge.views.boards import SHOWN_ROWS, boards
 from minejudge.views.terminal import Terminal
 
 SHOWN_OUTPUT_LINES = 10
-
-_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
 def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str = "") -> None:
@@ -88,32 +84,3 @@ def show_prints(out: Terminal, output: str, most_lines: int) -> None:
         out.clipped(f"    {line[:200]}")
     if len(lines) > most_lines:
         out.say("...", indent=4)
-
-
-def show_repair(
-    out: Terminal, result: SolutionResult, source: Source, boards: int, program: str, fix: bool
-) -> None:
-    if result.is_accepted:
-        out.say(f"{words.one_line(result.name)} is accepted: there is nothing to repair.", "green")
-        return
-    repair = result.repair
-    show_essentials(out, replace(result, source_line="", clues=()) if repair else result)
-    for note in words.notes(result):
-        out.say(note, "dim", indent=2)
-    out.say()
-    if repair is None:
-        out.say("No small change was found that makes this pass.", "bold")
-        if source.language is PYTHON and result.shown:
-            out.say(f"To step through it: {program} debug {words.path_argument(result)}")
-        return
-    noun = "line" if len(repair.lines) == 1 else "lines"
-    lines = listed([str(number) for number in repair.lines])
-    out.say(f"A change to {noun} {lines} makes this pass all {boards:,} boards.", "bold green")
-    if fix:
-        out.say()
-        for line in repair.diff.replace("\r\n", "\n").splitlines() if out.is_a_terminal else ():
-            out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
-        return
-    for number in repair.lines:
-        out.clipped(f"  {number:4} | {source.line(number)}")
-    out.say(f"To see the change: {program} explain {words.path_argument(result)} --fix", "dim")

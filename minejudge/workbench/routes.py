@@ -133,7 +133,7 @@ def save() -> Json:
 @routes.post("/explain")
 def explain() -> Json:
     result = _desk().explain(_text("name"))
-    diff = result.repair.diff if result.repair else ""
+    diff = result.change.diff if result.change else ""
     return {
         "findings": [words.safe(each) for each in repairs.findings(result)],
         "diff": words.safe(diff.replace("\r\n", "\n")),

@@ -51,14 +51,19 @@ mine: Wrong answer
       > click, * differs.
 
   3 cells differ: cell [0, 0] is 'B' and should be '1'.
-  Line 14 wrote 'B' at [0, 0], with mines = 0, r = 0, c = 0.
+  Line 14 wrote 'B' at [0, 0], with mines = 0.
     14 | board[r][c] = str(mines) if mines else "B"
+         wrote 'B' at [0, 0]
+     2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+         made FOUR, which is lopsided
+    13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
+         went to other cells
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".
 
-  To find the faulty line, or to step through this board:
+  To step through this board, or to search for the faulty line:
+    minejudge try solutions/mine.py --html steps.html
     minejudge explain solutions/mine.py
-    minejudge debug solutions/mine.py
   Or paste these two lines into LeetCode's console:
     [["E","E"],["E","M"]]
     [0,0]

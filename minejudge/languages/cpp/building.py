@@ -3,17 +3,18 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from minejudge.languages.cpp import headers, toolchain
 from minejudge.languages.cpp.messages import SOURCE, UNDEFINED, WRAPPER, complaints
 from minejudge.languages.language import Code
-from minejudge.languages.outline import Block, CompileError, Complaint
+from minejudge.languages.outline import Block, CompileError, Complaint, Entry
 from minejudge.runner.limits import Limits
 from minejudge.runner.tool import Finished
 
 _PROBE = Path(__file__).with_name("probe.h")
 _OWN_MAIN = "#define main main_of_the_solution\n"
-_AS_ON_LEETCODE = f"""#include <bits/stdc++.h>
+AS_ON_LEETCODE = f"""#include <bits/stdc++.h>
 #if defined(_LIBCPP_VERSION) && defined(_LIBCPP_NUMERIC)  // Its own __gcd refuses an int.
 namespace std {{ template <class T> T gcd_of_gcc(T a, T b) {{ return gcd(a, b); }} }}
 #define __gcd gcd_of_gcc
@@ -29,27 +30,36 @@ std::vector<std::vector<char>> minejudge_call(
 """
 
 
-class Build:
-    def __init__(
-        self,
-        code: Code,
-        call: str,
-        helpers: dict[Path, str],
-        linked: Sequence[Path],
-        is_recorded: bool,
-    ) -> None:
-        """`linked` are those among the helpers that no file includes."""
+class Sources(NamedTuple):
+    """A solution's files, by their paths in the compiler's scratch folder."""
+
+    texts: dict[str, str]
+    main: str
+    linked: list[str]  # Those among the helpers that no file includes.
+
+    @classmethod
+    def of(cls, code: Code, helpers: dict[Path, str], linked: Sequence[Path]) -> "Sources":
         top = os.path.commonpath([path.parent for path in (code.path, *helpers)])
 
         def placed(path: Path) -> str:
             return f"src/{path.relative_to(top).as_posix()}"
 
-        source = placed(code.path.with_name(SOURCE))
-        self._texts = {placed(path): text for path, text in helpers.items()} | {source: code.text}
-        self._few = headers.mentioned("\n".join(self._texts.values()))
-        self._has_includes = "include" in code.text
-        self._texts[WRAPPER] = _WRAPPER.format(source=source, call=call)
-        self._linked = list(map(placed, linked))
+        main = placed(code.path.with_name(SOURCE))
+        texts = {placed(path): text for path, text in helpers.items()} | {main: code.text}
+        return cls(texts, main, list(map(placed, linked)))
+
+
+def call_of(entry: Entry) -> str:
+    owner = "::".join(entry.owners)
+    return f"{owner}().{entry.name}" if entry.is_method else f"{owner}::{entry.name}".lstrip(":")
+
+
+class Build:
+    def __init__(self, sources: Sources, call: str, is_recorded: bool) -> None:
+        self._texts = sources.texts | {WRAPPER: _WRAPPER.format(source=sources.main, call=call)}
+        self._few = headers.mentioned("\n".join(sources.texts.values()))
+        self._has_includes = "include" in sources.texts[sources.main]
+        self._linked = sources.linked
         self._flags = toolchain.WARNINGS if is_recorded else ("-w",)
         self._probe = _PROBE.read_text("utf-8").replace("#pragma once", "") if is_recorded else ""
 
@@ -64,15 +74,15 @@ class Build:
                 done = self._compile(included, prelude, self._linked, driver, limits)
             if done.status == 0:
                 return done
-            if prelude == _AS_ON_LEETCODE:
+            if prelude == AS_ON_LEETCODE:
                 found = complaints(done.output)
                 if _no_header_can_help(found[0], blocks):
                     break
         raise CompileError(*found)
 
     def _surroundings(self) -> Iterator[tuple[Sequence[str], str]]:
-        yield self._few, _AS_ON_LEETCODE
-        yield headers.EVERYTHING, _AS_ON_LEETCODE
+        yield self._few, AS_ON_LEETCODE
+        yield headers.EVERYTHING, AS_ON_LEETCODE
         if self._has_includes:  # A whole program may have a `count` or a `queue` of its own.
             yield headers.EVERYTHING, _OWN_MAIN
 

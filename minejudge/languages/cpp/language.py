@@ -1,19 +1,22 @@
 """C++, as the judge sees it."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from minejudge.files import inputs
 from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
-from minejudge.languages.braces import BraceLanguage
+from minejudge.languages.braces import BraceLanguage, Version
 from minejudge.languages.compilers import home_of
 from minejudge.languages.cpp import toolchain
-from minejudge.languages.cpp.building import Build
+from minejudge.languages.cpp.building import Build, Sources, call_of
+from minejudge.languages.cpp.many import built_together
 from minejudge.languages.cpp.messages import read_crash, warnings_in
 from minejudge.languages.cpp.probing import CppProbes
-from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose
+from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose, Screener
 from minejudge.languages.outline import Entry, entries_in
 from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import Limits
@@ -57,29 +60,39 @@ public:
         for_purpose = (
             toolchain.timing_driver if purpose is Purpose.TIMING else toolchain.grading_driver
         )
-        driver, owner = for_purpose(limits), "::".join(entry.owners)
-        call = (
-            f"{owner}().{entry.name}" if entry.is_method else f"{owner}::{entry.name}".lstrip(":")
-        )
-        included, helpers = super().helpers(code), self.helpers(code)
-        linked = [path for path in helpers if path.suffix in SOURCES and path not in included]
-        build = Build(code, call, helpers, linked, is_recorded=purpose is Purpose.RECORDING)
+        driver, call = for_purpose(limits), call_of(entry)
+        build = Build(self._sources(code), call, is_recorded=purpose is Purpose.RECORDING)
         done = build.finished(self.blocks(code.text), driver, limits)
         lacks_sanitizers = purpose is Purpose.GRADING and not driver.is_sanitized
-        return Program(
-            command=(".build/built",),
-            environment=toolchain.SANITIZER_OPTIONS,
-            files={f".build/{name}": content for name, content in done.products.items()},
+        return replace(
+            self._program(code, done.products),
             warnings=warnings_in(done.output),
-            neighbours=self.neighbours(code),
-            needs=(home_of(Path(toolchain.compiler().command[0])), code.folder),
-            reserves_memory=True,
-            read_crash=read_crash,
             described=Loaded(
                 call=call,
                 imports="#include <bits/stdc++.h>\nusing namespace std;",
                 notes=(NO_SANITIZERS,) if lacks_sanitizers else (),
             ),
+        )
+
+    def screen(self, code: Code, versions: Mapping[int, Version], limits: Limits) -> Screener:
+        sources, root = self._sources(code), self.parse(code.text)
+        tickets, products = built_together(sources, root, versions, limits)
+        return Screener(self._program(code, products), tickets)
+
+    def _sources(self, code: Code) -> Sources:
+        included, helpers = super().helpers(code), self.helpers(code)
+        linked = [path for path in helpers if path.suffix in SOURCES and path not in included]
+        return Sources.of(code, helpers, linked)
+
+    def _program(self, code: Code, products: dict[str, bytes]) -> Program:
+        return Program(
+            command=(".build/built",),
+            environment=toolchain.SANITIZER_OPTIONS,
+            files={f".build/{name}": content for name, content in products.items()},
+            neighbours=self.neighbours(code),
+            needs=(home_of(Path(toolchain.compiler().command[0])), code.folder),
+            reserves_memory=True,
+            read_crash=read_crash,
         )
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:

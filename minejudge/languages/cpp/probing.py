@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class CppProbes(Probes):
+    tick = "minejudge::tick();"
+
     def enter(self, function: str, names: Sequence[str]) -> str:
         return f'minejudge::Frame minejudge_frame("{function}", {_arguments(names)});'
 

@@ -100,9 +100,21 @@ def timing_driver(limits: Limits) -> Driver:
 
 @once
 def grading_driver(limits: Limits) -> Driver:
+    sanitizers = SANITIZED if _has_sanitizers(limits) else UNSANITIZED
+    return _driver((*sanitizers, _library_checks(limits)), limits)
+
+
+def screening_flags(limits: Limits) -> list[str]:
+    """For a quick build that names every error, and in which no variable is zero by luck."""
+    is_clang = "__clang_major__" in macros(limits)
+    flags = [_standard(limits), "-O0", "-w", _library_checks(limits)]
+    flags += ["-ferror-limit=0"] if is_clang else ["-fno-diagnostics-show-caret"]
+    return flags + ["-ftrivial-auto-var-init=pattern"] * is_at_least((12, 8), limits)
+
+
+def _library_checks(limits: Limits) -> str:
     release = macros(limits).get("_LIBCPP_VERSION", 0)
-    checks = next(flag for oldest, flag in LIBRARY_CHECKS.items() if release >= oldest)
-    return _driver((*(SANITIZED if _has_sanitizers(limits) else UNSANITIZED), checks), limits)
+    return next(flag for oldest, flag in LIBRARY_CHECKS.items() if release >= oldest)
 
 
 def _driver(flags: tuple[str, ...], limits: Limits) -> Driver:

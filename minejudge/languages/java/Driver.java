@@ -150,7 +150,7 @@ public final class Driver implements Runnable {
   }
 
   /** A new one for each call. An inner class needs an instance of the outer one first. */
-  private static Object instance(Class<?> type) throws ReflectiveOperationException {
+  static Object instance(Class<?> type) throws ReflectiveOperationException {
     if (type.isMemberClass() && !Modifier.isStatic(type.getModifiers())) {
       Constructor<?> constructor = type.getDeclaredConstructor(type.getEnclosingClass());
       constructor.setAccessible(true);

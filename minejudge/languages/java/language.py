@@ -2,21 +2,23 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minejudge.kata.board import Position
-from minejudge.languages.braces import BraceLanguage
-from minejudge.languages.compilers import home_of
+from minejudge.languages.braces import BraceLanguage, Version
+from minejudge.languages.compilers import home_of, without_the_refused
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.java import compiling, toolchain
-from minejudge.languages.language import Code, Purpose
+from minejudge.languages.language import Code, Purpose, Screener
 from minejudge.languages.outline import CompileError, Entry, entries_in
 from minejudge.languages.trees import field, text_of, walk
-from minejudge.runner.limits import Limits
+from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
+from minejudge.runner.tool import Finished
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,6 +32,7 @@ _DOTTED = ("scoped_identifier", "scoped_type_identifier", "field_access")
 
 
 class JavaProbes(Probes):
+    tick = "minejudge.Screen.tick();"
     leave = "} finally { minejudge.Probe.leave(); }"
 
     def enter(self, function: str, names: Sequence[str]) -> str:
@@ -81,20 +84,14 @@ class Solution {
         package = compiling.package_of(root)
         own = compiling.prepared(code.text, root, package, needs_a_class=not entry.is_method)
         heap = max(16, limits.memory_mb - JVM_MB)
-        flags = [*toolchain.PLAIN_JVM, f"-Xmx{heap}m", "-XX:-OmitStackTraceInFastThrow"]
+        flags = [f"-Xmx{heap}m", "-XX:-OmitStackTraceInFastThrow"]
         if purpose is not Purpose.TIMING:
             flags += [toolchain.QUICK_START, f"-Xms{min(heap, 32)}m"]
         else:
             flags.append(f"-Xms{min(heap, 256)}m")
-        class_name = f"{package}.{'$'.join(owners)}".lstrip(".")
-        driver = ["-cp", toolchain.CLASSES, "minejudge.Driver", class_name, entry.name, own.file]
-        return Program(
-            command=(str(toolchain.jdk().java), *flags, *driver),
-            files=self._classes(code, own, package, limits),
-            neighbours=self.neighbours(code),
-            needs=(home_of(toolchain.jdk().java), code.folder),
-            reserves_memory=True,
-            read_crash=_read_crash,
+        flags += ["minejudge.Driver", _class_of(entry, package), entry.name, own.file]
+        return replace(
+            self._program(code, flags, self._classes(code, own, package, limits)),
             described=Loaded(
                 call=f"new {'.'.join(owners)}().{entry.name}",
                 imports=compiling.IMPORTS,
@@ -102,18 +99,59 @@ class Solution {
             ),
         )
 
-    def _classes(
-        self, code: Code, own: compiling.JavaFile, package: str, limits: Limits
-    ) -> dict[str, bytes]:
-        texts, helpers = {own.file: own.text}, {}
-        for number, (path, text) in enumerate(self.helpers(code).items()):
+    def screen(self, code: Code, versions: Mapping[int, Version], limits: Limits) -> Screener:
+        """Each version has a package of its own."""
+        helpers, limits = self.helpers(code), replace(limits, kept_bytes=8 * MB)
+        files = {}
+        for number, (text, entry) in versions.items():
+            package = f"version{number}"
+            own = compiling.prepared(text, self.parse(text), package, not entry.is_method)
+            files[number] = self._files(code, own, helpers, package, f"{package}/")[0]
+
+        def compile_(numbers: list[int]) -> Finished:
+            sources = {name: text for each in numbers for name, text in files[each].items()}
+            return toolchain.jdk().compile(sources, toolchain.driver(limits), limits, is_many=True)
+
+        kept, classes = without_the_refused(versions, compile_)
+        entries = {number: versions[number].entry for number in kept}
+        tickets = {n: f"{_class_of(e, f'version{n}')} {e.name}" for n, e in entries.items()}
+        flags = ["-Xmx128m", toolchain.QUICK_START, "minejudge.Screen"]
+        return Screener(self._program(code, flags, classes), tickets)
+
+    def _program(self, code: Code, arguments: list[str], classes: dict[str, bytes]) -> Program:
+        java = toolchain.jdk().java
+        return Program(
+            command=(str(java), *toolchain.PLAIN_JVM, "-cp", toolchain.CLASSES, *arguments),
+            files=classes,
+            neighbours=self.neighbours(code),
+            needs=(home_of(java), code.folder),
+            reserves_memory=True,
+            read_crash=_read_crash,
+        )
+
+    def _files(
+        self,
+        code: Code,
+        own: compiling.JavaFile,
+        helpers: dict[Path, str],
+        package: str,
+        folder: str = "",
+    ) -> tuple[dict[str, bytes], dict[str, Path]]:
+        """The sources by their names, and the helper that each name stands for."""
+        texts, paths = {folder + own.file: own.text}, {}
+        for number, (path, text) in enumerate(helpers.items()):
             root, is_beside = self.parse(text), path.parent == code.path.parent
             file, text = compiling.prepared(
                 text, root, package if is_beside else compiling.package_of(root)
             )
-            name = f"{number}/{file.replace('UsersCode', path.stem)}"
-            texts[name], helpers[name] = text, path
-        sources = {name: text.encode(errors="replace") for name, text in texts.items()}
+            name = f"{folder * is_beside}{number}/{file.replace('UsersCode', path.stem)}"
+            texts[name], paths[name] = text, path
+        return {name: text.encode(errors="replace") for name, text in texts.items()}, paths
+
+    def _classes(
+        self, code: Code, own: compiling.JavaFile, package: str, limits: Limits
+    ) -> dict[str, bytes]:
+        sources, helpers = self._files(code, own, self.helpers(code), package)
         done = toolchain.jdk().compile(sources, toolchain.driver(limits), limits)
         if done.status:
             last_line = code.text.rstrip().count("\n") + 1
@@ -147,6 +185,10 @@ class Solution {
     def helpers(self, code: Code) -> dict[Path, str]:
         """A file that only calls a solution beside it is no second solution."""
         return super().helpers(code) if entries_in(self.blocks(code.text)) else {}
+
+
+def _class_of(entry: Entry, package: str) -> str:
+    return f"{package}.{'$'.join(entry.owners or ['Solution'])}".lstrip(".")
 
 
 def _read_crash(death: Death) -> Crash:

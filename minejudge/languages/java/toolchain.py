@@ -32,11 +32,17 @@ class Jdk(NamedTuple):
         return self.javac.with_name(f"java{self.javac.suffix}")
 
     def compile(
-        self, sources: dict[str, bytes], classes: dict[str, bytes], limits: Limits
+        self,
+        sources: dict[str, bytes],
+        classes: dict[str, bytes],
+        limits: Limits,
+        is_many: bool = False,
     ) -> Finished:
-        """The products are all the classes, those that were given too."""
+        """The products are all the classes, those that were given too. Of many versions, it names
+        every one that is at fault."""
         jvm = [f"-J{flag}" for flag in (*PLAIN_JVM, QUICK_START)]
         options = ["-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline"]
+        options += ["-Xmaxerrs", "10000", "-XDshould-stop.ifError=FLOW"] if is_many else []
         names = sorted(sources)
         program = Program(
             command=(str(self.javac), *jvm, *options, "-cp", CLASSES, "-d", CLASSES, *names),

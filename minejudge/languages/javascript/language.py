@@ -2,17 +2,18 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minejudge.kata.board import Position
-from minejudge.languages.braces import BraceLanguage
+from minejudge.languages.braces import BraceLanguage, Version
 from minejudge.languages.compilers import home_of
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.javascript import scripts, typescript
 from minejudge.languages.javascript.toolchain import Runtime, node
-from minejudge.languages.language import Code, Purpose
+from minejudge.languages.language import Code, Purpose, Screener
 from minejudge.languages.outline import CompileError, Complaint, Entry
 from minejudge.languages.trees import text_of, walk
 from minejudge.runner.limits import Limits
@@ -27,6 +28,7 @@ _HERE = Path(__file__).parent
 
 
 class ScriptProbes(Probes):
+    tick = "minejudgeTick();"
     leave = ";} finally { minejudgeProbe.leave(); }"
     declares_by_assigning = True
 
@@ -75,28 +77,10 @@ var updateBoard = function (board, click) {
 
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         """There is no compiler to ask, so a worker loads it, and top-level code runs too."""
-        text = code.text
-        if self.has_types:
-            text = scripts.handing_over(text, self.parse(text), entry)
-            text = typescript.lowered(text, self.parse(text))
-        arguments = [str(_HERE / "driver.cjs"), str(limits.memory_mb)]
         call = f"new {entry.owners[-1]}().{entry.name}" if entry.is_method else entry.name
-        libraries = self._node.library_folders()
-        program = Program(
-            command=(str(self._node.path), "--no-warnings", *arguments),
-            environment={"NODE_PATH": os.pathsep.join(map(str, libraries))},
-            settings={
-                "path": str(code.path),
-                "source": scripts.as_script(text, self.parse(text)),
-                "name": entry.name,
-                "lookUp": scripts.look_up(entry),
-                "types": "yes" if self.has_types else "",
-            },
-            neighbours=self.neighbours(code),
-            needs=(home_of(self._node.path), _HERE, code.folder, *libraries),
-            reserves_memory=True,
-            described=Loaded(call),
-        )
+        program = self._program(code, str(_HERE / "driver.cjs"), str(limits.memory_mb))
+        settings = {**program.settings, **self._as_script(code.text, entry)}
+        program = replace(program, settings=settings, described=Loaded(call))
         with Runner(lambda: program, limits) as runner:
             try:
                 runner.load()
@@ -112,6 +96,28 @@ var updateBoard = function (board, click) {
                 complaint = Complaint(line if is_in_the_file else None, message, is_lacking)
                 raise CompileError(complaint) from None
         return program
+
+    def screen(self, code: Code, versions: Mapping[int, Version], limits: Limits) -> Screener:
+        tickets = {number: json.dumps(self._as_script(*each)) for number, each in versions.items()}
+        return Screener(self._program(code, str(_HERE / "screen.cjs")), tickets)
+
+    def _as_script(self, text: str, entry: Entry) -> dict[str, str]:
+        if self.has_types:
+            text = scripts.handing_over(text, self.parse(text), entry)
+            text = typescript.lowered(text, self.parse(text))
+        source = scripts.as_script(text, self.parse(text))
+        return {"source": source, "name": entry.name, "lookUp": scripts.look_up(entry)}
+
+    def _program(self, code: Code, *arguments: str) -> Program:
+        libraries = self._node.library_folders()
+        return Program(
+            command=(str(self._node.path), "--no-warnings", *arguments),
+            environment={"NODE_PATH": os.pathsep.join(map(str, libraries))},
+            settings={"path": str(code.path), "types": "yes" if self.has_types else ""},
+            neighbours=self.neighbours(code),
+            needs=(home_of(self._node.path), _HERE, code.folder, *libraries),
+            reserves_memory=True,
+        )
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:
         board = f"{json.dumps(position.board)}.map((row) => [...row])"

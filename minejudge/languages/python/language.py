@@ -4,12 +4,10 @@ import ast
 import json
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from minejudge.kata.board import Position, area
-from minejudge.kata.cases import Case
-from minejudge.languages.language import RULES, Code, Language, Purpose, Rescue
+from minejudge.languages.language import RULES, Code, Language, Purpose, Rescue, Screener
 from minejudge.languages.outline import Block, CompileError, Complaint, damage
 from minejudge.languages.python import blocks
 from minejudge.languages.python.loading import python2
@@ -92,13 +90,8 @@ class Python(Language):
         places = [path.parent.joinpath(*name.split(".")) for name in own if name.strip(".")]
         return [file for each in places for file in (each.with_suffix(".py"), each / "__init__.py")]
 
-    def screener(self, code: Code, cases: Sequence[Case]) -> Program:
-        lines = [
-            f"{row} {col} {'/'.join(board)} {'/'.join(expected)}"
-            for _, (board, (row, col)), expected, *_ in cases
-        ]
-        program = worker("screening", code, self.neighbours(code))
-        return replace(program, settings={**program.settings, "boards": "\n".join(lines)})
+    def screener(self, code: Code, versions: Sequence[str], limits: Limits) -> Screener:
+        return Screener(worker("screening", code, self.neighbours(code)), dict(enumerate(versions)))
 
     def debugger(self, code: Code, failure: Failure, scratch: Path) -> list[str]:
         orders = scratch / "orders.json"

@@ -1,12 +1,11 @@
 """The worker that tries out repairs: thousands of versions of a file, each on a few small boards.
 
-`try SOURCE` is answered by `passed N`: how many boards it solves before one that it does not.
 Lines are counted instead of seconds, so that an endless loop is cheap and every run is the same.
 """
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from types import FrameType
 from typing import Any
@@ -27,7 +26,13 @@ Solve = Callable[[list[list[str]], list[int]], Any]
 
 
 class _TooLongError(BaseException):
-    pass
+    """Raising it ends the tracing. A version may catch it, and then this starts the count again."""
+
+    def __init__(self, trace_again: Callable[[], None]) -> None:
+        self._trace_again = trace_again
+
+    def __del__(self) -> None:
+        self._trace_again()
 
 
 def main() -> None:
@@ -45,8 +50,8 @@ def main() -> None:
             screen = _Screen(settings, set_depth)
             channel.send(b"ready\n")
         elif verb == "try":
-            first, _, source = rest.partition(" ")
-            passed = screen.passed(unescape(source.encode()), int(first))
+            numbers, _, source = rest.partition(" ")
+            passed = screen.passed(unescape(source.encode()), map(int, numbers.split(",")))
             channel.send(b"passed %d\ndone\n" % passed)
 
 
@@ -54,7 +59,9 @@ class _Screen:
     def __init__(self, settings: dict[str, str], set_depth: Callable[[int], None]) -> None:
         self._path, self._pick = settings["path"], settings["pick"] or None
         self._set_depth = set_depth
-        self._boards = [line.split(" ") for line in settings["boards"].split("\n")]
+        with open(".boards", encoding="ascii") as file:
+            self._boards = [line.split() for line in file]
+        self._is_counting = False
         self._lines_left = 0
         self._ready = ready_names(settings["source"])
         self._entry: tuple[str, str | None] | None = None  # Known if a plain `exec` will do.
@@ -71,15 +78,14 @@ class _Screen:
         self._within(LOADING_LINES, lambda: module.entry.bind()([["M"]], [0, 0]))
         self._fixed_cost = LOADING_LINES - self._lines_left
 
-    def passed(self, source: str, first: int) -> int:
-        """The board numbered `first` refutes most versions, so it is tried before the others."""
+    def passed(self, source: str, numbers: Iterable[int]) -> int:
         count = 0
         with suppress(BaseException):  # A version may do anything.
             self._set_depth(1000)
             solve = self._load(source)
-            if first and not self._solves(solve, first):
-                return 0
-            while count < len(self._boards) and self._solves(solve, count):
+            for number in numbers:
+                if not self._solves(solve, number):
+                    break
                 count += 1
         self._set_depth(1000)
         return count
@@ -105,12 +111,21 @@ class _Screen:
         return to_reply(answer, [len(rows[0])] * len(rows)) == f"board {expected}\n".encode()
 
     def _within(self, lines: int, work: Callable[[], Any]) -> Any:
-        self._lines_left = lines
+        self._lines_left, self._is_counting = lines, True
         sys.settrace(self._on_call)
         try:
             return work()
         finally:
+            self._is_counting = False
             sys.settrace(None)
+
+    def _trace_again(self) -> None:
+        if self._is_counting:
+            sys.settrace(self._on_call)
+            frame: FrameType | None = sys._getframe()
+            while frame:
+                frame.f_trace = self._on_call(frame, "call", None)
+                frame = frame.f_back
 
     def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         return self._on_line if frame.f_code.co_filename == self._path else None
@@ -118,5 +133,5 @@ class _Screen:
     def _on_line(self, frame: FrameType, event: str, value: Any) -> Any:
         self._lines_left -= 1
         if self._lines_left < 0:
-            raise _TooLongError
+            raise _TooLongError(self._trace_again)
         return self._on_line

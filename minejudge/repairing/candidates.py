@@ -1,0 +1,117 @@
+"""Every version of a file that is one edit away, the likeliest first."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from minejudge.languages.language import Language
+from minejudge.repairing.dialect import Kind
+from minejudge.repairing.dialects import DIALECTS, python
+from minejudge.repairing.edits import (
+    checks,
+    constants,
+    directions,
+    names,
+    operators,
+    placement,
+    unloadable,
+)
+from minejudge.repairing.file import Edit, File, Splice
+
+KINDS: tuple[Kind, ...] = (
+    *(*operators.KINDS, *constants.KINDS, *directions.KINDS, *names.KINDS),
+    *(*placement.KINDS, *checks.KINDS, unloadable.the_solutions_name, unloadable.tokens),
+)
+_FOR_BROKEN_SYNTAX = (unloadable.tokens, python.habits)
+_CURES: dict[str, tuple[Kind, ...]] = {  # By the id of a diagnosis.
+    "marks-too-late": (checks.marks,),
+    "endless-recursion": (checks.early_exits, checks.writes, placement.moves),
+    "zero-for-blank": (constants.digits,),
+    "digit-as-code": (constants.digits,),
+    "mine-not-marked": (checks.writes,),
+    "click-not-written": (checks.writes,),
+    "digit-overwritten": (placement.missing_jumps, placement.nesting),
+    "flood-passes-digits": (placement.missing_jumps,),
+    "negative-index-wraps": (checks.lower_bounds,),
+    "index-below-zero": (checks.lower_bounds,),
+    "click-swapped": (names.crossed_indices,),
+    "square-assumed": (names.dimensions,),
+    **dict.fromkeys(
+        ["direction-missing", "direction-doubled", "direction-mistyped"], directions.KINDS
+    ),
+    **dict.fromkeys(["flood-4-ways", "count-4-ways", "both-4-ways"], directions.KINDS),
+}
+CURE_DISCOUNT = 0.3
+SUSPECT_DISCOUNT = 0.15
+MOST_NODES = 4000  # Of the solution's syntax tree: about 400 lines.
+
+
+class TooLargeError(Exception):
+    """There would be too many edits even to list."""
+
+
+class Leads(NamedTuple):
+    """What is known of the failure."""
+
+    lines: Sequence[int] = ()  # The most suspect, from its recording.
+    mistake: str | None = None
+    loads: bool = True
+
+
+class Candidate(NamedTuple):
+    text: str
+    cost: float
+    why: str
+
+
+def candidates(text: str, language: Language, leads: Leads) -> Iterator[Candidate]:
+    file = File(text, language, DIALECTS[language.name])
+    if len(file.nodes) > MOST_NODES:
+        raise TooLargeError
+    kinds = [*KINDS, *file.dialect.kinds]
+    is_broken = not leads.loads and any(each.error for each in file.blocks)
+    edits = []
+    for kind in (each for each in kinds if each in _FOR_BROKEN_SYNTAX or not is_broken):
+        discount = CURE_DISCOUNT * (kind in _CURES.get(leads.mistake or "", ()))
+        edits += [each._replace(cost=each.cost - discount) for each in kind(file) if each.splices]
+    edits += _in_several_places(file, edits)
+
+    def rank(each: Edit) -> tuple[float, tuple[Splice, ...]]:
+        lines = map(file.line_of, each.splices)
+        distance = min((abs(line - lead) for line in lines for lead in leads.lines), default=100)
+        return each.cost - SUSPECT_DISCOUNT / (1 + distance), each.splices
+
+    seen = {text}
+    for each in sorted(edits, key=rank):
+        changed = file.applied(each.splices)
+        if changed and changed not in seen:
+            seen.add(changed)
+            yield Candidate(changed, each.cost, each.why)
+
+
+def _in_several_places(file: File, edits: list[Edit]) -> list[Edit]:
+    """A slip that was made twice, for the row and the column, is mended by one edit made twice."""
+    alike: dict[tuple[object, ...], dict[Splice, Edit]] = defaultdict(dict)
+    for each in edits:
+        if len(each.splices) == 1 and each.cost <= 1.4:
+            [splice] = each.splices
+            change = _essence(file.data[splice.start : splice.end].decode(), splice.text)
+            line, sign_before = file.line_of(splice), file.data[: splice.start].rstrip()[-1:]
+            for reach in ("line", line), ("lines", line // 2), ("lines+", (line + 1) // 2), "file":
+                alike[change, reach][splice] = each
+                alike[change, reach, sign_before][splice] = each
+    found = []
+    for group in alike.values():
+        if 1 < len(group) <= 8:
+            cost = max(each.cost for each in group.values()) + 0.15 * len(group)
+            why = f"{group[min(group)].why}; and the same slip comes again"
+            found.append(Edit(cost, tuple(sorted(group)), why))
+    return found
+
+
+def _essence(old: str, new: str) -> tuple[str, str]:
+    """What changes, without what stays: `r + 1` to `r` is the same edit as `c + 1` to `c`."""
+    shorter = min(old, new, key=len)
+    if any(map(str.isalnum, shorter)) and shorter in old and shorter in new:
+        return old.replace(shorter, "", 1).strip(), new.replace(shorter, "", 1).strip()
+    return old.strip(), new.strip()

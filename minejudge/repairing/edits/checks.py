@@ -1,0 +1,179 @@
+"""Edits that add a missing check, or a missing mark, out of what the file has elsewhere."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from minejudge.languages import syntax
+from minejudge.languages.trees import ancestors, field, text_of
+from minejudge.repairing import shapes
+from minejudge.repairing.edits.constants import is_for_a_mine
+from minejudge.repairing.file import Edit, File, edit, inserting, replacing
+from minejudge.repairing.scopes import VALUE, names_of
+from minejudge.repairing.shapes import BOTH, EITHER, operands, sign_of, signs
+
+
+def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:
+    """Each statement, with each row and column that its own line uses."""
+    names, found = names_of(file), []
+    for row, col in names.pairs:
+        if (statement := file.statement_of(row)) and row not in names.bindings:
+            found.append((statement, text_of(row), text_of(col)))
+    return list(dict.fromkeys(found))
+
+
+def _tests(file: File) -> Iterator[tuple[list[Node], bool]]:
+    """The parts of each test, and whether they must all hold."""
+    for node in shapes.conditions(file):
+        yield operands(node), sign_of(node) in BOTH
+    for test in filter(None, map(shapes.test_of, file.nodes)):
+        if sign_of(test) not in BOTH + EITHER:
+            yield from (([test], each) for each in (True, False))
+
+
+def lower_bounds(file: File) -> Iterator[Edit]:
+    """Half of a bounds check is there. Complete one, or all of those in a test."""
+    for parts, must_all_hold in _tests(file):
+        splices = []
+        for part in parts:
+            for index, sign, _ in signs(part) if len(list(signs(part))) == 1 else ():
+                is_upper = sign.type in (("<", "<=") if must_all_hold else (">", ">=", "=="))
+                if is_upper and index.type not in syntax.NUMBERS and "[" not in text_of(index)[:1]:
+                    lower = f"{text_of(index)} < 0 {file.dialect.either} "
+                    if must_all_hold:
+                        lower = f"{text_of(index)} >= 0 && " if file.dialect.has_braces else "0 <= "
+                    if not _is_there(lower, part):
+                        splices.append(inserting(part.start_byte, lower))
+        why = "nothing stops an index from going below zero"
+        yield from (edit(0.8, why, each) for each in splices)
+        yield edit(0.85, why, *splices)
+
+
+def _is_there(check: str, part: Node) -> bool:
+    """Then the fault is in how it is joined or placed, and a second copy would only hide that."""
+    tests = (each for each in ancestors(part) if each.type in syntax.BINARIES | syntax.BRACKETS)
+    words = check.split()[:3]
+    return len(words) == 3 and any(
+        "".join(words) in text_of(each).replace(" ", "") for each in tests
+    )
+
+
+def upper_bounds(file: File) -> Iterator[Edit]:
+    names, dialect = names_of(file), file.dialect
+    compared = {text_of(right) for node in file.nodes for _, _, right in signs(node)}
+    for parts, must_all_hold in _tests(file):
+        for part in parts:
+            for left, sign, right in signs(part) if len(list(signs(part))) == 1 else ():
+                if (sign.type, text_of(right)) == (">=" if must_all_hold else "<", "0"):
+                    index = text_of(left)
+                elif (text_of(left), sign.type) == ("0", "<="):
+                    index = text_of(right)
+                else:
+                    continue
+                sizes = [
+                    n
+                    for n in names.in_view(part)
+                    if not names.role(n) or (n in compared and names.role(n) == VALUE)
+                ]
+                if grid := names.grid_at(part):
+                    sizes += [dialect.size.format(grid), dialect.size.format(f"{grid}[0]")]
+                word, sign_ = (dialect.both, "<") if must_all_hold else (dialect.either, ">=")
+                for rank, size in enumerate(sizes):
+                    why = f"nothing stops `{index}` from going past the edge of the board"
+                    yield edit(
+                        1.1 + rank / 100,
+                        why,
+                        inserting(part.end_byte, f" {word} {index} {sign_} {size}"),
+                    )
+
+
+def guards(file: File) -> Iterator[Edit]:
+    """A statement that uses a cell is only for cells on the board, or for hidden ones."""
+    names, dialect = names_of(file), file.dialect
+    known = [text_of(shapes.test_of(each)) for each in file.all("if_statement")]
+    for parts, must_all_hold in _tests(file):
+        known += [f" {dialect.both} ".join(map(text_of, parts[:-1]))] if must_all_hold else []
+    for statement, row, col in _uses_of_pairs(file):
+        why = f"nothing checks the cell ({row}, {col}) before it is used here"
+        tests = [(1.3, why, each) for each in dict.fromkeys(known) if row in each and col in each]
+        if grid := names.grid_at(statement):
+            why = f"it goes on to the cell ({row}, {col}) even if that is not hidden and empty"
+            tests.append((1.28, why, f"{grid}[{row}][{col}] {dialect.equal} {file.symbol('E')}"))
+            why = f"the cell ({row}, {col}) may be off the board"
+            tests.append((1.8, why, _inside(file, grid, row, col)))
+        own = shapes.test_of(statement) if statement.type == "if_statement" else None
+        for cost, why, test in tests:
+            if own and test not in text_of(own):
+                old = shapes.bracketed(own) if sign_of(own) in EITHER else text_of(own)
+                yield edit(cost, why, replacing(own, f"{test} {dialect.both} {old}"))
+                yield edit(cost, why, replacing(own, f"{old} {dialect.both} {test}"))
+            elif not own and statement.type not in syntax.DECLARATIONS:
+                yield edit(
+                    cost + 0.05,
+                    why,
+                    file.rewriting([statement], file.when(test, file.block(statement))),
+                )
+
+
+def _inside(file: File, grid: str, row: str, col: str) -> str:
+    form = "{0} >= 0 && {0} < {1}" if file.dialect.has_braces else "0 <= {0} < {1}"
+    rows, cols = map(file.dialect.size.format, [grid, f"{grid}[0]"])
+    return f"{form.format(row, rows)} {file.dialect.both} {form.format(col, cols)}"
+
+
+def early_exits(file: File) -> Iterator[Edit]:
+    """A function or a loop first turns away the cells that are open already."""
+    names, dialect = names_of(file), file.dialect
+    for node in file.all(syntax.FUNCTIONS, syntax.LOOPS):
+        jump = ("continue" if node.type in syntax.LOOPS else "return") + dialect.end
+        body = syntax.statements_in(field(node, "body") or node)
+        for at, first in enumerate(body[:4]):
+            grid = names.grid_at(first)
+            for row, col in names.pairs_in_view(first) if grid else ():
+                why = f"it works on the cell ({row}, {col}) again when that is open already"
+                test = f"{grid}[{row}][{col}] {dialect.unequal} {file.symbol('E')}"
+                yield edit(1.2 + 0.1 * at, why, file.before(first, file.when(test, jump)))
+                own = shapes.test_of(first) if first.type == "if_statement" else None
+                if own and row in text_of(own) and col in text_of(own):
+                    yield edit(1.15, why, inserting(own.end_byte, f" {dialect.either} {test}"))
+
+
+def marks(file: File) -> Iterator[Edit]:
+    """A cell is marked as it is queued: with a B, or as the file marks another."""
+    names, uses = names_of(file), _uses_of_pairs(file)
+    marking = []
+    for statement, row, col in uses:
+        value = shapes.expression_in(statement) or statement
+        adds = value.type in syntax.CALLS and syntax.callee(value)[1] in ("add", "insert")
+        if adds or text_of(field(value, "right")) in ("True", "true", "1"):
+            marking.append((text_of(statement), row, col))
+    for statement, row, col in uses:
+        if statement.type != "expression_statement":
+            continue
+        why = f"the cell ({row}, {col}) is not marked here, so it is taken up again and again"
+        for code, old_row, old_col in marking:
+            moved = code.replace(f"[{old_row}][{old_col}]", f"[{row}][{col}]")
+            moved = moved.replace(f"{old_row}, {old_col}", f"{row}, {col}")
+            yield edit(1.2, why, file.before(statement, moved))
+        if grid := names.grid_at(statement):
+            code = f"{grid}[{row}][{col}] = {file.symbol('B')}{file.dialect.end}"
+            yield edit(1.25, why, file.before(statement, code))
+
+
+def writes(file: File) -> Iterator[Edit]:
+    """A blank that is not written before its flood, or a mine that is not set off."""
+    names = names_of(file)
+    for body in file.bodies:
+        for statement in body:
+            is_first_for_a_mine = statement == body[0] and is_for_a_mine(statement)
+            if not (is_first_for_a_mine or statement.type in syntax.LOOPS):
+                continue
+            letter, grid = "X" if is_first_for_a_mine else "B", names.grid_at(statement)
+            for row, col in names.pairs_in_view(statement) if grid else ():
+                code = f"{grid}[{row}][{col}] = {file.symbol(letter)}{file.dialect.end}"
+                why = f"nothing writes the cell ({row}, {col}) at this point"
+                is_elsewhere = shapes.mentions(syntax.function_of(statement), letter)
+                yield edit(1.75 if is_elsewhere else 1.35, why, file.before(statement, code))
+
+
+KINDS = (lower_bounds, upper_bounds, guards, early_exits, marks, writes)

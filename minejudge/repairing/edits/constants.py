@@ -1,0 +1,125 @@
+"""Edits to numbers and to the symbols of cells."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from minejudge.languages import syntax
+from minejudge.languages.trees import ancestors, field, text_of, walk
+from minejudge.repairing import shapes
+from minejudge.repairing.file import Edit, File, edit, is_text, quote, replacing
+from minejudge.repairing.scopes import VALUE, names_of
+
+_OPPOSITES = {"True": "False", "False": "True", "true": "false", "false": "true"}
+_WITH_ENDS = ("range", "min", "max", "slice")
+
+
+def numbers(file: File) -> Iterator[Edit]:
+    for node in file.all("true", "false"):
+        why = f"{quote(node)} says the opposite of what is meant"
+        yield edit(1.0, why, replacing(node, _OPPOSITES.get(text_of(node), "")))
+    for node in file.all(syntax.NUMBERS):
+        holder = node.parent or node
+        if shapes.number_in(holder) is not None:
+            node, holder = holder, holder.parent or holder
+        if (value := shapes.number_in(node)) is None:
+            continue
+        is_an_index = holder.type in syntax.INDEXINGS or holder.type == "subscript_argument_list"
+        others = {value + 1, value - 1, -value, *([8] if value == 4 else [])} - {value}
+        for other in sorted(others):
+            if other >= 0 or not (is_an_index and file.dialect.has_braces):
+                why = f"the {value} in {quote(holder)} is the wrong number"
+                yield edit(
+                    1.4 if other == -1 and shapes.sign_of(holder) else 1.15,
+                    why,
+                    replacing(node, str(other)),
+                )
+
+
+def off_by_one(file: File) -> Iterator[Edit]:
+    """At the ends of a range, a slice, a clamp or a loop."""
+    calls = [each for each in file.all(syntax.CALLS) if syntax.callee(each)[1] in _WITH_ENDS]
+    ends = [argument for call in calls for argument in shapes.arguments_of(call)]
+    ends += [end for each in file.all("slice") for end in syntax.parts(each)]
+    for _, value in shapes.initial_values(file):
+        statement = file.statement_of(value)
+        ends += [value] if statement and statement.type == "for_statement" else []
+    for test in filter(None, map(shapes.test_of, file.all("for_statement"))):
+        ends += [right for _, _, right in shapes.signs(test)]
+    for end in ends:
+        if end.type in shapes.ATOMS - syntax.NUMBERS:
+            for sign in "+-":
+                yield edit(
+                    1.4, f"{quote(end)} is off by one", replacing(end, f"{text_of(end)} {sign} 1")
+                )
+
+
+def letters(file: File) -> Iterator[Edit]:
+    stored = {each for _, value in _cell_writes(file) for each in shapes.outcomes(value)}
+    for node in file.all(syntax.TEXTS):
+        mark, value = text_of(node)[-1], text_of(node)[1:-1]
+        if value != value.upper() and len(value) <= 4:
+            why = f"{quote(node)} is in lower case, and the board's symbols are capitals"
+            yield edit(0.2, why, replacing(node, text_of(node).upper()))
+        if len(value) == 1 and mark == '"' and file.dialect.has_braces:
+            yield edit(
+                0.5,
+                f"{quote(node)} is a string, and a cell is a character",
+                replacing(node, f"'{value}'"),
+            )
+        for letter in "MEBX" + "0" * value.isdigit() if len(value) <= 2 else "":
+            why = (
+                f"{quote(node)} is the wrong symbol to {'write' if node in stored else 'use'} here"
+            )
+            is_apt = node not in stored or letter == "B" or (letter == "X" and is_for_a_mine(node))
+            if is_apt or letter != "X":  # An X as a mark may pass, and teaches the wrong thing.
+                yield edit(0.95 if is_apt else 1.9, why, replacing(node, f"{mark}{letter}{mark}"))
+        if (name := value.strip("${}")) in names_of(file).in_view(node):
+            why = f"{quote(node)} is the word itself, and not the number that it names"
+            yield edit(0.4, why, replacing(node, file.dialect.digit.format(name)))
+            yield edit(0.5, why, replacing(node, name))
+
+
+def is_for_a_mine(node: Node) -> bool:
+    tests = (shapes.test_of(each) or field(each, "value") for each in ancestors(node))
+    return any(shapes.mentions(test, "M") for test in tests if test and test != node)
+
+
+def _cell_writes(file: File) -> list[shapes.Pair]:
+    return [(to, value) for to, _, value in shapes.assignments(file) if to.type in syntax.INDEXINGS]
+
+
+def digits(file: File) -> Iterator[Edit]:
+    """A count that is stored as it is, or in the wrong form, or even when it is zero."""
+    names, dialect = names_of(file), file.dialect
+    values = [value for _, value in _cell_writes(file)]
+    values += filter(None, map(shapes.expression_in, file.all("return_statement")))
+    values += [value for _, value in shapes.initial_values(file)]
+    for value in values:
+        is_a_cell = bool(
+            value.parent and (left := field(value.parent, "left")) and left.type in syntax.INDEXINGS
+        )
+        if not is_a_cell and not shapes.mentions(value, "B"):
+            continue
+        for part in (each for each in shapes.outcomes(value) if not is_text(each)):
+            inner = [
+                each
+                for each in walk(part)
+                if each in names.uses and names.role(text_of(each)) == VALUE
+            ]
+            why = f"{quote(part)} is not the digit that spells the count"
+            for count in dict.fromkeys([*map(text_of, inner[:1]), text_of(part)]):
+                yield edit(
+                    0.6 if count.isidentifier() else 0.7,
+                    why,
+                    replacing(part, dialect.digit.format(count)),
+                )
+            for test in map(text_of, inner[:1]):
+                why = f"{quote(part)} gives '0' where no mine is near, and such a cell is blank"
+                text = dialect.choice.format(
+                    test=f"{test} > 0", one=text_of(part), other=file.symbol("B")
+                )
+                yield edit(1.5, why, replacing(part, text))
+
+
+KINDS = (numbers, off_by_one, letters, digits)

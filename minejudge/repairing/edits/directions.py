@@ -1,0 +1,128 @@
+"""Edits to the eight directions, however they are written out: as a table of pairs, as two tables
+side by side, or as one statement for each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise, product
+
+from tree_sitter import Node
+
+from minejudge.kata.english import listed
+from minejudge.languages import syntax
+from minejudge.languages.syntax import parts
+from minejudge.languages.trees import text_of, walk
+from minejudge.repairing import shapes
+from minejudge.repairing.file import Edit, File, Splices, edit, inserting, replacing
+from minejudge.repairing.shapes import Pair, number_in
+
+Offset = tuple[int, int]
+
+AROUND = set(product((-1, 0, 1), (-1, 0, 1))) - {(0, 0)}
+
+
+def _split(node: Node) -> tuple[str, int] | None:
+    """`r - 1` is `r`, and -1."""
+    if (number := number_in(node)) is not None:
+        return "", number
+    for left, sign, right in shapes.signs(node):
+        if sign.type in "+-" and (number := number_in(right)) is not None:
+            return text_of(left), number if sign.type == "+" else -number
+    return (text_of(node), 0) if node.type in syntax.NAMES else None
+
+
+def _offset(pair: Pair) -> Offset | None:
+    row, col = map(_split, pair)
+    return (row[1], col[1]) if row and col else None
+
+
+def _spelt(node: Node, number: int) -> str:
+    base = (_split(node) or ("", 0))[0]
+    if not base:
+        return str(number)
+    return f"{base} {'+' if number > 0 else '-'} {abs(number)}" if number else base
+
+
+def _turned(pair: Pair, to: Offset) -> Splices:
+    changed = zip(pair, _offset(pair) or to, to, strict=True)
+    return tuple(
+        s for node, old, new in changed if old != new for s in replacing(node, _spelt(node, new))
+    )
+
+
+def _missing(pairs: Sequence[Pair]) -> list[Offset]:
+    offsets = [each for each in map(_offset, pairs) if each]
+    is_a_table = len(offsets) == len(pairs) and len(AROUND.intersection(offsets)) >= 3
+    return sorted(AROUND.difference(offsets)) if is_a_table else []
+
+
+def _mistyped(pairs: Sequence[Pair]) -> Iterator[Edit]:
+    times = Counter(map(_offset, pairs))
+    for pair, lacking in product(reversed(pairs), _missing(pairs)):
+        own = _offset(pair)
+        if times[own] > 1 or own not in AROUND:
+            how = "is there twice" if times[own] > 1 else "is no neighbour"
+            why = f"the direction {own} {how}, so one of the eight is never visited"
+            splices = _turned(pair, lacking)
+            yield edit(0.2 + 0.05 * len(splices), why, splices)
+
+
+def _lack(missing: list[Offset]) -> str:
+    return f"of the eight directions, it never goes to {listed(list(map(str, missing)))}"
+
+
+def _copy(file: File, whole: Node, pair: Pair, to: Offset) -> str:
+    text = file.applied(_turned(pair, to)) or ""
+    kept_after = len(file.data) - whole.end_byte
+    data = text.encode(errors="replace")
+    return data[whole.start_byte : len(data) - kept_after].decode(errors="replace")
+
+
+def _pair_in(node: Node) -> Pair | None:
+    """The last in it that may be a direction."""
+    pairs = [pair for each in walk(node) for pair in shapes.pairs_in(each) if _offset(pair)]
+    return next((each for each in pairs if _offset(each) != (0, 0)), pairs[-1] if pairs else None)
+
+
+def tables(file: File) -> Iterator[Edit]:
+    for table in file.all(syntax.LISTS, syntax.ARGUMENTS):
+        items = parts(table)
+        pairs = list(filter(None, map(_pair_in, items))) if 3 <= len(items) <= 12 else []
+        if len(pairs) == len(items) and (missing := _missing(pairs)):
+            yield from _mistyped(pairs)
+            more = "".join(f", {_copy(file, items[-1], pairs[-1], each)}" for each in missing)
+            added = inserting(items[-1].end_byte, more)
+            yield from _lengthening(file, len(items), missing, added)
+
+
+def tables_side_by_side(file: File) -> Iterator[Edit]:
+    lists = [parts(each) for each in file.all(syntax.LISTS)]
+    columns = [each for each in lists if len(each) >= 3 and None not in map(number_in, each)]
+    for rows, cols in pairwise(columns):
+        pairs = list(zip(rows, cols, strict=False))
+        if len(rows) == len(cols) and (missing := _missing(pairs)):
+            yield from _mistyped(pairs)
+            added = inserting(rows[-1].end_byte, "".join(f", {dr}" for dr, _ in missing))
+            added += inserting(cols[-1].end_byte, "".join(f", {dc}" for _, dc in missing))
+            yield from _lengthening(file, len(rows), missing, added)
+
+
+def _lengthening(file: File, length: int, missing: list[Offset], added: Splices) -> Iterator[Edit]:
+    """Its length may be written out too, where it is declared and where it is looped over."""
+    yield edit(0.9, _lack(missing), added)
+    if sizes := [each for each in file.all(syntax.NUMBERS) if number_in(each) == length]:
+        longer = [replacing(each, str(length + len(missing))) for each in sizes]
+        yield edit(0.95, _lack(missing), added, *longer)
+
+
+def statements(file: File) -> Iterator[Edit]:
+    for body in file.bodies:
+        for _, alike in groupby(body, key=lambda each: text_of(each).partition("(")[0]):
+            run = list(alike)
+            pairs = list(filter(None, map(_pair_in, run)))
+            if len(pairs) == len(run) and (missing := _missing(pairs)):
+                yield from _mistyped(pairs)
+                more = "\n".join(_copy(file, run[-1], pairs[-1], each) for each in missing)
+                yield edit(0.9, _lack(missing), file.after(run[-1], more))
+
+
+KINDS = (tables, tables_side_by_side, statements)

@@ -1,0 +1,188 @@
+"""Edits to names: the wrong one, or two the wrong way round."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cache
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from minejudge.languages import syntax
+from minejudge.languages.trees import field, text_of
+from minejudge.repairing import shapes
+from minejudge.repairing.file import Edit, File, Splice, edit, quote, replacing, swapping
+from minejudge.repairing.scopes import FUNCTION, VALUE, names_of, role_at
+
+_CONFUSED = {
+    "append": "extend add",
+    "extend": "append",
+    "add": "append update push",
+    "push": "append",
+    "pop": "popleft shift",
+    "popleft": "pop",
+    "peek": "poll pop",
+    "includes": "has",
+    "min": "max",
+    "max": "min",
+    "any": "sum all",
+    "all": "any",
+    "len": "sum",
+    "sum": "len",
+    "some": "every",
+    "every": "some",
+    "find": "filter",
+    "map": "filter",
+    "filter": "map",
+    "first": "second",
+    "second": "first",
+    "front": "back",
+    "back": "front",
+    "int": "str",
+    "size": "length",
+    "length": "size",
+    "lenght": "length",
+    "ceil": "floor",
+    "round": "floor",
+    "range": "rangeClosed",
+    "rangeClosed": "range",
+    "getKey": "getValue",
+    "getValue": "getKey",
+}
+
+
+@cache
+def _are_alike(one: str, other: str) -> bool:
+    is_shuffled = sorted(one) == sorted(other) or one.lower() == other.lower()
+    return is_shuffled or (len(one) > 2 and SequenceMatcher(None, one, other).ratio() > 0.7)
+
+
+def _why(node: Node, is_known: bool = True) -> str:
+    if not is_known:
+        return f"{quote(node)} is not the name of what is meant"
+    return f"{quote(node)} is the wrong name to use in {quote(_context(node))}"
+
+
+def _context(node: Node) -> Node:
+    holder = node.parent or node
+    is_a_list = holder.type in syntax.ARGUMENTS or holder.type == "subscript_argument_list"
+    return holder.parent or holder if is_a_list else holder
+
+
+def other_names(file: File) -> Iterator[Edit]:
+    names = names_of(file)
+    partners = {(text_of(one), text_of(other)) for one, other in names.pairs}
+    for node in names.uses:
+        own, known = text_of(node), names.in_view(node)
+        role = names.role(own) if own in known else role_at(node)
+        beside = [
+            text_of(each)
+            for left, _, right in shapes.signs(node.parent or node)
+            for each in (left, right)
+        ]
+        for name in known:
+            is_unused = names.role(name) is None
+            fits = names.role(name) == role or (is_unused and role != FUNCTION)
+            if name in (own, *beside) or own == "self":
+                continue
+            why = _why(node, own in known)
+            if own not in known and _are_alike(own, name):
+                yield edit(0.3, why, replacing(node, name))
+            elif fits and (own in known or (role != FUNCTION and not own[0].isupper())):
+                are_twins = {(own, name), (name, own)} & partners or _are_alike(own, name)
+                cost = 1.0 if are_twins else 1.3 if len(name) == len(own) else 1.6
+                cost -= 0.15 * names.suits_its_place(name, node)
+                yield edit(cost - 0.5 * (is_unused or own not in known), why, replacing(node, name))
+    for node in names.bindings:  # A misspelt assignment makes a new variable.
+        if not file.dialect.has_braces:
+            for name in names.in_view(node):
+                if _are_alike(text_of(node), name):
+                    yield edit(0.5, _why(node, is_known=False), replacing(node, name))
+
+
+def other_members(file: File) -> Iterator[Edit]:
+    members = [each.children[-1] for each in file.all(syntax.MEMBERS)]
+    called = [field(each, "name", "function") for each in file.all(syntax.CALLS)]
+    holders: dict[str, list[str]] = {}  # What is asked of each object.
+    for node in file.all(syntax.MEMBERS):
+        holders.setdefault(text_of(node.children[0]), []).append(text_of(node.children[-1]))
+    holders["self"] = [*holders.get("self", []), *names_of(file).functions]
+    for node in dict.fromkeys(
+        [*members, *(each for each in called if each and each.type in syntax.NAMES)]
+    ):
+        own, owner = text_of(node), node.parent or node
+        others = _CONFUSED.get(own, "").split()
+        if owner.type in syntax.MEMBERS:
+            others += holders[text_of(owner.children[0])]
+        for name in dict.fromkeys(others):
+            cost = 0.5 if _are_alike(own, name) else 1.1 if own in _CONFUSED else 1.3
+            yield edit(cost, _why(node), replacing(node, name))
+
+
+def other_pairs(file: File) -> Iterator[Edit]:
+    names = names_of(file)
+    for row, col in names.pairs:
+        both = f"{quote(row)} and {quote(col)}"
+        leaning = names.leaning(row, col)  # A swap that goes against the file only cancels another.
+        cost = 0.6 if leaning < 0 else 0.9 if leaning == 0 else 1.25
+        yield edit(cost, f"{both} are the wrong way round: a row comes first", swapping(row, col))
+        for new_row, new_col in names.pairs_in_view(row) if row not in names.bindings else ():
+            cost = 1.05 if (new_row + new_col).isidentifier() else 1.12
+            if (new_col, new_row) != (text_of(row), text_of(col)):
+                yield edit(
+                    cost,
+                    f"{both} are those of another cell",
+                    replacing(row, new_row),
+                    replacing(col, new_col),
+                )
+    for node in file.all(syntax.CHOICES):
+        if len(sides := shapes.outcomes(node)) == 2:
+            yield edit(
+                1.0, f"the two sides of {quote(node)} are the wrong way round", swapping(*sides)
+            )
+
+
+def crossed_indices(file: File) -> Iterator[Edit]:
+    """`r = click[1]` beside `c = click[0]`."""
+    picks = [each for each in file.all(syntax.INDEXINGS) if text_of(each).endswith(("[0]", "[1]"))]
+    for one, other in pairwise(picks):
+        if (text_of(one)[:-3], text_of(one)[-2], text_of(other)[-2]) == (
+            text_of(other)[:-3],
+            "1",
+            "0",
+        ):
+            why = f"{quote(one)} and {quote(other)} are the wrong way round: a row comes first"
+            yield edit(0.5, why, swapping(one, other))
+
+
+def dimensions(file: File) -> Iterator[Edit]:
+    """The number of rows for the number of columns, and the other way round."""
+    for node in file.all(syntax.NAMES, syntax.INDEXINGS, syntax.MEMBERS):
+        sized, size = text_of(node), file.dialect.size.format(text_of(node)).encode()
+        start = node.start_byte - size.index(node.text or b"", file.dialect.size.index("{"))
+        if file.data.startswith(size, max(0, start)):
+            is_a_row = node.type in syntax.INDEXINGS
+            other = text_of(syntax.parts(node)[0]) if is_a_row else f"{sized}[0]"
+            counts = "columns, and not rows" if is_a_row else "rows, and not columns"
+            yield edit(0.85, f"`{size.decode()}` counts {counts}", replacing(node, other))
+
+
+def arguments(file: File) -> Iterator[Edit]:
+    """One too many or too few, in a call of the file's own."""
+    names = names_of(file)
+    for call in file.all(syntax.CALLS):
+        function, given = names.functions.get(syntax.callee(call)[1]), shapes.arguments_of(call)
+        if not function or not given:
+            continue
+        texts, wanted = list(map(text_of, given)), names.parameters(function)
+        why = f"{quote(call)} does not pass what `{syntax.name_of(function)}` takes"
+        for at in range(len(texts) + 1) if len(texts) != len(wanted) else ():
+            others = [[]] if len(texts) > len(wanted) else [[each] for each in names.in_view(call)]
+            for new in others:
+                fits = not new or (names.role(new[0]) or VALUE) == (names.role(wanted[at]) or VALUE)
+                text = ", ".join([*texts[:at], *new, *texts[at + (not new) :]])
+                if fits:
+                    cost = 0.5 if new == wanted[at : at + 1] else 1.0
+                    yield edit(cost, why, (Splice(given[0].start_byte, given[-1].end_byte, text),))
+
+
+KINDS = (other_names, other_members, other_pairs, crossed_indices, dimensions, arguments)

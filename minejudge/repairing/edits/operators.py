@@ -1,0 +1,164 @@
+"""Edits to operators."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from minejudge.languages import syntax
+from minejudge.languages.trees import ancestors, field, text_of
+from minejudge.repairing import shapes
+from minejudge.repairing.file import Edit, File, Splice, edit, is_text, quote, replacing
+from minejudge.repairing.shapes import BOTH, EITHER, bracketed, operands, sign_of, signs
+
+# What each sign is written for by mistake, the likeliest first.
+_CONFUSED = {
+    "<": "<=,>,>=",
+    "<=": "<,>=,>",
+    ">": ">=,<,==",
+    ">=": ">,<=,<",
+    "==": "!=,>,>=,<",
+    "!=": "==",
+    "===": "!==,>,>=,<",
+    "!==": "===",
+    "in": "not in",
+    "not in": "in",
+    "is": "==,is not",
+    "is not": "!=,is",
+    "+": "-,*",
+    "-": "+",
+    "*": "+",
+    "/": "//,%",
+    "//": "%",
+    "%": "//,/",
+    "+=": "-=",
+    "-=": "+=",
+    "++": "--",
+    "--": "++",
+}
+
+
+def _alternatives(file: File, sign: Node) -> Iterator[tuple[float, str]]:
+    others = filter(None, _CONFUSED.get(sign.type, "").split(","))
+    for rank, other in enumerate(others):
+        if other != "//" or not file.dialect.has_braces:
+            yield 0.9 + 0.4 * rank, other
+
+
+def _why(node: Node, old: str, new: str) -> str:
+    if old == f"{new}=" and new in "<>":
+        return f"{quote(node)} also holds when the two sides are equal, which is one too far"
+    if new == f"{old}=" and old in "<>":
+        return f"{quote(node)} leaves out the case where the two sides are equal"
+    if old[0] in "+-*/%":
+        return f"the `{old}` in {quote(node)} works out the wrong number"
+    return f"the `{old}` in {quote(node)} makes it hold for the wrong cases"
+
+
+def other_signs(file: File) -> Iterator[Edit]:
+    for node in file.all(syntax.BINARIES):
+        for left, sign, right in signs(node):
+            for cost, other in _alternatives(file, sign):
+                orders_letters = other[0] in "<>" and (is_text(left) or is_text(right))
+                if not orders_letters:  # `> 'E'` may pass, and teaches nothing.
+                    yield edit(cost, _why(node, sign.type, other), replacing(sign, other))
+            if sign.type in "+-":
+                is_one = text_of(right) == "1"
+                why = f"{quote(node)} is off by {'one' if is_one else quote(right)}"
+                yield edit(0.9 if is_one else 1.8, why, replacing(node, text_of(left)))
+            if sign.type in ("&", "|"):
+                word = file.dialect.both if sign.type == "&" else file.dialect.either
+                why = f"`{sign.type}` works on bits, and never skips its right side"
+                yield edit(0.7, why, replacing(sign, word))
+    for node in file.all(syntax.ASSIGNMENTS, "update_expression"):
+        for sign in node.children:
+            for cost, other in _alternatives(file, sign):
+                yield edit(cost, f"{quote(node)} counts the wrong way", replacing(sign, other))
+
+
+def results_thrown_away(file: File) -> Iterator[Edit]:
+    for node in filter(None, map(shapes.expression_in, file.all("expression_statement"))):
+        for _, sign, _ in signs(node):
+            if sign.type in ("==", "==="):
+                yield edit(0.2, f"{quote(node)} compares, and stores nothing", replacing(sign, "="))
+            elif sign.type in "+-":
+                why = f"{quote(node)} works out a number, and then throws it away"
+                yield edit(0.2, why, replacing(sign, f"{sign.type}="))
+
+
+def assignments(file: File) -> Iterator[Edit]:
+    tests = set(map(shapes.test_of, file.nodes))
+    for target, sign, value in shapes.assignments(file):
+        node = sign.parent or sign
+        if sign.type != "=":
+            continue
+        if not tests.isdisjoint([node, *ancestors(node)]):
+            why = f"the `=` in {quote(node)} stores a value, and compares nothing"
+            yield edit(0.2, why, replacing(sign, file.dialect.equal))
+        why = f"{quote(node)} sets {quote(target)} afresh each time, so nothing adds up"
+        if text_of(value).startswith("+"):
+            yield edit(
+                0.2, why, replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}")
+            )
+        elif target.type in syntax.NAMES | syntax.MEMBERS and shapes.is_in_a_loop(node):
+            yield edit(1.0, why, replacing(sign, "+="))
+
+
+def logic(file: File) -> Iterator[Edit]:
+    for node in shapes.conditions(file):
+        own, word = operands(node), sign_of(node)
+        other = file.dialect.either if word in BOTH else file.dialect.both
+        if is_text(own[-1]) and len(list(signs(own[-2]))) == 1:
+            yield _spelling_out(file, own[-2], own[-1])
+            continue  # `== 'M' and 'X'` would pass too.
+        why = f"with `{word}`, " + (
+            "every part must hold" if word in BOTH else "one part is enough"
+        )
+        swaps = [replacing(each.prev_sibling, other) for each in own[1:] if each.prev_sibling]
+        yield edit(0.9, f"{why} in {quote(node)}", *swaps)
+        yield from (edit(1.1, f"{why} in {quote(node)}", swap) for swap in swaps)
+        for part in own:
+            rest = [each for each in own if each != part]
+            why = f"{quote(part)} has no place in this test"
+            yield edit(1.9, why, replacing(node, f" {word} ".join(map(text_of, rest))))
+            if part != own[-1]:
+                why = f"{quote(part)} is looked at before the tests that make it safe"
+                last = f" {word} ".join(map(text_of, [*rest, part]))
+                yield edit(0.7 if "[" in text_of(part) else 1.4, why, replacing(node, last))
+
+
+def _spelling_out(file: File, test: Node, bare: Node) -> Edit:
+    left, sign, first = next(signs(test))
+    is_unequal = sign.type.startswith("!")
+    if file.dialect.has_braces:
+        word = file.dialect.both if is_unequal else file.dialect.either
+        text = f"{text_of(test)} {word} {text_of(left)} {sign.type} {text_of(bare)}"
+    else:
+        word = "not in" if is_unequal else "in"
+        text = f"{text_of(left)} {word} ({text_of(first)}, {text_of(bare)})"
+    why = f"{quote(bare)} stands alone, compared with nothing, so it is always true"
+    return edit(0.2, why, (Splice(test.start_byte, bare.end_byte, text),))
+
+
+def negations(file: File) -> Iterator[Edit]:
+    for node in file.all(syntax.UNARIES):
+        if syntax.operator_of(node) in ("not", "!"):
+            why = f"{quote(node)} asks the opposite of what is meant"
+            yield edit(1.0, why, replacing(node, text_of(syntax.parts(node)[-1])))
+    tests = [test for node in file.nodes if (test := shapes.test_of(node))]
+    for test in tests + [each for node in shapes.conditions(file) for each in operands(node)]:
+        is_compound = sign_of(test) in BOTH + EITHER or len(list(signs(test))) > 1
+        if is_compound or test.type in shapes.ATOMS:
+            why = f"{quote(test)} asks the opposite of what is meant"
+            negated = file.dialect.negation + bracketed(test)
+            yield edit(1.6 if is_compound else 1.0, why, replacing(test, negated))
+
+
+def stray_semicolons(file: File) -> Iterator[Edit]:
+    for owner in file.all(syntax.BRANCHES, syntax.LOOPS):
+        body = field(owner, "consequence", "body") or owner.children[-1]
+        if text_of(body) == ";":
+            why = "the `;` ends the statement, so what follows is not its body"
+            yield edit(0.2, why, replacing(body, ""))
+
+
+KINDS = (other_signs, results_thrown_away, assignments, logic, negations, stray_semicolons)

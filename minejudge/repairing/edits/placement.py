@@ -1,0 +1,237 @@
+"""Edits to whole statements: one that is in the wrong place, ends too soon, or is not there."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tree_sitter import Node
+
+from minejudge.languages import syntax
+from minejudge.languages.outline import NAMES
+from minejudge.languages.syntax import JUMPS, function_of
+from minejudge.languages.trees import ancestors, field, text_of, walk
+from minejudge.repairing import shapes
+from minejudge.repairing.file import (
+    Edit,
+    File,
+    Splice,
+    edit,
+    inserting,
+    is_an_else_if,
+    quote,
+    replacing,
+)
+from minejudge.repairing.scopes import FUNCTION, names_of
+
+_LEAVES = {
+    "return_statement": "leaves the whole function",
+    "break_statement": "leaves the whole loop",
+    "continue_statement": "only goes on to the next round",
+}
+_NO_RETURN = "the function ends here without giving its answer back"
+
+
+def _movable(file: File) -> Iterator[tuple[list[Node], int, Node]]:
+    for body in file.bodies:
+        yield from (
+            (body, at, node) for at, node in enumerate(body) if node.type not in syntax.FUNCTIONS
+        )
+
+
+def _jumps(file: File, node: Node) -> list[str]:
+    """Those that can stand here."""
+    function = function_of(node) or node
+    returns = [
+        each
+        for each in walk(function)
+        if each.type == "return_statement" and function_of(each) == function
+    ]
+    values = [
+        text_of(value)
+        for value in map(shapes.expression_in, returns)
+        if value and value.type in syntax.NAMES
+    ]
+    if _is_the_solution(function):
+        values += names_of(file).parameters(function)[:1]
+    words = [f"return {each}" for each in dict.fromkeys(values)] or ["return"]
+    words += ["continue", "break"] if shapes.is_in_a_loop(node) else []
+    return [word + file.dialect.end for word in words]
+
+
+def _is_the_solution(function: Node) -> bool:
+    return syntax.name_of(function) in NAMES
+
+
+def other_jumps(file: File) -> Iterator[Edit]:
+    for node in file.all(JUMPS):
+        value = shapes.expression_in(node)
+        for jump in _jumps(file, node):
+            stays_a_return = jump.startswith("return") and node.type == "return_statement"
+            how = "does not give the answer back" if stays_a_return else _LEAVES[node.type]
+            yield edit(0.8, f"{quote(node)} {how}", replacing(node, jump))
+        if value and value.type in syntax.CALLS:
+            call, why = (
+                text_of(value) + file.dialect.end,
+                f"{quote(node)} ends the function with that call's result",
+            )
+            yield edit(0.6, why, replacing(node, call))
+            yield from (
+                edit(1.0, why, replacing(node, call), file.after(node, jump))
+                for jump in _jumps(file, node)[:1]
+            )
+
+
+def missing_jumps(file: File) -> Iterator[Edit]:
+    for body in file.bodies:
+        last, owner = body[-1], body[-1].parent or body[-1]
+        if last.type in JUMPS:
+            continue
+        ends_a_function = owner.parent == function_of(last)
+        for jump in _jumps(file, last):
+            why = (
+                _NO_RETURN
+                if ends_a_function
+                else f"after {quote(last)} it runs on into code that is for other cases"
+            )
+            yield edit(1.1, why, file.after(last, jump))
+        for name in names_of(file).in_view(last)[:12] if ends_a_function else ():
+            if names_of(file).role(name) != FUNCTION:
+                yield edit(1.3, _NO_RETURN, file.after(last, f"return {name}{file.dialect.end}"))
+    for node in file.all("expression_statement"):
+        if (value := shapes.expression_in(node)) and not node.next_named_sibling:
+            is_printed = value.type in syntax.CALLS and syntax.callee(value)[1] in ("print", "log")
+            for each in shapes.arguments_of(value)[:1] if is_printed else [value]:
+                why = f"{quote(node)} does not give its value back to the caller"
+                if each.type not in syntax.ASSIGNMENTS:
+                    yield edit(
+                        0.7 if is_printed else 1.2, why, replacing(value, f"return {text_of(each)}")
+                    )
+
+
+def every_return(file: File) -> Iterator[Edit]:
+    """A solution that only changes the board has to give it back on every way out."""
+    for function in filter(_is_the_solution, file.all(syntax.FUNCTIONS)):
+        body = syntax.statements_in(field(function, "body") or function)
+        returns = [each for each in file.all("return_statement") if function_of(each) == function]
+        for board in names_of(file).parameters(function)[:1] if body else ():
+            jump = f"return {board}{file.dialect.end}"
+            bare = [each for each in returns if text_of(shapes.expression_in(each)) in ("", "None")]
+            splices = [replacing(each, jump) for each in bare]
+            splices += [] if body[-1].type == "return_statement" else [file.after(body[-1], jump)]
+            why = "it changes the board, but does not give it back"
+            yield edit(0.4, why, *splices)
+            for branch in (each for each in body if each.type == "if_statement"):
+                for run in shapes.statements_under(branch)[:1]:
+                    yield edit(0.8, why, file.after(run[-1], jump), *splices)
+
+
+def branches(file: File) -> Iterator[Edit]:
+    for node in file.all(syntax.BRANCHES):
+        word, before = node.children[0], node.prev_named_sibling
+        if is_an_else_if(node):
+            start = (node.prev_sibling or node).start_byte if word.type == "if" else word.start_byte
+            yield edit(
+                1.3,
+                "this test is skipped whenever the one above it holds",
+                (Splice(start, word.end_byte, "if"),),
+            )
+            continue
+        if before and before.type == "if_statement":
+            why = "this test is made even after the one above it has held"
+            yield edit(1.2, why, replacing(word, file.dialect.else_if))
+        if not field(node, "alternative"):
+            yield edit(
+                1.5, "`if` runs this only once, where it has to repeat", replacing(word, "while")
+            )
+
+
+def nesting(file: File) -> Iterator[Edit]:
+    """The statements that end a block belong after it, or those after a block belong in it."""
+    for body in file.bodies:
+        for at, owner in enumerate(body):
+            word = owner.children[0].type if owner.children else ""
+            runs = shapes.statements_under(owner)
+            for run in runs:
+                for start in range(1, len(run)):
+                    why = f"{quote(run[start])} is inside the `{word}`, and belongs after it"
+                    moved = file.removing(*run[start:]), file.after(owner, file.block(*run[start:]))
+                    yield edit(1.0, why, *moved)
+            following = [body[at + 1 : at + 2], body[at + 1 : -1], body[at + 1 :]]
+            for run in filter(None, following) if runs else ():
+                why, code = (
+                    f"{quote(run[0])} is after the `{word}`, and belongs inside it",
+                    file.block(*run),
+                )
+                yield edit(1.1, why, file.after(runs[-1][-1], code), file.removing(*run))
+                if owner.type == "if_statement" and len(runs) == 1:
+                    why = f"{quote(run[0])} runs whether or not the test above it held"
+                    yield edit(1.3, why, file.rewriting(run, file.under("else", code)))
+
+
+def moves(file: File) -> Iterator[Edit]:
+    """A simple statement goes before or after a neighbour, or into or out of the top of a block."""
+    for body, at, node in _movable(file):
+        if syntax.bodies(node) or len(body) == 1:
+            continue
+        code, gone = file.block(node), file.removing(node)
+        outer = [
+            each
+            for each in ancestors(node)
+            if each in file.statements and function_of(each) == function_of(node)
+        ]
+        for other in [*body[max(0, at - 4) : at], *outer[:2]]:
+            yield edit(1.5, f"{quote(node)} comes too late", file.before(other, code), gone)
+        for later in body[at + 1 : at + 4]:
+            yield edit(1.6, f"{quote(node)} comes too early", file.after(later, code), gone)
+            for run in shapes.statements_under(later):
+                how = (
+                    "runs once, and not in each round"
+                    if later.type in syntax.LOOPS
+                    else "runs in every case"
+                )
+                yield edit(1.4, f"{quote(node)} {how}", file.before(run[0], code), gone)
+    for one, other in (pair for body in file.bodies for pair in pairwise(body)):
+        if one.type == other.type == "if_statement":
+            why = f"{quote(shapes.test_of(one) or one)} relies on the test that comes after it"
+            yield edit(
+                0.75, why, file.rewriting([one, other], f"{file.block(other)}\n{file.block(one)}")
+            )
+
+
+def removals(file: File) -> Iterator[Edit]:
+    for body, _, node in _movable(file):
+        if len(body) > 1 and node.type not in syntax.DECLARATIONS:
+            how = _LEAVES.get(node.type, "does harm, and is not needed")
+            yield edit(
+                1.4 if node.type in JUMPS else 2.1, f"{quote(node)} {how}", file.removing(node)
+            )
+
+
+def counters(file: File) -> Iterator[Edit]:
+    for loop in file.all("while_statement"):
+        for left, sign, _ in shapes.signs(shapes.test_of(loop) or loop):
+            for run in shapes.statements_under(loop)[:1] if sign.type in ("<", "<=") else ():
+                why, step = (
+                    f"nothing in the loop moves {quote(left)} on",
+                    f"{text_of(left)} += 1{file.dialect.end}",
+                )
+                yield edit(1.2, why, file.after(run[-1], step))
+                yield edit(1.2, why, file.after(run[0], step))
+                for use in (each for each in walk(run[0]) if text_of(each) == text_of(left)):
+                    if file.dialect.has_braces:
+                        yield edit(1.0, why, inserting(use.end_byte, "++"))
+
+
+def fresh_starts(file: File) -> Iterator[Edit]:
+    """What is made once, outside any call, is emptied at the start of each."""
+    owners = {syntax.callee(each)[0] for each in file.all(syntax.CALLS)} - {""}
+    for function in filter(_is_the_solution, file.all(syntax.FUNCTIONS)):
+        for first in syntax.statements_in(field(function, "body") or function)[:1]:
+            for name in sorted(owners.intersection(names_of(file).in_view(function))):
+                why = f"`{name}` is made once, so it still holds what the last call left in it"
+                yield edit(0.9, why, file.before(first, f"{name}.clear(){file.dialect.end}"))
+
+
+KINDS = (
+    *(other_jumps, missing_jumps, every_return, branches, nesting),
+    *(moves, removals, counters, fresh_starts),
+)

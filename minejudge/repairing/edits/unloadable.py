@@ -1,0 +1,86 @@
+"""Edits for a file that does not load: one token too few or too many, or the wrong name."""
+
+import re
+from collections.abc import Iterator
+
+from minejudge.languages import syntax
+from minejudge.languages.outline import entries_in
+from minejudge.languages.trees import flaws, text_of, walk
+from minejudge.repairing.file import Edit, File, Splice, edit, inserting, replacing
+from minejudge.repairing.scopes import names_of
+
+MOST_LINES = 8
+_TOKEN = re.compile(rb"\w+|\S")
+_CLOSINGS = (")", "]", "}", "):", "'", '"')
+_OPENINGS = ("(", "[", "{", ",")
+
+
+def broken_lines(file: File) -> Iterator[tuple[int, bytes]]:
+    """Where each starts, and its code. A parser may notice a slip only on the next line."""
+    blamed = [each.error.line for each in file.blocks if each.error and each.error.line][-3:]
+    blamed += [
+        each.start_point.row + 1 for each in walk(file.root) if each.is_error or each.is_missing
+    ][:3]
+    lines, start = [], 0
+    for number, line in enumerate(file.data.split(b"\n"), 1):
+        code = line.partition(b"//" if file.dialect.has_braces else b"#")[0].rstrip()
+        lines += [(number, start, code)] if code else []
+        start += len(line) + 1
+    places = [at for each in blamed for at, (number, _, _) in enumerate(lines) if number == each]
+    near = dict.fromkeys(at + step for at in places for step in (0, -1) if at + step >= 0)
+    yield from (lines[at][1:] for at in list(near)[:MOST_LINES])
+
+
+def tokens(file: File) -> Iterator[Edit]:
+    """Where there are braces, only edits that leave fewer flaws are worth a compiler's time."""
+    for each in _tokens(file):
+        text = file.applied(each.splices) or ""
+        if not file.dialect.has_braces or flaws(file.language.parse(text)) < flaws(file.root):
+            yield each
+
+
+def _tokens(file: File) -> Iterator[Edit]:
+    ending = ";" if file.dialect.has_braces else ":"
+    for start, code in broken_lines(file):
+        for found in _TOKEN.finditer(code):
+            is_last = found.end() == len(code)
+            for token in (ending, *_CLOSINGS, *_OPENINGS):
+                cost = (0.3 if is_last else 0.5) + 0.1 * (token != ending)
+                spelt = f" {token}" if token in "{}" and is_last else token
+                yield edit(cost, f"a `{token}` is missing", inserting(start + found.end(), spelt))
+            if found[0] in b"()[]{};":
+                gone = Splice(start + found.start(), start + found.end(), "")
+                yield edit(0.45, f"there is one `{found[0].decode()}` too many", (gone,))
+    yield from _braces(file) if file.dialect.has_braces and file.root.has_error else ()
+
+
+def _braces(file: File) -> Iterator[Edit]:
+    """A parser misses a brace only at the end of the file, but the indentation shows its place."""
+    filled = list(re.finditer(rb"(?m)^([ \t]*)(\S.*)", file.data))
+    for line, following in zip(filled, [*filled[1:], None], strict=True):
+        depth, next_depth = len(line[1]), len(following[1]) if following else 0
+        closes = bool(following and following[2].startswith(b"}"))
+        if depth - next_depth > len(file.step) * closes or not following:
+            outer = line[1].decode().removesuffix(file.step)
+            yield edit(0.35, "a `}` is missing", inserting(line.end(), f"\n{outer}}}"))
+        if next_depth > depth and not line[2].rstrip().endswith(b"{"):
+            yield edit(0.35, "a `{` is missing", inserting(line.end(), " {"))
+        if line[2].strip() == b"}":
+            yield edit(
+                0.55, "there is one `}` too many", (Splice(line.start() - 1, line.end(), ""),)
+            )
+
+
+def the_solutions_name(file: File) -> Iterator[Edit]:
+    names = names_of(file)
+    for old, function in names.functions.items() if not entries_in(file.blocks) else ():
+        if len(names.parameters(function)) == 2:
+            is_plain = not file.dialect.has_braces and function.parent == file.root
+            new = "update_board" if is_plain else "updateBoard"
+            uses = [
+                each
+                for each in walk(file.root)
+                if each.type in syntax.NAMES and text_of(each) == old
+            ]
+            why = f"the judge calls `{new}`, and this function is called `{old}`"
+            yield edit(0.1, why, *(replacing(each, new) for each in uses))

@@ -1,0 +1,220 @@
+"""A file that is being edited: its syntax tree, and the splices that keep its layout."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from minejudge.languages import syntax
+from minejudge.languages.language import Language
+from minejudge.languages.outline import Block
+from minejudge.languages.trees import ancestors, field, text_of
+from minejudge.repairing.dialect import Dialect
+
+_MERE_WORDS = ("type", "type_annotation", "comment", "line_comment", "block_comment")
+
+
+class Splice(NamedTuple):
+    start: int  # In bytes.
+    end: int
+    text: str
+
+
+Splices = tuple[Splice, ...]
+
+
+class Edit(NamedTuple):
+    cost: float  # The lower, the likelier it is what a teacher would write.
+    splices: Splices
+    why: str  # What was wrong. It does not spell out the change.
+
+
+def edit(cost: float, why: str, *parts: Splices) -> Edit:
+    return Edit(cost, tuple(splice for part in parts for splice in part), why)
+
+
+def replacing(node: Node, text: str) -> Splices:
+    return (Splice(node.start_byte, node.end_byte, text),)
+
+
+def swapping(one: Node, other: Node) -> Splices:
+    return replacing(one, text_of(other)) + replacing(other, text_of(one))
+
+
+def inserting(place: int, text: str) -> Splices:
+    return (Splice(place, place, text),)
+
+
+def quote(node: Node) -> str:
+    """For a sentence."""
+    return f"`{textwrap.shorten(text_of(node), 50, placeholder=' ...')}`"
+
+
+class File:
+    def __init__(self, text: str, language: Language, dialect: Dialect) -> None:
+        self.text, self.data = text, text.encode(errors="replace")
+        goes_without = dialect.may_lack_ends and ";\n" not in text
+        self.language, self.dialect = (
+            language,
+            dialect._replace(end="") if goes_without else dialect,
+        )
+        self.root, self.blocks = language.parse(text), language.blocks(text)
+        self.nodes = list(self._nodes_that_matter())
+
+    def _nodes_that_matter(self) -> Iterator[Node]:
+        """The solution and what it uses, but no scratch code, types or comments."""
+        idle = {n for each in _unused(self.blocks) for n in range(each.first, each.last + 1)}
+        waiting = [each for each in self.root.children if each.start_point.row + 1 not in idle]
+        while waiting:
+            node = waiting.pop(0)
+            is_main = node.type in syntax.FUNCTIONS and syntax.name_of(node) == "main"
+            is_a_docstring = node.type == "expression_statement" and is_text(node.children[0])
+            if not (is_main or is_a_docstring or node.type in _MERE_WORDS):
+                yield node
+                waiting[:0] = [] if is_text(node) else node.named_children
+
+    def all(self, *kinds: frozenset[str] | str) -> list[Node]:
+        wanted = {kind for each in kinds for kind in ([each] if isinstance(each, str) else each)}
+        return [node for node in self.nodes if node.type in wanted]
+
+    @cached_property
+    def bodies(self) -> list[list[Node]]:
+        """Every run of statements inside a function. A body with no braces is a run of one."""
+        runs = [syntax.statements_in(each) for each in self.all(syntax.BLOCKS, syntax.CASES)]
+        for owner in self.all(syntax.BRANCHES, syntax.LOOPS):
+            runs += [[each] for each in syntax.statements_in(owner) if not is_an_else_if(each)]
+        return [run for run in runs if run and syntax.function_of(run[0])]
+
+    @cached_property
+    def statements(self) -> list[Node]:
+        return [each for body in self.bodies for each in body]
+
+    def statement_of(self, node: Node) -> Node | None:
+        known = self._statement_set
+        return next((each for each in (node, *ancestors(node)) if each in known), None)
+
+    @cached_property
+    def _statement_set(self) -> set[Node]:
+        return set(self.statements)
+
+    # Code, as this file would write it
+
+    @cached_property
+    def step(self) -> str:
+        """One level of indentation."""
+        for function in self.all(syntax.FUNCTIONS):
+            for first in syntax.statements_in(field(function, "body") or function)[:1]:
+                if extra := self.indent(first).removeprefix(self.indent(function)):
+                    return extra
+        return "    "
+
+    def symbol(self, letter: str) -> str:
+        cells = (text_of(each) for each in self.all(syntax.TEXTS) if len(text_of(each)) == 3)
+        mark = next(cells, "'")[0]
+        return f"{mark}{letter}{mark}"
+
+    def when(self, test: str, code: str, word: str = "if") -> str:
+        head = f"{word} ({test})" if self.dialect.has_braces else f"{word} {test}"
+        return self.under(head, code)
+
+    def under(self, head: str, code: str) -> str:
+        body = textwrap.indent(code, self.step)
+        if not self.dialect.has_braces:
+            return f"{head}:\n{body}"
+        return f"{head} {{\n{body}\n}}" if "\n" in code else f"{head} {code}"
+
+    # Places and layout
+
+    def _line_start(self, node: Node) -> int:
+        return node.start_byte - node.start_point.column
+
+    def _line_end(self, node: Node) -> int:
+        found = self.data.find(b"\n", node.end_byte)
+        return len(self.data) if found < 0 else found
+
+    def indent(self, node: Node) -> str:
+        head = self.data[self._line_start(node) : node.start_byte]
+        return head[: len(head) - len(head.lstrip())].decode()
+
+    def begins_its_line(self, node: Node) -> bool:
+        return len(self.indent(node)) == node.start_point.column
+
+    def _ends_its_line(self, node: Node) -> bool:
+        rest = self.data[node.end_byte : self._line_end(node)].strip()
+        return not rest or rest.startswith((b"#", b"//"))
+
+    def block(self, *run: Node) -> str:
+        """Statements, without their indentation."""
+        text = self.data[run[0].start_byte : run[-1].end_byte].decode()
+        return text.replace("\n" + self.indent(run[0]), "\n")
+
+    def _laid_out(self, code: str, place: Node) -> str:
+        return code.replace("\n", "\n" + self.indent(place))
+
+    def _gap(self, node: Node) -> str:
+        """What stands between it and a statement beside it."""
+        if self.begins_its_line(node):
+            return "\n" + self.indent(node)
+        return " " if text_of(node).endswith((";", "}")) else "; "
+
+    # Splices
+
+    def rewriting(self, run: list[Node], code: str) -> Splices:
+        return (Splice(run[0].start_byte, run[-1].end_byte, self._laid_out(code, run[0])),)
+
+    def before(self, node: Node, code: str) -> Splices:
+        new = inserting(node.start_byte, self._laid_out(code, node) + self._gap(node))
+        return self._with_braces(node, new)
+
+    def after(self, node: Node, code: str) -> Splices:
+        has_its_lines = self.begins_its_line(node) and self._ends_its_line(node)
+        place = self._line_end(node) if has_its_lines else node.end_byte
+        return self._with_braces(
+            node, inserting(place, self._gap(node) + self._laid_out(code, node))
+        )
+
+    def _with_braces(self, node: Node, new: Splices) -> Splices:
+        owner, head = node.parent, node.prev_sibling
+        if not owner or not head or owner.type in syntax.BLOCKS | syntax.CASES:
+            return new
+        if not self.begins_its_line(node):
+            return inserting(head.end_byte, " {") + new + inserting(node.end_byte, " }")
+        place = self._line_end(node) if self._ends_its_line(node) else node.end_byte
+        closing = inserting(place, f"\n{self.indent(owner)}}}")
+        return inserting(head.end_byte, " {") + new + closing
+
+    def removing(self, *run: Node) -> Splices:
+        if self.begins_its_line(run[0]) and self._ends_its_line(run[-1]):
+            return (Splice(self._line_start(run[0]) - 1, self._line_end(run[-1]), ""),)
+        return (Splice(run[0].start_byte, run[-1].end_byte, ""),)
+
+    def applied(self, splices: Splices) -> str | None:
+        """None if two of them overlap. Those at one place go in in their order."""
+        pieces, done = [], 0
+        for start, end, new in sorted(splices, key=lambda each: each[:2]):
+            if start < done:
+                return None
+            pieces += [self.data[done:start], new.encode(errors="replace")]
+            done = end
+        return b"".join([*pieces, self.data[done:]]).decode(errors="replace")
+
+    def line_of(self, splice: Splice) -> int:
+        return self.data.count(b"\n", 0, splice.start + (splice.start < splice.end)) + 1
+
+
+def is_text(node: Node) -> bool:
+    return node.type in syntax.TEXTS
+
+
+def is_an_else_if(node: Node) -> bool:
+    is_after_else = node.prev_sibling is not None and node.prev_sibling.type == "else"
+    return node.type == "elif_clause" or (node.type == "if_statement" and is_after_else)
+
+
+def _unused(blocks: Sequence[Block]) -> list[Block]:
+    used = [each for each in blocks if each.entries]
+    for block in used:
+        used += [each for each in blocks if each not in used and each.binds & block.uses]
+    return [each for each in blocks if each not in used and (used or each.is_a_trial)]
