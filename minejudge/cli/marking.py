@@ -1,5 +1,6 @@
 """`mark`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,29 @@ from minejudge.cli import options, output
 from minejudge.files import case_files, inputs, writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.exam import Setting
+from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
+from minejudge.marking.gradebook import Gradebook
 from minejudge.marking.mark import mark as mark_the_class
+from minejudge.marking.rubric import rubric_named
 from minejudge.results import store
+from minejudge.results.model import Report
 from minejudge.views import marks
+from minejudge.views.feedback import FEEDBACK_OPENS, as_comment, feedback_files, to_gradescope
 from minejudge.views.progress import progress_bar
+from minejudge.views.terminal import Terminal
+from minejudge.views.words import one_line
 
 
 @click.command(short_help="Mark a class: one row and one feedback text a student.")
 @click.argument("download", metavar="SUBMISSIONS", type=click.Path(path_type=Path))
+@click.option(
+    "--rubric",
+    "rubric_name",
+    default="cases",
+    metavar="R",
+    help="rules: points for each rule; a TOML file that adjusts those; or cases, the default.",
+)
 @click.option(
     "--hidden",
     "hidden_paths",
@@ -38,6 +53,15 @@ from minejudge.views.progress import progress_bar
     type=options.Output(),
     help="Take SUBMISSIONS as one student's, and write Gradescope's results.json.",
 )
+@click.option(
+    "--gradebook",
+    type=click.Path(path_type=Path),
+    metavar="EXPORT",
+    help="The CSV that Canvas or Moodle exported.",
+)
+@click.option("--gradebook-out", type=options.Output(), help="Write it back, with the marks.")
+@click.option("--column", metavar="NAME", help="The gradebook's column, if there is a choice.")
+@click.option("--replace-marks", is_flag=True, help="Replace those that the gradebook has.")
 @options.strict
 @options.limits()
 @options.jobs
@@ -48,29 +72,41 @@ def mark(
     workspace: Workspace,
     /,
     download: Path,
+    rubric_name: str,
     hidden_paths: tuple[Path, ...],
     csv_file: Path | None,
     feedback: Path | None,
     gradescope: Path | None,
+    gradebook: Path | None,
+    gradebook_out: Path | None,
+    column: str | None,
+    replace_marks: bool,
     jobs: int | None,
     json_file: Path | None,
     no_save: bool,
     **flags: Any,
 ) -> int:
-    """Give each student a mark from 0 to 100.
+    """Give each student a mark, from 0 to 100 unless the rubric has another total.
 
     SUBMISSIONS is a folder or a zip from Canvas, Moodle or GitHub Classroom, or holds folders or
     files that are named after the students.
     """
-    files = [csv_file, gradescope, json_file]
-    output.refuse_to_overwrite(files, [download, *case_files.find_files(hidden_paths)])
+    if not (gradebook and gradebook_out) and (
+        gradebook or gradebook_out or column or replace_marks
+    ):
+        raise click.UsageError("To fill in a gradebook, give both --gradebook and --gradebook-out.")
+    rubric, book = rubric_named(rubric_name), gradebook and Gradebook(gradebook, column)
+    files = [csv_file, gradescope, json_file, gradebook_out]
+    own = [path for path in (gradebook, rubric.file and rubric.file.path) if path]
+    output.refuse_to_overwrite(files, [download, *own, *case_files.find_files(hidden_paths)])
     with progress_bar("Marking", counting=True) as progress:
         report = mark_the_class(
             workspace,
             download,
             Setting(**flags),
+            rubric,
             hidden_paths=hidden_paths,
-            outputs=[path for path in [*files, feedback] if path],
+            teachers_files=[path for path in [*files, *own, feedback] if path],
             is_one_student=gradescope is not None,
             jobs=jobs,
             progress=progress,
@@ -80,21 +116,49 @@ def mark(
     if csv_file:
         output.write(csv_file, marks.to_csv(report))
     if gradescope:
-        output.write(gradescope, marks.to_gradescope(report))
+        output.write(gradescope, to_gradescope(report))
     marks.show_marks(out, report)
     if not no_save and not gradescope:
         out.say()
         output.say_saved(workspace, store.save(report, workspace.reports), out)
     if feedback:
-        _write_feedback(feedback, marks.feedback_files(report))
+        _write_feedback(feedback, feedback_files(report))
         out.say(f"Wrote a text for each student to {shown(feedback)}.", "dim")
-    return 0 if all(each.verdict and each.score == 100 for each in report.students) else 1
+    if rubric.late and any(each.late is None for each in report.students):
+        out.say(
+            "This download does not tell who was late, so nobody lost points for that.", "yellow"
+        )
+    if book and gradebook_out:
+        _fill_in(book, gradebook_out, report, replace_marks, out)
+    marks.show_review(out, report)
+    return 0 if all(each.score == each.out_of for each in report.students) else 1
+
+
+def _fill_in(book: Gradebook, path: Path, report: Report, may_replace: bool, out: Terminal) -> None:
+    filled = book.filled(
+        report.students, lambda each: as_comment(each, report.solution(each.student)), may_replace
+    )
+    output.write(path, filled.text)
+    out.say(f"\nWrote {shown(path)}, with {plural(filled.marks, 'mark')} of ours.", "bold")
+    kept = "Replaced" if may_replace else "Kept as it was, unless you give --replace-marks"
+    lists = {
+        kept: filled.differing,
+        "No mark, so left as it was": filled.unmarked,
+        "In the gradebook only": filled.only_in_the_gradebook,
+        "In the download only": filled.only_in_the_download,
+    }
+    for heading, names in lists.items():
+        if names:
+            line = one_line(f"{heading}: {'; '.join(names)}.")
+            if out.is_quiet:  # Its stdout is taken, but this must not go unsaid.
+                print(line, file=sys.stderr)
+            out.say(line, "yellow", indent=2, hang=2)
 
 
 def _write_feedback(folder: Path, texts: dict[str, str]) -> None:
     """Earlier feedback is replaced, but no other file is."""
     for path in (folder / name for name in texts):
-        if path.exists() and not inputs.read_text(path).startswith(marks.FEEDBACK_OPENS):
+        if path.exists() and not inputs.read_text(path).startswith(FEEDBACK_OPENS):
             raise InputError(f"{path}: is not feedback of ours to replace; choose another folder")
     for name, text in texts.items():
         writing.write(folder / name, text)

@@ -35,8 +35,9 @@ class Batch:
         limits: Limits,
         jobs: int | None,
         grader: Grader = grade,
+        for_unloadable: Callable[[Source, StoppedError, Exam], SolutionResult] = unloadable,
     ) -> None:
-        self._grader = grader
+        self._grader, self._for_unloadable = grader, for_unloadable
         jobs = max(1, min(jobs or usable_cores(), len(solutions)))
         self._limits = replace(limits, cancel=threading.Event())
         self._exam: Future[Exam] = Future()
@@ -71,7 +72,7 @@ class Batch:
             try:
                 runner.load(on_start=self._has_started.set)
             except StoppedError as stop:
-                return unloadable(source, stop, self._exam.result())
+                return self._for_unloadable(source, stop, self._exam.result())
             return self._grader(source, runner, self._exam.result(), self._turns)
 
     def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult | Ungraded]:

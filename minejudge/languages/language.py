@@ -118,6 +118,10 @@ class Language(ABC):
     def imported(self, path: Path, text: str) -> list[Path]:
         """The files that this one asks for by name. They need not exist."""
 
+    @abstractmethod
+    def libraries(self, text: str) -> list[str]:
+        """What it imports from outside the language's own library. Helpers may be among it."""
+
     def parse(self, text: str) -> "Node":
         import tree_sitter
 

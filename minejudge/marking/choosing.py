@@ -1,5 +1,6 @@
 """Which of a student's files is the solution. It is never chosen by how well it does."""
 
+import filecmp
 import re
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -31,6 +32,7 @@ class Choice(NamedTuple):
     had_rivals: bool = False  # Other files held a solution too.
     is_for_the_teacher: bool = False  # There may be work here that this machine cannot grade.
     home: Path | None = None  # The folder with all of the student's files.
+    was_a_real_choice: bool = False  # Another held other work, and was not replaced by this one.
 
 
 class _Candidate(NamedTuple):
@@ -103,7 +105,14 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
     file = "/".join([upload.original, *inside])
     why = f"took {file}: {_reason(candidates, folder, uploads)}"
     had_rivals = sum(each.is_solving for each in candidates) > 1
-    return Choice(best.path, file, why, is_late, had_rivals, home=folder)
+    is_real = any(_is_a_real_rival(each, best) for each in candidates)
+    return Choice(best.path, file, why, is_late, had_rivals, home=folder, was_a_real_choice=is_real)
+
+
+def _is_a_real_rival(other: _Candidate, best: _Candidate) -> bool:
+    is_replaced = other.path.stem.startswith(f"{best.path.stem}~")
+    is_work = other.is_solving and other.fits and other.is_written and not is_replaced
+    return is_work and not filecmp.cmp(other.path, best.path, shallow=False)
 
 
 def _upload_of(path: Path, folder: Path, uploads: list[Upload]) -> Upload:

@@ -23,6 +23,7 @@ from minejudge.reading.source import Source
 class Submission(NamedTuple):
     student: str
     choice: Choice
+    id: str = ""  # The platform's.
 
 
 def submissions(
@@ -36,7 +37,7 @@ def submissions(
             students, strays = roster(members, is_zip=not download.is_dir())
         # The folders go by number, so that no message to one student can name another.
         found = [
-            Submission(student.name, stage_and_choose(student, scratch / str(number)))
+            Submission(student.name, stage_and_choose(student, scratch / str(number)), student.id)
             for number, student in enumerate(students)
         ]
     if not is_one_student:
@@ -87,7 +88,7 @@ def _without_loose_strays(
         name: path for name, path in loose.items() if path.is_file() and not holds_solution(path)
     }
     helpers = set()
-    for student, (_, choice) in zip(students, found, strict=True):
+    for student, (_, choice, _) in zip(students, found, strict=True):
         if student.is_loose and choice.path:
             helpers |= _bring_helpers(choice.path, empty)
     are_all_loose = all(student.is_loose for student in students)

@@ -43,6 +43,8 @@ _CURES: dict[str, tuple[Kind, ...]] = {  # By the id of a diagnosis.
 }
 CURE_DISCOUNT = 0.3
 SUSPECT_DISCOUNT = 0.15
+# For a file that does not load, an edit must be this cheap, or this near to the line refused.
+OBVIOUS, NEAR = 0.6, 3
 MOST_NODES = 4000  # Of the solution's syntax tree: about 400 lines.
 
 
@@ -56,12 +58,14 @@ class Leads(NamedTuple):
     lines: Sequence[int] = ()  # The most suspect, from its recording.
     mistake: str | None = None
     loads: bool = True
+    settled: range = range(0)  # Bytes that the last edit wrote. To edit them again is to wander.
 
 
 class Candidate(NamedTuple):
     text: str
     cost: float
     why: str
+    written: range = range(0)
 
 
 def candidates(text: str, language: Language, leads: Leads) -> Iterator[Candidate]:
@@ -74,19 +78,30 @@ def candidates(text: str, language: Language, leads: Leads) -> Iterator[Candidat
     for kind in (each for each in kinds if each in _FOR_BROKEN_SYNTAX or not is_broken):
         discount = CURE_DISCOUNT * (kind in _CURES.get(leads.mistake or "", ()))
         edits += [each._replace(cost=each.cost - discount) for each in kind(file) if each.splices]
+    edits = [each for each in edits if not _touches(each, leads.settled)]
     edits += _in_several_places(file, edits)
 
-    def rank(each: Edit) -> tuple[float, tuple[Splice, ...]]:
+    def distance(each: Edit) -> int:
         lines = map(file.line_of, each.splices)
-        distance = min((abs(line - lead) for line in lines for lead in leads.lines), default=100)
-        return each.cost - SUSPECT_DISCOUNT / (1 + distance), each.splices
+        return min((abs(line - lead) for line in lines for lead in leads.lines), default=100)
 
+    def rank(each: Edit) -> tuple[float, tuple[Splice, ...]]:
+        return each.cost - SUSPECT_DISCOUNT / (1 + distance(each)), each.splices
+
+    if not leads.loads:
+        edits = [each for each in edits if each.cost <= OBVIOUS or distance(each) <= NEAR]
     seen = {text}
     for each in sorted(edits, key=rank):
         changed = file.applied(each.splices)
         if changed and changed not in seen:
             seen.add(changed)
-            yield Candidate(changed, each.cost, each.why)
+            start, _, new = each.splices[0]
+            written = range(start, start + len(new.encode()) * (len(each.splices) == 1))
+            yield Candidate(changed, each.cost, each.why, written)
+
+
+def _touches(edit: Edit, span: range) -> bool:
+    return any(span.start <= start < end <= span.stop for start, end, _ in edit.splices)
 
 
 def _in_several_places(file: File, edits: list[Edit]) -> list[Edit]:

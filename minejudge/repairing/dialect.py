@@ -12,7 +12,7 @@ Kind = Callable[["File"], Iterator["Edit"]]
 class Dialect(NamedTuple):
     kinds: tuple[Kind, ...]  # Of edit, beyond those of every language.
     allowance: int  # For one search: the characters of all the versions that are screened.
-    first_batch: int  # The versions in its first build. Later ones have more.
+    first_lot: int  # The versions in its first build. Later ones have more.
     size: str  # Of a list. This and the next two are formats.
     digit: str  # A count, as a cell.
     choice: str = "{test} ? {one} : {other}"

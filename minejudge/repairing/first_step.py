@@ -18,7 +18,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
 from minejudge.repairing.diff import as_repair
-from minejudge.repairing.sieve import Batch, Sieve
+from minejudge.repairing.sieve import Lot, Sieve
 from minejudge.results.model import FirstStep
 from minejudge.runner.limits import Limits
 from minejudge.runner.runner import Pace
@@ -35,13 +35,13 @@ class _Run(NamedTuple):
 
 
 def first_step(
-    source: Source, sieve: Sieve, batches: Sequence[Batch], limits: Limits
+    source: Source, sieve: Sieve, lots: Sequence[Lot], limits: Limits
 ) -> FirstStep | None:
     limits = replace(limits, seconds=min(SECONDS, limits.seconds))
     before = _run(source, sieve.cases, limits)
     for kind, ailing in list(before.failed.items())[:MOST_KINDS]:
         needed = [sieve.cases.index(each) for each in (ailing[0], *before.passed)]
-        for candidate, _ in zip(_passing(sieve, batches, needed), range(MOST_CHECKS), strict=False):
+        for candidate, _ in zip(_passing(sieve, lots, needed), range(MOST_CHECKS), strict=False):
             after = _run(source.with_text(candidate.text), [*before.passed, *ailing], limits)
             ran = {*after.passed, *(each for cases in after.failed.values() for each in cases)}
             is_cured = kind not in after.failed and ran.issuperset(ailing)
@@ -50,9 +50,9 @@ def first_step(
     return None
 
 
-def _passing(sieve: Sieve, batches: Sequence[Batch], boards: list[int]) -> Iterator[Candidate]:
-    for batch in batches:
-        with closing(sieve.scores(batch, boards)) as scores:
+def _passing(sieve: Sieve, lots: Sequence[Lot], boards: list[int]) -> Iterator[Candidate]:
+    for lot in lots:
+        with closing(sieve.scores(lot, boards)) as scores:
             for candidate, passed, was_stopped in scores:
                 if was_stopped:
                     return

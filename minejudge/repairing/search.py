@@ -11,7 +11,8 @@ import heapq
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
-from itertools import count
+from functools import cached_property
+from itertools import count, islice
 from typing import NamedTuple
 
 from minejudge.grading.exam import Exam
@@ -25,11 +26,12 @@ from minejudge.repairing.candidates import Candidate, Leads, TooLargeError, cand
 from minejudge.repairing.dialects import DIALECTS
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.first_step import first_step
-from minejudge.repairing.sieve import Batch, Sieve, small_cases
+from minejudge.repairing.sieve import Lot, Sieve, small_cases
 from minejudge.results.model import Searched, SolutionResult
 
 MOST_EDITS = 4
 MOST_GRADES = 6
+LEAST_CHARGE = 800  # Characters, however short a version is.
 MOST_STOPS = 8  # Versions that their worker did not survive.
 STEPPING_STONES = 3  # From each version.
 PATIENCE = 3.0  # For a one-off cost, where `grade` has more: an endless loop uses all of it.
@@ -50,6 +52,7 @@ class _Version(NamedTuple):
     number: int
     text: str
     whys: tuple[str, ...] = ()  # One for each edit so far.
+    written: range = range(0)
 
 
 class Search:
@@ -62,9 +65,10 @@ class Search:
         cases = [*small_cases(), *(generated(Position(each.board, each.click)) for each in shown)]
         self._sieve = Sieve(source, cases, exam.limits)
         self._allowance = effort * DIALECTS[source.language.name].allowance
+        self.repaired = ""  # The whole text, once it is found.
         self._spent = self._tried = self._grades = self._stops = 0
         self._numbers = count()
-        self._single_edits: list[Batch] = []
+        self._single_edits: list[Lot] = []
         self._has_tried_every_single_edit = False
 
     def run(self, progress: Progress) -> SolutionResult:
@@ -82,6 +86,7 @@ class Search:
         )
         if found is None:
             return result
+        self.repaired = found.text
         repair = as_repair(self._source, found.text, found.whys)
         line = repair.lines[0]
         return replace(result, repair=repair, line=line, source_line=self._source.line(line))
@@ -91,60 +96,65 @@ class Search:
         return replace(result, first_step=step)
 
     def _repaired(self, progress: Progress) -> _Version | None:
-        text = self._source.code.text
-        waiting = [_Version(-self._reach_of(text), 0, next(self._numbers), text)]
+        waiting = [_Version(0, 0, next(self._numbers), self._source.code.text)]
         while waiting:
             if repaired := self._edit(heapq.heappop(waiting), waiting, progress):
                 return repaired
             self._has_tried_every_single_edit = True
         return None
 
-    def _reach_of(self, text: str) -> int:
-        if self._graded.verdict is Verdict.CE:
-            return 0
-        [batch] = self._sieve.batches(text, [Candidate(text, 0, "")])
-        [score] = self._sieve.scores(batch, range(len(self._sieve.cases)))
-        if score.passed < 0:
-            raise CannotShareABuildError
-        return score.passed
-
     def _edit(
         self, version: _Version, waiting: list[_Version], progress: Progress
     ) -> _Version | None:
         """The board that this version fails refutes most of its edits, so that comes first."""
-        reached, total = -version.minus_passed, len(self._sieve.cases)
-        boards, further = [reached % total, *range(total)], []
+        total, further = len(self._sieve.cases), []
         edited = candidates(version.text, self._source.language, self._leads(version))
-        for batch in self._sieve.batches(version.text, edited):
-            self._single_edits += [] if version.whys else [batch]
-            with closing(self._sieve.scores(batch, boards)) as scores:
+        affordable = (self._allowance - self._spent) // max(LEAST_CHARGE, len(version.text))
+        for lot in self._sieve.lots(version.text, islice(edited, max(0, int(affordable)))):
+            self._single_edits += [] if version.whys else [lot]
+            reached = -version.minus_passed if version.whys else self._reach_of_the_original
+            boards = [reached % total, *range(total)]
+            with closing(self._sieve.scores(lot, boards)) as scores:
                 for candidate, passed, was_stopped in scores:
                     self._charge(candidate, was_stopped)
                     progress(self._spent, self._allowance)
                     cost, whys = version.cost + candidate.cost, (*version.whys, candidate.why)
-                    new = _Version(1 - passed, cost, next(self._numbers), candidate.text, whys)
+                    new = _Version(
+                        1 - passed,
+                        cost,
+                        next(self._numbers),
+                        candidate.text,
+                        whys,
+                        candidate.written,
+                    )
                     if passed == len(boards) and self._is_accepted(candidate):
                         return new
                     further += [new] if passed - 1 > reached else []
+        if next(edited, None):
+            raise _GaveUpError("its allowance of work ran out")
         if len(version.whys) + 1 < MOST_EDITS:
             likeliest = heapq.nsmallest(1, further, key=lambda each: each.cost)
             for each in {*heapq.nsmallest(STEPPING_STONES, further), *likeliest}:
                 heapq.heappush(waiting, each)
         return None
 
+    @cached_property
+    def _reach_of_the_original(self) -> int:
+        if self._graded.verdict is Verdict.CE:
+            return 0
+        return self._sieve.passed_unedited(self._single_edits[0])
+
     def _leads(self, version: _Version) -> Leads:
         graded = self._graded
         if version.whys:
-            return Leads()
+            return Leads(settled=version.written)
         lines = [graded.line, *(each.line for each in (*graded.clues, *graded.warnings))]
         return Leads(list(filter(None, lines)), graded.mistake, graded.verdict is not Verdict.CE)
 
     def _charge(self, candidate: Candidate, was_stopped: bool) -> None:
-        if self._spent >= self._allowance:
-            raise _GaveUpError("its allowance of work ran out")
         if self._stops >= MOST_STOPS:
             raise _GaveUpError("too many of them broke a limit")
-        self._spent += len(candidate.text)
+        self._spent += max(LEAST_CHARGE, len(candidate.text))
         self._tried += 1
         self._stops += was_stopped
 

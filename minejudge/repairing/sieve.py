@@ -10,6 +10,7 @@ from typing import NamedTuple
 from minejudge.kata.board import Position, area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.sweep import empty_positions, every_case, seeded_cases
+from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.languages.language import Screener
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
@@ -22,10 +23,12 @@ from minejudge.runner.runner import Runner
 # A worker counts a version's steps. These limits are for what no step is counted in.
 BACKSTOP_SECONDS = 3.0
 MEMORY_MB = 400
-MOST_GROWTH = 4  # Of a batch, over the first.
+MOST_GROWTH = 8  # Of a lot, over the first.
 
 
-class Batch(NamedTuple):
+class Lot(NamedTuple):
+    """The versions of one build."""
+
     candidates: list[Candidate]
     screener: Screener
 
@@ -46,28 +49,41 @@ class Sieve:
         )
         self._boards = {".boards": "\n".join(lines).encode()}
 
-    def batches(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Batch]:
+    def lots(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Lot]:
         """Of edits to this text. The first is small, as it often holds the repair."""
         language, code, waiting = (
             self._source.language,
             self._source.code._replace(text=text),
             iter(candidates),
         )
-        size = first = DIALECTS[language.name].first_batch
-        while batch := list(islice(waiting, size)):
-            yield Batch(batch, language.screener(code, [each.text for each in batch], self._limits))
+        size = first = DIALECTS[language.name].first_lot
+        while lot := list(islice(waiting, size)):
+            texts = [*(each.text for each in lot), text]  # It saves the unedited one a build.
+            yield Lot(lot, language.screener(code, texts, self._limits))
             size = min(2 * size, MOST_GROWTH * first)
 
-    def scores(self, batch: Batch, boards: Sequence[int]) -> Generator[Score]:
+    def passed_unedited(self, lot: Lot) -> int:
+        program, tickets = lot.screener
+        if len(lot.candidates) not in tickets:
+            raise CannotShareABuildError
+        alone = Lot([Candidate("", 0, "")], Screener(program, {0: tickets[len(lot.candidates)]}))
+        [score] = self.scores(alone, range(len(self.cases)))
+        return score.passed
+
+    def scores(self, lot: Lot, boards: Sequence[int]) -> Generator[Score]:
         """`boards` are places in `cases`."""
-        program, tickets = batch.screener
+        program, tickets = lot.screener
         program = replace(program, files={**program.files, **self._boards})
-        requests = [protocol.attempt(tickets[number], boards) for number in sorted(tickets)]
+        requests = [
+            protocol.attempt(tickets[number], boards)
+            for number in range(len(lot.candidates))
+            if number in tickets
+        ]
         with (
             Runner(lambda: program, self._limits) as runner,
             closing(runner.outcomes(requests)) as outcomes,
         ):
-            for number, candidate in enumerate(batch.candidates):
+            for number, candidate in enumerate(lot.candidates):
                 if number in tickets:
                     outcome = next(outcomes)
                     passed = (outcome.found(Screened) or Screened(0)).passed

@@ -14,7 +14,9 @@ class Count(NamedTuple):
 
 
 def spread(report: Report) -> list[Count]:
-    scores = [each.score for each in report.students if each.score is not None]
+    """In hundredths of the total."""
+    marked = [each for each in report.students if each.score is not None]
+    scores = [int(100 * (each.score or 0) / each.out_of) for each in marked]
     counts = [
         Count(f"{low}-{high}" if low < high else str(low), sum(low <= s <= high for s in scores))
         for low, high in BANDS
@@ -47,3 +49,11 @@ def mistakes(report: Report) -> list[Made]:
 def undiagnosed(report: Report) -> list[str]:
     failed = (each for each in report.solutions if not each.is_accepted)
     return [each.name for each in failed if not (each.mistake and each.diagnosis)]
+
+
+def alike(report: Report) -> list[list[str]]:
+    """The groups of students who have the same code."""
+    groups = (
+        tuple(sorted([each.student, *each.same_as])) for each in report.students if each.same_as
+    )
+    return list(map(list, dict.fromkeys(groups)))

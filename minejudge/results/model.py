@@ -225,7 +225,7 @@ class StudentMark:
     file: str | None = None  # This and the verdict are None where there is nothing to grade.
     language: str | None = None
     verdict: Verdict | None = None
-    score: int | None = None
+    score: int | float | None = None  # It is whole where `out_of` is 100.
     late: bool | None = None  # None where the download does not tell.
     mistake: str | None = None
     message: str = ""
@@ -235,6 +235,12 @@ class StudentMark:
     hidden_passed: int = 0
     hidden_total: int = 0
     caveat: str = ""
+    id: str | None = None  # The platform's.
+    out_of: int | float = 100
+    parts: dict[str, int | float] = field(default_factory=dict)  # They add up to the score.
+    most: dict[str, int | float] = field(default_factory=dict)  # What each rule is worth.
+    review: tuple[str, ...] = ()  # Why it needs a person's eye.
+    same_as: tuple[str, ...] = ()  # Students whose code differs only in names, comments and layout.
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from minejudge.views.words import one_line, safe
 
 class Terminal:
     def __init__(self, *, quiet: bool = False) -> None:
-        self.is_a_terminal = sys.stdout.isatty()
+        self.is_quiet, self.is_a_terminal = quiet, sys.stdout.isatty()
         width = (
             None if self.is_a_terminal else 10_000
         )  # Lines in a file or a pipe stay whole, for grep.

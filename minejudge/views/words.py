@@ -19,6 +19,7 @@ _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 CORRECTED = "Corrected for the machine's speed in each run, so not simply new over old."
+ALIKE_BY_NATURE = "Short solutions to one kata are alike by nature. This changes no mark."
 DOUBTS = {
     Doubt.NOISE: "the times scatter too much",
     Doubt.FEW_ROUNDS: "there were too few rounds",

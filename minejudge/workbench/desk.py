@@ -15,6 +15,7 @@ from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError, our_own_trouble
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import SolutionResult
+from minejudge.runner.outcome import CancelledError
 from minejudge.views import words
 
 T = TypeVar("T")
@@ -114,5 +115,8 @@ class Desk:
         return watched
 
     def _run(self, job: Callable[[], T]) -> T:
-        with our_own_trouble():
-            return self._pool.submit(job).result()
+        try:
+            with our_own_trouble():
+                return self._pool.submit(job).result()
+        except CancelledError:
+            raise InputError("the workbench has stopped") from None

@@ -1,7 +1,17 @@
-"""The story of a failure, the search for a repair, and the debugger."""
+"""The search for a repair."""
+
+from dataclasses import replace
 
 import pytest
-from helpers import FIXTURES, RIGHT
+from helpers import FIXTURES, RIGHT, need_toolchain
+
+from minejudge.grading.exam import Exam
+from minejudge.kata.verdict import Verdict
+from minejudge.reading.source import Source
+from minejudge.repairing.candidates import Candidate
+from minejudge.repairing.search import Search
+from minejudge.repairing.sieve import Sieve, small_cases
+from minejudge.runner.limits import Limits
 
 SLIPS = FIXTURES / "slips"
 
@@ -30,6 +40,7 @@ def test_the_fix_is_kept_back_until_it_is_asked_for(judge, write):
     path = write("it.py", (SLIPS / "eq_plus.py").read_bytes())
     shown = judge("explain", "it.py", status=1).stdout
     assert "A change to line 15 makes this pass all 33,792 boards." in shown
+    assert "Why: `count =+ 1` sets `count` afresh each time, so nothing adds up." in shown
     assert "+= 1" not in shown
     assert "+                count += 1" in judge("explain", "it.py", "--fix", status=1).stdout
     assert path.read_bytes() == (SLIPS / "eq_plus.py").read_bytes()
@@ -44,3 +55,109 @@ def test_passing_the_small_boards_is_no_repair(judge, write):
         for before in ("\n", "from tall import len\n")
     ]
     assert [each["repair"] and each["repair"]["lines"] for each in found] == [[14], None]
+
+
+def slipped(write, name, old, new):
+    text = (FIXTURES / "styles" / name).read_text("utf-8")
+    assert old in text
+    need_toolchain(Source.at(path := write(name, text.replace(old, new, 1))).language.name)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "slip"),
+    [
+        ("tables.cpp", "'0' + cnt", "cnt"),
+        ("Fields.java", "open(click[0], click[1]);", "open(click[0], click[1])"),
+        ("closure.js", "] of dirs", "] in dirs"),
+        ("stack.ts", "dc <= 1", "dc < 1"),
+    ],
+)
+def test_a_slip_is_undone_in_every_language(judge, write, name, right, slip):
+    [result] = judge.json("explain", slipped(write, name, right, slip), status=1)["solutions"]
+    [line] = added(result["repair"])
+    assert right in line
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "harms"),
+    [
+        (
+            "tables.cpp",
+            "if (cnt > 0)",
+            [
+                "while (true) {}",
+                "*(volatile int*)0 = 1;",
+                "vector<char> all(1ull << 40);",
+                "nonsense;",
+            ],
+        ),
+        (
+            "Recursive.java",
+            "board[row][col] = 'B';",
+            [
+                "for (int i = 0; i < 1; ) {}",
+                "int[] all = new int[1 << 30];",
+                "System.exit(0);",
+                "nonsense();",
+            ],
+        ),
+        (
+            "closure.js",
+            'board[row][col] = "X";',
+            ["while (true) {}", "null.x;", "process.exit(0);", "nonsense();"],
+        ),
+        ("nested.py", 'board[i][j] = "B"', ["1 / 0;", "exit();", "[0 for _ in iter(int, 1)];"]),
+    ],
+)
+def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
+    write, name, place, harms
+):
+    source = Source.at(slipped(write, name, place, place))
+    texts = [
+        each
+        for harm in harms
+        for each in (source.text.replace(place, f"{harm} {place}", 1), source.text)
+    ]
+    sieve = Sieve(source, small_cases(), Limits())
+    [lot] = sieve.lots(source.text, [Candidate(text, 0, "") for text in texts])
+    scores = sieve.scores(lot, range(len(sieve.cases)))
+    assert [each.passed == len(sieve.cases) for each in scores] == [False, True] * len(harms)
+
+
+def test_a_version_that_swallows_every_error_is_still_ended_by_its_count_of_lines(write):
+    text = "def update_board(board, click):\n    while True:\n        try:\n            board = board\n            board = board\n        except:\n            pass\n"
+    sieve = Sieve(Source.at(write("it.py", text)), small_cases(), Limits())
+    [lot] = sieve.lots(RIGHT, [Candidate(text + "\n" * n, 0, "") for n in range(2)])
+    assert [each[1:] for n in range(4) for each in sieve.scores(lot, [n])] == [(0, False)] * 8
+
+
+def test_with_a_fault_past_repair_a_first_step_is_offered_as_no_more_than_that(judge, write):
+    write("it.py", RIGHT.replace('"X"', '"x"').replace("todo += [] if mines else block", "pass"))
+    [result] = judge.json("explain", "it.py", status=1)["solutions"]
+    assert (result["repair"], result["search"]["gave_up"]) == (None, "")
+    assert added(result["first_step"]["change"]) == ['board[r][c] = "X"']
+    shown = judge("explain", "it.py", status=1).stdout
+    assert "It searched everything" in shown
+    assert (
+        "A first step, and not the whole fix: a change to line 4 cures every small board on which 'x' stands where 'X' should"
+        in shown
+    )
+
+
+def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
+    write, stored_cases, sweeper
+):
+    source = Source.at(write("it.py", RIGHT.replace("todo += [] if mines else block", "pass")))
+    graded, exam = (
+        replace(source.result(), verdict=Verdict.WA),
+        Exam(stored_cases, Limits(), sweeper),
+    )
+    one, other = (
+        Search(source, exam, graded, effort=0.005).run(lambda *_: None).search for _ in range(2)
+    )
+    assert one == other
+    assert (one.gave_up, one.has_tried_every_single_edit) == (
+        "its allowance of work ran out",
+        False,
+    )

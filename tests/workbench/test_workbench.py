@@ -108,7 +108,7 @@ def test_a_board_can_be_drawn_pasted_picked_saved_and_explained(
     see(page, "#repair", "line 13")
     assert not page.is_visible("#repair pre")
     page.click("#repair summary")
-    assert "if mines > 0 else" in page.inner_text("#repair pre")
+    assert "if mines >= 1 else" in page.inner_text("#repair pre")
 
 
 def test_it_answers_its_own_page_alone_and_within_limits(start, write, judge, few):

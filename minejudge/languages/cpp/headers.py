@@ -50,5 +50,12 @@ def mentioned(text: str) -> list[str]:
     return [*ALWAYS, *(name for name, names in BY_NAMES.items() if words & set(names.split()))]
 
 
+def is_standard(name: str) -> bool:
+    """C's headers, such as `stdio.h`, are C++'s too."""
+    return (
+        name in (*EVERYTHING, "bits/stdc++.h") or "." not in name or f"c{name[:-2]}" in EVERYTHING
+    )
+
+
 def including(headers: Sequence[str]) -> str:
     return "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)

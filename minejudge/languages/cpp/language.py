@@ -11,7 +11,7 @@ from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
 from minejudge.languages.braces import BraceLanguage, Version
 from minejudge.languages.compilers import home_of
-from minejudge.languages.cpp import toolchain
+from minejudge.languages.cpp import headers, toolchain
 from minejudge.languages.cpp.building import Build, Sources, call_of
 from minejudge.languages.cpp.many import built_together
 from minejudge.languages.cpp.messages import read_crash, warnings_in
@@ -107,9 +107,16 @@ public:
             "}"
         )
 
-    def imported(self, path: Path, text: str) -> list[Path]:
+    def _includes(self, text: str) -> list[str]:
         nodes = walk(self.parse(text)) if "include" in text else ()
-        names = (text_of(field(node, "path")) for node in nodes if node.type == "preproc_include")
+        return [text_of(field(node, "path")) for node in nodes if node.type == "preproc_include"]
+
+    def libraries(self, text: str) -> list[str]:
+        names = [name[1:-1] for name in self._includes(text) if name[:1] == "<"]
+        return [name for name in names if not headers.is_standard(name)]
+
+    def imported(self, path: Path, text: str) -> list[Path]:
+        names = self._includes(text)
         return [path.parent / name[1:-1] for name in names if name[:1] == '"' and name[1:2] != "/"]
 
     def helpers(self, code: Code) -> dict[Path, str]:

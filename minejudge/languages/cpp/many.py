@@ -51,6 +51,6 @@ def built_together(
 
     few = headers.mentioned("\n".join(sources.texts.values()))
     tickets, products = without_the_refused(versions, lambda left: compile_(left, few))
-    if tickets:
+    if tickets or not versions or compile_([max(versions)], headers.EVERYTHING).status:
         return tickets, products
     return without_the_refused(versions, lambda left: compile_(left, headers.EVERYTHING))

@@ -108,7 +108,10 @@ def screening_flags(limits: Limits) -> list[str]:
     """For a quick build that names every error, and in which no variable is zero by luck."""
     is_clang = "__clang_major__" in macros(limits)
     flags = [_standard(limits), "-O0", "-w", _library_checks(limits)]
-    flags += ["-ferror-limit=0"] if is_clang else ["-fno-diagnostics-show-caret"]
+    if is_clang:
+        flags += ["-ferror-limit=0", "-fno-spell-checking"]
+    else:  # Or it would search every version for a name to suggest.
+        flags += ["-fno-diagnostics-show-caret", "--param=cxx-max-namespaces-for-diagnostic-help=1"]
     return flags + ["-ftrivial-auto-var-init=pattern"] * is_at_least((12, 8), limits)
 
 

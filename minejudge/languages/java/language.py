@@ -182,6 +182,11 @@ class Solution {
         folders = dict.fromkeys([path.parent, *filter(os.path.isdir, places)])
         return [folder / f"{name}.java" for folder in folders for name in used]
 
+    def libraries(self, text: str) -> list[str]:
+        imports = (each for each in self.parse(text).children if each.type == "import_declaration")
+        names = [text_of(each.named_children[0]) for each in imports if each.named_children]
+        return [name for name in names if not name.startswith(("java.", "javax.", "javafx.util"))]
+
     def helpers(self, code: Code) -> dict[Path, str]:
         """A file that only calls a solution beside it is no second solution."""
         return super().helpers(code) if entries_in(self.blocks(code.text)) else {}

@@ -15,7 +15,7 @@ from minejudge.languages.javascript import scripts, typescript
 from minejudge.languages.javascript.toolchain import Runtime, node
 from minejudge.languages.language import Code, Purpose, Screener
 from minejudge.languages.outline import CompileError, Complaint, Entry
-from minejudge.languages.trees import text_of, walk
+from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded, StoppedError
 from minejudge.runner.program import Program
@@ -25,6 +25,20 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _HERE = Path(__file__).parent
+_NODES_OWN = (
+    *("assert", "buffer", "child_process", "console", "crypto", "events", "fs", "os", "path"),
+    *(
+        "perf_hooks",
+        "process",
+        "readline",
+        "stream",
+        "timers",
+        "url",
+        "util",
+        "vm",
+        "worker_threads",
+    ),
+)
 
 
 class ScriptProbes(Probes):
@@ -122,6 +136,16 @@ var updateBoard = function (board, click) {
     def reproduction(self, loaded: Loaded, position: Position) -> str:
         board = f"{json.dumps(position.board)}.map((row) => [...row])"
         return f"console.log({loaded.call}({board}, {list(position.click)}));"
+
+    def libraries(self, text: str) -> list[str]:
+        names = []
+        for each in walk(self.parse(text)):
+            if each.type == "call_expression" and text_of(field(each, "function")) == "require":
+                names.append(text_of(field(each, "arguments"))[2:-2])
+            elif each.type == "import_statement":
+                names.append(text_of(field(each, "source"))[1:-1])
+        others = (name for name in names if name and not name.startswith((".", "node:")))
+        return [name for name in others if name.partition("/")[0] not in _NODES_OWN]
 
     def imported(self, path: Path, text: str) -> list[Path]:
         nodes = walk(self.parse(text)) if "./" in text else ()

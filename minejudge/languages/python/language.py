@@ -78,7 +78,10 @@ class Python(Language):
             argument = f"[list(row) for row in {json.dumps(board)}]"
         return f"print({loaded.call}({argument}, {list(click)}))"
 
-    def imported(self, path: Path, text: str) -> list[Path]:
+    def libraries(self, text: str) -> list[str]:
+        return [name.partition(".")[0] for name in self._modules(text) if name[0] != "."]
+
+    def _modules(self, text: str) -> list[str]:
         modules = []
         for node in (node for tree in blocks.trees(text) for node in ast.walk(tree)):
             if isinstance(node, ast.Import):
@@ -86,7 +89,10 @@ class Python(Language):
             elif isinstance(node, ast.ImportFrom):
                 package = "." * node.level + (node.module or "")
                 modules += [package, *(f"{package}.{each.name}" for each in node.names)]
-        own = [name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names]
+        return [name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names]
+
+    def imported(self, path: Path, text: str) -> list[Path]:
+        own = self._modules(text)
         places = [path.parent.joinpath(*name.split(".")) for name in own if name.strip(".")]
         return [file for each in places for file in (each.with_suffix(".py"), each / "__init__.py")]
 

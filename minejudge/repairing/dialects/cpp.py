@@ -69,7 +69,7 @@ def taking(file: File) -> Iterator[Edit]:
 DIALECT = Dialect(
     kinds=(references, initial_values, unsigned_indices, taking),
     allowance=2_400_000,
-    first_batch=70,
+    first_lot=40,
     size="{}.size()",
     digit="'0' + {}",
 )

@@ -39,8 +39,8 @@ def casts(file: File) -> Iterator[Edit]:
 
 DIALECT = Dialect(
     kinds=(sets_of_arrays, casts),
-    allowance=4_000_000,
-    first_batch=150,
+    allowance=3_000_000,
+    first_lot=80,
     size="{}.length",
     digit="(char) ('0' + {})",
 )

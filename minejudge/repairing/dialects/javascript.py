@@ -74,7 +74,7 @@ def taking(file: File) -> Iterator[Edit]:
 DIALECT = Dialect(
     kinds=(loops, declarations, sharing, sets_of_arrays, taking),
     allowance=6_000_000,
-    first_batch=150,
+    first_lot=150,
     size="{}.length",
     digit="String({})",
     equal="===",

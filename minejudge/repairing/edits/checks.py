@@ -165,7 +165,8 @@ def writes(file: File) -> Iterator[Edit]:
     names = names_of(file)
     for body in file.bodies:
         for statement in body:
-            is_first_for_a_mine = statement == body[0] and is_for_a_mine(statement)
+            lacks_its_x = not shapes.mentions(statement.parent, "X")
+            is_first_for_a_mine = statement == body[0] and lacks_its_x and is_for_a_mine(statement)
             if not (is_first_for_a_mine or statement.type in syntax.LOOPS):
                 continue
             letter, grid = "X" if is_first_for_a_mine else "B", names.grid_at(statement)
@@ -173,7 +174,8 @@ def writes(file: File) -> Iterator[Edit]:
                 code = f"{grid}[{row}][{col}] = {file.symbol(letter)}{file.dialect.end}"
                 why = f"nothing writes the cell ({row}, {col}) at this point"
                 is_elsewhere = shapes.mentions(syntax.function_of(statement), letter)
-                yield edit(1.75 if is_elsewhere else 1.35, why, file.before(statement, code))
+                cost = 1.35 + 0.3 * is_elsewhere + 0.1 * shapes.is_in_a_loop(statement)
+                yield edit(cost, why, file.before(statement, code))
 
 
 KINDS = (lower_bounds, upper_bounds, guards, early_exits, marks, writes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from tree_sitter import Node
 
@@ -91,7 +91,11 @@ def other_names(file: File) -> Iterator[Edit]:
                 are_twins = {(own, name), (name, own)} & partners or _are_alike(own, name)
                 cost = 1.0 if are_twins else 1.3 if len(name) == len(own) else 1.6
                 cost -= 0.15 * names.suits_its_place(name, node)
-                yield edit(cost - 0.5 * (is_unused or own not in known), why, replacing(node, name))
+                yield edit(
+                    cost - (0.8 if own not in known else 0.5 * is_unused),
+                    why,
+                    replacing(node, name),
+                )
     for node in names.bindings:  # A misspelt assignment makes a new variable.
         if not file.dialect.has_braces:
             for name in names.in_view(node):
@@ -154,6 +158,16 @@ def crossed_indices(file: File) -> Iterator[Edit]:
             yield edit(0.5, why, swapping(one, other))
 
 
+def crossed_bounds(file: File) -> Iterator[Edit]:
+    """Each of two indices is held against the other's limit."""
+    for node in shapes.conditions(file):
+        tests = [each for part in shapes.operands(node) for each in shapes.signs(part)]
+        limits = [right for _, _, right in tests if right.type not in syntax.NUMBERS | syntax.TEXTS]
+        for one, other in combinations(limits, 2):
+            why = f"{quote(one)} and {quote(other)} have changed places"
+            yield edit(0.95, why, swapping(one, other))
+
+
 def dimensions(file: File) -> Iterator[Edit]:
     """The number of rows for the number of columns, and the other way round."""
     for node in file.all(syntax.NAMES, syntax.INDEXINGS, syntax.MEMBERS):
@@ -185,4 +199,12 @@ def arguments(file: File) -> Iterator[Edit]:
                     yield edit(cost, why, (Splice(given[0].start_byte, given[-1].end_byte, text),))
 
 
-KINDS = (other_names, other_members, other_pairs, crossed_indices, dimensions, arguments)
+KINDS = (
+    other_names,
+    other_members,
+    other_pairs,
+    crossed_indices,
+    crossed_bounds,
+    dimensions,
+    arguments,
+)

@@ -1,5 +1,6 @@
 """Edits to operators."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -87,6 +88,7 @@ def results_thrown_away(file: File) -> Iterator[Edit]:
 
 def assignments(file: File) -> Iterator[Edit]:
     tests = set(map(shapes.test_of, file.nodes))
+    times_set = Counter(text_of(target) for target, _ in shapes.initial_values(file))
     for target, sign, value in shapes.assignments(file):
         node = sign.parent or sign
         if sign.type != "=":
@@ -99,8 +101,8 @@ def assignments(file: File) -> Iterator[Edit]:
             yield edit(
                 0.2, why, replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}")
             )
-        elif target.type in syntax.NAMES | syntax.MEMBERS and shapes.is_in_a_loop(node):
-            yield edit(1.0, why, replacing(sign, "+="))
+        elif target.type in syntax.NAMES | syntax.MEMBERS and times_set[text_of(target)] > 1:
+            yield edit(1.0 if shapes.is_in_a_loop(node) else 1.3, why, replacing(sign, "+="))
 
 
 def logic(file: File) -> Iterator[Edit]:

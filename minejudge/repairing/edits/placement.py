@@ -83,7 +83,8 @@ def other_jumps(file: File) -> Iterator[Edit]:
 def missing_jumps(file: File) -> Iterator[Edit]:
     for body in file.bodies:
         last, owner = body[-1], body[-1].parent or body[-1]
-        if last.type in JUMPS:
+        ruler = owner.parent if owner.type in syntax.BLOCKS else owner
+        if last.type in JUMPS or (ruler and ruler.type in syntax.LOOPS):  # Or it would be no loop.
             continue
         ends_a_function = owner.parent == function_of(last)
         for jump in _jumps(file, last):

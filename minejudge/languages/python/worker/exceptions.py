@@ -18,7 +18,7 @@ _LIBRARY = os.path.dirname(os.__file__) + os.sep
 _KINDS = {IndexError: "index", RecursionError: "stack", MemoryError: "memory"}
 
 
-class Call(NamedTuple):
+class OpenCall(NamedTuple):
     file: str
     line: int
     function: str
@@ -56,7 +56,7 @@ def _summary(error: BaseException) -> str:
         return type(error).__name__
 
 
-def _outline(frames: list[Call]) -> list[str]:
+def _outline(frames: list[OpenCall]) -> list[str]:
     """The outermost and the innermost frames, with each run of equal ones given once."""
     runs = [(frame, len(list(same))) for frame, same in groupby(frames)]
     if len(runs) <= SHOWN_FRAMES:
@@ -65,19 +65,19 @@ def _outline(frames: list[Call]) -> list[str]:
     return [*(_described(*run) for run in outer), "...", *(_described(*run) for run in inner)]
 
 
-def _described(frame: Call, times: int) -> str:
+def _described(frame: OpenCall, times: int) -> str:
     place = f"{os.path.basename(frame.file)}, line {frame.line}, in {frame.function}"
     if times > 1:
         place += f" ({times:,} times)"
     return f"{place}\n    {linecache.getline(frame.file, frame.line).strip()[:200]}"
 
 
-def own_frames(error: BaseException, path: str) -> list[Call]:
+def own_frames(error: BaseException, path: str) -> list[OpenCall]:
     frames, step = [], error.__traceback__
     while step:
         code = step.tb_frame.f_code
         if code.co_filename == path or not _is_foreign(code.co_filename):
-            frames.append(Call(code.co_filename, step.tb_lineno or 0, code.co_name))
+            frames.append(OpenCall(code.co_filename, step.tb_lineno or 0, code.co_name))
         step = step.tb_next
     return frames
 

@@ -1,0 +1,132 @@
+"""All that marking runs of one file: its grade, the hidden cases, the rules and a repair."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from minejudge.explaining.miss import worst
+from minejudge.grading.exam import Exam, easiest_first
+from minejudge.grading.examiner import Examiner, Turns, is_too_costly
+from minejudge.grading.grade import grade, unloadable
+from minejudge.kata.cases import Case
+from minejudge.kata.english import plural
+from minejudge.kata.verdict import Verdict
+from minejudge.languages.syntax import BRANCHES
+from minejudge.languages.trees import walk
+from minejudge.marking.likeness import likeness
+from minejudge.marking.review import is_far_below
+from minejudge.marking.rubric import Rubric
+from minejudge.marking.rule_boards import boards_by_rule, shares_met
+from minejudge.marking.scoring import Work, by_cases, earned, once_repaired
+from minejudge.reading.source import Source
+from minejudge.repairing.search import Search
+from minejudge.results.model import SolutionResult
+from minejudge.runner.outcome import StoppedError
+from minejudge.runner.runner import Pace, Runner
+
+# Shares of the allowance that `explain` has. Under `cases`, a repair only prompts a review.
+EFFORT_UNDER_RULES = 0.35
+EFFORT_UNDER_CASES = 0.05
+
+
+class Marker:
+    def __init__(self, rubric: Rubric, public: Sequence[Case], hidden: Sequence[Case]) -> None:
+        self.works: dict[str, Work] = {}  # By student.
+        self._rubric, self._hidden = rubric, hidden
+        self._boards = boards_by_rule({case.position for case in public}) if rubric.by_rules else {}
+        # Those where the click changes nothing earn no share, as doing nothing passes them.
+        self._earning = easiest_first(c for c in hidden if c.expected != c.position.board)
+        self._idle = easiest_first(c for c in hidden if c.expected == c.position.board)
+
+    def grade(self, source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
+        """What is secret comes last, in a new worker, so nothing that is shown has met it."""
+        result = self._without_hidden_boards(grade(source, runner, exam, turns))
+        runner.close()
+        work = Work(hidden_earning=len(self._earning.requests))
+        if result.verdict is not Verdict.CE:
+            result, work = self._with_hidden_cases(result, work, runner, exam, turns)
+        if not result.is_accepted and result.verdict is not Verdict.CE:
+            work = work._replace(
+                shares=shares_met(runner, self._boards, result.verdict is Verdict.TLE)
+            )
+        runner.close()
+        return self._finish(source, result, work, exam)
+
+    def unloadable(self, source: Source, stop: StoppedError, exam: Exam) -> SolutionResult:
+        work = Work(hidden_earning=len(self._earning.requests))
+        return self._finish(source, unloadable(source, stop, exam), work, exam)
+
+    def _finish(
+        self, source: Source, result: SolutionResult, work: Work, exam: Exam
+    ) -> SolutionResult:
+        if self._is_worth_repairing(source, result, work):
+            work = self._with_a_repair(source, result, work, exam)
+        self.works[source.name] = work._replace(
+            libraries=_libraries(source), likeness=likeness(source)
+        )
+        return result
+
+    def _with_hidden_cases(
+        self, result: SolutionResult, work: Work, runner: Runner, exam: Exam, turns: Turns
+    ) -> tuple[SolutionResult, Work]:
+        examiner = Examiner(runner, turns, Pace.PATIENT if result.is_accepted else Pace.STRICT)
+        passed, misses, total = [], [], len(self._hidden)
+        for questions in self._earning, self._idle:
+            tally = examiner.ask(questions, exam.stored_seconds, is_too_costly)
+            passed.append(tally.passed + examiner.passed_among_the_rest(questions, tally))
+            misses += tally.misses
+        work = work._replace(hidden_earned=passed[0], hidden_passed=sum(passed))
+        if sum(passed) == total or not result.is_accepted:
+            return result, work
+        message = f"fails {total - sum(passed)} of {plural(total, 'hidden case')}"
+        verdict = worst(misses).verdict if misses else Verdict.TLE
+        return replace(result, verdict=verdict, message=message), work
+
+    def _without_hidden_boards(self, result: SolutionResult) -> SolutionResult:
+        """The smallest failing board may be one of the hidden cases by chance."""
+        shown = result.shown
+        if shown is None or all(
+            each.position != (shown.board, shown.click) for each in self._hidden
+        ):
+            return result
+        message = "it fails a board that is not shown"
+        unshown = replace(result, failure=None, counterexample=None, story=None, clues=())
+        return replace(unshown, message=message)
+
+    def _is_worth_repairing(self, source: Source, result: SolutionResult, work: Work) -> bool:
+        if result.is_accepted or source.problem:
+            return False
+        if self._rubric.by_rules:
+            return earned(self._rubric, result, work, False).score < once_repaired(self._rubric, 1)
+        return is_far_below(by_cases(result, work), self._rubric, 1)
+
+    def _with_a_repair(
+        self, source: Source, result: SolutionResult, work: Work, exam: Exam
+    ) -> Work:
+        """It has to pass the hidden cases too."""
+        exam = replace(
+            exam, cases=[*exam.cases, *(c._replace(extended=False) for c in self._hidden)]
+        )
+        effort = EFFORT_UNDER_RULES if self._rubric.by_rules else EFFORT_UNDER_CASES
+        search = Search(source, exam, result, effort)
+        found = search.run(lambda *_: None)
+        if found.repair is None:
+            is_whole = found.search is not None and found.search.has_tried_every_single_edit
+            return work._replace(has_been_searched_in_part=not is_whole)
+        added = _tests_in(source, search.repaired) - _tests_in(source, source.code.text)
+        new_tests = 0 if result.verdict is Verdict.CE else max(0, added)
+        return work._replace(edits=len(found.repair.why) + new_tests)
+
+
+def _tests_in(source: Source, text: str) -> int:
+    """A whole `if` that was missing counts as two edits: its test, and what it does."""
+    return sum(node.type in BRANCHES for node in walk(source.language.parse(text)))
+
+
+def _libraries(source: Source) -> tuple[str, ...]:
+    own = {part for path in source.helpers for part in (path.stem, path.parent.name)}
+    names = (
+        n
+        for text in (source.text, *source.helpers.values())
+        for n in source.language.libraries(text)
+    )
+    return tuple(name for name in dict.fromkeys(names) if own.isdisjoint(name.split(".")))
