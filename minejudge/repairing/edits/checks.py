@@ -174,7 +174,7 @@ def writes(file: File) -> Iterator[Edit]:
                 code = f"{grid}[{row}][{col}] = {file.symbol(letter)}{file.dialect.end}"
                 why = f"nothing writes the cell ({row}, {col}) at this point"
                 is_elsewhere = shapes.mentions(syntax.function_of(statement), letter)
-                cost = 1.35 + 0.3 * is_elsewhere + 0.1 * shapes.is_in_a_loop(statement)
+                cost = 1.35 + 0.3 * is_elsewhere + 0.25 * shapes.is_in_a_loop(statement)
                 yield edit(cost, why, file.before(statement, code))
 
 
