@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+import unicodedata
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
@@ -39,7 +40,10 @@ def rubric_named(text: str) -> Rubric:
 
 class RubricFile:
     def __init__(self, path: Path) -> None:
-        self.path, self._text = path, inputs.read_text(path, MAX_BYTES)
+        self.path = path
+        self._text = unicodedata.normalize(
+            "NFC", inputs.read_text(path, MAX_BYTES)
+        )  # As names are.
         try:
             self._values = tomllib.loads(self._text)
         except tomllib.TOMLDecodeError as error:
