@@ -36,9 +36,8 @@ class Gradebook:
             text = data.decode(inputs.encoding_of(data)).lstrip("\ufeff").rstrip("\x1a\0")
             text = re.sub(r'\A"?sep=."?\s*\n', "\n", text)
             self._separator, self._lines, self._layout = _read(text, column)
-        # Without the mark, Excel would misread it the next time; and both platforms allow it.
-        self._opening = "" if data.isascii() else "\ufeff"
-        self._is_unchanged_utf8 = data.decode(errors="ignore") == text
+        is_plain_utf8 = data.decode(errors="ignore") == text
+        self._opening = "" if is_plain_utf8 else "\ufeff"  # Or Excel would misread it next time.
         self._ending = "\r\n" if "\r" in text else "\n"
 
     def filled(
@@ -61,10 +60,8 @@ class Gradebook:
                 unmarked.append(student.student)
                 continue
             cells = [*line.cells, *[""] * (layout.width - len(line.cells))]
-            old, new = (
-                cells[layout.grade].strip(),
-                round(student.score / student.out_of * layout.points, 2),
-            )
+            old = cells[layout.grade].strip()
+            new = round(student.score / student.out_of * layout.points, 2)
             if old and number_in(old) != new:
                 differing.append(f"{student.student} (it had {old}, and ours is {new:g})")
                 if not may_replace:
@@ -100,7 +97,7 @@ class Gradebook:
                 writer.writerow(changed.get(line.number, line.cells))
             else:
                 text.write(line.text)
-        return ("" if self._is_unchanged_utf8 else self._opening) + text.getvalue().lstrip("\r\n")
+        return self._opening + text.getvalue().lstrip("\r\n")
 
 
 def _read(text: str, column: str | None) -> tuple[str, list[Line], Layout]:

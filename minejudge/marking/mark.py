@@ -2,11 +2,12 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from minejudge.files import cache, case_files, temporary
+from minejudge.files.walking import Skipped
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
 from minejudge.grading.batch import Batch
@@ -60,23 +61,29 @@ def mark(
         ]
         with Batch(solutions, limits, jobs, marker.grade, marker.unloadable) as batch:
             batch.begin(exam)
-            graded = dict(
-                zip((each.name for each in solutions), batch.results(progress), strict=True)
-            )
-    alike = defaultdict(list)
-    for name, work in sorted(marker.works.items()):
-        alike[work.likeness].append(name)
+            results = batch.results(progress)
+    graded = dict(zip((each.name for each in solutions), results, strict=True))
+    return _report(found, strays, graded, marker.works, rubric)
+
+
+def _report(
+    found: Sequence[Submission],
+    strays: Sequence[Skipped],
+    graded: Mapping[str, SolutionResult | Ungraded],
+    works: Mapping[str, Work],
+    rubric: Rubric,
+) -> Report:
+    alike: dict[str, list[str]] = defaultdict(list)
+    for name, work in sorted(works.items()):
+        alike[work.likeness] += [name] if work.likeness else []
     students, results = [], []
     for each in found:
-        result, work = graded.get(each.student), marker.works.get(each.student, Work())
+        result = graded.get(each.student)
         if isinstance(result, SolutionResult):
+            work = works[each.student]
+            others = tuple(name for name in alike[work.likeness] if name != each.student)
+            student = replace(_marked(each, result, work, rubric), same_as=others)
             results.append(replace(result, path=each.choice.file or ""))
-            others = [
-                name for name in alike[work.likeness] if work.likeness and name != each.student
-            ]
-            student = replace(
-                _marked(each, result, work, rubric), same_as=tuple(others), hidden_total=len(hidden)
-            )
         else:
             student = _unmarked(each, result)
         students.append(_as_the_teacher_says(replace(student, id=each.id or None), rubric))
@@ -103,6 +110,7 @@ def _marked(
         caveat=result.caveat,
         had_rivals=choice.had_rivals,
         hidden_passed=work.hidden_passed,
+        hidden_total=work.hidden_total,
         needs_the_teacher=result.toolchain_may_be_at_fault,
         review=tuple(reasons(result, work, choice, rubric, sheet.score)),
     )

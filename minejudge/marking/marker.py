@@ -36,12 +36,15 @@ class Marker:
         # Those where the click changes nothing earn no share, as doing nothing passes them.
         self._earning = easiest_first(c for c in hidden if c.expected != c.position.board)
         self._idle = easiest_first(c for c in hidden if c.expected == c.position.board)
+        self._nothing_yet = Work(
+            hidden_earning=len(self._earning.requests), hidden_total=len(hidden)
+        )
 
     def grade(self, source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
         """What is secret comes last, in a new worker, so nothing that is shown has met it."""
         result = self._without_hidden_boards(grade(source, runner, exam, turns))
         runner.close()
-        work = Work(hidden_earning=len(self._earning.requests))
+        work = self._nothing_yet
         if result.verdict is not Verdict.CE:
             result, work = self._with_hidden_cases(result, work, runner, exam, turns)
         if not result.is_accepted and result.verdict is not Verdict.CE:
@@ -52,7 +55,7 @@ class Marker:
         return self._finish(source, result, work, exam)
 
     def unloadable(self, source: Source, stop: StoppedError, exam: Exam) -> SolutionResult:
-        work = Work(hidden_earning=len(self._earning.requests))
+        work = self._nothing_yet
         return self._finish(source, unloadable(source, stop, exam), work, exam)
 
     def _finish(

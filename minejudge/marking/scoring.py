@@ -17,6 +17,7 @@ class Work(NamedTuple):
     hidden_earned: int = 0  # Of those in which the click changes something.
     hidden_earning: int = 0
     hidden_passed: int = 0
+    hidden_total: int = 0
     shares: Mapping[str, float] = {}  # Of each rule.
     edits: int | None = None  # That make it right.
     has_been_searched_in_part: bool = False

@@ -5,8 +5,9 @@ where another should be. The claim is checked by really running the edited file.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import islice
 from math import inf
 from typing import NamedTuple
 
@@ -16,11 +17,12 @@ from minejudge.kata.board import differences
 from minejudge.kata.cases import Case
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
-from minejudge.repairing.candidates import Candidate
+from minejudge.repairing.candidates import OBVIOUS, Candidate
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.sieve import Lot, Sieve
 from minejudge.results.model import FirstStep
 from minejudge.runner.limits import Limits
+from minejudge.runner.outcome import StoppedError
 from minejudge.runner.runner import Pace
 
 MOST_KINDS = 4
@@ -41,12 +43,25 @@ def first_step(
     before = _run(source, sieve.cases, limits)
     for kind, ailing in list(before.failed.items())[:MOST_KINDS]:
         needed = [sieve.cases.index(each) for each in (ailing[0], *before.passed)]
-        for candidate, _ in zip(_passing(sieve, lots, needed), range(MOST_CHECKS), strict=False):
+        for candidate in islice(_passing(sieve, lots, needed), MOST_CHECKS):
             after = _run(source.with_text(candidate.text), [*before.passed, *ailing], limits)
             ran = {*after.passed, *(each for cases in after.failed.values() for each in cases)}
             is_cured = kind not in after.failed and ran.issuperset(ailing)
             if is_cured and {*before.passed, ailing[0]}.issubset(after.passed):
                 return FirstStep(as_repair(source, candidate.text, [candidate.why]), kind)
+    return None
+
+
+def step_that_loads(source: Source, lots: Sequence[Lot], limits: Limits) -> FirstStep | None:
+    compiled = (
+        each for lot in lots for n, each in enumerate(lot.candidates) if n in lot.screener.tickets
+    )
+    for candidate in islice(compiled, MOST_CHECKS):
+        with suppress(StoppedError), source.with_text(candidate.text).runner(limits) as runner:
+            if candidate.cost <= OBVIOUS and not runner.load().refusal:
+                return FirstStep(
+                    as_repair(source, candidate.text, [candidate.why]), "it does not load"
+                )
     return None
 
 

@@ -25,7 +25,7 @@ from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate, Leads, TooLargeError, candidates
 from minejudge.repairing.dialects import DIALECTS
 from minejudge.repairing.diff import as_repair
-from minejudge.repairing.first_step import first_step
+from minejudge.repairing.first_step import first_step, step_that_loads
 from minejudge.repairing.sieve import Lot, Sieve, small_cases
 from minejudge.results.model import Searched, SolutionResult
 
@@ -53,6 +53,14 @@ class _Version(NamedTuple):
     text: str
     whys: tuple[str, ...] = ()  # One for each edit so far.
     written: range = range(0)
+
+    @property
+    def reached(self) -> int:
+        return -self.minus_passed
+
+    def then(self, edit: Candidate, passed: int, number: int) -> "_Version":
+        whys = (*self.whys, edit.why)
+        return _Version(-passed, self.cost + edit.cost, number, edit.text, whys, edit.written)
 
 
 class Search:
@@ -92,7 +100,10 @@ class Search:
         return replace(result, repair=repair, line=line, source_line=self._source.line(line))
 
     def with_a_first_step(self, result: SolutionResult) -> SolutionResult:
-        step = first_step(self._source, self._sieve, self._single_edits, self._exam.limits)
+        source, lots, limits = self._source, self._single_edits, self._exam.limits
+        if result.verdict is Verdict.CE:
+            return replace(result, first_step=step_that_loads(source, lots, limits))
+        step = first_step(source, self._sieve, lots, limits)
         return replace(result, first_step=step)
 
     def _repaired(self, progress: Progress) -> _Version | None:
@@ -112,24 +123,16 @@ class Search:
         affordable = (self._allowance - self._spent) // max(LEAST_CHARGE, len(version.text))
         for lot in self._sieve.lots(version.text, islice(edited, max(0, int(affordable)))):
             self._single_edits += [] if version.whys else [lot]
-            reached = -version.minus_passed if version.whys else self._reach_of_the_original
-            boards = [reached % total, *range(total)]
+            reached = version.reached if version.whys else self._reach_of_the_original
+            boards = [max(0, reached) % total, *range(total)]
             with closing(self._sieve.scores(lot, boards)) as scores:
                 for candidate, passed, was_stopped in scores:
                     self._charge(candidate, was_stopped)
                     progress(self._spent, self._allowance)
-                    cost, whys = version.cost + candidate.cost, (*version.whys, candidate.why)
-                    new = _Version(
-                        1 - passed,
-                        cost,
-                        next(self._numbers),
-                        candidate.text,
-                        whys,
-                        candidate.written,
-                    )
+                    new = version.then(candidate, max(0, passed - 1), next(self._numbers))
                     if passed == len(boards) and self._is_accepted(candidate):
                         return new
-                    further += [new] if passed - 1 > reached else []
+                    further += [new] if passed >= 0 and new.reached > reached else []
         if next(edited, None):
             raise _GaveUpError("its allowance of work ran out")
         if len(version.whys) + 1 < MOST_EDITS:
@@ -141,7 +144,7 @@ class Search:
     @cached_property
     def _reach_of_the_original(self) -> int:
         if self._graded.verdict is Verdict.CE:
-            return 0
+            return -1  # Then to compile at all is to get further.
         return self._sieve.passed_unedited(self._single_edits[0])
 
     def _leads(self, version: _Version) -> Leads:

@@ -51,11 +51,8 @@ class Sieve:
 
     def lots(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Lot]:
         """Of edits to this text. The first is small, as it often holds the repair."""
-        language, code, waiting = (
-            self._source.language,
-            self._source.code._replace(text=text),
-            iter(candidates),
-        )
+        language, waiting = self._source.language, iter(candidates)
+        code = self._source.code._replace(text=text)
         size = first = DIALECTS[language.name].first_lot
         while lot := list(islice(waiting, size)):
             texts = [*(each.text for each in lot), text]  # It saves the unedited one a build.

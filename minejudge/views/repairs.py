@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from minejudge.kata.english import listed, plural
+from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.results.model import Repair, Searched, SolutionResult
 from minejudge.views import words
@@ -23,11 +24,10 @@ def findings(result: SolutionResult, boards: str = "the whole grade") -> list[st
         ]
     found = ["No small change was found that makes this pass.", _extent(result.search)]
     if step := result.first_step:
-        found += [
-            f"A first step, and not the whole fix: a change to {_lines(step.change)} cures every "
-            f"small board on which {step.cures}, and breaks none that passed.",
-            *_reasons(step.change),
-        ]
+        gain = f"cures every small board on which {step.cures}, and breaks none that passed"
+        gain = "makes it load" if result.verdict is Verdict.CE else gain
+        change = f"a change to {_lines(step.change)} {gain}"
+        found += [f"A first step, and not the whole fix: {change}.", *_reasons(step.change)]
     return found
 
 

@@ -161,3 +161,13 @@ def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
         "its allowance of work ran out",
         False,
     )
+
+
+def test_a_slip_that_stops_it_loading_is_mended_with_another_or_else_as_a_first_step(judge, write):
+    broken = RIGHT.replace("while todo:", "while todo")
+    both, only_one = (
+        judge.json("explain", write("it.py", broken.replace(old, new)), status=1)["solutions"][0]
+        for old, new in [('"B"', '"b"'), ("todo += [] if mines else block", "pass")]
+    )
+    assert both["repair"]["lines"] == [7, 13]
+    assert (only_one["repair"], added(only_one["first_step"]["change"])) == (None, ["while todo:"])

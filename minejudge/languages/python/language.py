@@ -61,7 +61,7 @@ class Python(Language):
         return blocks.blocks(text)
 
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        if isinstance(blocks.parse(code.text), SyntaxError):
+        if _does_not_parse(code.text):
             broken = [each for each in self.blocks(code.text) if each.error]
             if broken:  # Or else it is a misplaced `from __future__`, which the worker allows.
                 raise CompileError(*map(_complaint, broken))
@@ -97,7 +97,12 @@ class Python(Language):
         return [file for each in places for file in (each.with_suffix(".py"), each / "__init__.py")]
 
     def screener(self, code: Code, versions: Sequence[str], limits: Limits) -> Screener:
-        return Screener(worker("screening", code, self.neighbours(code)), dict(enumerate(versions)))
+        tickets = dict(enumerate(versions))
+        if _does_not_parse(code.text):  # Otherwise nearly all do, and the worker finds the rest.
+            tickets = {
+                number: text for number, text in tickets.items() if not _does_not_parse(text)
+            }
+        return Screener(worker("screening", code, self.neighbours(code)), tickets)
 
     def debugger(self, code: Code, failure: Failure, scratch: Path) -> list[str]:
         orders = scratch / "orders.json"
@@ -105,6 +110,10 @@ class Python(Language):
         solution = {"path": str(code.path), "source": code.text, "pick": code.pick}
         orders.write_text(json.dumps(solution | position), "utf-8")
         return [*worker_command("debugger"), str(orders)]
+
+
+def _does_not_parse(text: str) -> bool:
+    return isinstance(blocks.parse(text), SyntaxError)
 
 
 def _complaint(block: Block) -> Complaint:
