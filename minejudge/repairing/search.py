@@ -22,11 +22,11 @@ from minejudge.kata.cases import generated
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.reading.source import Source
-from minejudge.repairing.candidates import Candidate, Leads, TooLargeError, candidates
+from minejudge.repairing.candidates import OBVIOUS, Candidate, Leads, TooLargeError, candidates
 from minejudge.repairing.dialects import DIALECTS
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.first_step import first_step, step_that_loads
-from minejudge.repairing.sieve import Lot, Sieve, small_cases
+from minejudge.repairing.sieve import DOES_NOT_LOAD, Lot, Sieve, small_cases
 from minejudge.results.model import Searched, SolutionResult
 
 MOST_EDITS = 4
@@ -132,7 +132,8 @@ class Search:
                     new = version.then(candidate, max(0, passed - 1), next(self._numbers))
                     if passed == len(boards) and self._is_accepted(candidate):
                         return new
-                    further += [new] if passed >= 0 and new.reached > reached else []
+                    if _is_headway(candidate, passed, reached):
+                        further.append(new)
         if next(edited, None):
             raise _GaveUpError("its allowance of work ran out")
         if len(version.whys) + 1 < MOST_EDITS:
@@ -144,7 +145,7 @@ class Search:
     @cached_property
     def _reach_of_the_original(self) -> int:
         if self._graded.verdict is Verdict.CE:
-            return -1  # Then to compile at all is to get further.
+            return DOES_NOT_LOAD
         return self._sieve.passed_unedited(self._single_edits[0])
 
     def _leads(self, version: _Version) -> Leads:
@@ -166,6 +167,13 @@ class Search:
             raise _GaveUpError("too many passed the small boards, only to fail the whole grade")
         self._grades += 1
         return is_accepted(self._source.with_text(candidate.text), self._exam)
+
+
+def _is_headway(edit: Candidate, passed: int, before: int) -> bool:
+    """To load at all is headway, but not by any means: dropping the refused line would do that."""
+    if before == DOES_NOT_LOAD:
+        return passed != DOES_NOT_LOAD and edit.cost <= OBVIOUS
+    return passed - 1 > before  # The first board is asked twice.
 
 
 def grade_and_repair(source: Source, exam: Exam, progress: Progress) -> SolutionResult:

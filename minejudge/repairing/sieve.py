@@ -24,6 +24,7 @@ from minejudge.runner.runner import Runner
 BACKSTOP_SECONDS = 3.0
 MEMORY_MB = 400
 MOST_GROWTH = 8  # Of a lot, over the first.
+DOES_NOT_LOAD = -1  # In place of the number of boards that a version passes.
 
 
 class Lot(NamedTuple):
@@ -35,7 +36,7 @@ class Lot(NamedTuple):
 
 class Score(NamedTuple):
     candidate: Candidate
-    passed: int  # Boards in a row. It is -1 for a version that does not compile.
+    passed: int  # Boards in a row.
     was_stopped: bool = False
 
 
@@ -86,7 +87,7 @@ class Sieve:
                     passed = (outcome.found(Screened) or Screened(0)).passed
                     yield Score(candidate, passed, outcome.stopped)
                 else:
-                    yield Score(candidate, -1)
+                    yield Score(candidate, DOES_NOT_LOAD)
 
 
 @cache

@@ -103,7 +103,10 @@ def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, w
     blank = CPP.replace("'B'", "BLANK")
     write("class/ann/common/sym.h", "#define BLANK 'B'")
     write("class/ann/p529/a.cpp", f'#include "../common/sym.h"\n{blank}')
-    write("class/bo/a.cpp", f'#include "../0/common/sym.h"\n{blank}')
+    uses_it = (
+        "auto updateBoard(vector<vector<char>>& b, vector<int>&) { b[0][0] = BLANK; return b; }"
+    )
+    write("class/bo/a.cpp", f'#include "../0/common/sym.h"\n{uses_it}')
     students = judge.json("mark", "class", status=1)["students"]
     assert [each["verdict"] for each in students] == ["AC", "CE"]
 
