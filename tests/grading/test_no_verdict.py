@@ -19,7 +19,7 @@ from minejudge.grading.exam import Setting
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.cpp import toolchain
 from minejudge.languages.registry import PYTHON
-from minejudge.marking import mark
+from minejudge.marking import mark, marker
 from minejudge.runner import child
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
@@ -130,9 +130,11 @@ def test_a_worker_that_is_killed_once_is_tried_again_and_one_that_kills_itself_i
 
 def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypatch):
     write("class/ann.py", RIGHT), write("class/bo.py", RIGHT)
-    grade = mark.grade
+    grade = marker.grade
     monkeypatch.setattr(
-        mark, "grade", lambda source, *rest: 1 / 0 if source.name == "ann" else grade(source, *rest)
+        marker,
+        "grade",
+        lambda source, *rest: 1 / 0 if source.name == "ann" else grade(source, *rest),
     )
     options = {"hidden_paths": [], "outputs": [], "is_one_student": False, "jobs": 1}
     workspace = Workspace(tmp_path, is_checkout=False)

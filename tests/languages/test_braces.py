@@ -71,10 +71,8 @@ def test_a_compiler_that_is_older_than_leetcodes_says_so(judge, write):
     assert (ann["verdict"], ann["needs_the_teacher"]) == (
         ("CE", True) if is_older else ("AC", False)
     )
-    assert ("LeetCode has Java 21" in ann["message"], "Look at ann" in shown) == (
-        is_older,
-        is_older,
-    )
+    assert ("LeetCode has Java 21" in ann["message"]) == is_older
+    assert ("ann: refused by a compiler that is older" in shown) == is_older
 
 
 def test_a_build_is_not_reused_once_a_header_on_the_include_path_has_changed(

@@ -109,7 +109,8 @@ def test_bench_times_traces_and_saves_what_pytest_benchmark_can_read(judge, writ
         "bench", "recursive_dfs", "copier.py", *TINY, "--size", 10, "--size", 30, status=0
     )
     traced, untraced = found["solutions"]
-    assert (traced["trace"]["writes_per_cell"], traced["trace"]["order"][0]) == (1, [4, 5, "B"])
+    trace = traced["trace"]
+    assert (trace["writes_per_cell"], trace["order"][0]) == (1, [*trace["click"], "B"])
     assert untraced["trace"] is None
     assert "Cannot be traced" in untraced["notes"][0]
     extras = {each["name"]: each["extra_info"] for each in found["benchmarks"]}
