@@ -29,6 +29,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell ignores Ctrl-C for a job in the background, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile the judge afresh.
 
 
 class Judge:

@@ -20,6 +20,7 @@ from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.cpp import toolchain
 from minejudge.languages.registry import PYTHON
 from minejudge.marking import mark, marker
+from minejudge.marking.rubric import Rubric
 from minejudge.runner import child
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
@@ -136,10 +137,10 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
         "grade",
         lambda source, *rest: 1 / 0 if source.name == "ann" else grade(source, *rest),
     )
-    options = {"hidden_paths": [], "outputs": [], "is_one_student": False, "jobs": 1}
+    options = {"hidden_paths": [], "teachers_files": [], "is_one_student": False, "jobs": 1}
     workspace = Workspace(tmp_path, is_checkout=False)
     ann, bo = mark.mark(
-        workspace, tmp_path / "class", Setting(), progress=lambda *_: None, **options
+        workspace, tmp_path / "class", Setting(), Rubric(), progress=lambda *_: None, **options
     ).students
     assert (ann.score, bo.score) == (None, 100)
     assert "a fault in minejudge itself (ZeroDivisionError" in ann.message
