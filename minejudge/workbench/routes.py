@@ -142,7 +142,7 @@ def explain() -> Json:
 
 def _body() -> Json:
     try:
-        body = request.get_json()
+        body = request.get_json(silent=True)
     except RecursionError:
         body = None
     if not isinstance(body, dict):

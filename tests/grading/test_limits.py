@@ -115,7 +115,7 @@ def test_deep_recursion_is_accepted_with_a_note_unless_the_solution_provides_for
 
 
 def test_grading_stops_after_a_few_time_outs(grade):
-    result = grade(doing("while True: pass"), limits=QUICK, cases=SMALL_CASES * 30)
+    result = grade(doing("time.sleep(99)", IMPORTS), limits=QUICK, cases=SMALL_CASES * 30)
     assert (result.verdict, result.not_run) == ("TLE", 88)
 
 

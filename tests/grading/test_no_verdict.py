@@ -140,7 +140,12 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
     options = {"hidden_paths": [], "teachers_files": [], "is_one_student": False, "jobs": 1}
     workspace = Workspace(tmp_path, is_checkout=False)
     ann, bo = mark.mark(
-        workspace, tmp_path / "class", Setting(), Rubric(), progress=lambda *_: None, **options
+        workspace,
+        tmp_path / "class",
+        Setting(),
+        Rubric(by_rules=False),
+        progress=lambda *_: None,
+        **options,
     ).students
     assert (ann.score, bo.score) == (None, 100)
     assert "a fault in minejudge itself (ZeroDivisionError" in ann.message

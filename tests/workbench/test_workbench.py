@@ -127,6 +127,7 @@ def test_it_answers_its_own_page_alone_and_within_limits(start, write, judge, fe
         ("try", {"name": "mine", "board": ["E" * 51] * 50, "click": [0, 0]}, 400, "2,500 cells"),
         ("try", {"name": "mine", "board": ["E"], "click": [0, 1]}, 400, "off the 1x1 board"),
         ("try", "[" * 50_000, 400, "JSON object"),
+        ("try", "{", 400, "JSON object"),
         ("read", {"text": "E" * 70_000}, 413, "64 KB"),
         ("report", None, 400, "no saved report yet"),
     ]:
