@@ -50,6 +50,14 @@ def test_an_endless_loop_gives_its_first_steps_with_values_and_prints(write, nam
     assert found.story.words.startswith("the loop on line 4 was still going")
 
 
+def test_no_more_of_a_large_value_is_looked_at_than_is_shown(write):
+    trap = "class Trap:\n    def __repr__(self): raise ValueError"
+    source = doing("wide = [[0] * 999 + [Trap()]]\nlong = ['x' * 999, Trap()]\npass", trap)
+    values = tried(write("it.py", source)).as_data()["steps"][2]["values"]
+    assert values["wide"].endswith("0, ... 1000 in all]]")
+    assert values["long"] == "['" + "x" * 598
+
+
 def test_a_write_after_a_call_belongs_to_the_line_that_made_the_call(write):
     code = "def face():\n    return 'B'\ndef update_board(b, click):\n    b[0][0] = face()\n    return b\n"
     steps = tried(write("it.py", code), solved("it", position("E", 0, 0))).as_data()["steps"]

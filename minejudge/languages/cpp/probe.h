@@ -27,6 +27,7 @@ void show_number(long long number, std::string& text);
 void show_symbols(const char* symbols, size_t length, char quote, std::string& text);
 
 constexpr long long kMostItems = 40;
+constexpr std::size_t kLongestValue = 600;
 
 template <class T, class = void>
 constexpr bool is_range = std::is_array_v<T>;
@@ -77,7 +78,7 @@ void show(const T& value, std::string& text) {
     long long count = 0;
     text += is_keyed<T> ? "{" : "[";
     for (const auto& item : value) {
-      if (++count > kMostItems) continue;
+      if (++count > kMostItems || text.size() > kLongestValue) continue;
       if (count > 1) text += ", ";
       show(item, text);
     }

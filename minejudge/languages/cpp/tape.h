@@ -9,7 +9,7 @@
 
 namespace {
 
-constexpr size_t kLongestValue = 600;
+using minejudge::kLongestValue;
 
 struct Watched {
   const Board* board;

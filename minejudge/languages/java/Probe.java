@@ -180,7 +180,10 @@ public final class Probe {
 
   private static String items(Stream<?> items, int count, String brackets, int depth) {
     StringJoiner text = new StringJoiner(", ", brackets.substring(0, 1), brackets.substring(1));
-    items.limit(MOST_ITEMS).forEach(item -> text.add(shown(item, depth + 1)));
+    items
+        .limit(MOST_ITEMS)
+        .takeWhile(item -> text.length() < LONGEST_VALUE)
+        .forEach(item -> text.add(shown(item, depth + 1)));
     return (count > MOST_ITEMS ? text.add("... " + count + " in all") : text).toString();
   }
 

@@ -106,19 +106,31 @@ class Recorder {
 /** It runs none of the solution's code, and gives nothing for a function. */
 function shown(value, depth = 0) {
   if (typeof value === "function") return "";
-  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "string") return JSON.stringify(value.slice(0, LONGEST_VALUE));
   if (typeof value !== "object" || value === null) return String(value);
   if (depth > DEEPEST_VALUE) return "...";
   const isKeyed = value instanceof Set || value instanceof Map;
   if (isKeyed || Array.isArray(value) || ArrayBuffer.isView(value)) {
-    const all = [...value];
-    const items = all.slice(0, MOST_ITEMS).map((item) => shown(item, depth + 1));
-    if (all.length > MOST_ITEMS) items.push(`... ${all.length} in all`);
+    const items = firstItems(value, depth + 1);
+    const count = isKeyed ? value.size : value.length;
+    if (count > MOST_ITEMS) items.push(`... ${count} in all`);
     return isKeyed ? `{${items.join(", ")}}` : `[${items.join(", ")}]`;
   }
   const members = Object.entries(Object.getOwnPropertyDescriptors(value)).slice(0, MOST_ITEMS);
   const named = members.map(([key, member]) => `${key.replace(/\s/g, " ")}=${shown(member.value, depth + 1)}`);
   return `(${named.join(", ")})`;
+}
+
+/** No more than can be shown, or each step would cost as much as the value is large. */
+function firstItems(items, depth) {
+  const texts = [];
+  let room = LONGEST_VALUE;
+  for (const item of items) {
+    texts.push(shown(item, depth));
+    room -= texts.at(-1).length;
+    if (room < 0 || texts.length === MOST_ITEMS) break;
+  }
+  return texts;
 }
 
 module.exports = { Counter, Idle, Recorder };

@@ -6,9 +6,10 @@ Boards are watched, not wrapped, so a solution that works on a copy is followed 
 import os
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import islice
+from operator import length_hint
 from types import FrameType
 from typing import Any
 
@@ -132,19 +133,30 @@ def _shown(value: Any) -> str:
 
 def _short(value: Any) -> str:
     kind: Any = type(value)
-    if value is None or kind in (int, bool, float, complex, str):
+    if value is None or kind in (int, bool, float, complex, range):
         return repr(value)
+    if kind in (str, bytes, bytearray):
+        return repr(value[:LONGEST_VALUE])
     if kind.__module__ == "queue":
         return _short(value.queue)
     for base, brackets in _BRACKETS.items():
         if isinstance(value, base):
-            items = [*map(repr, islice(value, MOST_ITEMS))]
+            items = _first_items(value)
             if base is dict:
-                items = [
-                    f"{key}: {item!r}" for key, item in zip(items, value.values(), strict=False)
-                ]
+                pairs = zip(items, _first_items(value.values()), strict=False)
+                items = [f"{key}: {item}" for key, item in pairs]
             more = [f"... {len(value)} in all"] if len(value) > MOST_ITEMS else []
             return brackets[0] + ", ".join(items + more) + brackets[1]
-    if callable(value) or (kind.__module__ in _LIBRARIES and kind not in (range, bytearray)):
+    if callable(value) or kind.__module__ in _LIBRARIES:
         return ""
-    return repr(vars(value) if kind.__repr__ is object.__repr__ else value)
+    return _short(vars(value)) if kind.__repr__ is object.__repr__ else repr(value)
+
+
+def _first_items(items: Iterable[Any]) -> list[str]:
+    """No more than can be shown, or each step would cost as much as the value is large."""
+    texts, room = [], LONGEST_VALUE
+    for item in islice(items, MOST_ITEMS):
+        texts.append(_short(item) if length_hint(item) > MOST_ITEMS else repr(item))
+        if (room := room - len(texts[-1])) < 0:
+            break
+    return texts
