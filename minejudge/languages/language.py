@@ -84,6 +84,7 @@ class Language(ABC):
     rescues: tuple[Rescue, ...] = ()  # Its own, which follow those of every language.
     modes: frozenset[Mode] = frozenset()  # What its worker can do beyond what every one can.
     has_jit = False  # Whether calls keep getting faster for a while.
+    hides_its_threads = False  # Its worker cannot tell whether a call used more than one.
     has_slow_checks = False  # Whether a build for grading is much slower than one for timing.
     records_as_built = False  # Whether a recording needs no build of its own.
     picks_as_it_loads = False  # Whether its worker chooses among the versions in a file.

@@ -91,6 +91,10 @@ class Runner:
         if self._child and self._child.worker:
             system.freeze(self._child.worker, frozen)
 
+    def pin(self, core: int | None) -> None:
+        if self._child and self._child.worker:
+            system.pin(self._child.worker, core)
+
     def another(
         self,
         seed: int = 0,

@@ -101,12 +101,13 @@ def _anyone_failed(lanes: list[_Lane]) -> bool:
 
 
 def _run_pairs(old: Timer, new: Timer, lane: _Lane) -> None:
-    log_ratios = []
-    for pair in range(PAIRS):
+    """Strictly by turns: then one spell of another speed cannot tilt two pairs the same way."""
+    log_ratios, figure = [], len(lane.log_ratios)
+    for _ in range(PAIRS):
         seconds = {}
-        for timer in (old, new) if (pair + len(lane.log_ratios)) % 2 else (new, old):
+        for timer in (old, new) if figure % 2 else (new, old):
             try:
-                seconds[timer] = timer.round(lane.board).seconds
+                seconds[timer] = timer.round_on(figure // 2, lane.board).seconds
                 lane.times[timer].append(seconds[timer])
             except RoundError as error:
                 lane.errors[timer] = error

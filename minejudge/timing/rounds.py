@@ -76,6 +76,7 @@ class Timer:
         self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
         self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
         self._warmed_by_weighing: set[tuple[str, int]] = set()
+        self._spreads_work: dict[tuple[str, int], bool] = {}  # As its last warm-up call did.
         self._warms_up = source.language.has_jit
         self._refusal: Outcome | None = None
 
@@ -92,6 +93,19 @@ class Timer:
         except StoppedError as stop:
             self._refusal = stop.outcome
         self.runner.freeze(True)
+
+    def round_on(self, core: int, board: TimedBoard) -> Round:
+        """Cores differ in speed, so rounds that are to be compared had better share one.
+
+        A solution that may spread its work over threads or processes keeps every core.
+        """
+        self._ready_for(board)
+        may_spread = self._spreads_work.get(board.key) or self.source.language.hides_its_threads
+        self.runner.pin(None if may_spread else core)
+        try:
+            return self.round(board)
+        finally:
+            self.runner.pin(None)
 
     def round(self, board: TimedBoard) -> Round:
         self._ready_for(board)
@@ -164,6 +178,7 @@ class Timer:
 
     def _time_once(self, board: TimedBoard) -> float:
         [outcome] = self._ask(board, Mode.TIME, 1)
+        self._spreads_work[board.key] = _clocks(outcome).shared
         return own_seconds(_clocks(outcome))
 
     def _ask(

@@ -1,3 +1,4 @@
+import os
 import subprocess
 from math import log
 from random import Random
@@ -11,6 +12,8 @@ from minejudge.reading.source import Solution, Source
 from minejudge.timing import race, rounds
 from minejudge.timing.intervals import LOOKS, interval_so_far
 from minejudge.timing.past import Versions
+from minejudge.timing.plans import limits_for
+from minejudge.timing.timed_board import TimedBoard
 
 TINY = ("--family", "empty", "--size", 12)
 
@@ -33,6 +36,21 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
     assert (row.old_seconds, row.new_seconds, row.is_corrected) == (old, new, False)
     assert len(asked) == 2 * race.PAIRS * min(LOOKS)  # It stopped as soon as it knew.
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("has_threads", [False, True])
+def test_a_racer_is_kept_to_one_core_unless_it_uses_more(write, has_threads):
+    work = "ThreadPoolExecutor().submit(sum, range(10**6)).result()" if has_threads else "pass"
+    tell = "if next(CALLS) > 2: raise ValueError(f'{len(os.sched_getaffinity(0))} cores')"
+    before = "import itertools, os\nfrom concurrent.futures import *\nCALLS = itertools.count()"
+    source = Source.at(write("it.py", doing(f"{work}\n{tell}", before)))
+    cores = len(os.sched_getaffinity(0)) if has_threads else 1
+    with source.runner(limits_for(10)) as runner:
+        timer = rounds.Timer(source, runner, calibrates=False)
+        with pytest.raises(rounds.RoundError, match=f"{cores} cores"):
+            for _ in range(3):
+                timer.round_on(0, TimedBoard("empty", 10))
 
 
 @pytest.mark.parametrize(("shift", "least", "most"), [(0, 0.003, 0.01), (log(1.25), 0.99, 1)])

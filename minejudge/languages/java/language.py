@@ -61,6 +61,7 @@ class Java(BraceLanguage):
     grammar = ("tree_sitter_java", "language")
     probes = JavaProbes()
     has_jit = True
+    hides_its_threads = True
     shared_state = "a static field"
     stub_code = """\
 class Solution {

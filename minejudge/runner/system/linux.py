@@ -15,6 +15,13 @@ class Linux(Posix):
     grows_main_stack = True
     tells_queueing = os.path.exists("/proc/thread-self/schedstat")
 
+    def pin(self, worker: int, core: int | None) -> None:
+        cores = sorted(os.sched_getaffinity(0))
+        allowed = cores if core is None else [cores[core % len(cores)]]
+        with suppress(OSError):  # It may end meanwhile.
+            for task in os.listdir(f"/proc/{worker}/task"):
+                os.sched_setaffinity(int(task), allowed)
+
     def descendants(self, pid: int) -> list[int]:
         family = [pid]
         for parent in family:

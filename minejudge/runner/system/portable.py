@@ -25,6 +25,9 @@ class Portable:
     def freeze(self, worker: int, frozen: bool) -> None:
         """Keep a worker, and whatever it left running, off the processor."""
 
+    def pin(self, worker: int, core: int | None) -> None:
+        """Keep a worker to one core, counting round those that there are. None frees it."""
+
     def descendants(self, pid: int) -> list[int]:
         import psutil
 
