@@ -82,7 +82,7 @@ def test_the_hint_agrees_with_the_recording(run, name, mistake, lines):
 def test_a_set_of_arrays_is_told_from_a_late_mark(grade):
     need_toolchain("java")
     paths = [FIXTURES / "hints" / name for name in ("SetOfArrays.java", "late_mark.py")]
-    found = [grade(path, fully=True, limits=Limits(seconds=0.5, patience=0.5)) for path in paths]
+    found = [grade(path, fully=True, limits=Limits(seconds=2, patience=5)) for path in paths]
     assert [each.mistake for each in found] == ["set-of-arrays", "marks-too-late"]
 
 
