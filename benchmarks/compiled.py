@@ -25,7 +25,7 @@ from minejudge.reading.source import Source
 from minejudge.runner.outcome import Clocks
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
-from minejudge.timing.plans import limits_for
+from minejudge.timing.rounds import limits_for
 
 COPY = "vector<vector<char>> updateBoard(vector<vector<char>>& b, vector<int>& c) { return b; }"
 RIVALS = ("textbook", "opencv", "fill")

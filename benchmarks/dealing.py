@@ -4,7 +4,7 @@ from contextlib import suppress
 from statistics import mean
 from time import perf_counter
 
-from minejudge.kata.game import PRESETS, Game, IllegalMoveError
+from minejudge.play.game import PRESETS, Game, IllegalMoveError
 
 if __name__ == "__main__":
     for rows, cols, mines in [*PRESETS.values(), (16, 30, 130), (16, 30, 300), (99, 99, 2000)]:

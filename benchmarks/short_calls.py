@@ -9,9 +9,8 @@ from benchmarks import SOLUTIONS
 from minejudge.kata.families import FAMILIES
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
-from minejudge.timing.plans import limits_for
-from minejudge.timing.rounds import Timer
-from minejudge.timing.timed_board import TimedBoard
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.rounds import Timer, limits_for
 
 SIZE = 25
 PROCESSES = 3

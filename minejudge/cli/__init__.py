@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from minejudge.cli import streams
+from minejudge.cli import output
 from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError, cause_of
 
@@ -80,7 +80,7 @@ def main(checkout: Path | None = None) -> None:
     gc.enable()
     gc.set_threshold(100_000)  # Boards are many small tuples with no cycles: collect seldom.
     sys.setswitchinterval(2e-4)  # Workers idle while the threads that feed them wait their turn.
-    streams.prepare()
+    output.prepare()
     try:
         workspace = Workspace(checkout or Path.cwd(), is_checkout=checkout is not None)
         status = commands(prog_name=workspace.program, obj=workspace, standalone_mode=False)
@@ -97,7 +97,7 @@ def main(checkout: Path | None = None) -> None:
         sys.excepthook(*sys.exc_info())
         status = _refuse("no verdict: that is a fault in minejudge itself")
     gc.freeze()  # Nor is there any need to collect on the way out.
-    sys.exit(streams.finish(status or 0))
+    sys.exit(output.finish(status or 0))
 
 
 def _refuse(message: str) -> int:

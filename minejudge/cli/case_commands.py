@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from minejudge.cli import output
-from minejudge.cli.naming_boards import pasted
+from minejudge.cli.options import pasted
 from minejudge.files import case_files
 from minejudge.files.workspace import Workspace, shown
 from minejudge.kata.board import dimensions

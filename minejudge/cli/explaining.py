@@ -5,13 +5,15 @@ from typing import Any
 
 import click
 
-from minejudge.cli import naming_boards, options, output, streams
-from minejudge.files import temporary
+from minejudge.cli import options, output
+from minejudge.cli.output import progress_bar
+from minejudge.explaining.trying import case_for, try_once
+from minejudge.explaining.views import show_tried
+from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.batch import new_report
 from minejudge.grading.exam import Setting
 from minejudge.grading.grade import grade_alone
-from minejudge.grading.reporting import new_report
-from minejudge.grading.trying import case_for, try_once
 from minejudge.kata.board import Cell
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
@@ -21,11 +23,9 @@ from minejudge.launcher import wait_for
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import for_patch
+from minejudge.repairing.views import show_repair
 from minejudge.results.model import SolutionResult
-from minejudge.views.failures import show_essentials
-from minejudge.views.progress import progress_bar
-from minejudge.views.repairs import show_repair
-from minejudge.views.steps import show_tried
+from minejudge.views.verdicts import show_essentials
 from minejudge.views.words import quoted
 
 
@@ -53,13 +53,13 @@ def explain(
     out = output.terminal(json_file)
     show_repair(out, result, source, boards, workspace.program, fix)
     if fix and result.change and not out.is_a_terminal and json_file != output.STDOUT:
-        streams.write_bytes(for_patch(result.change, source))
+        output.write_bytes(for_patch(result.change, source))
     return 0 if result.is_accepted else 1
 
 
 @click.command("try", short_help="Run it on one board, and see each step.")
 @click.argument("path")
-@naming_boards.parameters
+@options.parameters
 @click.option("--steps", is_flag=True, help="Show the calls, and the cells that each wrote.")
 @options.limits()
 @options.as_json
@@ -90,7 +90,7 @@ def try_(
     show_tried(out, tried, steps)
     output.write_json(json_file, tried.as_data())
     if html_file:
-        from minejudge.views.step_page import step_page
+        from minejudge.explaining.views import step_page
 
         output.write(html_file, step_page(tried))
         out.say(f"Wrote {shown(html_file)}. Open it in a browser to step through this call.")
@@ -99,7 +99,7 @@ def try_(
 
 @click.command(short_help="Step through a board under pdb.")
 @click.argument("path")
-@naming_boards.parameters
+@options.parameters
 @options.cases
 @options.limits()
 @click.pass_obj
@@ -126,7 +126,7 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
         out.say("\nn next line, s step in, c continue, p NAME print, q quit", "dim")
         out.say("board draws the board beside the expected one\n", "dim")
         out.flush()
-        with temporary.folder() as scratch:
+        with writing.temporary_folder() as scratch:
             wait_for(PYTHON.debugger(source.code, call, scratch), source.path.parent)
     return 0 if result.is_accepted else 1
 
@@ -142,7 +142,7 @@ def _board_for(
     """Where none is named, a grade chooses it."""
     setting = Setting(**flags)
     stored = setting.cases(workspace) if name and board is None else []
-    if case := naming_boards.named_case(board, cell, name, stored):
+    if case := options.named_case(board, cell, name, stored):
         return case, setting, None
     with progress_bar("Grading") as progress:
         progress(0, 1)

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from minejudge.cli import options, output
+from minejudge.cli.output import progress_bar
 from minejudge.files.workspace import Workspace
-from minejudge.grading.batch import Batch
+from minejudge.grading.batch import Batch, insist_on_verdicts, new_report
 from minejudge.grading.exam import Setting
-from minejudge.grading.reporting import insist_on_verdicts, new_report
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results import store
 from minejudge.results.model import Report, SolutionResult
-from minejudge.views.progress import progress_bar
 
 if TYPE_CHECKING:
     from minejudge.views.terminal import Terminal
@@ -62,7 +61,7 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     from minejudge.results.store import History
     from minejudge.timing.bench import time_the_accepted
     from minejudge.timing.compare import compare_with_history
-    from minejudge.timing.rematch import mark_as_timed_here, rematches
+    from minejudge.timing.race import mark_as_timed_here, rematches
     from minejudge.timing.standing import standing
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times, show_standing

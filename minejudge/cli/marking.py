@@ -7,19 +7,19 @@ from typing import Any
 import click
 
 from minejudge.cli import options, output
+from minejudge.cli.output import progress_bar
 from minejudge.files import case_files, inputs, writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.exam import Setting
 from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
+from minejudge.marking import views
 from minejudge.marking.gradebook import Gradebook
 from minejudge.marking.mark import mark as mark_the_class
 from minejudge.marking.rubric import rubric_named
+from minejudge.marking.views import FEEDBACK_OPENS, as_comment, feedback_files, to_gradescope
 from minejudge.results import store
 from minejudge.results.model import Report
-from minejudge.views import marks
-from minejudge.views.feedback import FEEDBACK_OPENS, as_comment, feedback_files, to_gradescope
-from minejudge.views.progress import progress_bar
 from minejudge.views.terminal import Terminal
 from minejudge.views.words import one_line
 
@@ -114,10 +114,10 @@ def mark(
     out = output.terminal(*files)
     output.write_json(json_file, report)
     if csv_file:
-        output.write(csv_file, marks.to_csv(report))
+        output.write(csv_file, views.to_csv(report))
     if gradescope:
         output.write(gradescope, to_gradescope(report))
-    marks.show_marks(out, report)
+    views.show_marks(out, report)
     if not no_save and not gradescope:
         out.say()
         output.say_saved(workspace, store.save(report, workspace.reports), out)
@@ -130,7 +130,7 @@ def mark(
         )
     if book and gradebook_out:
         _fill_in(book, gradebook_out, report, replace_marks, out)
-    marks.show_review(out, report)
+    views.show_review(out, report)
     return 0 if all(each.score == each.out_of for each in report.students) else 1
 
 

@@ -1,19 +1,26 @@
 """Where a command's result goes."""
 
-from collections.abc import Iterable
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from time import monotonic
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
-from minejudge.cli import streams
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.kata.errors import InputError
+from minejudge.kata.errors import InputError, cause_of
 from minejudge.results import store
 
 if TYPE_CHECKING:
     from minejudge.views.terminal import Terminal
 
 STDOUT = Path("-")
+
+
+REDRAW_SECONDS = 0.08
 
 
 def terminal(*outputs: Path | None) -> "Terminal":
@@ -34,7 +41,7 @@ def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path]) 
 
 def write(path: Path, text: str) -> None:
     if path == STDOUT:
-        streams.write_bytes(text.encode(errors="backslashreplace"))
+        write_bytes(text.encode(errors="backslashreplace"))
     else:
         writing.write(path, text)
 
@@ -46,3 +53,103 @@ def write_json(path: Path | None, result: object) -> None:
 
 def say_saved(workspace: Workspace, path: Path, out: "Terminal") -> None:
     out.say(f"Saved {shown(path)}. See it as a page: {workspace.program} report", "dim")
+
+
+@contextmanager
+def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[float, float], None]]:
+    """Gives a function of the work done and the whole. It draws only when called."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TaskProgressColumn,
+        TimeElapsedColumn,
+    )
+
+    amount = MofNCompleteColumn() if counting else TaskProgressColumn()
+    columns = (label, BarColumn(), amount, TimeElapsedColumn())
+    with Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        drawn = 0.0
+
+        def update(done: float, total: float) -> None:
+            nonlocal drawn
+            if monotonic() > drawn + REDRAW_SECONDS:
+                drawn = monotonic()
+                bar.update(task, completed=done, total=total, refresh=True)
+
+        yield update
+
+
+class Forgiving:
+    """A text stream that remembers its first error, and from then on writes to nowhere."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.error: OSError | None = None
+
+    def write(self, text: str) -> int:
+        try:
+            return self._stream.write(text)
+        except OSError as error:
+            self._give_up(error)
+            return len(text)
+
+    def write_bytes(self, data: bytes) -> None:
+        """Past the stream's own encoding and line ends, which on Windows would spoil a file."""
+        try:
+            self._stream.flush()
+            self._stream.buffer.write(data)
+        except OSError as error:
+            self._give_up(error)
+
+    def flush(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        self.error = self.error or error
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def prepare() -> None:
+    # In this order, each closed descriptor is taken again, so that no file can land on it.
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)  # noqa: SIM115
+    for name in "stdout", "stderr":
+        stream = getattr(sys, name)
+        forgiving = Forgiving(stream or open(os.devnull, "w"))  # noqa: SIM115
+        if stream is None:
+            forgiving.error = OSError("it is closed")
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, forgiving)
+
+
+def write_bytes(data: bytes) -> None:
+    cast(Forgiving, sys.stdout).write_bytes(data)
+
+
+def output_error() -> OSError | None:
+    sys.stdout.flush()
+    return cast(Forgiving, sys.stdout).error if hasattr(sys.stdout, "error") else None
+
+
+def finish(status: int) -> int:
+    """A reader that has seen enough, as `head` does, is no error. Lost output is."""
+    error = output_error()
+    if error is None or isinstance(error, BrokenPipeError):
+        return status
+    print(f"Not all of the output was written: standard output: {cause_of(error)}", file=sys.stderr)
+    return 2

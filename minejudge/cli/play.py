@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,21 @@ from minejudge.cli import options
 from minejudge.files import inputs, paste
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.exam import Setting
+from minejudge.kata.board import Grid, count, shape
+from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError, blaming
-from minejudge.kata.game import MAX_SIDE, PRESETS, Game
-from minejudge.play import dealing, prompt
-from minejudge.play.referee import Referee
-from minejudge.play.session import Session
+from minejudge.kata.rules import reveal
+from minejudge.play import prompt
+from minejudge.play.game import MAX_SIDE, PRESETS, Game, IllegalMoveError, open_block
+from minejudge.play.session import Referee, Session
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
 
 side = click.IntRange(1, MAX_SIDE)
+
+
+Deal = Callable[[int], Game]
 
 
 @click.command(short_help="Play Minesweeper, or let a solution drive it.")
@@ -64,9 +70,9 @@ def play(
 ) -> int:
     """Play Minesweeper with the mouse or the keyboard."""
     if (board or classic) and any(value is not None for value in (preset, rows, cols, mines)):
-        fixed = "--board" if board else "--classic"
+        flag = "--board" if board else "--classic"
         raise click.UsageError(
-            f"{fixed} sets the size and the mines: drop --preset, --rows, --cols and --mines."
+            f"{flag} sets the size and the mines: drop --preset, --rows, --cols and --mines."
         )
     if (board or classic) and no_guess:
         raise click.UsageError("--no-guess lays its own mines: drop --board and --classic.")
@@ -76,15 +82,15 @@ def play(
     if board:
         text = inputs.read_text(board, paste.MAX_BYTES)
         with blaming(board):
-            deal = dealing.fixed(paste.parse_layout(text), classic)
+            deal = fixed(paste.parse_layout(text), classic)
     elif not classic:
-        deal = dealing.modern(preset or "beginner", rows, cols, mines, no_guess)
+        deal = modern(preset or "beginner", rows, cols, mines, no_guess)
     if sys.__stdin__ is None:
         raise InputError("standard input: is closed, so no move can be read")
 
     session = Session(deal, int.from_bytes(os.urandom(2)) if seed is None else seed)
     if no_guess:
-        dealing.refuse_if_too_dense(session.game)
+        refuse_if_too_dense(session.game)
     with ExitStack() as stack:
         if solution:
             source = Source(lookup.find_one(workspace, solution))
@@ -105,3 +111,35 @@ def play(
             app.run()
             return app.return_code or 0
     return 0
+
+
+def modern(
+    preset: str, rows: int | None, cols: int | None, mines: int | None, needs_no_guess: bool = False
+) -> Deal:
+    """Unless told otherwise, a board of another size keeps the preset's share of mines."""
+    usual_rows, usual_cols, usual_mines = PRESETS[preset]
+    rows, cols = rows or usual_rows, cols or usual_cols
+    if mines is None:
+        share = round(usual_mines * rows * cols / (usual_rows * usual_cols))
+        mines = min(share, Game.most_mines(rows, cols))
+    return partial(Game.modern, rows, cols, mines, needs_no_guess=needs_no_guess)
+
+
+def refuse_if_too_dense(game: Game) -> None:
+    """Before play begins, by a trial click in the middle."""
+    rows, cols = shape(game.board)
+    try:
+        game.open((rows // 2, cols // 2))
+    except IllegalMoveError:
+        raise InputError(
+            f"--no-guess: {plural(game.unlaid, 'mine')} on {rows}x{cols} cells are too dense: no "
+            "board was found that logic alone can clear; lower --mines"
+        ) from None
+
+
+def fixed(board: Grid, is_classic: bool) -> Deal:
+    if max(shape(board)) > MAX_SIDE:
+        raise InputError(f"a game has at most {MAX_SIDE} cells a side")
+    if not count(board, "E"):
+        raise InputError("every cell is a mine, so there is nothing to open")
+    return lambda _: Game(board, open_block if is_classic else reveal)

@@ -10,15 +10,15 @@ from typing import Any
 
 import click
 
-from minejudge.cli import options, output, streams
+from minejudge.cli import options, output
 from minejudge.cli.case_commands import add_and_show
 from minejudge.cli.judging import grade_all
+from minejudge.cli.output import progress_bar
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.batch import insist_on_verdicts, new_report
 from minejudge.grading.exam import Setting
-from minejudge.grading.reporting import insist_on_verdicts, new_report
 from minejudge.grading.sweeper import Sweeper
-from minejudge.grading.watching import SavedAgainError, Saves
 from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import InputError, NoVerdictError
@@ -26,11 +26,10 @@ from minejudge.languages import registry
 from minejudge.reading import lookup
 from minejudge.reading.source import Source, Ungraded
 from minejudge.results.model import SolutionResult
-from minejudge.views.failures import show_failures
-from minejudge.views.progress import progress_bar
-from minejudge.views.verdicts import show_on_one_screen
+from minejudge.views.verdicts import show_failures, show_on_one_screen
 from minejudge.views.words import quoted
-from minejudge.workbench.desk import Desk
+from minejudge.workbench.state import Desk
+from minejudge.workbench.watching import SavedAgainError, Saves
 
 
 @click.command(short_help="Start a solution file.")
@@ -97,7 +96,7 @@ def watch(
 
 def _grade_every_save(saves: Saves, desk: Desk, address: str) -> None:
     workspace, out = desk.workspace, output.terminal()
-    while not streams.output_error():
+    while not output.output_error():
         try:
             due, skipped = saves.wait_for_solutions()
             desk.note_saves(due)

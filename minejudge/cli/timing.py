@@ -10,26 +10,30 @@ import click
 
 from minejudge.cli import options, output
 from minejudge.cli.judging import grade_all
-from minejudge.files import inputs, temporary
+from minejudge.cli.output import progress_bar
+from minejudge.files import inputs, writing
 from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.batch import insist_on_verdicts, new_report
 from minejudge.grading.exam import Setting
-from minejudge.grading.reporting import insist_on_verdicts, new_report
 from minejudge.kata.errors import InputError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.results import store
 from minejudge.timing import bench as benchmark
-from minejudge.timing import plans, profiling
-from minejudge.timing.named_reports import compare_reports, last_report, names_reports, report_path
-from minejudge.timing.past import Versions
-from minejudge.timing.race import is_right, race
-from minejudge.timing.rematch import mark_as_timed_here
+from minejudge.timing import profiling
+from minejudge.timing.bench import for_bench
+from minejudge.timing.history import (
+    Versions,
+    compare_reports,
+    last_report,
+    names_reports,
+    report_path,
+)
+from minejudge.timing.race import is_right, mark_as_timed_here, race
 from minejudge.views.changes import show_comparison
-from minejudge.views.failures import show_failures
-from minejudge.views.progress import progress_bar
 from minejudge.views.timings import show_every_measurement, show_profile, show_summary
-from minejudge.views.verdicts import show_notes, show_skipped
+from minejudge.views.verdicts import show_failures, show_notes, show_skipped
 
 
 @click.command(short_help="Time solutions on families of large boards.")
@@ -65,7 +69,7 @@ def bench(
     output.refuse_to_overwrite([json_file], [each.path for each in solutions])
     with progress_bar("Timing") as progress:
         entries = [(each, None) for each in solutions]
-        results, benchmarks = benchmark.bench(entries, plans.for_bench(**flags), progress)
+        results, benchmarks = benchmark.bench(entries, for_bench(**flags), progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
     output.write_json(json_file, report)
     show_failures(out, report.solutions, workspace.program)
@@ -114,7 +118,7 @@ def compare(
         raise click.UsageError("Give two reports, one or two solutions, or nothing.")
     is_race = not names_reports(workspace, pair)
     if is_race:
-        with temporary.folder() as scratch:
+        with writing.temporary_folder() as scratch:
             old, new = Versions(workspace, scratch).pair(pair)
             graded = grade_all(
                 workspace, [replace(each, is_named=True) for each in (old, new)], Setting()

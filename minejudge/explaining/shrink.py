@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from random import Random
 
-from minejudge.explaining.miss import Miss
+from minejudge.grading.failed_case import Miss
 from minejudge.kata.board import FACES, HIDDEN, Position, area, count, find, paint, transpose
 from minejudge.kata.cases import generated
 from minejudge.kata.families import SEED

@@ -1,16 +1,15 @@
 """The story of a failure: what went wrong first on the board that is shown, and what led to it."""
 
-from itertools import chain
+from itertools import chain, islice
 
-from minejudge.explaining.looking_back import Lead, Past, Story, told
-from minejudge.explaining.wrong_cells import CellTeller
-from minejudge.kata.board import Grid
-from minejudge.languages import syntax
-from minejudge.recording.code_map import CodeMap
-from minejudge.recording.following import BROKEN_LIMITS
-from minejudge.recording.spinning import spin_in
-from minejudge.recording.tape import Recording, Step
+from minejudge.explaining.recording.code_map import CodeMap, look_up, parsed
+from minejudge.explaining.recording.recorder import BROKEN_LIMITS, spin_in
+from minejudge.explaining.recording.tape import Recording, Step, Write
+from minejudge.explaining.step_history import Lead, Leads, Past, Plot, Story, told
+from minejudge.kata.board import FACES, Cell, Grid, differences, neighbours
 from minejudge.runner.outcome import Fault
+from minejudge.syntax import grammar
+from minejudge.syntax.trees import ancestors, text_of, walk
 
 
 def tell(recording: Recording, code: CodeMap, expected: Grid) -> Story | None:
@@ -86,7 +85,7 @@ class _Teller(Past):
 
     def _is_a_test(self, step: Step) -> bool:
         return any(
-            node.type in syntax.BINARIES for node in self.code.head(self.code.statement(step))
+            node.type in grammar.BINARIES for node in self.code.head(self.code.statement(step))
         )
 
     def no_board(self) -> Story:
@@ -96,6 +95,190 @@ class _Teller(Past):
         else:
             words = f"the function ended after line {last.line} with no `return`"
         leads = [Lead(last.line, "was the last to run")]
-        if function := syntax.function_of(self.code.statement(last)):
+        if function := grammar.function_of(self.code.statement(last)):
             leads.append(Lead(function.end_point.row + 1, "ends the function"))
         return told(words, last, leads)
+
+
+class CellTeller(Past):
+    def __init__(self, recording: Recording, code: CodeMap, expected: Grid) -> None:
+        super().__init__(recording, code)
+        self._expected = expected
+        self._board = recording.position.board
+
+    def first_wrong_cell(self, actual: Grid) -> Story | None:
+        wrong = {*differences(self._expected, actual), *self.recording.outcome.mistyped}
+        last_writes = {each.cell: (step, each) for step in self.steps for each in step.writes}
+        written = [last_writes[cell] for cell in sorted(wrong) if cell in last_writes]
+        if written:
+            return self._wrong_write(*min(written, key=lambda each: each[0].number))
+        for cell in sorted(wrong):
+            beside = [
+                last_writes[each] for each in neighbours(self._board, cell) if each in last_writes
+            ]
+            blanks = [step for step, write in beside if write.text == "B"]
+            if cell == self.recording.position.click or blanks:
+                return self._never_written(cell, min(blanks, key=lambda s: s.number, default=None))
+        return None
+
+    def _wrong_write(self, step: Step, write: Write) -> Story:
+        (r, c), values = write.cell, self.with_values(step, with_indices=False)
+        right, test = self._expected[r][c], next(self.tests_before(step), None)
+        values = values or (self.with_values(test, with_indices=False) if test else "")
+        words = f"line {step.line} wrote {write.spelt} at {[r, c]}{values}"
+        own = [Lead(step.line, f"wrote {write.spelt} at {[r, c]}")]
+        for earlier, first in self.recording.writes_to(write.cell)[:-1]:
+            if first.text == right and first.is_a_symbol:
+                words = f"line {step.line} wrote {write.spelt} over the {right!r} at {[r, c]}"
+                leads = [*own, Lead(earlier.line, f"had written {right!r} there")]
+                plot = Plot.OVERWRITTEN if write.text == "B" else Plot.COUNTED_RIGHT
+                return told(words, step, [*leads, *self.test_that_chose(step)], plot)
+        if right not in FACES or right == self._board[r][c]:
+            return told(words, step, chain(own, self._how_it_got_there(step, write.cell)))
+        counts = {
+            n: (s, text)
+            for s in filter(None, (test, step))
+            for n, text in self.numbers(s, False).items()
+        }
+        origins = [lead for name, (at, _) in counts.items() for lead in self.origins(at, [name])]
+        truths = (str(FACES.index(right)), repr(right))
+        if any(text in truths for _, text in counts.values()):
+            leads = [*own, *self.test_that_chose(step), *origins]
+            return told(words, step, leads, Plot.COUNTED_RIGHT)
+        found = chain(own, self._miscount(step, write), origins, self.test_that_chose(step))
+        return told(words, step, found, Plot.MISCOUNTED)
+
+    def _how_it_got_there(self, step: Step, cell: Cell) -> Leads:
+        earlier = [(s, w) for s in self.steps[: step.number] for w in s.writes]
+        for writer, write in earlier[-1:]:
+            if write.text.isdigit():
+                handing = self.about(cell, self.steps[writer.number : step.number])
+                yield Lead(writer.line, f"wrote {write.spelt} at {list(write.cell)}, but went on")
+                yield from (lead for each in handing[:1] for lead in self.test_that_chose(each))
+        at: Step | None = step
+        while at:
+            yield from self.origin_of_the_cell(at)
+            at = at.frame.caller
+        yield from self.test_that_chose(step)
+
+    def _miscount(self, step: Step, write: Write) -> Leads:
+        writers = [each.number for each in self.steps[: step.number] if each.writes]
+        counting = self.steps[max(writers, default=-1) + 1 : step.number]
+        yield from self._odd_changes_of_the_count(step, counting)
+        beside = neighbours(self._board, write.cell)
+        mines = [(r, c) for r, c in beside if self._board[r][c] == "M"]
+        tests = [each for each in counting if self.code.mentions(self.code.statement(each), "M")]
+        looked_at = [cell for each in tests for cell in self.code.cells(each)]
+        if len(write.text) == 1 and write.text in FACES[len(mines) + 1 :]:
+            if any(looked_at.count(each) > 1 for each in mines):
+                yield from self.choice_of_neighbours(counting)
+            yield from self._setters_of_the_count(step, counting)
+            return
+        for mine in mines:
+            about = self.about(mine, counting)
+            if not about:
+                yield from self.choice_of_neighbours(counting)
+            elif not self._was_counted(about[-1]):
+                yield from self._last_to_have(f"the mine at {list(mine)}", about)
+        yield from self._setters_of_the_count(step, counting)
+
+    def _odd_changes_of_the_count(self, writer: Step, counting: list[Step]) -> Leads:
+        """A count starts at 0, and never falls."""
+        readers = [each for each in counting if self.code.is_a(each, grammar.JUMPS)]
+        readers += [writer, *islice(self.tests_before(writer), 1)]
+        names = {name for each in readers for name in self.numbers(each, with_indices=False)}
+        has_looked = False
+        for step in counting:
+            statement = self.code.statement(step)
+            has_looked |= self.code.mentions(statement, "M")
+            later = (each for each in self.steps[step.number + 1 :] if each.frame is step.frame)
+            for name in names & self.code.assigned(statement):
+                old, new = (parsed(look_up(name, s.values)) for s in (step, next(later, step)))
+                if type(new) is int and type(old) is int and new < old and has_looked:
+                    yield Lead(step.line, f"took {name} from {old} down to {new}")
+                elif new == 1 and not has_looked and len(self.code.names(statement)) == 1:
+                    yield Lead(step.line, f"started {name} at 1")
+
+    def _was_counted(self, test: Step) -> bool:
+        statement, following = self.code.statement(test), self.steps[test.number + 1]
+        inner = self.code.statement(following)
+        is_inside = inner != statement and inner in walk(statement)
+        return is_inside and inner.type not in grammar.JUMPS and self.code.mentions(statement, "M")
+
+    def _setters_of_the_count(self, step: Step, counting: list[Step]) -> Leads:
+        for each in reversed(counting):
+            statement = self.code.statement(each)
+            if self.code.mentions(statement, "M") and self._was_counted(each):
+                yield Lead(self.steps[each.number + 1].line, "ran for a mine")
+        for at in filter(None, (step, next(self.tests_before(step), None))):
+            yield from self.origins(at, list(self.numbers(at, with_indices=False)))
+
+    def _last_to_have(self, what: str, about: list[Step]) -> Leads:
+        last = about[-1]
+        yield Lead(last.line, f"was the last to look at {what}{self.with_values(last)}")
+        for each in about[-2:-1]:
+            if each.frame is not last.frame:
+                yield Lead(each.line, f"passed on {what}")
+        yield from self.origins(last, list(self.numbers(last, with_indices=False)))
+
+    def _never_written(self, cell: Cell, blank: Step | None) -> Story:
+        words = f"cell {list(cell)} was never written"
+        last = next(each for each in reversed(self.steps) if each.frame.depth == 1)
+        for step in self.steps:
+            if cell in (each.cell for each in step.stray):
+                words = f"line {step.line} wrote {list(cell)}, but on a board that was not returned"
+                leads = [Lead(step.line, "wrote to that other board")]
+                if step.frame.copies_the_board and (
+                    home := grammar.function_of(self.code.statement(step))
+                ):
+                    leads.append(Lead(home.start_point.row + 1, "took a copy of the board"))
+                leads.append(Lead(last.line, "returned the board without it"))
+                plot = Plot.WRITTEN_TO_A_COPY if step.frame.copies_the_board else Plot.OTHER
+                return told(words, step, leads, plot)
+        later = self.steps[blank.number + 1 :] if blank else self.steps
+        if blank:
+            words += f", though line {blank.line} wrote 'B' beside it"
+        story = told(words, blank or last, self._why_not_reached(cell, later, blank))
+        return story._replace(line=story.leads[0].line if story.leads else None)
+
+    def _why_not_reached(self, cell: Cell, later: list[Step], blank: Step | None) -> Leads:
+        flooding = [each for each in later if not self._is_counting(each)]
+        yield from self.breaks(flooding)
+        if about := self.about(cell, flooding):
+            yield from islice(self._last_to_have(str(list(cell)), about), 2)
+        else:
+            yield from islice(self.choice_of_neighbours(flooding), 2)
+        yield from self._never_ran(cell)
+        if blank:  # The neighbours may have been gathered before the cell was written.
+            yield from self.choice_of_neighbours(self.steps[: blank.number])
+        for step in reversed(later):
+            if self.code.is_a(step, grammar.BRANCHES | grammar.WHILES):
+                yield Lead(step.line, f"was the last test to run{self.with_values(step)}")
+                break
+
+    def _is_counting(self, step: Step) -> bool:
+        """Whether it looks for mines, or serves a line or a `for` loop that does."""
+        for each in filter(None, (step, step.frame.caller)):
+            statement = self.code.statement(each)
+            loops = [
+                n for n in self.code.loops_round(statement)[:1] if n.type not in grammar.WHILES
+            ]
+            texts = [n for n in walk(*loops) if n.type in grammar.TEXTS]
+            symbols = {text_of(text)[1:-1] for text in texts}
+            if self.code.mentions(statement, "M") or ("M" in symbols and "B" not in symbols):
+                return True
+        return False
+
+    def _never_ran(self, cell: Cell) -> Leads:
+        """The tests that kept out a line which could have written this cell, or gone on to it."""
+        right = self._expected[cell[0]][cell[1]]
+        is_the_click = cell == self.recording.position.click
+        ran = {self.code.statement(each): each for each in self.steps}
+        for statement in (each for each in self.code.statements if each not in ran):
+            is_a_write = any(n.type in grammar.ASSIGNMENTS for n in self.code.head(statement))
+            goes_on = self.code.pairs_in(statement) and not is_a_write and not is_the_click
+            if self.code.mentions(statement, right) or goes_on:
+                tests = [ran[each] for each in ancestors(statement) if each in ran]
+                for test in tests[:1]:
+                    line = statement.start_point.row + 1
+                    yield Lead(test.line, f"kept line {line} from running{self.with_values(test)}")

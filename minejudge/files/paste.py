@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from minejudge.files import case_files, inputs
-from minejudge.files.paste_pieces import Kind, Piece, scan
+from minejudge.files.paste_tokens import Kind, Piece, scan
 from minejudge.kata.board import Cell, Grid, count, dimensions
 from minejudge.kata.cases import Case, in_its_suite, make_case, to_grid
 from minejudge.kata.errors import InputError, blaming

@@ -1,11 +1,20 @@
 """Writing files without ever losing one."""
 
 import os
+import shutil
+import subprocess
+import sys
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from minejudge.kata.errors import blaming
+
+_PREFIX = "minejudge-work-"
+_LOCK = ".in-use"
+# Its input ends when the judge does, however that comes about.
+_JANITOR = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -74,3 +83,26 @@ def _encode(content: str | bytes) -> bytes:
     if isinstance(content, bytes):
         return content
     return content.encode("utf-8", "backslashreplace")
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    from filelock import FileLock
+
+    for lock in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/{_LOCK}"):
+        with suppress(OSError), FileLock(lock, timeout=0):  # Its janitor was killed too.
+            shutil.rmtree(lock.parent, ignore_errors=True)
+    top = Path(tempfile.mkdtemp(prefix=_PREFIX))
+    command = [sys.executable, "-I", "-S", "-c", _JANITOR, str(top)]
+    with (
+        subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ),
+        FileLock(top / _LOCK),
+    ):
+        (top / "files").mkdir()
+        yield top / "files"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
-from minejudge.explaining.miss import Cause, Miss, afresh
+from minejudge.grading.failed_case import Cause, Miss, afresh
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from minejudge.explaining.explain import Findings, explain
-from minejudge.explaining.miss import Miss
 from minejudge.grading.examiner import Examiner, Questions, Turns, has_a_miss
+from minejudge.grading.failed_case import Miss
 from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import HIDDEN, Position, paint
 from minejudge.kata.cases import generated

@@ -14,9 +14,9 @@ from random import Random
 from typing import NamedTuple
 
 from minejudge import kata
-from minejudge.explaining.miss import Miss
 from minejudge.files import cache
 from minejudge.grading.examiner import Examiner, Questions, Tally, has_a_miss
+from minejudge.grading.failed_case import Miss
 from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
 from minejudge.runner import protocol, wire

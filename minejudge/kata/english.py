@@ -1,6 +1,7 @@
 """The bits of English that every layer needs."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 
 def plural(number: int, noun: str) -> str:
@@ -13,3 +14,59 @@ def listed(words: Sequence[str]) -> str:
     if len(words) == 1:
         return words[0]
     return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+class Unit(NamedTuple):
+    name: str
+    seconds: float
+    least: float  # How many of it a time must come to, to be given in this unit.
+
+
+TIME_UNITS = (
+    Unit("days", 86400, least=2),
+    Unit("h", 3600, least=2),
+    Unit("min", 60, least=2),
+    Unit("s", 1, least=0.9995),
+    Unit("ms", 1e-3, least=0.9995),
+    Unit("us", 1e-6, least=0.9995),
+    Unit("ns", 1e-9, least=0),
+)
+
+
+def unit_for(seconds: float) -> Unit:
+    fitting = (unit for unit in TIME_UNITS if seconds >= unit.least * unit.seconds)
+    return next(fitting, TIME_UNITS[-1])
+
+
+def figure(value: float) -> str:
+    """About three significant digits, and never an exponent."""
+    if value >= 99.95:
+        return f"{value:,.0f}"
+    if value >= 9.995:
+        return f"{value:.1f}"
+    return f"{value:.2f}"
+
+
+def duration(seconds: float) -> str:
+    unit = unit_for(seconds)
+    return f"{figure(seconds / unit.seconds)} {unit.name}"
+
+
+def rough_duration(seconds: float) -> str:
+    unit = unit_for(seconds)
+    return f"{seconds / unit.seconds:,.0f} {unit.name}"
+
+
+def span(low: float, high: float) -> str:
+    unit = unit_for(high)
+    if unit_for(low) is unit:
+        return f"{figure(low / unit.seconds)}-{duration(high)}"
+    return f"{duration(low)}-{duration(high)}"
+
+
+def memory(size: int | None) -> str:
+    if size is None:
+        return "-"
+    if size < 1000 * 2**10:
+        return f"{size / 2**10:.0f} KB"
+    return f"{figure(size / 2**20)} MB"

@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from minejudge.languages import outline
 from minejudge.languages.instrumenting import Probes, instrumented, rationed
 from minejudge.languages.language import RULES, Code, Language, Purpose, Screener
-from minejudge.languages.outline import MENTION, Block, CompileError, Complaint, Entry
-from minejudge.languages.tree_outline import blocks_of
-from minejudge.languages.trees import cut, flaws, open_braces
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
+from minejudge.syntax import outline
+from minejudge.syntax.blocks import blocks_of, cut
+from minejudge.syntax.outline import MENTION, Block, CompileError, Complaint, Entry
+from minejudge.syntax.trees import flaws, open_braces
 
 NO_SOLUTION = "no solution yet: define updateBoard(board, click), as on LeetCode"
 USUAL_ENTRIES = (Entry("updateBoard", 0, ("Solution",), True), Entry("updateBoard", 0))

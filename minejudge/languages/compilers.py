@@ -7,15 +7,23 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from minejudge.files import cache
 from minejudge.kata.errors import NoVerdictError
-from minejudge.runner.limits import Limits
+from minejudge.runner.child import Child
+from minejudge.runner.limits import Limits, Stopwatch
+from minejudge.runner.outcome import StoppedError
 from minejudge.runner.program import Program
-from minejudge.runner.tool import Finished, run_tool
+
+SECONDS = 60.0
+MEMORY_MB = 2048
+KEPT_BYTES = 2**16  # Of what it says.
+
 
 T = TypeVar("T")
 
@@ -33,6 +41,34 @@ _BLAMES_A_VERSION = re.compile(
     r"(?m)^version(\d+)\S*: +(?:(?:fatal )?error|required from|note: in instantiation)"
     r"|undefined reference to .version(\d+)"
 )
+
+
+class Finished(NamedTuple):
+    status: int
+    output: str
+    products: dict[str, bytes]  # By their paths from the scratch folder.
+
+
+def run_tool(program: Program, products: str, limits: Limits, seconds: float = SECONDS) -> Finished:
+    """`products` is a pattern of paths. Raises NoVerdictError unless the tool ends by itself."""
+    own = replace(limits, seconds=seconds, memory_mb=MEMORY_MB)
+    stopwatch = Stopwatch()
+    said, kept = b"", max(KEPT_BYTES, limits.kept_bytes)
+    with closing(Child(program, own, stopwatch)) as child:
+        try:
+            while stopwatch.read() < seconds:
+                said = (said + b"\n".join(child.receive(seconds)) + b"\n")[:kept]
+            raise NoVerdictError(f"the compiler did not finish within {seconds:g} s")
+        except StoppedError as stop:
+            if child.status is None or child.status < 0:
+                raise NoVerdictError(f"the compiler was stopped: it {stop}") from None
+        made = {
+            path.relative_to(child.folder).as_posix(): path.read_bytes()
+            for path in child.folder.rglob("*")
+            if path.is_file() and fnmatch(path.relative_to(child.folder).as_posix(), products)
+        }
+        output = said.decode(errors="replace") + child.printed(kept)
+        return Finished(child.status, output, made)
 
 
 def compiled(compiler: Program, products: str, version: str, limits: Limits) -> Finished:

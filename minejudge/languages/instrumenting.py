@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from minejudge.languages import syntax
-from minejudge.languages.syntax import BLOCKS, FUNCTIONS, LOOPS, bound_by, function_of
-from minejudge.languages.trees import Change, ancestors, field, spliced, text_of, walk
+from minejudge.syntax import grammar
+from minejudge.syntax.grammar import BLOCKS, FUNCTIONS, LOOPS, bound_by, function_of
+from minejudge.syntax.trees import Change, ancestors, field, spliced, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -75,18 +75,20 @@ class _Instrumenter:
         if not body or body.type not in BLOCKS or _is_a_macro(function):
             return
         if self._probes.can_follow(function):
-            parameters = [text_of(each) for each in bound_by(syntax.parameters_of(function))]
-            yield _at(body.start_byte + 1, self._probes.enter(syntax.name_of(function), parameters))
+            parameters = [text_of(each) for each in bound_by(grammar.parameters_of(function))]
+            yield _at(
+                body.start_byte + 1, self._probes.enter(grammar.name_of(function), parameters)
+            )
             yield from self._inside(body, function)
             yield _at(body.end_byte - 1, self._probes.leave)
 
     def _inside(self, node: "Node", function: "Node") -> Iterator[Change]:
         """In the order of the text, which settles it where two changes fall on one place."""
-        statements, bodies = syntax.statements_in(node), syntax.bodies(node)
-        for child in syntax.parts(node):
-            if child.type == "else_clause" and syntax.parts(child):
-                child = syntax.parts(child)[-1]
-            is_another_scope = child.type in FUNCTIONS or child.type in syntax.TOPS
+        statements, bodies = grammar.statements_in(node), grammar.bodies(node)
+        for child in grammar.parts(node):
+            if child.type == "else_clause" and grammar.parts(child):
+                child = grammar.parts(child)[-1]
+            is_another_scope = child.type in FUNCTIONS or child.type in grammar.TOPS
             if is_another_scope and not _is_a_macro(child):
                 continue
             needs_braces = child in bodies and not node.has_error
@@ -106,12 +108,12 @@ class _Instrumenter:
         return _at(before.start_byte, self._probes.step(row + 1, column, names))
 
     def _own_variables(self, place: "Node", function: "Node") -> list[str]:
-        is_set = {text_of(each): True for each in bound_by(syntax.parameters_of(function))}
+        is_set = {text_of(each): True for each in bound_by(grammar.parameters_of(function))}
         path = [place, *ancestors(place)]
         for inner in reversed(path[: path.index(function)]):
             scope = inner.parent or inner
             if scope.type in LOOPS and inner == field(scope, "body"):
-                is_set |= {text_of(each): True for each in bound_by(syntax.loop_variables(scope))}
+                is_set |= {text_of(each): True for each in bound_by(grammar.loop_variables(scope))}
             for earlier in (each for each in scope.children if each.end_byte <= inner.start_byte):
                 is_set |= self._declared(earlier, is_outside=False)
                 is_set |= {name: True for name in _assigned_by(earlier) if name in is_set}
@@ -120,11 +122,11 @@ class _Instrumenter:
     def _find_declared(self, node: "Node", is_outside: bool) -> dict[str, bool]:
         """Each name, and whether it can be shown at once."""
         node = field(node, "declaration") or node  # Past an `export`.
-        if node.type not in syntax.DECLARATIONS or node.has_error:
+        if node.type not in grammar.DECLARATIONS or node.has_error:
             return {}
         return {
             text_of(name): is_outside or not self._probes.starts_unset(node, declarator)
-            for declarator in syntax.declarators(node)
+            for declarator in grammar.declarators(node)
             if self._probes.can_show(node, declarator, is_outside)
             for name in bound_by(declarator)
         }
@@ -134,7 +136,7 @@ class _Instrumenter:
         outside: set[str] = set()
         for scope in ancestors(function):
             if scope.type in FUNCTIONS:
-                outside.update(map(text_of, bound_by(syntax.parameters_of(scope))))
+                outside.update(map(text_of, bound_by(grammar.parameters_of(scope))))
             for each in scope.children:
                 if not each.start_byte <= function.start_byte < each.end_byte:
                     outside.update(self._declared(each, is_outside=True))
@@ -167,18 +169,18 @@ def _is_a_step(statement: "Node") -> bool:
 def _assigned_by(node: "Node") -> list[str]:
     if node.type == "expression_statement" and node.named_children:
         node = node.named_children[0]
-    is_plain = node.type in syntax.ASSIGNMENTS and syntax.operator_of(node) == "="
+    is_plain = node.type in grammar.ASSIGNMENTS and grammar.operator_of(node) == "="
     return [text_of(each) for each in bound_by(field(node, "left"))] if is_plain else []
 
 
 def _brought_in_by(node: "Node") -> Iterator[str]:
     patterns: list[Node | None] = []
-    if node.type in syntax.DECLARATIONS:
-        patterns += syntax.declarators(node)
+    if node.type in grammar.DECLARATIONS:
+        patterns += grammar.declarators(node)
     elif node.type in FUNCTIONS:
-        patterns.append(syntax.parameters_of(node))
+        patterns.append(grammar.parameters_of(node))
     elif node.type in LOOPS:
-        patterns.append(syntax.loop_variables(node))
+        patterns.append(grammar.loop_variables(node))
     return (text_of(name) for each in patterns for name in bound_by(each))
 
 
@@ -189,4 +191,4 @@ def _is_a_variable(node: "Node") -> bool:
 
 def _is_of_this(node: "Node") -> bool:
     is_called = node.parent and node == field(node.parent, "function")
-    return node.type in syntax.MEMBERS and node.children[0].type == "this" and not is_called
+    return node.type in grammar.MEMBERS and node.children[0].type == "this" and not is_called

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from minejudge.files import inputs
 from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
-from minejudge.languages.outline import Block
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
+from minejudge.syntax.outline import Block
 
 if TYPE_CHECKING:
     from tree_sitter import Node

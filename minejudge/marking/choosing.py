@@ -7,16 +7,16 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from minejudge.files import walking
-from minejudge.files.unpacking import Unpacker
 from minejudge.kata.english import listed
 from minejudge.kata.errors import NoVerdictError, our_own_trouble
 from minejudge.languages import registry
-from minejudge.languages.outline import entries_in
+from minejudge.marking.archive import Unpacker
 from minejudge.marking.roster import Student, Upload
 from minejudge.reading import formats
 from minejudge.reading.discovery import is_readable_format, is_test
-from minejudge.reading.documents import NOTEBOOK
+from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
+from minejudge.syntax.outline import entries_in
 
 _SET_ASIDE = re.compile(
     r"(?:\b|_)(?:old|backup|bak|copy|draft|starter|template|stub)(?:\b|_)", re.I

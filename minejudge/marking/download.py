@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.files import members as listing
-from minejudge.files.members import ZIP_ERRORS, Member
 from minejudge.files.walking import Skipped
 from minejudge.files.writing import real
 from minejudge.kata.errors import InputError, blaming
 from minejudge.languages import registry
+from minejudge.marking.archive import ZIP_ERRORS, Member, of_folder, of_zip
 from minejudge.marking.choosing import Choice, stage_and_choose
 from minejudge.marking.roster import Student, as_one_student, roster
 from minejudge.reading.discovery import holds_solution
@@ -52,7 +51,7 @@ def _contents(download: Path, not_work: Sequence[Path]) -> Iterator[list[Member]
     if os.path.isdir(download):
         top = real(download)
         own = [real(path).relative_to(top).parts for path in not_work if top in real(path).parents]
-        members = listing.of_folder(download)
+        members = of_folder(download)
         yield [each for each in members if all(each.parts[: len(o)] != o for o in own)]
         return
     with blaming(download):
@@ -66,7 +65,7 @@ def _contents(download: Path, not_work: Sequence[Path]) -> Iterator[list[Member]
                 archive = zipfile.ZipFile(download)
             except ZIP_ERRORS as error:
                 raise InputError(f"cannot be unpacked ({error})") from None
-            listed = list(listing.of_zip(archive))
+            listed = list(of_zip(archive))
     try:
         yield listed
     finally:

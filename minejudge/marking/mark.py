@@ -6,19 +6,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from minejudge.files import cache, case_files, temporary
+from minejudge.files import cache, case_files, writing
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
-from minejudge.grading.batch import Batch
+from minejudge.grading.batch import Batch, new_report
 from minejudge.grading.exam import Exam, Setting
-from minejudge.grading.reporting import new_report
 from minejudge.grading.sweeper import Sweeper
 from minejudge.marking.download import Submission, submissions
 from minejudge.marking.marker import Marker
-from minejudge.marking.review import reasons
 from minejudge.marking.rubric import Rubric
-from minejudge.marking.scoring import Sheet, Work, earned, tidy, worths
+from minejudge.marking.scoring import Sheet, Work, earned, reasons, tidy, worths
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results.model import Report, SolutionResult, StudentMark
 
@@ -49,7 +47,7 @@ def mark(
     limits = replace(setting.limits, secrets=secrets(workspace, private))
     deciding = [case for case in public if setting.strict or not case.extended]
     exam = Exam(deciding, limits, Sweeper(), setting.strict, runs_every_case=True)
-    with temporary.folder() as scratch:
+    with writing.temporary_folder() as scratch:
         not_work = [*hidden_paths, *teachers_files, workspace.reports]
         found, strays = submissions(download, scratch, is_one_student, not_work)
         if rubric.file and not is_one_student:

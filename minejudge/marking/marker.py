@@ -1,31 +1,38 @@
 """All that marking runs of one file: its grade, the hidden cases, the rules and a repair."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from minejudge.explaining.miss import worst
 from minejudge.grading.exam import Exam, easiest_first
 from minejudge.grading.examiner import Examiner, Turns, is_too_costly
+from minejudge.grading.failed_case import worst
 from minejudge.grading.grade import grade, unloadable
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.syntax import BRANCHES
-from minejudge.languages.trees import walk
-from minejudge.marking.likeness import likeness
-from minejudge.marking.review import is_far_below
 from minejudge.marking.rubric import Rubric
 from minejudge.marking.rule_boards import boards_by_rule, shares_met
-from minejudge.marking.scoring import Work, by_cases, earned, once_repaired
+from minejudge.marking.scoring import Work, by_cases, earned, is_far_below, once_repaired
 from minejudge.reading.source import Source
 from minejudge.repairing.search import Search
 from minejudge.results.model import SolutionResult
 from minejudge.runner.outcome import StoppedError
 from minejudge.runner.runner import Pace, Runner
+from minejudge.syntax import grammar
+from minejudge.syntax.grammar import BRANCHES
+from minejudge.syntax.trees import text_of, walk
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 # Shares of the allowance that `explain` has. Under `cases`, a repair only prompts a review.
 EFFORT_UNDER_RULES = 0.35
 EFFORT_UNDER_CASES = 0.05
+
+
+_PUNCTUATION = frozenset("()[]{},;:")
 
 
 class Marker:
@@ -133,3 +140,44 @@ def _libraries(source: Source) -> tuple[str, ...]:
         for n in source.language.libraries(text)
     )
     return tuple(name for name in dict.fromkeys(names) if own.isdisjoint(name.split(".")))
+
+
+def likeness(source: Source) -> str:
+    """Empty for a file with no work in it: every untouched handout is the same."""
+    if all(each.is_stub or each.is_outline for each in source.entries):
+        return ""
+    roots = [source.language.parse(each) for each in (source.text, *source.helpers.values())]
+    own = {name for node in walk(*roots) for name in _chosen_at(node)}
+    numbers: dict[str, int] = {}
+    words = [source.language.name]
+    waiting: list[Node | None] = [*reversed(roots)]
+    while waiting:
+        node = waiting.pop()
+        if node is None:
+            words.append(")")
+        elif _is_layout(node):
+            continue
+        elif node.type in grammar.TEXTS:
+            words.append(repr(text_of(node)[1:-1]))
+        elif node.children:
+            words.append("(")
+            waiting += [None, *reversed(node.children)]
+        elif node.type in grammar.NAMES and text_of(node) in own:
+            words.append(f"${numbers.setdefault(text_of(node), len(numbers))}")
+        else:
+            words.append(text_of(node))
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()
+
+
+def _chosen_at(node: "Node") -> list[str]:
+    """The names that the author was free to choose."""
+    if node.type in grammar.FUNCTIONS:
+        return [grammar.name_of(node), *map(text_of, grammar.bound_by(grammar.parameters_of(node)))]
+    if node.type == "for_in_clause":
+        return list(map(text_of, grammar.bound_by(grammar.loop_variables(node))))
+    return grammar.changed_by(node)
+
+
+def _is_layout(node: "Node") -> bool:
+    is_a_docstring = node.type == "expression_statement" and node.children[0].type in grammar.TEXTS
+    return is_a_docstring or node.is_extra or node.type in _PUNCTUATION

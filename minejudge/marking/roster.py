@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path, PurePath
 
-from minejudge.files.members import Member, as_plain_text
 from minejudge.files.walking import Skipped
 from minejudge.languages import registry
+from minejudge.marking.archive import Member, as_plain_text
 from minejudge.reading import formats
 from minejudge.reading.discovery import is_readable_format, is_test
 

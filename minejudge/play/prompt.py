@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import TypeVar
 
 from minejudge.kata.board import Cell, shape
-from minejudge.kata.game import IllegalMoveError
+from minejudge.play.game import IllegalMoveError
 from minejudge.play.session import Session
 from minejudge.views import words
-from minejudge.views.failures import show_boards
 from minejudge.views.terminal import Terminal
+from minejudge.views.verdicts import show_boards
 
 HELP = """\
 LINE COLUMN    open a cell, or chord a number whose mines are all flagged

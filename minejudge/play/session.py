@@ -1,13 +1,111 @@
 """What both front ends share round the game: undo, the clock, new games and the referee."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
-from minejudge.kata.board import Cell
+from minejudge.files import case_files
+from minejudge.grading.failed_case import Miss
+from minejudge.kata.board import Cell, Position, dimensions, shape
+from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.english import listed, plural
-from minejudge.kata.game import Game, IllegalMoveError, clicks_left, three_bv
-from minejudge.play.referee import Referee
-from minejudge.play.tips import Tip, tip_for
+from minejudge.kata.errors import InputError
+from minejudge.kata.verdict import Verdict
+from minejudge.play.game import Game, IllegalMoveError, clicks_left, three_bv
+from minejudge.play.solver import Proof, Reasoning, Solver, TooHardError
+from minejudge.runner.runner import Pace, Runner
+
+MOST_WEIGHED = 40  # Safe cells, among which the one with the shortest proof is taken.
+
+
+class Tip(NamedTuple):
+    cell: Cell
+    numbers: set[Cell]  # Together with the count of mines, they prove it.
+    words: str
+
+
+def tip_for(game: Game) -> Tip:
+    if game.over:
+        raise IllegalMoveError("The game is over.")
+    if game.unlaid:
+        rows, cols = shape(game.board)
+        return _tip(game, (rows // 2, cols // 2), set(), "The first click never hits a mine.")
+    solver = Solver.looking_at(game.board)
+    try:
+        proofs = solver.safe_cells()[:MOST_WEIGHED]
+        if not proofs:
+            raise IllegalMoveError(
+                "Nothing can be deduced: any hidden cell could hold a mine. You have to guess."
+            )
+        proof = solver.trimmed(min(proofs, key=lambda each: len(solver.all_numbers_of(each))))
+    except TooHardError:
+        raise IllegalMoveError("No tip: this position is too tangled to work through.") from None
+    numbers = solver.all_numbers_of(proof)
+    return _tip(game, proof.cell, numbers, _reason(game, proof, len(numbers)))
+
+
+def _tip(game: Game, cell: Cell, numbers: set[Cell], reason: str) -> Tip:
+    flag = " Your flag there is wrong." if cell in game.flags else ""
+    return Tip(cell, numbers, f"Safe: {_place(cell)}. {reason}{flag}")
+
+
+def _reason(game: Game, proof: Proof, marked: int) -> str:
+    named = [f"{game.board[r][c]} at {_place((r, c))}" for r, c in proof.numbers]
+    if proof.reasoning is Reasoning.ONE_NUMBER:
+        mines = "mine" if named[0].startswith("1") else "mines"
+        return f"The {named[0]} has its {mines} elsewhere, as the other marked numbers prove."
+    if proof.reasoning is Reasoning.TWO_NUMBERS:
+        given = ", given the mines that the other marked numbers prove" * (marked > 2)
+        needed = f"all the mines that the {named[0]} still needs"
+        return f"The {named[1]} puts {needed} in cells that they share{given}."
+    if proof.reasoning is Reasoning.EVERY_PLACEMENT:
+        return f"With a mine there, the {marked} marked numbers could not all be met."
+    total = plural(game.mines_left + len(game.flags), "mine")
+    if not marked:
+        return f"The board has {total}."
+    return f"The board has {total}, and the marked numbers cannot be met with one of them there."
+
+
+def _place(cell: Cell) -> str:
+    return f"{cell[0] + 1} {cell[1] + 1}"
+
+
+class Dispute(NamedTuple):
+    title: str
+    miss: Miss
+
+
+class Referee:
+    def __init__(self, name: str, runner: Runner, case_file: Path) -> None:
+        self._runner, self._case_file = runner, case_file
+        self.name = name
+        self.right = self.wrong = 0
+
+    def check(self, positions: Sequence[Position]) -> Dispute | None:
+        """Only the first failure is disputed; later ones are counted, and the game goes on."""
+        for position in positions:
+            name = f"{dimensions(position.board)} game position that broke {self.name}"
+            miss = Miss(solved(name, position), self._runner.call(position, pace=Pace.PATIENT))
+            if miss.verdict is Verdict.AC:
+                self.right += 1
+                continue
+            self.wrong += 1
+            return Dispute(f"{self.name}: {miss.verdict.words}", miss) if self.wrong == 1 else None
+        return None
+
+    @property
+    def score(self) -> str:
+        return f"{self.name}: {self.right} right, {self.wrong} wrong"
+
+    def save(self, dispute: Dispute) -> str:
+        """Add the position to the cases, and say how that went."""
+        try:
+            [is_new], _ = case_files.add(self._case_file, [in_its_suite(dispute.miss.case)])
+        except InputError as error:
+            return f"Not saved: {error}"
+        place = Path(*self._case_file.parts[-2:])
+        return f"Saved in {place}." if is_new else f"Already in {place}."
 
 
 class Session:

@@ -16,12 +16,12 @@ from minejudge.files.walking import Skipped
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.languages.language import MAX_SOURCE_BYTES
-from minejudge.languages.outline import MENTION
 from minejudge.reading import formats
-from minejudge.reading.documents import DOCUMENTS
+from minejudge.reading.formats import DOCUMENTS
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
+from minejudge.syntax.outline import MENTION
 
 _TEST = re.compile(r"tests?|test_.*|.*[_.](?:tests?|spec)|conftest|\w+Tests?|Test[A-Z]\w*")
 _ENTRY = re.compile(r"update[_-]?board", re.IGNORECASE)

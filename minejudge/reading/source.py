@@ -15,16 +15,16 @@ from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.verdict import Verdict
 from minejudge.languages import registry
 from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Language, Purpose
-from minejudge.languages.outline import MENTION, Entry, entries_in
 from minejudge.reading import formats
-from minejudge.reading.documents import NOTEBOOK, opened
+from minejudge.reading.formats import NOTEBOOK, opened
 from minejudge.reading.readings import Readings, mended
-from minejudge.results.excerpts import excerpt
 from minejudge.results.model import SolutionResult
+from minejudge.results.summary import excerpt
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError, cannot_load
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
+from minejudge.syntax.outline import MENTION, Entry, entries_in
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # Its pictures count too.
 
@@ -132,8 +132,7 @@ class Source:
         return Runner(lambda: self.build(limits, purpose), limits, self._is_stuck, self._is_a_trial)
 
     def _is_stuck(self, runner: Runner, position: Position) -> bool:
-        from minejudge.recording.following import Follower
-        from minejudge.recording.spinning import is_stuck
+        from minejudge.explaining.recording.recorder import Follower, is_stuck
 
         return is_stuck(Follower(self.language, self.code, runner), position)
 

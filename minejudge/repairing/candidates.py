@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from minejudge.languages.language import Language
-from minejudge.repairing.dialect import Kind
-from minejudge.repairing.dialects import DIALECTS, python
 from minejudge.repairing.edits import (
     checks,
     constants,
+    cpp,
     directions,
+    java,
+    javascript,
     names,
     operators,
     placement,
+    python,
     unloadable,
 )
-from minejudge.repairing.file import Edit, File, Splice
+from minejudge.repairing.file import Edit, File, Kind, Splice
 
 KINDS: tuple[Kind, ...] = (
     *(*operators.KINDS, *constants.KINDS, *directions.KINDS, *names.KINDS),
@@ -46,6 +48,15 @@ SUSPECT_DISCOUNT = 0.15
 # For a file that does not load, an edit must be this cheap, or this near to the line refused.
 OBVIOUS, NEAR = 0.6, 3
 MOST_NODES = 4000  # Of the solution's syntax tree: about 400 lines.
+
+
+DIALECTS = {
+    "python": python.DIALECT,
+    "cpp": cpp.DIALECT,
+    "java": java.DIALECT,
+    "javascript": javascript.DIALECT,
+    "typescript": javascript.DIALECT,
+}
 
 
 class TooLargeError(Exception):

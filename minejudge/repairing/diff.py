@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from minejudge.files.inputs import encoding_of
 from minejudge.files.workspace import shown
-from minejudge.reading.documents import NOTEBOOK
+from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
 from minejudge.results.model import Repair
 

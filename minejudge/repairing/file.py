@@ -1,17 +1,16 @@
 """A file that is being edited: its syntax tree, and the splices that keep its layout."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
 from minejudge.languages.language import Language
-from minejudge.languages.outline import Block
-from minejudge.languages.trees import ancestors, field, text_of
-from minejudge.repairing.dialect import Dialect
+from minejudge.syntax import grammar
+from minejudge.syntax.outline import Block
+from minejudge.syntax.trees import ancestors, field, text_of
 
 _MERE_WORDS = ("type", "type_annotation", "comment", "line_comment", "block_comment")
 
@@ -29,6 +28,27 @@ class Edit(NamedTuple):
     cost: float  # The lower, the likelier it is what a teacher would write.
     splices: Splices
     why: str  # What was wrong. It does not spell out the change.
+
+
+Kind = Callable[["File"], Iterator[Edit]]
+
+
+class Dialect(NamedTuple):
+    kinds: tuple[Kind, ...]  # Of edit, beyond those of every language.
+    allowance: int  # For one search: the characters of all the versions that are screened.
+    first_lot: int  # The versions in its first build. Later ones have more.
+    size: str  # Of a list. This and the next two are formats.
+    digit: str  # A count, as a cell.
+    choice: str = "{test} ? {one} : {other}"
+    both: str = "&&"
+    either: str = "||"
+    negation: str = "!"
+    equal: str = "=="
+    unequal: str = "!="
+    else_if: str = "else if"
+    end: str = ";"  # Of a statement.
+    may_lack_ends: bool = False
+    has_braces: bool = True
 
 
 def edit(cost: float, why: str, *parts: Splices) -> Edit:
@@ -69,7 +89,7 @@ class File:
         waiting = [each for each in self.root.children if each.start_point.row + 1 not in idle]
         while waiting:
             node = waiting.pop(0)
-            is_main = node.type in syntax.FUNCTIONS and syntax.name_of(node) == "main"
+            is_main = node.type in grammar.FUNCTIONS and grammar.name_of(node) == "main"
             is_a_docstring = node.type == "expression_statement" and is_text(node.children[0])
             if not (is_main or is_a_docstring or node.type in _MERE_WORDS):
                 yield node
@@ -82,10 +102,10 @@ class File:
     @cached_property
     def bodies(self) -> list[list[Node]]:
         """Every run of statements inside a function. A body with no braces is a run of one."""
-        runs = [syntax.statements_in(each) for each in self.all(syntax.BLOCKS, syntax.CASES)]
-        for owner in self.all(syntax.BRANCHES, syntax.LOOPS):
-            runs += [[each] for each in syntax.statements_in(owner) if not is_an_else_if(each)]
-        return [run for run in runs if run and syntax.function_of(run[0])]
+        runs = [grammar.statements_in(each) for each in self.all(grammar.BLOCKS, grammar.CASES)]
+        for owner in self.all(grammar.BRANCHES, grammar.LOOPS):
+            runs += [[each] for each in grammar.statements_in(owner) if not is_an_else_if(each)]
+        return [run for run in runs if run and grammar.function_of(run[0])]
 
     @cached_property
     def statements(self) -> list[Node]:
@@ -104,14 +124,14 @@ class File:
     @cached_property
     def step(self) -> str:
         """One level of indentation."""
-        for function in self.all(syntax.FUNCTIONS):
-            for first in syntax.statements_in(field(function, "body") or function)[:1]:
+        for function in self.all(grammar.FUNCTIONS):
+            for first in grammar.statements_in(field(function, "body") or function)[:1]:
                 if extra := self.indent(first).removeprefix(self.indent(function)):
                     return extra
         return "    "
 
     def symbol(self, letter: str) -> str:
-        cells = (text_of(each) for each in self.all(syntax.TEXTS) if len(text_of(each)) == 3)
+        cells = (text_of(each) for each in self.all(grammar.TEXTS) if len(text_of(each)) == 3)
         mark = next(cells, "'")[0]
         return f"{mark}{letter}{mark}"
 
@@ -177,7 +197,7 @@ class File:
 
     def _with_braces(self, node: Node, new: Splices) -> Splices:
         owner, head = node.parent, node.prev_sibling
-        if not owner or not head or owner.type in syntax.BLOCKS | syntax.CASES:
+        if not owner or not head or owner.type in grammar.BLOCKS | grammar.CASES:
             return new
         if not self.begins_its_line(node):
             return inserting(head.end_byte, " {") + new + inserting(node.end_byte, " }")
@@ -205,7 +225,7 @@ class File:
 
 
 def is_text(node: Node) -> bool:
-    return node.type in syntax.TEXTS
+    return node.type in grammar.TEXTS
 
 
 def is_an_else_if(node: Node) -> bool:

@@ -7,12 +7,11 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
-from minejudge.languages.syntax import bound_by, function_of
-from minejudge.languages.trees import ancestors, field, text_of, walk
-from minejudge.repairing import shapes
 from minejudge.repairing.file import File
-from minejudge.repairing.shapes import Pair
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.expressions import Pair
+from minejudge.syntax.grammar import bound_by, function_of
+from minejudge.syntax.trees import ancestors, field, text_of, walk
 
 FUNCTION, HOLDER, VALUE = "function", "holder", "value"
 
@@ -27,7 +26,7 @@ class Names:
         self._file = file
         self._declared_in = cache(self._find_declared_in)
         self.bindings = {each for node in file.nodes for each in _bound_at(node)}
-        self.functions = {syntax.name_of(each): each for each in file.all(syntax.FUNCTIONS)}
+        self.functions = {grammar.name_of(each): each for each in file.all(grammar.FUNCTIONS)}
         self.uses = [each for each in file.all("identifier") if _is_a_use(each, self.bindings)]
         self.times_read = Counter(map(text_of, self.uses))
         roles: dict[str, set[str]] = defaultdict(set)
@@ -43,7 +42,7 @@ class Names:
         """The nearest first."""
         names = []
         for scope in ancestors(place):
-            is_in_order = self._file.dialect.has_braces and scope.type not in syntax.TOPS
+            is_in_order = self._file.dialect.has_braces and scope.type not in grammar.TOPS
             for name, start in self._declared_in(scope):
                 if not is_in_order or start < place.start_byte:
                     names.append(name)
@@ -52,37 +51,37 @@ class Names:
     def _find_declared_in(self, scope: Node) -> list[tuple[str, int]]:
         """Each name, with the place from which it can be seen."""
         inner = [scope, *scope.named_children]
-        if not self._file.dialect.has_braces and scope.type in syntax.FUNCTIONS:
+        if not self._file.dialect.has_braces and scope.type in grammar.FUNCTIONS:
             inner = [each for each in walk(scope) if scope in (each, function_of(each))]
         elif scope.type == "module":
             inner += [each for child in inner[1:] for each in child.named_children[:1]]
         found = []
         for node in inner:
-            if node.type in syntax.FUNCTIONS and node != scope:
-                found.append((syntax.name_of(node), 0))
+            if node.type in grammar.FUNCTIONS and node != scope:
+                found.append((grammar.name_of(node), 0))
             elif (
-                node == scope or node.type not in syntax.LOOPS or not self._file.dialect.has_braces
+                node == scope or node.type not in grammar.LOOPS or not self._file.dialect.has_braces
             ):
                 found += [(text_of(each), each.end_byte) for each in _bound_at(node)]
         return found
 
     def parameters(self, place: Node) -> list[str]:
-        function = place if place.type in syntax.FUNCTIONS else function_of(place)
-        own = map(text_of, bound_by(function and syntax.parameters_of(function)))
+        function = place if place.type in grammar.FUNCTIONS else function_of(place)
+        own = map(text_of, bound_by(function and grammar.parameters_of(function)))
         return [each for each in own if each != "self"]
 
     @cached_property
     def pairs(self) -> list[Pair]:
         """Those that may be a row and a column."""
-        found = [pair for node in self._file.nodes for pair in shapes.pairs_in(node)]
+        found = [pair for node in self._file.nodes for pair in expressions.pairs_in(node)]
         return [pair for pair in found if all(map(self._may_be_an_index, pair))]
 
     def _may_be_an_index(self, node: Node) -> bool:
-        if node.type in syntax.NAMES:
+        if node.type in grammar.NAMES:
             return self.role(text_of(node)) in (VALUE, None)
-        is_a_sum = shapes.sign_of(node) in ("+", "-")
+        is_a_sum = expressions.sign_of(node) in ("+", "-")
         return is_a_sum or (
-            node.type in syntax.INDEXINGS | syntax.MEMBERS and not shapes.is_a_cell(node)
+            node.type in grammar.INDEXINGS | grammar.MEMBERS and not expressions.is_a_cell(node)
         )
 
     def pairs_in_view(self, place: Node) -> list[tuple[str, str]]:
@@ -127,25 +126,25 @@ class Names:
     def grid(self) -> str | None:
         """What the file compares with a cell's symbol, or else indexes twice the most."""
         votes: Counter[str] = Counter()
-        for cell in filter(shapes.is_a_cell, self._file.nodes):
-            has_a_symbol = any(shapes.mentions(cell.parent, each) for each in "MEB")
-            votes[text_of(syntax.indexed(cell)[0])] += 10 if has_a_symbol else 1
+        for cell in filter(expressions.is_a_cell, self._file.nodes):
+            has_a_symbol = any(expressions.mentions(cell.parent, each) for each in "MEB")
+            votes[text_of(grammar.indexed(cell)[0])] += 10 if has_a_symbol else 1
         return next((name for name, _ in votes.most_common(1)), None)
 
     def grid_at(self, place: Node) -> str | None:
         """Each function may have a name of its own for the board."""
-        cells = (each for each in walk(function_of(place) or place) if shapes.is_a_cell(each))
-        own = [text_of(syntax.indexed(each)[0]) for each in cells]
+        cells = (each for each in walk(function_of(place) or place) if expressions.is_a_cell(each))
+        own = [text_of(grammar.indexed(each)[0]) for each in cells]
         return self.grid if self.grid in own or not own else own[0]
 
 
 def role_at(node: Node) -> str:
     parent = node.parent or node
-    if parent.type in syntax.CALLS and node == field(parent, "function", "name"):
+    if parent.type in grammar.CALLS and node == field(parent, "function", "name"):
         return FUNCTION
-    is_opened = parent.type in syntax.INDEXINGS | syntax.MEMBERS | syntax.CALLS
-    is_looped_over = parent.type in syntax.LOOPS or parent.type == "for_in_clause"
-    is_measured = parent.parent is not None and syntax.callee(parent.parent)[1] == "len"
+    is_opened = parent.type in grammar.INDEXINGS | grammar.MEMBERS | grammar.CALLS
+    is_looped_over = parent.type in grammar.LOOPS or parent.type == "for_in_clause"
+    is_measured = parent.parent is not None and grammar.callee(parent.parent)[1] == "len"
     is_a_holder = (is_opened and node == parent.children[0]) or is_measured
     return (
         HOLDER
@@ -159,18 +158,18 @@ def _names_in(node: Node) -> list[str]:
 
 
 def _bound_at(node: Node) -> Iterator[Node]:
-    if node.type in syntax.FUNCTIONS:
-        yield from bound_by(syntax.parameters_of(node))
-    elif node.type in syntax.DECLARATIONS:
-        yield from (name for each in syntax.declarators(node) for name in bound_by(each))
-    elif node.type in syntax.LOOPS or node.type in ("assignment", "for_in_clause"):
-        yield from bound_by(syntax.loop_variables(node))
+    if node.type in grammar.FUNCTIONS:
+        yield from bound_by(grammar.parameters_of(node))
+    elif node.type in grammar.DECLARATIONS:
+        yield from (name for each in grammar.declarators(node) for name in bound_by(each))
+    elif node.type in grammar.LOOPS or node.type in ("assignment", "for_in_clause"):
+        yield from bound_by(grammar.loop_variables(node))
 
 
 def _is_a_use(node: Node, bindings: set[Node]) -> bool:
     parent = node.parent or node
     is_a_member = node == field(parent, "attribute", "field") or (
         node == field(parent, "name")
-        and (parent.type not in syntax.CALLS or bool(field(parent, "object")))
+        and (parent.type not in grammar.CALLS or bool(field(parent, "object")))
     )
     return node not in bindings and not is_a_member and parent.type != "function_declarator"

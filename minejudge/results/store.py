@@ -10,7 +10,6 @@ from typing import Any
 
 from minejudge.files import inputs, writing
 from minejudge.kata.errors import InputError, blaming
-from minejudge.results import store
 from minejudge.results.model import FORMAT, Benchmark, Report
 
 MAX_BYTES = 256 * 2**20
@@ -87,11 +86,11 @@ class History:
 
     @classmethod
     def of(cls, folder: Path) -> "History":
-        return cls(store.saved(folder))
+        return cls(saved(folder))
 
     @classmethod
     def before(cls, path: Path) -> "History":
-        neighbours = store.saved(path.parent)
+        neighbours = saved(path.parent)
         return cls(neighbours[: neighbours.index(path)] if path in neighbours else [])
 
     def __iter__(self) -> Iterator[tuple[Path, Report]]:
@@ -105,7 +104,7 @@ class History:
 
     def _load(self, path: Path) -> Report | None:
         try:
-            return store.load(path)
+            return load(path)
         except InputError as error:
             self.unreadable.append(str(error))
             return None

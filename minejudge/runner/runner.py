@@ -17,8 +17,8 @@ from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
 from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
-from minejudge.runner.replies import Replies
 from minejudge.runner.system import system
+from minejudge.runner.worker import Replies
 
 MOST_FATAL_LINES = 5
 SLACK_SECONDS = 0.1  # The worker's own clock decides. The judge's also allows for moving boards,

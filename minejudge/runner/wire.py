@@ -24,3 +24,17 @@ def decode_board(data: bytes) -> tuple[str, ...]:
     if b"%" not in data:
         return tuple(data.decode(errors="replace").split("/"))
     return tuple(map(unescape, data.split(b"/")))
+
+
+class Orders:
+    def __init__(self, arguments: list[str]) -> None:
+        end = arguments.index("--")
+        self._pairs = [argument.split("=", 1) for argument in arguments[:end]]
+        self.command = arguments[end + 1 :]
+
+    def all(self, name: str) -> list[str]:
+        return [value for key, value in self._pairs if key == name]
+
+    def number(self, name: str) -> int:
+        """0 where it was not given."""
+        return int(next(iter(self.all(name)), 0))

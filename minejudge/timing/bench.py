@@ -8,21 +8,29 @@ processes: one process's luck with memory layout and cores is noise that rounds 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import geometric_mean
 from time import monotonic
 
 from minejudge.kata.errors import NoVerdictError
+from minejudge.kata.families import FAMILIES
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import Benchmark, SolutionResult
+from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import CancelledError
-from minejudge.timing.measurements import Measurements, Series
-from minejudge.timing.plans import Plan, for_the_bare_command
-from minejudge.timing.rounds import RoundError, Timer, side_by_side
-from minejudge.timing.timed_board import TimedBoard
-from minejudge.timing.trace import with_trace
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.measurements import Measurements, Series, with_trace
+from minejudge.timing.rounds import RoundError, Timer, limits_for, side_by_side
+
+FEW_FAMILIES = ("empty", "sparse", "serpentine")
+STANDING_FAMILY = "sparse"
+BARE_SIZE = 200
+BENCH_SIZES = (25, 50, 100, 200)
+QUICK_SIZES = (25, 50, 100)
+RACE_SIZES = (100,)
+
 
 GROUP = 8  # Solutions alive at once; a whole class would not fit in memory.
 START_SECONDS = 0.06  # What starting a worker is expected to add to a pass.
@@ -32,6 +40,57 @@ SPENT_ON_THE_FIRST = 2  # Rounds' worth: the weighing, and the first round.
 CLEAR_GAP = 1.4  # Two solutions that are this far apart keep their order.
 
 Entrant = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
+
+
+@dataclass(frozen=True)
+class Plan:
+    families: Sequence[str]
+    sizes: Sequence[int]
+    limits: Limits
+    passes: int  # After the first, each in new processes,
+    rounds: int  # with this many rounds in each.
+    seconds: float  # Slow boards get fewer rounds, to finish in about this time on a quiet machine.
+    is_capped: bool = False  # Whether to stop dead at `seconds`, even with boards untimed.
+    only_ranks: bool = False  # After two rounds, time goes only where the order is still in doubt.
+
+
+def for_the_bare_command(solutions: int) -> Plan:
+    return Plan(
+        families=FEW_FAMILIES,
+        sizes=[BARE_SIZE],
+        limits=limits_for(BARE_SIZE),
+        passes=4,
+        rounds=2,
+        seconds=max(2.0, 0.8 * solutions),
+        only_ranks=True,
+    )
+
+
+def for_bench(
+    families: Sequence[str],
+    sizes: Sequence[int],
+    *,
+    quick: bool,
+    budget: float | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+) -> Plan:
+    sizes = sorted(set(sizes or (QUICK_SIZES if quick else BENCH_SIZES)))
+    return Plan(
+        families=list(dict.fromkeys(families or FAMILIES)),
+        sizes=sizes,
+        limits=limits_for(sizes[-1], time_limit, memory_limit),
+        passes=4 if quick else 6,
+        rounds=3,
+        seconds=budget or (20 if quick else 60),
+        is_capped=budget is not None,
+    )
+
+
+def for_a_standing() -> Plan:
+    """Small boards first, so that a slow solution still has some that it shares with the models."""
+    sizes = (25, 50, 100)
+    return Plan([STANDING_FAMILY], sizes, limits_for(sizes[-1]), 1, 1, seconds=1.6, is_capped=True)
 
 
 def bench(

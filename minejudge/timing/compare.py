@@ -10,8 +10,14 @@ from minejudge.files.workspace import shown
 from minejudge.results.comparison import Comparison, Doubt, Row, Summary, WhyUntimed
 from minejudge.results.model import Benchmark, Report, SolutionResult
 from minejudge.results.store import History
-from minejudge.timing.decision import Estimate, code_hash, decide, left_out_warnings, summarise
-from minejudge.timing.intervals import shift_between
+from minejudge.timing.decision import (
+    Estimate,
+    code_hash,
+    decide,
+    left_out_warnings,
+    shift_between,
+    summarise,
+)
 
 SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to believe it.
 FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,

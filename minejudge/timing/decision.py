@@ -1,7 +1,8 @@
 """From a ratio and its interval to a finding: faster, slower, the same, or cannot tell."""
 
 from collections.abc import Sequence
-from statistics import geometric_mean
+from math import comb, sqrt
+from statistics import fmean, geometric_mean, median, stdev
 from typing import NamedTuple
 
 from minejudge.files import cache
@@ -9,6 +10,14 @@ from minejudge.results.comparison import Change, Doubt, Row, Summary
 from minejudge.results.model import Params, SolutionResult
 
 MUST_SHOW = 1.25  # "The same" is said only where a change this large is ruled out.
+
+
+# Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
+STANDARD_ERRORS = 2.15
+# Student's t by the number of values. The look at 3 takes half of the risk, that at 4 a fifth and
+# that at 12 a tenth. Those at 5 and 6 take a twentieth each, and the others a fiftieth.
+LOOKS = {3: 14.1, 4: 10.3, 5: 10.4, 6: 7.98, 7: 8.03}
+LOOKS |= {8: 7.07, 9: 6.45, 10: 6.02, 11: 5.7, 12: 4.44}
 
 
 class Estimate(NamedTuple):
@@ -92,3 +101,31 @@ def code_hash(result: SolutionResult) -> str:
 
 def left_out_warnings(result: SolutionResult, name: str) -> list[str]:
     return [f"{name} was timed without part of its code. {words}" for words in result.left_out]
+
+
+def median_interval(values: Sequence[float]) -> tuple[float, float]:
+    """95% bounds on the median. Below six values, their range."""
+    ordered, n = sorted(values), len(values)
+    cut = 0
+    while sum(comb(n, k) for k in range(cut + 2)) / 2**n <= 0.025:
+        cut += 1
+    return ordered[cut], ordered[-1 - cut]
+
+
+def interval_so_far(values: Sequence[float]) -> tuple[float, float, float]:
+    """The mean, and bounds that may be looked at after every new value.
+
+    Each look takes a share of one chance in a hundred. So the chance that any of them excludes
+    the true mean is at most 1%, whenever the looking stops.
+    """
+    mean = fmean(values)
+    margin = LOOKS[len(values)] * stdev(values) / sqrt(len(values))
+    return mean, mean - margin, mean + margin
+
+
+def shift_between(before: Sequence[float], after: Sequence[float]) -> tuple[float, float, float]:
+    """The median of all differences (Hodges-Lehmann), and its Mann-Whitney bounds."""
+    differences = sorted(new - old for new in after for old in before)
+    error = sqrt(len(differences) * (len(before) + len(after) + 1) / 12)
+    cut = max(0, int(len(differences) / 2 - STANDARD_ERRORS * error))
+    return median(differences), differences[cut], differences[-1 - cut]

@@ -1,9 +1,14 @@
 """One solution's measurements in a benchmark, and the results that are made of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from statistics import median
+from math import log
+from statistics import linear_regression, median
 
+from minejudge.kata.board import Position, count_opened, differences, paint
+from minejudge.kata.english import rough_duration
 from minejudge.kata.errors import NoVerdictError
+from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Ungraded
 from minejudge.results.comparison import WhyUntimed
@@ -14,15 +19,38 @@ from minejudge.results.model import (
     Params,
     SolutionResult,
     Stats,
+    Trace,
     Untimed,
 )
-from minejudge.timing.growth import fit_growth
-from minejudge.timing.intervals import median_interval
+from minejudge.runner.outcome import Usage
+from minejudge.runner.protocol import Mode
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.decision import median_interval
 from minejudge.timing.rounds import Round, RoundError, Timer
-from minejudge.timing.timed_board import TimedBoard
 
 LARGEST_KEPT = 500  # The side of the largest failing board that goes into a report.
 OPTIONS = {"timer": "perf_counter", "disable_gc": False, "warmup": True}  # As pytest-benchmark's.
+
+
+FITTED_SIZES = 3  # The largest ones: on small boards, fixed costs hide the growth.
+NOISE = 0.15  # How far off any one time is taken to be, at the least.
+MOST_DOUBT = 0.35  # With more doubt about the exponent than this, no word for it is safe.
+PROJECTED_SIZE = 1000
+MOST_LINEAR = 1.35
+WORDS = (  # Each up to its exponent.
+    (0.7, "less than linear at these sizes"),
+    (MOST_LINEAR, "linear"),
+    (1.65, "worse than linear"),
+    (2.4, "quadratic"),
+    (float("inf"), "worse than quadratic"),
+)
+
+
+CANNOT = "Cannot be traced: "
+
+# Its opening is too large for the shortcuts that fast solutions take on small boards.
+_MINES = [(1, 20), (2, 3), (7, 21), (7, 22), (10, 6), (12, 15), (14, 27)]
+POSITION = Position(paint(("E" * 28,) * 15, dict.fromkeys(_MINES, "M")), (6, 11))
 
 
 @dataclass
@@ -161,3 +189,57 @@ def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
             disturbed=3 * sum(each.disturbed for each in rounds) > len(rounds),
         ),
     )
+
+
+def fit_growth(
+    benchmarks: Sequence[Benchmark], families: Sequence[str]
+) -> tuple[dict[str, float], dict[str, str]]:
+    """For one solution: the exponent of each family where the data tell it, and words for all."""
+    exponents, words = {}, dict.fromkeys(families, "the data cannot tell")
+    for family in families:
+        own = [benchmark for benchmark in benchmarks if benchmark.params.family == family]
+        own = sorted(own, key=lambda benchmark: benchmark.params.size)[-FITTED_SIZES:]
+        if len(own) < 2:
+            continue
+        xs, ys = [2 * log(b.params.size) for b in own], [log(b.stats.min) for b in own]
+        slope, intercept = linear_regression(xs, ys)
+        misfit = max(abs(y - intercept - slope * x) for x, y in zip(xs, ys, strict=True))
+        if 2 * max(NOISE, misfit) / (xs[-1] - xs[0]) <= MOST_DOUBT:
+            exponents[family], words[family] = round(slope, 2), _in_words(slope, own[0], own[-1])
+    return exponents, words
+
+
+def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
+    if exponent < 0.3 and largest.extra_info.revealed < 2 * smallest.extra_info.revealed:
+        return "flat, like the opening"
+    word = next(word for most, word in WORDS if exponent < most)
+    if exponent < MOST_LINEAR:
+        return word
+    if word == "quadratic":  # Far out, the noise in the exponent would swamp the projection.
+        exponent = 2
+    size = PROJECTED_SIZE if largest.params.size < PROJECTED_SIZE else 2 * largest.params.size
+    seconds = largest.stats.median * (size / largest.params.size) ** (2 * exponent)
+    return f"{word}: about {rough_duration(seconds)} at {size}x{size}"
+
+
+def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
+    if Mode.TRACE not in timer.source.language.modes:
+        return result
+    timer.runner.freeze(False)
+    outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
+    usage = outcome.found(Usage)
+    if outcome.against(expected) is not Verdict.AC or usage is None:
+        return result.noting(f"{CANNOT}it fails on a board that records its use.")
+    written = {(r, c) for r, c, _ in usage.order}
+    if not written.issuperset(differences(POSITION.board, expected)):
+        why = "it does not write the cells of the board that it is given"
+        return result.noting(f"{CANNOT}{why}.")
+    revealed = count_opened(POSITION.board, expected)
+    trace = Trace(
+        board=POSITION.board,
+        click=POSITION.click,
+        order=usage.order,
+        reads_per_cell=round(usage.reads / revealed, 2),
+        writes_per_cell=round(usage.writes / revealed, 2),
+    )
+    return replace(result, trace=trace)

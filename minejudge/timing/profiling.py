@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass, replace
 
+from minejudge.explaining.recording.recorder import CannotFollowError, Follower
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
-from minejudge.recording.following import CannotFollowError, Follower
 from minejudge.results.model import SolutionResult
 from minejudge.runner.outcome import LineTimes, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Pace, Runner
+from minejudge.timing.boards import TimedBoard
 from minejudge.timing.measurements import failed
-from minejudge.timing.plans import limits_for
-from minejudge.timing.rounds import FIRST_CALL, RoundError
-from minejudge.timing.timed_board import TimedBoard
+from minejudge.timing.rounds import FIRST_CALL, RoundError, limits_for
 
 FAMILY = "sparse"
 SIZE = 100

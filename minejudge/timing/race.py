@@ -4,22 +4,36 @@ Each board is raced only until its answer is known.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import exp, log
 from statistics import fmean, median
 from time import monotonic
 
+from minejudge.files import cache, writing
+from minejudge.files.workspace import Workspace
+from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source
 from minejudge.results.comparison import Comparison, Doubt, Row
-from minejudge.results.model import Params, SolutionResult
-from minejudge.timing.decision import Estimate, code_hash, decide, left_out_warnings, summarise
-from minejudge.timing.intervals import LOOKS, interval_so_far
-from minejudge.timing.plans import FEW_FAMILIES, RACE_SIZES, limits_for
-from minejudge.timing.rounds import RoundError, Timer, side_by_side
-from minejudge.timing.timed_board import TimedBoard
+from minejudge.results.model import Params, Report, SolutionResult
+from minejudge.results.store import History
+from minejudge.timing.bench import FEW_FAMILIES, RACE_SIZES
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.decision import (
+    LOOKS,
+    Estimate,
+    code_hash,
+    decide,
+    interval_so_far,
+    left_out_warnings,
+    source_changed,
+    summarise,
+)
+from minejudge.timing.history import Versions, saved_in
+from minejudge.timing.rounds import RoundError, Timer, limits_for, side_by_side
 
 PAIRS = 3  # On each board, in each pair of processes.
 SECONDS = 60.0  # Past this, no further pair of processes is started.
@@ -166,3 +180,42 @@ def _result(timer: Timer, lanes: list[_Lane], graded: SolutionResult) -> Solutio
     verdict = next((error.verdict for error in errors if not error.ran_out), graded.verdict)
     result = timer.source.result(verdict)
     return replace(result, left_out=timer.loaded.left_out, sources=timer.source.snapshot())
+
+
+def mark_as_timed_here(report: Report) -> None:
+    for result in report.solutions:
+        if result.is_accepted and result.sources and not _was_timed_here(result):
+            cache.store(f"timed-{code_hash(result)}", b"yes")
+
+
+def _was_timed_here(result: SolutionResult) -> bool:
+    return cache.load(f"timed-{code_hash(result)}") is not None
+
+
+def rematches(
+    workspace: Workspace,
+    history: History,
+    solutions: Sequence[Solution],
+    report: Report,
+    progress: Callable[[float, float], None],
+) -> Iterator[Comparison]:
+    for solution in solutions:
+        now = report.solution(solution.name)
+        if now is None or not now.is_accepted or not (last := _last_timed(history, solution)):
+            continue
+        number, then = last
+        if source_changed(then, now) and then.sources and _was_timed_here(then):
+            with (
+                writing.temporary_folder() as scratch,
+                suppress(InputError),
+            ):  # The reports still compare.
+                old = Versions(workspace, scratch).written_out(solution, number, then.sources)
+                yield race(old, solution, [then, now], (), (), progress)
+
+
+def _last_timed(history: History, solution: Solution) -> tuple[str, SolutionResult] | None:
+    for path, report in history:
+        result = saved_in(report, solution)
+        if result and result.name in report.by_solution():
+            return str(int(path.stem)), result
+    return None

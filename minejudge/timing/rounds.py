@@ -8,7 +8,6 @@ from statistics import harmonic_mean
 from typing import NamedTuple, TypeVar
 
 from minejudge.kata.board import Position
-from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.results.comparison import WhyUntimed
@@ -18,7 +17,7 @@ from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedErro
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Pace, Runner
 from minejudge.runner.system import system
-from minejudge.timing.timed_board import TimedBoard
+from minejudge.timing.boards import TimedBoard, Variant
 
 FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))  # It pays for lazy imports.
 BURST_SECONDS = 0.02  # Short calls are repeated for about this long, so that they are timed warm,
@@ -39,6 +38,9 @@ _RAN_OUT = {
 SHORTEST = 1e-9
 
 T = TypeVar("T")
+
+
+MEMORY_MB = 4096
 
 
 class Round(NamedTuple):
@@ -241,3 +243,8 @@ def own_seconds(clocks: Clocks) -> float:
 def suffers_from_load(clocks: Clocks) -> bool:
     """Whether a busy machine would add time to it that `own_seconds` cannot take off again."""
     return clocks.blocked and (clocks.shared or not system.tells_queueing)
+
+
+def limits_for(size: int, seconds: float | None = None, memory_mb: int | None = None) -> Limits:
+    """By default 5 s, and 10 s more for each million cells of the largest board."""
+    return Limits(seconds=seconds or round(5 + size**2 / 100_000), memory_mb=memory_mb or MEMORY_MB)

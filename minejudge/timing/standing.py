@@ -11,9 +11,8 @@ from minejudge.reading.discovery import name_all
 from minejudge.reading.source import Solution, Source
 from minejudge.results.model import Benchmark, SolutionResult
 from minejudge.runner.outcome import StoppedError
-from minejudge.timing.bench import bench
-from minejudge.timing.growth import fit_growth
-from minejudge.timing.plans import STANDING_FAMILY, for_a_standing
+from minejudge.timing.bench import STANDING_FAMILY, bench, for_a_standing
+from minejudge.timing.measurements import fit_growth
 from minejudge.timing.rounds import side_by_side
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from minejudge.kata import english
 from minejudge.kata.english import listed, plural
-from minejudge.results import units
 from minejudge.results.comparison import Comparison, Row, Summary
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
@@ -101,7 +101,9 @@ def _show_rows(out: Terminal, rows: Sequence[Row], summaries: Sequence[Summary])
 
 def _row(row: Row) -> list[str | Text]:
     style = "red" if row.unfinished else _STYLES.get(row.change, "")
-    figures = [units.duration(each) if each else "-" for each in (row.old_seconds, row.new_seconds)]
+    figures = [
+        english.duration(each) if each else "-" for each in (row.old_seconds, row.new_seconds)
+    ]
     if words.has_a_ratio(row):
         figures += [f"{row.ratio:.2f}{'*' * row.is_corrected}", f"{row.low:.2f}-{row.high:.2f}"]
     figures += ["-"] * (4 - len(figures))

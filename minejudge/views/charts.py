@@ -5,8 +5,8 @@ from itertools import pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
+from minejudge.kata.english import duration, rough_duration
 from minejudge.results.model import Benchmark
-from minejudge.results.units import duration, rough_duration
 
 WIDTH, HEIGHT = 320, 200
 LEFT, RIGHT, TOP, BOTTOM = 52, 302, 8, 176  # Of the plotting area.

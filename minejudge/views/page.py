@@ -1,20 +1,22 @@
 """A saved report as one HTML page that needs nothing else."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.results import excerpts, glance, store, units
+from minejudge.languages.registry import LANGUAGES
+from minejudge.results import store, summary
 from minejudge.results.comparison import Comparison, Row, Summary
-from minejudge.results.model import Benchmark, Report, SolutionResult
-from minejudge.results.ranking import ranking
+from minejudge.results.model import Benchmark, Report, SolutionResult, Trace
+from minejudge.results.summary import ranking
+from minejudge.runner.protocol import Mode
 from minejudge.timing.compare import compare_with_history
-from minejudge.views import charts, leaderboard, words
+from minejudge.timing.measurements import CANNOT
+from minejudge.views import charts, timings, words
 from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
-from minejudge.views.flood import floods, left_out
 from minejudge.views.templating import templates
 
 CHARTED = 8  # Solutions: the page has this many colours and shapes.
@@ -59,9 +61,8 @@ def render(
     charted = [place.result.name for place in places if place.boards][:CHARTED]
     failed = [result for result in report.solutions if not result.is_accepted]
     environment.globals.update(
-        units=units,
-        glance=glance,
-        leaderboard=leaderboard,
+        summary=summary,
+        timings=timings,
         charts=charts,
         crop=crop,
         interval_bar=_interval_bar,
@@ -164,11 +165,11 @@ def _memory(report: Report) -> list[Benchmark]:
 
 def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
     """Each line's number and text, and whether it is cited."""
-    lines = result.excerpt or excerpts.excerpt(result, next(iter(result.sources.values()), ""))
+    lines = result.excerpt or summary.excerpt(result, next(iter(result.sources.values()), ""))
     if not lines and result.line and result.source_line:
         lines = ((result.line, result.source_line),)
     margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
-    cited = excerpts.cited_lines(result)
+    cited = summary.cited_lines(result)
     return [(number, text[margin:], number in cited) for number, text in lines]
 
 
@@ -178,3 +179,47 @@ def _interval_bar(row: Row) -> tuple[float, float]:
     if row.ratio and not 1 / BAR_REACH < row.ratio < BAR_REACH:
         low, high = (min(low, 50), 100) if row.ratio > 1 else (0, max(high, 50))
     return round(max(0, low), 1), round(max(0, 100 - high), 1)
+
+
+class Flood(NamedTuple):
+    name: str
+    trace: Trace
+    order: Sequence[tuple[int, int, str]]  # Without a first attempt that it took back.
+    undone: int  # How many cells that attempt had opened.
+
+
+def floods(results: Iterable[SolutionResult]) -> list[Flood]:
+    return [_flood(each.name, each.trace) for each in results if each.trace]
+
+
+def _flood(name: str, trace: Trace) -> Flood:
+    opened: set[tuple[int, int]] = set()
+    start = most = undone = 0
+    for number, (row, col, symbol) in enumerate(trace.order, 1):
+        if symbol != trace.board[row][col]:
+            opened.add((row, col))
+            most = max(most, len(opened))
+        elif (row, col) in opened:
+            opened.remove((row, col))
+            if not opened:
+                start, undone = number, most
+    return Flood(name, trace, trace.order[start:], undone)
+
+
+def left_out(ranked: Sequence[SolutionResult], most: int) -> dict[str, list[str]]:
+    """Names, by reason."""
+    names: dict[str, list[str]] = {}
+    for place, result in enumerate(ranked):
+        if place >= most:
+            names.setdefault(f"only the fastest {most} are shown", []).append(result.name)
+        elif not result.trace:
+            names.setdefault(_why_untraced(result), []).append(result.name)
+    return names
+
+
+def _why_untraced(result: SolutionResult) -> str:
+    language = LANGUAGES.get(result.language)
+    if language and Mode.TRACE not in language.modes:
+        return f"reads are not counted in {language.title}, but `try --html` shows its writes"
+    notes = (each.removeprefix(CANNOT).rstrip(".") for each in result.notes if CANNOT in each)
+    return next(notes, "this run did not trace it")

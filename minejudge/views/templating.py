@@ -11,9 +11,10 @@ from minejudge.views import words
 MARK = '<meta name="generator" content="minejudge">'
 
 
-def templates(*more_folders: Path) -> jinja2.Environment:
+def templates() -> jinja2.Environment:
+    """The Jinja environment. It finds a template in the `templates/` folder of any package."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([Path(__file__).with_name("templates"), *more_folders]),
+        loader=jinja2.FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: words.safe(value) if type(value) is str else value,

@@ -1,22 +1,24 @@
 """Timings in the terminal."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
 from minejudge.files.workspace import shown
+from minejudge.kata import english
 from minejudge.kata.english import listed
 from minejudge.languages.registry import PYTHON
-from minejudge.results import units
 from minejudge.results.model import Benchmark, Report, SolutionResult
-from minejudge.results.ranking import Place, ranking
-from minejudge.timing.growth import MOST_LINEAR
-from minejudge.timing.plans import STANDING_FAMILY
+from minejudge.results.summary import Place, ranking
+from minejudge.timing.bench import STANDING_FAMILY
+from minejudge.timing.measurements import MOST_LINEAR
 from minejudge.timing.profiling import Profile
 from minejudge.timing.standing import Standing
-from minejudge.views import leaderboard, words
-from minejudge.views.failures import show_failures
+from minejudge.views import words
 from minejudge.views.terminal import Terminal
+from minejudge.views.timings import Measurement
+from minejudge.views.verdicts import show_failures
 
 LEVEL = 1.3  # A quick look cannot tell a smaller gap from noise.
 MOST_COLUMNS = 5  # Of times, to fit 80 columns.
@@ -32,6 +34,9 @@ HOT = 0.1
 NOTICEABLE = 0.005
 
 
+HEADINGS = ("solution", ">median", ">95% interval", ">relative", ">per cell", ">memory")
+
+
 def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
     """For the bare command: one line for each solution, with a column for each of a few boards."""
     accepted = {result.name for result in graded.solutions if result.is_accepted}
@@ -40,7 +45,7 @@ def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
     show_failures(out, [result for result in timed.solutions if result.name in accepted])
     if not (places := ranking(timed)):
         return
-    tables = leaderboard.tables(timed)
+    tables = measurement_tables(timed)
     medians = [{row.solution: row.median for row in rows} for rows in tables.values()]
     out.say(f"Median time of one click on {max(_sizes(tables))} boards", "bold")
     rows = [
@@ -52,7 +57,7 @@ def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
     out.table(headings[shown_columns], [row[shown_columns] for row in rows])
 
 
-def _sizes(tables: dict[tuple[str, int], list[leaderboard.Measurement]]) -> list[str]:
+def _sizes(tables: dict[tuple[str, int], list[Measurement]]) -> list[str]:
     return [f"{size}x{size}" for size in sorted({size for _, size in tables})]
 
 
@@ -60,7 +65,7 @@ def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
     """What a benchmark adds up to, on one screen."""
     if not (places := ranking(report)):
         return
-    tables, benchmarks = leaderboard.tables(report), report.by_solution()
+    tables, benchmarks = measurement_tables(report), report.by_solution()
     sizes = _sizes(tables)
     out.say(f"Overall, on the {sizes[-1]} boards", "bold")
     headings = [">#", "solution", ">relative", ">memory", ">reads", ">writes", "growth"]
@@ -85,7 +90,7 @@ def _overall(place: Place, benchmarks: Sequence[Benchmark], has_growth: bool) ->
     cells = [
         result.name,
         words.relative(place.relative),
-        units.memory(max((size for size in added if size is not None), default=None)),
+        english.memory(max((size for size in added if size is not None), default=None)),
         f"{trace.reads_per_cell:.1f}" if trace else "-",
         f"{trace.writes_per_cell:.1f}" if trace else "-",
     ]
@@ -95,7 +100,7 @@ def _overall(place: Place, benchmarks: Sequence[Benchmark], has_growth: bool) ->
 
 
 def _show_largest_boards(
-    out: Terminal, tables: dict[tuple[str, int], list[leaderboard.Measurement]], names: list[str]
+    out: Terminal, tables: dict[tuple[str, int], list[Measurement]], names: list[str]
 ) -> None:
     largest = max(size for _, size in tables)
     rows = []
@@ -109,12 +114,12 @@ def _show_largest_boards(
 
 def show_every_measurement(out: Terminal, report: Report) -> None:
     rows: list[Sequence[str | Text]] = []
-    for (family, size), table in leaderboard.tables(report).items():
+    for (family, size), table in measurement_tables(report).items():
         rows.append([Text(f"{family} {size}", "bold")])
         rows += [row._replace(solution=f"  {row.solution}") for row in table]
     if rows:
         out.say()
-        out.table(leaderboard.HEADINGS, rows)
+        out.table(HEADINGS, rows)
 
 
 def show_profile(out: Terminal, profile: Profile, source: str) -> None:
@@ -176,3 +181,41 @@ def show_standing(out: Terminal, result: SolutionResult, standing: Standing, pro
         advice, command = "time it on every kind of board", f"bench {path}"
     out.say(f"Next, {advice}:", "dim")
     out.verbatim(f"{program} {command}", indent=2)
+
+
+class Measurement(NamedTuple):
+    """A row under HEADINGS."""
+
+    solution: str
+    median: str
+    interval: str = "-"
+    relative: str = "-"
+    per_cell: str = "-"
+    memory: str = "-"
+
+
+def measurement_tables(report: Report) -> dict[tuple[str, int], list[Measurement]]:
+    """For each family and size, a row for each solution: the fastest first, the untimed last."""
+    boards = {
+        board: [_row(each, same[0]) for each in same] for board, same in report.by_board().items()
+    }
+    for result in report.solutions:
+        for gap in result.untimed:
+            row = Measurement(result.name, median=gap.reason.value)
+            boards.setdefault((gap.family, gap.size), []).append(row)
+    families = list(dict.fromkeys(family for family, _ in boards))
+    in_order = sorted(boards, key=lambda board: (families.index(board[0]), board[1]))
+    return {board: boards[board] for board in in_order}
+
+
+def _row(each: Benchmark, fastest: Benchmark) -> Measurement:
+    median, extra = each.stats.median, each.extra_info
+    has_spread = each.stats.rounds > 1
+    return Measurement(
+        solution=each.params.solution,
+        median=english.duration(median),
+        interval=english.span(extra.median_low, extra.median_high) if has_spread else "one round",
+        relative=words.relative(median / fastest.stats.median),
+        per_cell=english.duration(median / max(1, extra.revealed)),
+        memory=english.memory(extra.memory_bytes),
+    )

@@ -1,13 +1,17 @@
 """The verdicts of a run in the terminal."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rich.text import Text
 
-from minejudge.results.model import Report, SolutionResult
+from minejudge.languages.registry import PYTHON
+from minejudge.results.model import Failure, Report, SolutionResult
 from minejudge.views import words
-from minejudge.views.failures import show_essentials, show_failures, show_prints
+from minejudge.views.boards import SHOWN_ROWS, boards
 from minejudge.views.terminal import Terminal
+
+SHOWN_OUTPUT_LINES = 10
 
 
 def show_verdicts(out: Terminal, report: Report, program: str) -> None:
@@ -53,3 +57,77 @@ def show_notes(out: Terminal, results: Sequence[SolutionResult]) -> None:
 def show_skipped(out: Terminal, skipped: Iterable[tuple[str, str]]) -> None:
     for path, reason in skipped:
         out.say(f"Skipped {words.one_line(path)}: {reason}.", "dim", hang=2)
+
+
+def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str = "") -> None:
+    for result in results:
+        if not result.is_accepted:
+            show_essentials(out, result)
+            _show_the_rest(out, result, program)
+            out.say()
+
+
+def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
+    out.say(f"{words.one_line(result.name)}: {words.verdict(result)}", "bold red")
+    if shown := result.shown:
+        out.say(words.board_heading(result, shown), indent=2)
+        if is_brief:
+            out.show(boards(shown, most_rows=7))
+        else:
+            show_boards(out, shown)
+    is_quoted_above = not is_brief and shown and shown.traceback
+    show_findings(out, replace(result, source_line="") if is_quoted_above else result)
+
+
+def show_findings(out: Terminal, result: SolutionResult) -> None:
+    out.say(words.sentence(result.message), indent=2)
+    if result.story:
+        out.say(words.sentence(result.story), indent=2)
+    for clue in result.clues:
+        out.clipped(f"  {clue.line:4} | {clue.source_line}", "cyan")
+        out.say(clue.did, "dim", indent=9)
+    if result.source_line and not result.clues:
+        out.clipped(f"  {result.line:4} | {result.source_line}", "cyan")
+    for warning in result.warnings:
+        out.say(f"The compiler warns of line {warning.line}: {warning.did}.", "yellow", indent=2)
+    if result.diagnosis:
+        out.say(words.sentence(f"likely mistake: {result.diagnosis}"), "bold yellow", indent=2)
+
+
+def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
+    if score := words.score(result):
+        out.say(score, indent=2)
+    for note in words.notes(result):
+        out.say(note, "dim", indent=2)
+    if found := result.counterexample:
+        out.say()
+        out.say("To step through this board, or to search for the faulty line:", "dim", indent=2)
+        path = words.path_argument(result)
+        for command in f"try {path} --html steps.html", f"explain {path}":
+            out.verbatim(f"{program} {command}", indent=4)
+        if result.language != PYTHON.name:
+            out.say("To reproduce it, run this with the solution:", "dim", indent=2)
+            out.verbatim(found.reproduction, indent=4)
+        out.say("Or paste these two lines into LeetCode's console:", "dim", indent=2)
+        out.verbatim(found.leetcode, indent=4)
+
+
+def show_boards(out: Terminal, failure: Failure) -> None:
+    """The three boards; then the traceback and the prints, if any."""
+    out.say()
+    out.show(boards(failure, SHOWN_ROWS))
+    out.say()
+    if failure.traceback:
+        out.verbatim(failure.traceback + "\n", "red", indent=4)
+    if failure.output:
+        show_prints(out, failure.output, SHOWN_OUTPUT_LINES)
+        out.say()
+
+
+def show_prints(out: Terminal, output: str, most_lines: int) -> None:
+    lines = output.splitlines()
+    out.say("It printed:", "dim", indent=2)
+    for line in lines[:most_lines]:
+        out.clipped(f"    {line[:200]}")
+    if len(lines) > most_lines:
+        out.say("...", indent=4)

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from minejudge.files.workspace import shown
 from minejudge.kata.board import dimensions
-from minejudge.kata.english import listed, plural
+from minejudge.kata.english import figure, listed, plural
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Doubt, Row, Summary
 from minejudge.results.model import Failure, Report, SolutionResult
-from minejudge.results.units import figure
 
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"

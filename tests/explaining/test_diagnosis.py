@@ -9,10 +9,15 @@ import pytest
 from helpers import FIXTURES, RIGHT, ROOT, as_class, doing
 from wrong_solutions import QUEUE, RECURSIVE, WRONG
 
-from minejudge.explaining.diagnosis import MARKS_LATE, NEVER_ENDS
+from minejudge.explaining.behaviours import mistakes
+from minejudge.explaining.diagnosis import (
+    BY_VALUE,
+    MARKS_LATE,
+    NEVER_ENDS,
+    OVERWRITTEN,
+    SET_OF_ARRAYS,
+)
 from minejudge.explaining.misreading import Misreading
-from minejudge.explaining.mistakes import mistakes
-from minejudge.explaining.second_look import BY_VALUE, OVERWRITTEN, SET_OF_ARRAYS
 from minejudge.kata.board import Position
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.sweep import every_case

@@ -11,10 +11,10 @@ from programs import CPP, JAVA, JS, TS, wrong
 from minejudge.grading.grade import WITHOUT_CHECKS
 from minejudge.kata.cases import solved
 from minejudge.languages.cpp import toolchain as cpp_toolchain
-from minejudge.languages.javascript.typescript import lowered
+from minejudge.languages.javascript.scripts import lowered
 from minejudge.languages.registry import LANGUAGES, by_suffix
-from minejudge.languages.trees import walk
 from minejudge.runner.limits import Limits
+from minejudge.syntax.trees import walk
 
 
 @pytest.mark.parametrize("before", ["", "const _ = require('lodash');\n"])

@@ -11,7 +11,7 @@ from helpers import FIXTURES, RIGHT, doing, need_toolchain
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import face, why_not_standard
 from minejudge.languages.registry import LANGUAGES
-from minejudge.marking.likeness import likeness
+from minejudge.marking.marker import likeness
 from minejudge.marking.rubric import WEIGHTS, rubric_named
 from minejudge.marking.rule_boards import RULES, boards_by_rule
 from minejudge.reading.source import Source

@@ -8,10 +8,9 @@ import pytest
 from helpers import doing, grid
 from textual.events import MouseDown
 
-from minejudge.kata.game import PRESETS, Game
 from minejudge.play.fullscreen import Minesweeper, Notice
-from minejudge.play.referee import Referee
-from minejudge.play.session import Session
+from minejudge.play.game import PRESETS, Game
+from minejudge.play.session import Referee, Session
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 

@@ -5,7 +5,7 @@ from helpers import FIXTURES, doing, need_toolchain
 from programs import CPP, CPP_FUNCTIONS, JAVA, JS, PROSE, TS, wrong
 
 from minejudge.languages.registry import LANGUAGES
-from minejudge.languages.trees import SPARE_GROWTH
+from minejudge.syntax.blocks import SPARE_GROWTH
 
 
 def numbered(source):

@@ -9,8 +9,8 @@ from minejudge.grading.exam import Exam
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
+from minejudge.repairing.screen import Sieve, small_cases
 from minejudge.repairing.search import Search
-from minejudge.repairing.sieve import Sieve, small_cases
 from minejudge.runner.limits import Limits
 
 SLIPS = FIXTURES / "slips"

@@ -11,8 +11,8 @@ from helpers import RIGHT, doing
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
 from minejudge.timing.compare import compare
-from minejudge.timing.growth import fit_growth
-from minejudge.timing.intervals import median_interval
+from minejudge.timing.decision import median_interval
+from minejudge.timing.measurements import fit_growth
 
 TINY = ("--quick", "--family", "empty")
 

@@ -10,7 +10,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.results import store
 from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import Params, SolutionResult, Untimed
-from minejudge.results.ranking import ranking
+from minejudge.results.summary import ranking
 from minejudge.runner.outcome import Clocks
 from minejudge.timing.compare import compare, fit_sensitivity
 from minejudge.timing.rounds import own_seconds

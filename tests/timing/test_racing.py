@@ -10,10 +10,10 @@ from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError
 from minejudge.reading.source import Solution, Source
 from minejudge.timing import race, rounds
-from minejudge.timing.intervals import LOOKS, interval_so_far
-from minejudge.timing.past import Versions
-from minejudge.timing.plans import limits_for
-from minejudge.timing.timed_board import TimedBoard
+from minejudge.timing.boards import TimedBoard
+from minejudge.timing.decision import LOOKS, interval_so_far
+from minejudge.timing.history import Versions
+from minejudge.timing.rounds import limits_for
 
 TINY = ("--family", "empty", "--size", 12)
 

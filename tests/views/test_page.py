@@ -14,8 +14,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.results import store
 from minejudge.results.model import Params, SolutionResult, StudentMark, Trace
 from minejudge.timing.compare import compare
-from minejudge.views.flood import floods
-from minejudge.views.page import render
+from minejudge.views.page import floods, render
 
 MARKUP = "<img src=x onerror=document.title=1>"
 PRINTED = "</pre></script><script>document.title=2</script>"

@@ -1,16 +1,23 @@
 """Compiling a solution, untouched, with its helpers and the driver."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from minejudge.languages.cpp import headers, toolchain
+from minejudge.languages.braces import Version
+from minejudge.languages.compilers import Finished, without_the_refused
+from minejudge.languages.cpp import toolchain
 from minejudge.languages.cpp.messages import SOURCE, UNDEFINED, WRAPPER, complaints
 from minejudge.languages.language import Code
-from minejudge.languages.outline import Block, CompileError, Complaint, Entry
-from minejudge.runner.limits import Limits
-from minejudge.runner.tool import Finished
+from minejudge.runner.limits import MB, Limits
+from minejudge.syntax.outline import Block, CompileError, Complaint, Entry
+from minejudge.syntax.trees import text_of, walk
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _PROBE = Path(__file__).with_name("probe.h")
 _OWN_MAIN = "#define main main_of_the_solution\n"
@@ -28,6 +35,55 @@ std::vector<std::vector<char>> minejudge_call(
   return {call}(minejudge_board, minejudge_click);
 }}
 """
+
+
+_HERE = Path(__file__).parent
+_VERSION = """
+#line 1 "version{number}"
+namespace version{number} {{
+{text}
+bool minejudge_enrolled = minejudge::enrol({number}, [](::Board& board, minejudge::Click& click)
+    -> ::Board {{ return {call}(board, click); }});
+}}
+"""
+
+
+ALWAYS = ("cctype", "climits", "cstdint", "cstdio", "cstdlib", "cstring", "utility", "vector")
+BY_NAMES = {
+    "algorithm": "algorithm min max sort find find_if fill count count_if reverse any_of all_of "
+    "none_of for_each copy transform clamp replace unique remove lower_bound ranges",
+    "array": "array",
+    "bitset": "bitset",
+    "cassert": "assert",
+    "cmath": "abs pow sqrt floor ceil fabs",
+    "deque": "deque",
+    "functional": "function hash greater bind ref",
+    "iostream": "cout cin cerr clog endl ios ios_base ostream",
+    "limits": "numeric_limits",
+    "list": "list",
+    "map": "map multimap",
+    "memory": "unique_ptr shared_ptr make_unique make_shared",
+    "numeric": "accumulate iota gcd __gcd",
+    "optional": "optional",
+    "queue": "queue priority_queue",
+    "ranges": "views ranges",
+    "set": "set multiset",
+    "sstream": "stringstream istringstream ostringstream",
+    "stack": "stack",
+    "stdexcept": "runtime_error logic_error out_of_range invalid_argument",
+    "string": "string to_string stoi string_view",
+    "tuple": "tuple tie make_tuple",
+    "unordered_map": "unordered_map",
+    "unordered_set": "unordered_set",
+}
+SELDOM = (
+    "any atomic barrier bit cfloat charconv chrono cinttypes compare complex concepts "
+    "condition_variable coroutine csetjmp csignal cstdarg cstddef ctime cwchar exception expected "
+    "filesystem flat_map flat_set format forward_list fstream future generator iomanip iterator "
+    "latch locale mdspan memory_resource mutex numbers print random ratio regex semaphore "
+    "shared_mutex source_location span string_view thread type_traits typeindex valarray variant"
+)
+EVERYTHING = (*ALWAYS, *BY_NAMES, *SELDOM.split())
 
 
 class Sources(NamedTuple):
@@ -57,7 +113,7 @@ def call_of(entry: Entry) -> str:
 class Build:
     def __init__(self, sources: Sources, call: str, is_recorded: bool) -> None:
         self._texts = sources.texts | {WRAPPER: _WRAPPER.format(source=sources.main, call=call)}
-        self._few = headers.mentioned("\n".join(sources.texts.values()))
+        self._few = mentioned("\n".join(sources.texts.values()))
         self._has_includes = "include" in sources.texts[sources.main]
         self._linked = sources.linked
         self._flags = toolchain.WARNINGS if is_recorded else ("-w",)
@@ -82,9 +138,9 @@ class Build:
 
     def _surroundings(self) -> Iterator[tuple[Sequence[str], str]]:
         yield self._few, AS_ON_LEETCODE
-        yield headers.EVERYTHING, AS_ON_LEETCODE
+        yield EVERYTHING, AS_ON_LEETCODE
         if self._has_includes:  # A whole program may have a `count` or a `queue` of its own.
-            yield headers.EVERYTHING, _OWN_MAIN
+            yield EVERYTHING, _OWN_MAIN
 
     def _compile(
         self,
@@ -95,7 +151,7 @@ class Build:
         limits: Limits,
     ) -> Finished:
         prelude = self._probe + prelude
-        texts = self._texts | {"bits/stdc++.h": headers.including(included), "prelude.h": prelude}
+        texts = self._texts | {"bits/stdc++.h": including(included), "prelude.h": prelude}
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
         flags = [*driver.flags, *self._flags, "-I.", "-include", "prelude.h"]
         flags += ["driver.o", WRAPPER, *linked]
@@ -109,3 +165,48 @@ def _no_header_can_help(complaint: Complaint, blocks: Sequence[Block]) -> bool:
             is_prose = block.is_prose and block.error is not None
             return is_prose or block.is_unclosed or (complaint.is_a_clash and has_a_namesake)
     return False
+
+
+def built_together(
+    sources: Sources, root: "Node", versions: Mapping[int, Version], limits: Limits
+) -> tuple[dict[int, str], dict[str, bytes]]:
+    """What the code includes is included once, above them all."""
+    includes = [text_of(each).strip() for each in walk(root) if each.type == "preproc_include"]
+    flags, limits = toolchain.screening_flags(limits), replace(limits, kept_bytes=8 * MB)
+    own = {name: (_HERE / name).read_text("utf-8") for name in ("screen.h", "channel.h")}
+
+    def placed(number: int) -> str:
+        text, entry = versions[number]
+        for include in includes:
+            text = text.replace(include, "")
+        return _VERSION.format(number=number, text=text, call=call_of(entry))
+
+    def compile_(numbers: Sequence[int], included: Sequence[str]) -> Finished:
+        whole = "\n".join(["#include <screen.h>", AS_ON_LEETCODE, *includes, *map(placed, numbers)])
+        texts = sources.texts | own | {sources.main: whole}
+        texts["bits/stdc++.h"] = including(included)
+        files = {name: text.encode(errors="replace") for name, text in texts.items()}
+        arguments = [*flags, "-I.", "-include", "bits/stdc++.h", sources.main, *sources.linked]
+        return toolchain.compiler().compile(arguments, files, limits)
+
+    few = mentioned("\n".join(sources.texts.values()))
+    tickets, products = without_the_refused(versions, lambda left: compile_(left, few))
+    if tickets or not versions or compile_([max(versions)], EVERYTHING).status:
+        return tickets, products
+    return without_the_refused(versions, lambda left: compile_(left, EVERYTHING))
+
+
+def mentioned(text: str) -> list[str]:
+    words = set(re.findall(r"\w+", text))
+    return [*ALWAYS, *(name for name, names in BY_NAMES.items() if words & set(names.split()))]
+
+
+def is_standard(name: str) -> bool:
+    """C's headers, such as `stdio.h`, are C++'s too."""
+    return (
+        name in (*EVERYTHING, "bits/stdc++.h") or "." not in name or f"c{name[:-2]}" in EVERYTHING
+    )
+
+
+def including(headers: Sequence[str]) -> str:
+    return "".join(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n" for name in headers)

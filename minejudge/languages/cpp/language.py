@@ -1,32 +1,73 @@
 """C++, as the judge sees it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from minejudge.files import inputs
 from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
 from minejudge.languages.braces import BraceLanguage, Version
 from minejudge.languages.compilers import home_of
-from minejudge.languages.cpp import headers, toolchain
-from minejudge.languages.cpp.building import Build, Sources, call_of
-from minejudge.languages.cpp.many import built_together
+from minejudge.languages.cpp import building, toolchain
+from minejudge.languages.cpp.building import Build, Sources, built_together, call_of
 from minejudge.languages.cpp.messages import read_crash, warnings_in
-from minejudge.languages.cpp.probing import CppProbes
+from minejudge.languages.instrumenting import Probes
 from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose, Screener
-from minejudge.languages.outline import Entry, entries_in
-from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
+from minejudge.syntax.grammar import NUMBERS
+from minejudge.syntax.outline import Entry, entries_in
+from minejudge.syntax.trees import field, text_of, walk
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 
 NO_SANITIZERS = (
     "This compiler has no working sanitizers, so a read outside the board may go unnoticed."
 )
 SOURCES = (".cpp", ".cc", ".cxx", ".c++")
+
+
+class CppProbes(Probes):
+    tick = "minejudge::tick();"
+
+    def enter(self, function: str, names: Sequence[str]) -> str:
+        return f'minejudge::Frame minejudge_frame("{function}", {_arguments(names)});'
+
+    def step(self, line: int, column: int, names: Sequence[str]) -> str:
+        return f"minejudge::step({line}, {column}, {_arguments(names)});"
+
+    def can_follow(self, function: "Node") -> bool:
+        return {"constexpr", "consteval"}.isdisjoint(map(text_of, function.children[:-1]))
+
+    def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
+        kind = field(declaration, "type")
+        is_a_container = kind and ("<" in text_of(kind) or text_of(kind).endswith("string"))
+        return (
+            declarator.type not in ("init_declarator", "function_declarator") and not is_a_container
+        )
+
+    def can_show(self, declaration: "Node", declarator: "Node", is_outside: bool) -> bool:
+        """A template takes no array of variable length. A constant may have no address."""
+        nodes = list(walk(declarator.children[0] if field(declarator, "value") else declarator))
+        sizes = [field(each, "size") for each in nodes if each.type == "array_declarator"]
+        if any(size and size.type not in NUMBERS for size in sizes):
+            return False
+        words = {text_of(each) for each in declaration.children if not each.named_child_count}
+        is_constant = bool(words & {"const", "constexpr"}) and not sizes
+        is_a_function = any(each.type == "function_declarator" for each in nodes)
+        return not (is_outside and (is_constant or is_a_function))
+
+
+def _arguments(names: Sequence[str]) -> str:
+    plain = ["".join(name.split()) for name in names]
+    return ", ".join([f'"{" ".join(plain)}"', *plain])
 
 
 class Cpp(BraceLanguage):
@@ -113,7 +154,7 @@ public:
 
     def libraries(self, text: str) -> list[str]:
         names = [name[1:-1] for name in self._includes(text) if name[:1] == "<"]
-        return [name for name in names if not headers.is_standard(name)]
+        return [name for name in names if not building.is_standard(name)]
 
     def imported(self, path: Path, text: str) -> list[Path]:
         names = self._includes(text)

@@ -2,9 +2,9 @@
 
 import re
 
-from minejudge.languages.outline import Complaint
 from minejudge.runner.outcome import Fault
 from minejudge.runner.program import Crash, Death
+from minejudge.syntax.outline import Complaint
 
 SOURCE = "users-code.cpp"  # The user's file gets this name, which the driver looks for.
 WRAPPER = "wrapper.cpp"

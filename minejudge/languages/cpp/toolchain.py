@@ -10,10 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minejudge.kata.errors import NoVerdictError
-from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of, once
+from minejudge.languages.compilers import (
+    Finished,
+    compiled,
+    find_program,
+    first_line_of,
+    home_of,
+    once,
+    run_tool,
+)
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
-from minejudge.runner.tool import Finished, run_tool
 
 # Each with the first releases of g++ and of clang++ that have it.
 STANDARDS = {"-std=c++2b": (11, 13), "-std=c++2a": (8, 6), "-std=c++17": (0, 0)}

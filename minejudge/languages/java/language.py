@@ -5,23 +5,31 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.kata.board import Position
 from minejudge.languages.braces import BraceLanguage, Version
-from minejudge.languages.compilers import home_of, without_the_refused
+from minejudge.languages.compilers import Finished, home_of, without_the_refused
 from minejudge.languages.instrumenting import Probes
-from minejudge.languages.java import compiling, toolchain
+from minejudge.languages.java import toolchain
 from minejudge.languages.language import Code, Purpose, Screener
-from minejudge.languages.outline import CompileError, Entry, entries_in
-from minejudge.languages.trees import field, text_of, walk
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
-from minejudge.runner.tool import Finished
+from minejudge.syntax.outline import CompileError, Complaint, Entry, entries_in
+from minejudge.syntax.trees import field, spliced, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+PACKAGES = (
+    *("java.util", "java.util.function", "java.util.stream", "java.util.concurrent"),
+    *("java.util.concurrent.atomic", "java.util.regex", "java.io", "java.math"),
+)
+IMPORTS = " ".join(f"import {package}.*;" for package in PACKAGES)
+
+_ERROR = re.compile(r"(?m)^(.*\.java):(\d+): error: (.*)(?:\n.*\n.*\^\n +symbol: +(.*))?")
+
 
 JVM_MB = 64  # About what the JVM holds besides the heap.
 OUT_OF_MEMORY_STATUS = 211  # The driver's exit status, where too little is left to say so.
@@ -29,6 +37,47 @@ NO_CLASS = "Its methods have no class round them, so they were put in one."
 
 _PACKAGE = re.compile(r"[a-z][\w.]*")
 _DOTTED = ("scoped_identifier", "scoped_type_identifier", "field_access")
+
+
+class JavaFile(NamedTuple):
+    file: str  # javac wants a file named after its public class.
+    text: str
+
+
+def package_of(root: "Node") -> str:
+    declarations = (node for node in root.children if node.type == "package_declaration")
+    return next((text_of(each.named_children[-1]) for each in declarations), "")
+
+
+def prepared(text: str, root: "Node", package: str, needs_a_class: bool = False) -> JavaFile:
+    """In this package, with LeetCode's imports, and with no second public class."""
+    headers = [node for node in root.children if node.type == "package_declaration"]
+    changes = [(node.start_byte, node.end_byte, "") for node in headers]
+    members = [each for each in root.named_children if field(each, "body", "declarator")]
+    if needs_a_class and members:
+        changes.append((members[0].start_byte, members[0].start_byte, "class Solution { "))
+    public = [
+        (text_of(field(member, "name")), word)
+        for member in ([] if needs_a_class else members)
+        for word in member.children[0].children
+        if word.type == "public"
+    ]
+    changes += [(word.start_byte, word.end_byte, "") for _, word in public[1:]]
+    opening = (f"package {package}; " if package else "") + f"{IMPORTS} import javafx.util.*; "
+    closing = "\n}" if needs_a_class and members else ""
+    name = public[0][0] if public else "UsersCode"
+    return JavaFile(f"{name}.java", opening + spliced(text, changes) + closing)
+
+
+def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) -> list[Complaint]:
+    found = []
+    for file, line, words, symbol in _ERROR.findall(output):
+        words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
+        if file == own:
+            found.append(Complaint(min(int(line), last_line), words))
+        elif file in helpers:
+            found.append(Complaint(None, f"in {helpers[file].name}, line {line}: {words}"))
+    return found or [Complaint(None, output.strip().partition("\n")[0] or "the compiler failed")]
 
 
 class JavaProbes(Probes):
@@ -82,8 +131,8 @@ class Solution {
 
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         root, owners = self.parse(code.text), entry.owners or ("Solution",)
-        package = compiling.package_of(root)
-        own = compiling.prepared(code.text, root, package, needs_a_class=not entry.is_method)
+        package = package_of(root)
+        own = prepared(code.text, root, package, needs_a_class=not entry.is_method)
         heap = max(16, limits.memory_mb - JVM_MB)
         flags = [f"-Xmx{heap}m", "-XX:-OmitStackTraceInFastThrow"]
         if purpose is not Purpose.TIMING:
@@ -95,7 +144,7 @@ class Solution {
             self._program(code, flags, self._classes(code, own, package, limits)),
             described=Loaded(
                 call=f"new {'.'.join(owners)}().{entry.name}",
-                imports=compiling.IMPORTS,
+                imports=IMPORTS,
                 notes=() if entry.is_method else (NO_CLASS,),
             ),
         )
@@ -106,7 +155,7 @@ class Solution {
         files = {}
         for number, (text, entry) in versions.items():
             package = f"version{number}"
-            own = compiling.prepared(text, self.parse(text), package, not entry.is_method)
+            own = prepared(text, self.parse(text), package, not entry.is_method)
             files[number] = self._files(code, own, helpers, package, f"{package}/")[0]
 
         def compile_(numbers: list[int]) -> Finished:
@@ -133,7 +182,7 @@ class Solution {
     def _files(
         self,
         code: Code,
-        own: compiling.JavaFile,
+        own: JavaFile,
         helpers: dict[Path, str],
         package: str,
         folder: str = "",
@@ -142,21 +191,17 @@ class Solution {
         texts, paths = {folder + own.file: own.text}, {}
         for number, (path, text) in enumerate(helpers.items()):
             root, is_beside = self.parse(text), path.parent == code.path.parent
-            file, text = compiling.prepared(
-                text, root, package if is_beside else compiling.package_of(root)
-            )
+            file, text = prepared(text, root, package if is_beside else package_of(root))
             name = f"{folder * is_beside}{number}/{file.replace('UsersCode', path.stem)}"
             texts[name], paths[name] = text, path
         return {name: text.encode(errors="replace") for name, text in texts.items()}, paths
 
-    def _classes(
-        self, code: Code, own: compiling.JavaFile, package: str, limits: Limits
-    ) -> dict[str, bytes]:
+    def _classes(self, code: Code, own: JavaFile, package: str, limits: Limits) -> dict[str, bytes]:
         sources, helpers = self._files(code, own, self.helpers(code), package)
         done = toolchain.jdk().compile(sources, toolchain.driver(limits), limits)
         if done.status:
             last_line = code.text.rstrip().count("\n") + 1
-            raise CompileError(*compiling.complaints(done.output, own.file, helpers, last_line))
+            raise CompileError(*complaints(done.output, own.file, helpers, last_line))
         return done.products
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:
@@ -177,7 +222,7 @@ class Solution {
         used = sorted(name for name in names if name[:1].isupper() and name.isidentifier())
         dotted = {text_of(each) for each in nodes if each.type in _DOTTED}
         packages = sorted(filter(_PACKAGE.fullmatch, dotted | names))
-        package = compiling.package_of(root)
+        package = package_of(root)
         top = path.parent.joinpath(*[".."] * len(package.split("."))) if package else path.parent
         places = [each / name.replace(".", "/") for each in (top, path.parent) for name in packages]
         folders = dict.fromkeys([path.parent, *filter(os.path.isdir, places)])

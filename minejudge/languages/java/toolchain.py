@@ -7,10 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minejudge.kata.errors import NoVerdictError
-from minejudge.languages.compilers import compiled, find_program, first_line_of, home_of, once
+from minejudge.languages.compilers import (
+    Finished,
+    compiled,
+    find_program,
+    first_line_of,
+    home_of,
+    once,
+)
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
-from minejudge.runner.tool import Finished
 
 OLDEST = 17
 LEETCODES = 21

@@ -6,10 +6,9 @@ import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
-from minejudge.languages.outline import NAMES, Block, Complaint, Entry
-from minejudge.languages.python.loading.entries import does_nothing, rank
+from minejudge.languages.python.loading.entries import Statement, does_nothing, rank
 from minejudge.languages.python.loading.ready_names import is_provided
-from minejudge.languages.python.loading.statements import Statement
+from minejudge.syntax.outline import NAMES, Block, Complaint, Entry
 
 MOST_GROWTH = 200  # Pieces that an open bracket or string may take in, in search of its end.
 

@@ -2,21 +2,25 @@
 
 import ast
 import json
+import os
+import re
+import signal
 import sys
 from collections.abc import Sequence
+from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from minejudge.kata.board import Position, area
 from minejudge.languages.language import RULES, Code, Language, Purpose, Rescue, Screener
-from minejudge.languages.outline import Block, CompileError, Complaint, damage
 from minejudge.languages.python import blocks
 from minejudge.languages.python.loading import python2
-from minejudge.languages.python.programs import worker, worker_command
 from minejudge.results.model import Failure
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Loaded
-from minejudge.runner.program import Program
+from minejudge.runner.outcome import Fault, Loaded
+from minejudge.runner.program import Crash, Death, Program
 from minejudge.runner.protocol import Mode
+from minejudge.syntax.outline import Block, CompileError, Complaint, damage
 
 SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
@@ -29,6 +33,25 @@ class Solution:
     def updateBoard(self, board: list[list[str]], click: list[int]) -> list[list[str]]:
         raise NotImplementedError  # Replace this line.
 """
+
+
+_PACKAGE = Path(__file__).parents[2]
+_WORKER_FOLDERS = (  # All that it and its keeper import from.
+    *("", "kata", "languages", "runner", "runner/sandbox", "runner/system", "syntax"),
+    *("languages/python", "languages/python/loading", "languages/python/worker"),
+)
+# The package is found by its own path: the folder above it may be closed to the worker, and must
+# not be on the solution's search path.
+_START = (
+    "import sys; sys.modules['minejudge'] = package = type(sys)('minejudge'); "
+    "package.__path__ = [sys.argv.pop(1)]; "
+    "from minejudge.languages.python.worker.{module} import main; main()"
+)
+
+# A thread that runs off its stack gets SIGBUS on macOS. Windows has a status for it.
+_BAD_ACCESS = {signal.SIGSEGV, getattr(signal, "SIGBUS", signal.SIGSEGV)}
+_WINDOWS_STACK_OVERFLOW = 0xC00000FD
+_FULL_STACK_BYTES = 100 * 2**20  # The least that polling sees of a stack that is filling up.
 
 
 def _with_spaces_for_tabs(text: str) -> str:
@@ -124,3 +147,65 @@ def _complaint(block: Block) -> Complaint:
         if stubs
         else block.error
     )
+
+
+def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
+    """`module` is the one in `worker/` whose `main` runs."""
+    _compile_the_worker()
+    environment = worker_environment()
+    search_path = environment.get("PYTHONPATH", "").split(os.pathsep)
+    homes = [sys.prefix, sys.base_prefix, str(_PACKAGE), str(code.folder), *search_path]
+    homes += [folder for folder in sys.path if "-packages" in folder]
+    return Program(
+        command=worker_command(module),
+        environment=environment,
+        settings={"path": str(code.path), "source": code.text, "pick": code.pick or ""},
+        neighbours=neighbours,
+        needs=tuple(Path(home) for home in homes if home),
+        read_crash=lambda death: read_crash(death, code),
+    )
+
+
+def worker_command(module: str) -> tuple[str, ...]:
+    return (sys.executable, "-P", "-B", "-c", _START.format(module=module), str(_PACKAGE))
+
+
+def worker_environment() -> dict[str, str]:
+    environment = {
+        "PYTHONHASHSEED": "0",  # The order of a set must not change a verdict between runs.
+        "OPENBLAS_NUM_THREADS": "1",  # Its thread pool hangs under a memory rlimit.
+    }
+    if search_path := os.environ.get("PYTHONPATH"):  # The worker runs in another folder.
+        folders = map(os.path.abspath, search_path.split(os.pathsep))
+        environment["PYTHONPATH"] = os.pathsep.join(folders)
+    return environment
+
+
+@cache
+def _compile_the_worker() -> None:
+    """The sandbox would not let it store its own bytecode, and each start would pay for that."""
+    for folder in _WORKER_FOLDERS:
+        for entry in os.scandir(_PACKAGE / folder):
+            if entry.name.endswith(".py") and not _is_compiled(entry):
+                import compileall
+
+                if not compileall.compile_file(entry.path, force=True, quiet=2):
+                    return  # The package is read-only.
+
+
+def _is_compiled(source: os.DirEntry[str]) -> bool:
+    try:
+        return os.stat(cache_from_source(source.path)).st_mtime >= source.stat().st_mtime
+    except OSError:
+        return False
+
+
+def read_crash(death: Death, code: Code) -> Crash:
+    name = re.escape(code.path.name)
+    innermost = re.search(rf'File "(?:.*[/\\])?{name}", line (\d+)', death.report)
+    line = int(innermost[1]) if innermost else None
+    is_deep = "\n  ...\n" in death.report  # The report gives up after a hundred frames.
+    ran_off_the_stack = -death.status in _BAD_ACCESS and is_deep and death.peak > _FULL_STACK_BYTES
+    if ran_off_the_stack or death.status == _WINDOWS_STACK_OVERFLOW:
+        return Crash(Fault.STACK, "crashed: its recursion overflowed the stack", line)
+    return Crash(line=line)

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
-from minejudge.languages.trees import ancestors, field, text_of
-from minejudge.repairing import shapes
 from minejudge.repairing.edits.constants import is_for_a_mine
 from minejudge.repairing.file import Edit, File, edit, inserting, replacing
 from minejudge.repairing.scopes import VALUE, names_of
-from minejudge.repairing.shapes import BOTH, EITHER, operands, sign_of, signs
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.expressions import BOTH, EITHER, operands, sign_of, signs
+from minejudge.syntax.trees import ancestors, field, text_of
 
 
 def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:
@@ -24,9 +23,9 @@ def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:
 
 def _tests(file: File) -> Iterator[tuple[list[Node], bool]]:
     """The parts of each test, and whether they must all hold."""
-    for node in shapes.conditions(file):
+    for node in expressions.conditions(file):
         yield operands(node), sign_of(node) in BOTH
-    for test in filter(None, map(shapes.test_of, file.nodes)):
+    for test in filter(None, map(expressions.test_of, file.nodes)):
         if sign_of(test) not in BOTH + EITHER:
             yield from (([test], each) for each in (True, False))
 
@@ -38,7 +37,7 @@ def lower_bounds(file: File) -> Iterator[Edit]:
         for part in parts:
             for index, sign, _ in signs(part) if len(list(signs(part))) == 1 else ():
                 is_upper = sign.type in (("<", "<=") if must_all_hold else (">", ">=", "=="))
-                if is_upper and index.type not in syntax.NUMBERS and "[" not in text_of(index)[:1]:
+                if is_upper and index.type not in grammar.NUMBERS and "[" not in text_of(index)[:1]:
                     lower = f"{text_of(index)} < 0 {file.dialect.either} "
                     if must_all_hold:
                         lower = f"{text_of(index)} >= 0 && " if file.dialect.has_braces else "0 <= "
@@ -51,7 +50,7 @@ def lower_bounds(file: File) -> Iterator[Edit]:
 
 def _is_there(check: str, part: Node) -> bool:
     """Then the fault is in how it is joined or placed, and a second copy would only hide that."""
-    tests = (each for each in ancestors(part) if each.type in syntax.BINARIES | syntax.BRACKETS)
+    tests = (each for each in ancestors(part) if each.type in grammar.BINARIES | grammar.BRACKETS)
     words = check.split()[:3]
     return len(words) == 3 and any(
         "".join(words) in text_of(each).replace(" ", "") for each in tests
@@ -90,7 +89,7 @@ def upper_bounds(file: File) -> Iterator[Edit]:
 def guards(file: File) -> Iterator[Edit]:
     """A statement that uses a cell is only for cells on the board, or for hidden ones."""
     names, dialect = names_of(file), file.dialect
-    known = [text_of(shapes.test_of(each)) for each in file.all("if_statement")]
+    known = [text_of(expressions.test_of(each)) for each in file.all("if_statement")]
     for parts, must_all_hold in _tests(file):
         known += [f" {dialect.both} ".join(map(text_of, parts[:-1]))] if must_all_hold else []
     for statement, row, col in _uses_of_pairs(file):
@@ -101,13 +100,13 @@ def guards(file: File) -> Iterator[Edit]:
             tests.append((1.28, why, f"{grid}[{row}][{col}] {dialect.equal} {file.symbol('E')}"))
             why = f"the cell ({row}, {col}) may be off the board"
             tests.append((1.8, why, _inside(file, grid, row, col)))
-        own = shapes.test_of(statement) if statement.type == "if_statement" else None
+        own = expressions.test_of(statement) if statement.type == "if_statement" else None
         for cost, why, test in tests:
             if own and test not in text_of(own):
-                old = shapes.bracketed(own) if sign_of(own) in EITHER else text_of(own)
+                old = expressions.bracketed(own) if sign_of(own) in EITHER else text_of(own)
                 yield edit(cost, why, replacing(own, f"{test} {dialect.both} {old}"))
                 yield edit(cost, why, replacing(own, f"{old} {dialect.both} {test}"))
-            elif not own and statement.type not in syntax.DECLARATIONS:
+            elif not own and statement.type not in grammar.DECLARATIONS:
                 yield edit(
                     cost + 0.05,
                     why,
@@ -124,16 +123,16 @@ def _inside(file: File, grid: str, row: str, col: str) -> str:
 def early_exits(file: File) -> Iterator[Edit]:
     """A function or a loop first turns away the cells that are open already."""
     names, dialect = names_of(file), file.dialect
-    for node in file.all(syntax.FUNCTIONS, syntax.LOOPS):
-        jump = ("continue" if node.type in syntax.LOOPS else "return") + dialect.end
-        body = syntax.statements_in(field(node, "body") or node)
+    for node in file.all(grammar.FUNCTIONS, grammar.LOOPS):
+        jump = ("continue" if node.type in grammar.LOOPS else "return") + dialect.end
+        body = grammar.statements_in(field(node, "body") or node)
         for at, first in enumerate(body[:4]):
             grid = names.grid_at(first)
             for row, col in names.pairs_in_view(first) if grid else ():
                 why = f"it works on the cell ({row}, {col}) again when that is open already"
                 test = f"{grid}[{row}][{col}] {dialect.unequal} {file.symbol('E')}"
                 yield edit(1.2 + 0.1 * at, why, file.before(first, file.when(test, jump)))
-                own = shapes.test_of(first) if first.type == "if_statement" else None
+                own = expressions.test_of(first) if first.type == "if_statement" else None
                 if own and row in text_of(own) and col in text_of(own):
                     yield edit(1.15, why, inserting(own.end_byte, f" {dialect.either} {test}"))
 
@@ -143,8 +142,8 @@ def marks(file: File) -> Iterator[Edit]:
     names, uses = names_of(file), _uses_of_pairs(file)
     marking = []
     for statement, row, col in uses:
-        value = shapes.expression_in(statement) or statement
-        adds = value.type in syntax.CALLS and syntax.callee(value)[1] in ("add", "insert")
+        value = expressions.expression_in(statement) or statement
+        adds = value.type in grammar.CALLS and grammar.callee(value)[1] in ("add", "insert")
         if adds or text_of(field(value, "right")) in ("True", "true", "1"):
             marking.append((text_of(statement), row, col))
     for statement, row, col in uses:
@@ -165,16 +164,16 @@ def writes(file: File) -> Iterator[Edit]:
     names = names_of(file)
     for body in file.bodies:
         for statement in body:
-            lacks_its_x = not shapes.mentions(statement.parent, "X")
+            lacks_its_x = not expressions.mentions(statement.parent, "X")
             is_first_for_a_mine = statement == body[0] and lacks_its_x and is_for_a_mine(statement)
-            if not (is_first_for_a_mine or statement.type in syntax.LOOPS):
+            if not (is_first_for_a_mine or statement.type in grammar.LOOPS):
                 continue
             letter, grid = "X" if is_first_for_a_mine else "B", names.grid_at(statement)
             for row, col in names.pairs_in_view(statement) if grid else ():
                 code = f"{grid}[{row}][{col}] = {file.symbol(letter)}{file.dialect.end}"
                 why = f"nothing writes the cell ({row}, {col}) at this point"
-                is_elsewhere = shapes.mentions(syntax.function_of(statement), letter)
-                cost = 1.35 + 0.3 * is_elsewhere + 0.25 * shapes.is_in_a_loop(statement)
+                is_elsewhere = expressions.mentions(grammar.function_of(statement), letter)
+                cost = 1.35 + 0.3 * is_elsewhere + 0.25 * expressions.is_in_a_loop(statement)
                 yield edit(cost, why, file.before(statement, code))
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
-from minejudge.languages.trees import ancestors, field, text_of, walk
-from minejudge.repairing import shapes
 from minejudge.repairing.file import Edit, File, edit, is_text, quote, replacing
 from minejudge.repairing.scopes import VALUE, names_of
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.trees import ancestors, field, text_of, walk
 
 _OPPOSITES = {"True": "False", "False": "True", "true": "false", "false": "true"}
 _WITH_ENDS = ("range", "min", "max", "slice")
@@ -18,19 +17,19 @@ def numbers(file: File) -> Iterator[Edit]:
     for node in file.all("true", "false"):
         why = f"{quote(node)} says the opposite of what is meant"
         yield edit(1.0, why, replacing(node, _OPPOSITES.get(text_of(node), "")))
-    for node in file.all(syntax.NUMBERS):
+    for node in file.all(grammar.NUMBERS):
         holder = node.parent or node
-        if shapes.number_in(holder) is not None:
+        if expressions.number_in(holder) is not None:
             node, holder = holder, holder.parent or holder
-        if (value := shapes.number_in(node)) is None:
+        if (value := expressions.number_in(node)) is None:
             continue
-        is_an_index = holder.type in syntax.INDEXINGS or holder.type == "subscript_argument_list"
+        is_an_index = holder.type in grammar.INDEXINGS or holder.type == "subscript_argument_list"
         others = {value + 1, value - 1, -value, *([8] if value == 4 else [])} - {value}
         for other in sorted(others):
             if other >= 0 or not (is_an_index and file.dialect.has_braces):
                 why = f"the {value} in {quote(holder)} is the wrong number"
                 yield edit(
-                    1.4 if other == -1 and shapes.sign_of(holder) else 1.15,
+                    1.4 if other == -1 and expressions.sign_of(holder) else 1.15,
                     why,
                     replacing(node, str(other)),
                 )
@@ -38,16 +37,16 @@ def numbers(file: File) -> Iterator[Edit]:
 
 def off_by_one(file: File) -> Iterator[Edit]:
     """At the ends of a range, a slice, a clamp or a loop."""
-    calls = [each for each in file.all(syntax.CALLS) if syntax.callee(each)[1] in _WITH_ENDS]
-    ends = [argument for call in calls for argument in shapes.arguments_of(call)]
-    ends += [end for each in file.all("slice") for end in syntax.parts(each)]
-    for _, value in shapes.initial_values(file):
+    calls = [each for each in file.all(grammar.CALLS) if grammar.callee(each)[1] in _WITH_ENDS]
+    ends = [argument for call in calls for argument in expressions.arguments_of(call)]
+    ends += [end for each in file.all("slice") for end in grammar.parts(each)]
+    for _, value in expressions.initial_values(file):
         statement = file.statement_of(value)
         ends += [value] if statement and statement.type == "for_statement" else []
-    for test in filter(None, map(shapes.test_of, file.all("for_statement"))):
-        ends += [right for _, _, right in shapes.signs(test)]
+    for test in filter(None, map(expressions.test_of, file.all("for_statement"))):
+        ends += [right for _, _, right in expressions.signs(test)]
     for end in ends:
-        if end.type in shapes.ATOMS - syntax.NUMBERS:
+        if end.type in expressions.ATOMS - grammar.NUMBERS:
             for sign in "+-":
                 yield edit(
                     1.4, f"{quote(end)} is off by one", replacing(end, f"{text_of(end)} {sign} 1")
@@ -55,8 +54,8 @@ def off_by_one(file: File) -> Iterator[Edit]:
 
 
 def letters(file: File) -> Iterator[Edit]:
-    stored = {each for _, value in _cell_writes(file) for each in shapes.outcomes(value)}
-    for node in file.all(syntax.TEXTS):
+    stored = {each for _, value in _cell_writes(file) for each in expressions.outcomes(value)}
+    for node in file.all(grammar.TEXTS):
         mark, value = text_of(node)[-1], text_of(node)[1:-1]
         if value != value.upper() and len(value) <= 4:
             why = f"{quote(node)} is in lower case, and the board's symbols are capitals"
@@ -81,27 +80,33 @@ def letters(file: File) -> Iterator[Edit]:
 
 
 def is_for_a_mine(node: Node) -> bool:
-    tests = (shapes.test_of(each) or field(each, "value") for each in ancestors(node))
-    return any(shapes.mentions(test, "M") for test in tests if test and test != node)
+    tests = (expressions.test_of(each) or field(each, "value") for each in ancestors(node))
+    return any(expressions.mentions(test, "M") for test in tests if test and test != node)
 
 
-def _cell_writes(file: File) -> list[shapes.Pair]:
-    return [(to, value) for to, _, value in shapes.assignments(file) if to.type in syntax.INDEXINGS]
+def _cell_writes(file: File) -> list[expressions.Pair]:
+    return [
+        (to, value)
+        for to, _, value in expressions.assignments(file)
+        if to.type in grammar.INDEXINGS
+    ]
 
 
 def digits(file: File) -> Iterator[Edit]:
     """A count that is stored as it is, or in the wrong form, or even when it is zero."""
     names, dialect = names_of(file), file.dialect
     values = [value for _, value in _cell_writes(file)]
-    values += filter(None, map(shapes.expression_in, file.all("return_statement")))
-    values += [value for _, value in shapes.initial_values(file)]
+    values += filter(None, map(expressions.expression_in, file.all("return_statement")))
+    values += [value for _, value in expressions.initial_values(file)]
     for value in values:
         is_a_cell = bool(
-            value.parent and (left := field(value.parent, "left")) and left.type in syntax.INDEXINGS
+            value.parent
+            and (left := field(value.parent, "left"))
+            and left.type in grammar.INDEXINGS
         )
-        if not is_a_cell and not shapes.mentions(value, "B"):
+        if not is_a_cell and not expressions.mentions(value, "B"):
             continue
-        for part in (each for each in shapes.outcomes(value) if not is_text(each)):
+        for part in (each for each in expressions.outcomes(value) if not is_text(each)):
             inner = [
                 each
                 for each in walk(part)

@@ -8,12 +8,11 @@ from itertools import groupby, pairwise, product
 from tree_sitter import Node
 
 from minejudge.kata.english import listed
-from minejudge.languages import syntax
-from minejudge.languages.syntax import parts
-from minejudge.languages.trees import text_of, walk
-from minejudge.repairing import shapes
 from minejudge.repairing.file import Edit, File, Splices, edit, inserting, replacing
-from minejudge.repairing.shapes import Pair, number_in
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.expressions import Pair, number_in
+from minejudge.syntax.grammar import parts
+from minejudge.syntax.trees import text_of, walk
 
 Offset = tuple[int, int]
 
@@ -24,10 +23,10 @@ def _split(node: Node) -> tuple[str, int] | None:
     """`r - 1` is `r`, and -1."""
     if (number := number_in(node)) is not None:
         return "", number
-    for left, sign, right in shapes.signs(node):
+    for left, sign, right in expressions.signs(node):
         if sign.type in "+-" and (number := number_in(right)) is not None:
             return text_of(left), number if sign.type == "+" else -number
-    return (text_of(node), 0) if node.type in syntax.NAMES else None
+    return (text_of(node), 0) if node.type in grammar.NAMES else None
 
 
 def _offset(pair: Pair) -> Offset | None:
@@ -79,12 +78,12 @@ def _copy(file: File, whole: Node, pair: Pair, to: Offset) -> str:
 
 def _pair_in(node: Node) -> Pair | None:
     """The last in it that may be a direction."""
-    pairs = [pair for each in walk(node) for pair in shapes.pairs_in(each) if _offset(pair)]
+    pairs = [pair for each in walk(node) for pair in expressions.pairs_in(each) if _offset(pair)]
     return next((each for each in pairs if _offset(each) != (0, 0)), pairs[-1] if pairs else None)
 
 
 def tables(file: File) -> Iterator[Edit]:
-    for table in file.all(syntax.LISTS, syntax.ARGUMENTS):
+    for table in file.all(grammar.LISTS, grammar.ARGUMENTS):
         items = parts(table)
         pairs = list(filter(None, map(_pair_in, items))) if 3 <= len(items) <= 12 else []
         if len(pairs) == len(items) and (missing := _missing(pairs)):
@@ -95,7 +94,7 @@ def tables(file: File) -> Iterator[Edit]:
 
 
 def tables_side_by_side(file: File) -> Iterator[Edit]:
-    lists = [parts(each) for each in file.all(syntax.LISTS)]
+    lists = [parts(each) for each in file.all(grammar.LISTS)]
     columns = [each for each in lists if len(each) >= 3 and None not in map(number_in, each)]
     for rows, cols in pairwise(columns):
         pairs = list(zip(rows, cols, strict=False))
@@ -109,7 +108,7 @@ def tables_side_by_side(file: File) -> Iterator[Edit]:
 def _lengthening(file: File, length: int, missing: list[Offset], added: Splices) -> Iterator[Edit]:
     """Its length may be written out too, where it is declared and where it is looped over."""
     yield edit(0.9, _lack(missing), added)
-    if sizes := [each for each in file.all(syntax.NUMBERS) if number_in(each) == length]:
+    if sizes := [each for each in file.all(grammar.NUMBERS) if number_in(each) == length]:
         longer = [replacing(each, str(length + len(missing))) for each in sizes]
         yield edit(0.95, _lack(missing), added, *longer)
 

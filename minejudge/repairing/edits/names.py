@@ -7,11 +7,10 @@ from itertools import combinations, pairwise
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
-from minejudge.languages.trees import field, text_of
-from minejudge.repairing import shapes
 from minejudge.repairing.file import Edit, File, Splice, edit, quote, replacing, swapping
 from minejudge.repairing.scopes import FUNCTION, VALUE, names_of, role_at
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.trees import field, text_of
 
 _CONFUSED = {
     "append": "extend add",
@@ -64,7 +63,7 @@ def _why(node: Node, is_known: bool = True) -> str:
 
 def _context(node: Node) -> Node:
     holder = node.parent or node
-    is_a_list = holder.type in syntax.ARGUMENTS or holder.type == "subscript_argument_list"
+    is_a_list = holder.type in grammar.ARGUMENTS or holder.type == "subscript_argument_list"
     return holder.parent or holder if is_a_list else holder
 
 
@@ -76,7 +75,7 @@ def other_names(file: File) -> Iterator[Edit]:
         role = names.role(own) if own in known else role_at(node)
         beside = [
             text_of(each)
-            for left, _, right in shapes.signs(node.parent or node)
+            for left, _, right in expressions.signs(node.parent or node)
             for each in (left, right)
         ]
         for name in known:
@@ -104,18 +103,18 @@ def other_names(file: File) -> Iterator[Edit]:
 
 
 def other_members(file: File) -> Iterator[Edit]:
-    members = [each.children[-1] for each in file.all(syntax.MEMBERS)]
-    called = [field(each, "name", "function") for each in file.all(syntax.CALLS)]
+    members = [each.children[-1] for each in file.all(grammar.MEMBERS)]
+    called = [field(each, "name", "function") for each in file.all(grammar.CALLS)]
     holders: dict[str, list[str]] = {}  # What is asked of each object.
-    for node in file.all(syntax.MEMBERS):
+    for node in file.all(grammar.MEMBERS):
         holders.setdefault(text_of(node.children[0]), []).append(text_of(node.children[-1]))
     holders["self"] = [*holders.get("self", []), *names_of(file).functions]
     for node in dict.fromkeys(
-        [*members, *(each for each in called if each and each.type in syntax.NAMES)]
+        [*members, *(each for each in called if each and each.type in grammar.NAMES)]
     ):
         own, owner = text_of(node), node.parent or node
         others = _CONFUSED.get(own, "").split()
-        if owner.type in syntax.MEMBERS:
+        if owner.type in grammar.MEMBERS:
             others += holders[text_of(owner.children[0])]
         for name in dict.fromkeys(others):
             cost = 0.5 if _are_alike(own, name) else 1.1 if own in _CONFUSED else 1.3
@@ -138,8 +137,8 @@ def other_pairs(file: File) -> Iterator[Edit]:
                     replacing(row, new_row),
                     replacing(col, new_col),
                 )
-    for node in file.all(syntax.CHOICES):
-        if len(sides := shapes.outcomes(node)) == 2:
+    for node in file.all(grammar.CHOICES):
+        if len(sides := expressions.outcomes(node)) == 2:
             yield edit(
                 1.0, f"the two sides of {quote(node)} are the wrong way round", swapping(*sides)
             )
@@ -147,7 +146,7 @@ def other_pairs(file: File) -> Iterator[Edit]:
 
 def crossed_indices(file: File) -> Iterator[Edit]:
     """`r = click[1]` beside `c = click[0]`."""
-    picks = [each for each in file.all(syntax.INDEXINGS) if text_of(each).endswith(("[0]", "[1]"))]
+    picks = [each for each in file.all(grammar.INDEXINGS) if text_of(each).endswith(("[0]", "[1]"))]
     for one, other in pairwise(picks):
         if (text_of(one)[:-3], text_of(one)[-2], text_of(other)[-2]) == (
             text_of(other)[:-3],
@@ -160,9 +159,11 @@ def crossed_indices(file: File) -> Iterator[Edit]:
 
 def crossed_bounds(file: File) -> Iterator[Edit]:
     """Each of two indices is held against the other's limit."""
-    for node in shapes.conditions(file):
-        tests = [each for part in shapes.operands(node) for each in shapes.signs(part)]
-        limits = [right for _, _, right in tests if right.type not in syntax.NUMBERS | syntax.TEXTS]
+    for node in expressions.conditions(file):
+        tests = [each for part in expressions.operands(node) for each in expressions.signs(part)]
+        limits = [
+            right for _, _, right in tests if right.type not in grammar.NUMBERS | grammar.TEXTS
+        ]
         for one, other in combinations(limits, 2):
             why = f"{quote(one)} and {quote(other)} have changed places"
             yield edit(0.95, why, swapping(one, other))
@@ -170,12 +171,12 @@ def crossed_bounds(file: File) -> Iterator[Edit]:
 
 def dimensions(file: File) -> Iterator[Edit]:
     """The number of rows for the number of columns, and the other way round."""
-    for node in file.all(syntax.NAMES, syntax.INDEXINGS, syntax.MEMBERS):
+    for node in file.all(grammar.NAMES, grammar.INDEXINGS, grammar.MEMBERS):
         sized, size = text_of(node), file.dialect.size.format(text_of(node)).encode()
         start = node.start_byte - size.index(node.text or b"", file.dialect.size.index("{"))
         if file.data.startswith(size, max(0, start)):
-            is_a_row = node.type in syntax.INDEXINGS
-            other = text_of(syntax.parts(node)[0]) if is_a_row else f"{sized}[0]"
+            is_a_row = node.type in grammar.INDEXINGS
+            other = text_of(grammar.parts(node)[0]) if is_a_row else f"{sized}[0]"
             counts = "columns, and not rows" if is_a_row else "rows, and not columns"
             yield edit(0.85, f"`{size.decode()}` counts {counts}", replacing(node, other))
 
@@ -183,12 +184,15 @@ def dimensions(file: File) -> Iterator[Edit]:
 def arguments(file: File) -> Iterator[Edit]:
     """One too many or too few, in a call of the file's own."""
     names = names_of(file)
-    for call in file.all(syntax.CALLS):
-        function, given = names.functions.get(syntax.callee(call)[1]), shapes.arguments_of(call)
+    for call in file.all(grammar.CALLS):
+        function, given = (
+            names.functions.get(grammar.callee(call)[1]),
+            expressions.arguments_of(call),
+        )
         if not function or not given:
             continue
         texts, wanted = list(map(text_of, given)), names.parameters(function)
-        why = f"{quote(call)} does not pass what `{syntax.name_of(function)}` takes"
+        why = f"{quote(call)} does not pass what `{grammar.name_of(function)}` takes"
         for at in range(len(texts) + 1) if len(texts) != len(wanted) else ():
             others = [[]] if len(texts) > len(wanted) else [[each] for each in names.in_view(call)]
             for new in others:

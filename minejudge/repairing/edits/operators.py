@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
-from minejudge.languages.trees import ancestors, field, text_of
-from minejudge.repairing import shapes
 from minejudge.repairing.file import Edit, File, Splice, edit, is_text, quote, replacing
-from minejudge.repairing.shapes import BOTH, EITHER, bracketed, operands, sign_of, signs
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.expressions import BOTH, EITHER, bracketed, operands, sign_of, signs
+from minejudge.syntax.trees import ancestors, field, text_of
 
 # What each sign is written for by mistake, the likeliest first.
 _CONFUSED = {
@@ -56,7 +55,7 @@ def _why(node: Node, old: str, new: str) -> str:
 
 
 def other_signs(file: File) -> Iterator[Edit]:
-    for node in file.all(syntax.BINARIES):
+    for node in file.all(grammar.BINARIES):
         for left, sign, right in signs(node):
             for cost, other in _alternatives(file, sign):
                 orders_letters = other[0] in "<>" and (is_text(left) or is_text(right))
@@ -70,14 +69,14 @@ def other_signs(file: File) -> Iterator[Edit]:
                 word = file.dialect.both if sign.type == "&" else file.dialect.either
                 why = f"`{sign.type}` works on bits, and never skips its right side"
                 yield edit(0.7, why, replacing(sign, word))
-    for node in file.all(syntax.ASSIGNMENTS, "update_expression"):
+    for node in file.all(grammar.ASSIGNMENTS, "update_expression"):
         for sign in node.children:
             for cost, other in _alternatives(file, sign):
                 yield edit(cost, f"{quote(node)} counts the wrong way", replacing(sign, other))
 
 
 def results_thrown_away(file: File) -> Iterator[Edit]:
-    for node in filter(None, map(shapes.expression_in, file.all("expression_statement"))):
+    for node in filter(None, map(expressions.expression_in, file.all("expression_statement"))):
         for _, sign, _ in signs(node):
             if sign.type in ("==", "==="):
                 yield edit(0.2, f"{quote(node)} compares, and stores nothing", replacing(sign, "="))
@@ -87,9 +86,9 @@ def results_thrown_away(file: File) -> Iterator[Edit]:
 
 
 def assignments(file: File) -> Iterator[Edit]:
-    tests = set(map(shapes.test_of, file.nodes))
-    times_set = Counter(text_of(target) for target, _ in shapes.initial_values(file))
-    for target, sign, value in shapes.assignments(file):
+    tests = set(map(expressions.test_of, file.nodes))
+    times_set = Counter(text_of(target) for target, _ in expressions.initial_values(file))
+    for target, sign, value in expressions.assignments(file):
         node = sign.parent or sign
         if sign.type != "=":
             continue
@@ -101,12 +100,12 @@ def assignments(file: File) -> Iterator[Edit]:
             yield edit(
                 0.2, why, replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}")
             )
-        elif target.type in syntax.NAMES | syntax.MEMBERS and times_set[text_of(target)] > 1:
-            yield edit(1.0 if shapes.is_in_a_loop(node) else 1.3, why, replacing(sign, "+="))
+        elif target.type in grammar.NAMES | grammar.MEMBERS and times_set[text_of(target)] > 1:
+            yield edit(1.0 if expressions.is_in_a_loop(node) else 1.3, why, replacing(sign, "+="))
 
 
 def logic(file: File) -> Iterator[Edit]:
-    for node in shapes.conditions(file):
+    for node in expressions.conditions(file):
         own, word = operands(node), sign_of(node)
         other = file.dialect.either if word in BOTH else file.dialect.both
         if is_text(own[-1]) and len(list(signs(own[-2]))) == 1:
@@ -142,21 +141,21 @@ def _spelling_out(file: File, test: Node, bare: Node) -> Edit:
 
 
 def negations(file: File) -> Iterator[Edit]:
-    for node in file.all(syntax.UNARIES):
-        if syntax.operator_of(node) in ("not", "!"):
+    for node in file.all(grammar.UNARIES):
+        if grammar.operator_of(node) in ("not", "!"):
             why = f"{quote(node)} asks the opposite of what is meant"
-            yield edit(1.0, why, replacing(node, text_of(syntax.parts(node)[-1])))
-    tests = [test for node in file.nodes if (test := shapes.test_of(node))]
-    for test in tests + [each for node in shapes.conditions(file) for each in operands(node)]:
+            yield edit(1.0, why, replacing(node, text_of(grammar.parts(node)[-1])))
+    tests = [test for node in file.nodes if (test := expressions.test_of(node))]
+    for test in tests + [each for node in expressions.conditions(file) for each in operands(node)]:
         is_compound = sign_of(test) in BOTH + EITHER or len(list(signs(test))) > 1
-        if is_compound or test.type in shapes.ATOMS:
+        if is_compound or test.type in expressions.ATOMS:
             why = f"{quote(test)} asks the opposite of what is meant"
             negated = file.dialect.negation + bracketed(test)
             yield edit(1.6 if is_compound else 1.0, why, replacing(test, negated))
 
 
 def stray_semicolons(file: File) -> Iterator[Edit]:
-    for owner in file.all(syntax.BRANCHES, syntax.LOOPS):
+    for owner in file.all(grammar.BRANCHES, grammar.LOOPS):
         body = field(owner, "consequence", "body") or owner.children[-1]
         if text_of(body) == ";":
             why = "the `;` ends the statement, so what follows is not its body"

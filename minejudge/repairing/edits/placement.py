@@ -5,11 +5,6 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from minejudge.languages import syntax
-from minejudge.languages.outline import NAMES
-from minejudge.languages.syntax import JUMPS, function_of
-from minejudge.languages.trees import ancestors, field, text_of, walk
-from minejudge.repairing import shapes
 from minejudge.repairing.file import (
     Edit,
     File,
@@ -21,6 +16,10 @@ from minejudge.repairing.file import (
     replacing,
 )
 from minejudge.repairing.scopes import FUNCTION, names_of
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.grammar import JUMPS, function_of
+from minejudge.syntax.outline import NAMES
+from minejudge.syntax.trees import ancestors, field, text_of, walk
 
 _LEAVES = {
     "return_statement": "leaves the whole function",
@@ -33,7 +32,7 @@ _NO_RETURN = "the function ends here without giving its answer back"
 def _movable(file: File) -> Iterator[tuple[list[Node], int, Node]]:
     for body in file.bodies:
         yield from (
-            (body, at, node) for at, node in enumerate(body) if node.type not in syntax.FUNCTIONS
+            (body, at, node) for at, node in enumerate(body) if node.type not in grammar.FUNCTIONS
         )
 
 
@@ -47,28 +46,28 @@ def _jumps(file: File, node: Node) -> list[str]:
     ]
     values = [
         text_of(value)
-        for value in map(shapes.expression_in, returns)
-        if value and value.type in syntax.NAMES
+        for value in map(expressions.expression_in, returns)
+        if value and value.type in grammar.NAMES
     ]
     if _is_the_solution(function):
         values += names_of(file).parameters(function)[:1]
     words = [f"return {each}" for each in dict.fromkeys(values)] or ["return"]
-    words += ["continue", "break"] if shapes.is_in_a_loop(node) else []
+    words += ["continue", "break"] if expressions.is_in_a_loop(node) else []
     return [word + file.dialect.end for word in words]
 
 
 def _is_the_solution(function: Node) -> bool:
-    return syntax.name_of(function) in NAMES
+    return grammar.name_of(function) in NAMES
 
 
 def other_jumps(file: File) -> Iterator[Edit]:
     for node in file.all(JUMPS):
-        value = shapes.expression_in(node)
+        value = expressions.expression_in(node)
         for jump in _jumps(file, node):
             stays_a_return = jump.startswith("return") and node.type == "return_statement"
             how = "does not give the answer back" if stays_a_return else _LEAVES[node.type]
             yield edit(0.8, f"{quote(node)} {how}", replacing(node, jump))
-        if value and value.type in syntax.CALLS:
+        if value and value.type in grammar.CALLS:
             call, why = (
                 text_of(value) + file.dialect.end,
                 f"{quote(node)} ends the function with that call's result",
@@ -83,8 +82,8 @@ def other_jumps(file: File) -> Iterator[Edit]:
 def missing_jumps(file: File) -> Iterator[Edit]:
     for body in file.bodies:
         last, owner = body[-1], body[-1].parent or body[-1]
-        ruler = owner.parent if owner.type in syntax.BLOCKS else owner
-        if last.type in JUMPS or (ruler and ruler.type in syntax.LOOPS):  # Or it would be no loop.
+        ruler = owner.parent if owner.type in grammar.BLOCKS else owner
+        if last.type in JUMPS or (ruler and ruler.type in grammar.LOOPS):  # Or it would be no loop.
             continue
         ends_a_function = owner.parent == function_of(last)
         for jump in _jumps(file, last):
@@ -98,11 +97,14 @@ def missing_jumps(file: File) -> Iterator[Edit]:
             if names_of(file).role(name) != FUNCTION:
                 yield edit(1.3, _NO_RETURN, file.after(last, f"return {name}{file.dialect.end}"))
     for node in file.all("expression_statement"):
-        if (value := shapes.expression_in(node)) and not node.next_named_sibling:
-            is_printed = value.type in syntax.CALLS and syntax.callee(value)[1] in ("print", "log")
-            for each in shapes.arguments_of(value)[:1] if is_printed else [value]:
+        if (value := expressions.expression_in(node)) and not node.next_named_sibling:
+            is_printed = value.type in grammar.CALLS and grammar.callee(value)[1] in (
+                "print",
+                "log",
+            )
+            for each in expressions.arguments_of(value)[:1] if is_printed else [value]:
                 why = f"{quote(node)} does not give its value back to the caller"
-                if each.type not in syntax.ASSIGNMENTS:
+                if each.type not in grammar.ASSIGNMENTS:
                     yield edit(
                         0.7 if is_printed else 1.2, why, replacing(value, f"return {text_of(each)}")
                     )
@@ -110,23 +112,25 @@ def missing_jumps(file: File) -> Iterator[Edit]:
 
 def every_return(file: File) -> Iterator[Edit]:
     """A solution that only changes the board has to give it back on every way out."""
-    for function in filter(_is_the_solution, file.all(syntax.FUNCTIONS)):
-        body = syntax.statements_in(field(function, "body") or function)
+    for function in filter(_is_the_solution, file.all(grammar.FUNCTIONS)):
+        body = grammar.statements_in(field(function, "body") or function)
         returns = [each for each in file.all("return_statement") if function_of(each) == function]
         for board in names_of(file).parameters(function)[:1] if body else ():
             jump = f"return {board}{file.dialect.end}"
-            bare = [each for each in returns if text_of(shapes.expression_in(each)) in ("", "None")]
+            bare = [
+                each for each in returns if text_of(expressions.expression_in(each)) in ("", "None")
+            ]
             splices = [replacing(each, jump) for each in bare]
             splices += [] if body[-1].type == "return_statement" else [file.after(body[-1], jump)]
             why = "it changes the board, but does not give it back"
             yield edit(0.4, why, *splices)
             for branch in (each for each in body if each.type == "if_statement"):
-                for run in shapes.statements_under(branch)[:1]:
+                for run in expressions.statements_under(branch)[:1]:
                     yield edit(0.8, why, file.after(run[-1], jump), *splices)
 
 
 def branches(file: File) -> Iterator[Edit]:
-    for node in file.all(syntax.BRANCHES):
+    for node in file.all(grammar.BRANCHES):
         word, before = node.children[0], node.prev_named_sibling
         if is_an_else_if(node):
             start = (node.prev_sibling or node).start_byte if word.type == "if" else word.start_byte
@@ -150,7 +154,7 @@ def nesting(file: File) -> Iterator[Edit]:
     for body in file.bodies:
         for at, owner in enumerate(body):
             word = owner.children[0].type if owner.children else ""
-            runs = shapes.statements_under(owner)
+            runs = expressions.statements_under(owner)
             for run in runs:
                 for start in range(1, len(run)):
                     why = f"{quote(run[start])} is inside the `{word}`, and belongs after it"
@@ -171,7 +175,7 @@ def nesting(file: File) -> Iterator[Edit]:
 def moves(file: File) -> Iterator[Edit]:
     """A simple statement goes before or after a neighbour, or into or out of the top of a block."""
     for body, at, node in _movable(file):
-        if syntax.bodies(node) or len(body) == 1:
+        if grammar.bodies(node) or len(body) == 1:
             continue
         code, gone = file.block(node), file.removing(node)
         outer = [
@@ -183,16 +187,16 @@ def moves(file: File) -> Iterator[Edit]:
             yield edit(1.5, f"{quote(node)} comes too late", file.before(other, code), gone)
         for later in body[at + 1 : at + 4]:
             yield edit(1.6, f"{quote(node)} comes too early", file.after(later, code), gone)
-            for run in shapes.statements_under(later):
+            for run in expressions.statements_under(later):
                 how = (
                     "runs once, and not in each round"
-                    if later.type in syntax.LOOPS
+                    if later.type in grammar.LOOPS
                     else "runs in every case"
                 )
                 yield edit(1.4, f"{quote(node)} {how}", file.before(run[0], code), gone)
     for one, other in (pair for body in file.bodies for pair in pairwise(body)):
         if one.type == other.type == "if_statement":
-            why = f"{quote(shapes.test_of(one) or one)} relies on the test that comes after it"
+            why = f"{quote(expressions.test_of(one) or one)} relies on the test that comes after it"
             yield edit(
                 0.75, why, file.rewriting([one, other], f"{file.block(other)}\n{file.block(one)}")
             )
@@ -200,7 +204,7 @@ def moves(file: File) -> Iterator[Edit]:
 
 def removals(file: File) -> Iterator[Edit]:
     for body, _, node in _movable(file):
-        if len(body) > 1 and node.type not in syntax.DECLARATIONS:
+        if len(body) > 1 and node.type not in grammar.DECLARATIONS:
             how = _LEAVES.get(node.type, "does harm, and is not needed")
             yield edit(
                 1.4 if node.type in JUMPS else 2.1, f"{quote(node)} {how}", file.removing(node)
@@ -209,8 +213,8 @@ def removals(file: File) -> Iterator[Edit]:
 
 def counters(file: File) -> Iterator[Edit]:
     for loop in file.all("while_statement"):
-        for left, sign, _ in shapes.signs(shapes.test_of(loop) or loop):
-            for run in shapes.statements_under(loop)[:1] if sign.type in ("<", "<=") else ():
+        for left, sign, _ in expressions.signs(expressions.test_of(loop) or loop):
+            for run in expressions.statements_under(loop)[:1] if sign.type in ("<", "<=") else ():
                 why, step = (
                     f"nothing in the loop moves {quote(left)} on",
                     f"{text_of(left)} += 1{file.dialect.end}",
@@ -224,9 +228,9 @@ def counters(file: File) -> Iterator[Edit]:
 
 def fresh_starts(file: File) -> Iterator[Edit]:
     """What is made once, outside any call, is emptied at the start of each."""
-    owners = {syntax.callee(each)[0] for each in file.all(syntax.CALLS)} - {""}
-    for function in filter(_is_the_solution, file.all(syntax.FUNCTIONS)):
-        for first in syntax.statements_in(field(function, "body") or function)[:1]:
+    owners = {grammar.callee(each)[0] for each in file.all(grammar.CALLS)} - {""}
+    for function in filter(_is_the_solution, file.all(grammar.FUNCTIONS)):
+        for first in grammar.statements_in(field(function, "body") or function)[:1]:
             for name in sorted(owners.intersection(names_of(file).in_view(function))):
                 why = f"`{name}` is made once, so it still holds what the last call left in it"
                 yield edit(0.9, why, file.before(first, f"{name}.clear(){file.dialect.end}"))

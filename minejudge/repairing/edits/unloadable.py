@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from minejudge.languages import syntax
-from minejudge.languages.outline import entries_in
-from minejudge.languages.trees import flaws, text_of, walk
 from minejudge.repairing.file import Edit, File, Splice, edit, inserting, replacing
 from minejudge.repairing.scopes import names_of
+from minejudge.syntax import grammar
+from minejudge.syntax.outline import entries_in
+from minejudge.syntax.trees import flaws, text_of, walk
 
 MOST_LINES = 8
 _TOKEN = re.compile(rb"\w+|\S")
@@ -80,7 +80,7 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
             uses = [
                 each
                 for each in walk(file.root)
-                if each.type in syntax.NAMES and text_of(each) == old
+                if each.type in grammar.NAMES and text_of(each) == old
             ]
             why = f"the judge calls `{new}`, and this function is called `{old}`"
             yield edit(0.1, why, *(replacing(each, new) for each in uses))

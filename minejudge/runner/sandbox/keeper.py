@@ -11,9 +11,8 @@ import signal
 import sys
 from contextlib import suppress
 
-from minejudge.runner.sandbox.orders import Orders
 from minejudge.runner.system import system
-from minejudge.runner.wire import escape
+from minejudge.runner.wire import Orders, escape
 
 WAKERS = (signal.SIGCHLD, signal.SIGTERM, signal.SIGALRM)
 LOOK_SECONDS = 0.1

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import psutil
 
-from minejudge.runner.sandbox.orders import Orders
 from minejudge.runner.system.portable import Portable
+from minejudge.runner.wire import Orders
 
 
 def main() -> None:

@@ -4,14 +4,19 @@ Skipping forgives what surrounds a solution. It must not hide a fault in the sol
 """
 
 import ast
+import errno
+import os
 from typing import NamedTuple
 
-from minejudge.languages.outline import NAMES
-from minejudge.languages.python.loading.entries import Callee, rank
-from minejudge.languages.python.loading.statements import Statement
+from minejudge.languages.python.loading.entries import Callee, Statement, rank
+from minejudge.runner.sandbox import guards
+from minejudge.syntax.outline import NAMES
 
 SHOWN = 5
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+
+
+_IN_FORCE = os.environ.get(guards.VARIABLE, "").split()
 
 
 class LoadError(Exception):
@@ -123,3 +128,24 @@ def notes_on(skips: list[SkippedStatement]) -> list[str]:
     if len(skips) > SHOWN:
         notes.append(f"Skipped {len(skips) - SHOWN} more, up to line {skips[-1].line}.")
     return notes
+
+
+def guard_behind(error: BaseException | None) -> str | None:
+    for _ in range(5):  # Libraries wrap the error in their own.
+        if isinstance(error, OSError) and (guard := _guard(error)):
+            return guard
+        error = error and (error.__cause__ or error.__context__)
+    return None
+
+
+def _guard(error: OSError) -> str | None:
+    if error.errno == errno.EFBIG:
+        return "size"
+    guard = None
+    if error.errno == errno.EACCES and error.filename is None:
+        guard = "network"
+    elif error.errno in (errno.EACCES, errno.EXDEV):
+        guard = "reading" if "reading" in _IN_FORCE else "files"
+    elif error.errno == errno.EPERM and error.filename is None:
+        guard = "signals"
+    return guard if guard in _IN_FORCE else None

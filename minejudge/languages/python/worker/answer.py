@@ -10,7 +10,7 @@ from typing import Any
 
 from minejudge.kata.english import plural
 from minejudge.languages.python.loading.entries import Callee
-from minejudge.languages.python.worker.channel import line
+from minejudge.languages.python.worker.streams import line
 from minejudge.runner.wire import encode_board
 
 MOST_MISTYPED = 2500

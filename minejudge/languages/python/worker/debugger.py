@@ -8,7 +8,7 @@ from typing import Any
 
 from minejudge.languages.python.loading.loader import Module, load
 from minejudge.languages.python.worker import resources
-from minejudge.languages.python.worker.depth import Depth
+from minejudge.languages.python.worker.resources import Depth
 
 
 class Debugger(pdb.Pdb):

@@ -11,7 +11,7 @@ from typing import Any
 
 from line_profiler import LineProfiler
 
-from minejudge.languages.python.worker.channel import line
+from minejudge.languages.python.worker.streams import line
 
 Place = tuple[str, int]  # A file and a line.
 LineTimes = dict[CodeType, dict[int, float]]

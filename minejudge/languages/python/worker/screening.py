@@ -10,12 +10,12 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from minejudge.languages.outline import NAMES
 from minejudge.languages.python.loading import loader
 from minejudge.languages.python.loading.ready_names import ready_names
 from minejudge.languages.python.worker.answer import to_reply
-from minejudge.languages.python.worker.channel import Channel
+from minejudge.languages.python.worker.streams import Channel
 from minejudge.runner.wire import unescape
+from minejudge.syntax.outline import NAMES
 
 LINES_PER_CELL = 500
 SPARE_LINES = 1000

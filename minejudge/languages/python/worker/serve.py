@@ -12,10 +12,9 @@ from minejudge.languages.python.loading.loader import load
 from minejudge.languages.python.loading.skips import LoadError
 from minejudge.languages.python.worker import exceptions, modes, resources
 from minejudge.languages.python.worker.answer import MalformedError, to_reply
-from minejudge.languages.python.worker.calibration import calibrate
-from minejudge.languages.python.worker.capture import Capture
-from minejudge.languages.python.worker.channel import Channel, line
-from minejudge.languages.python.worker.depth import Depth, keep_caches_off_the_c_stack
+from minejudge.languages.python.worker.clocks import calibrate
+from minejudge.languages.python.worker.resources import Depth, keep_caches_off_the_c_stack
+from minejudge.languages.python.worker.streams import Capture, Channel, line
 from minejudge.runner.wire import unescape
 
 PROMPT_SECONDS = 0.05

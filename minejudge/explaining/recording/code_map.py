@@ -1,0 +1,204 @@
+"""What a step's own line says: its statement, the names in it, and the cells that it is about."""
+
+import ast
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from minejudge.explaining.recording.tape import Frame, Recording, Step
+from minejudge.kata.board import Cell, shape
+from minejudge.syntax import grammar
+from minejudge.syntax.trees import ancestors, text_of, walk
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Pair = tuple["Node", "Node"]
+
+TAKES = frozenset(
+    ("pop", "popleft", "poll", "pollFirst", "pollLast", "shift", "remove", "removeFirst")
+) | frozenset(("removeLast", "pop_back", "pop_front", "dequeue", "get_nowait", "peek", "front"))
+_TAKE_NO_CELL = ("range", "max", "min", "slice")
+
+
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "%": operator.mod}
+_OPERATORS |= {"/": operator.floordiv, "//": operator.floordiv}
+_MEMBERS = {"first": 0, "second": 1}
+_PAIR = re.compile(r"[(\[{](?:'?\w+'?[:=] ?)?(-?\d+), (?:'?\w+'?[:=] ?)?(-?\d+)[,)\]}]")
+
+
+class CodeMap:
+    def __init__(self, root: "Node") -> None:
+        self.root = root
+        nodes = list(walk(root))
+        self.statements = [each for node in nodes for each in grammar.statements_in(node)]
+        self.statements.sort(key=lambda each: each.start_byte)
+        self._on_line: dict[int, list[Node]] = defaultdict(list)
+        for statement in self.statements:
+            for row in sorted({each.start_point.row for each in grammar.head_of(statement)}):
+                self._on_line[row + 1].append(statement)
+        calls = [grammar.callee(each) for each in nodes if each.type in grammar.CALLS]
+        self.worklists = {owner for owner, method in calls if method in TAKES and owner}
+        self.head = cache(grammar.head_of)
+        self.names = cache(self._find_names)
+        self.assigned = cache(self._find_assigned)
+        self._pairs = cache(self._find_pairs)
+
+    def statement(self, step: Step) -> "Node":
+        found = self._on_line.get(step.line) or [self.root]
+        return next((each for each in found if each.start_point.column == step.column), found[0])
+
+    def is_a(self, step: Step, kinds: frozenset[str]) -> bool:
+        return self.statement(step).type in kinds
+
+    def mentions(self, statement: "Node", symbol: str) -> bool:
+        texts = (each for each in self.head(statement) if each.type in grammar.TEXTS)
+        return any(text_of(each)[1:-1] == symbol for each in texts)
+
+    def _find_names(self, statement: "Node") -> list[str]:
+        return names_in(*self.head(statement))
+
+    def _find_assigned(self, statement: "Node") -> set[str]:
+        return {name for node in self.head(statement) for name in grammar.changed_by(node)}
+
+    def pairs_in(self, statement: "Node") -> list[Pair]:
+        """The expressions in it that may be a row and a column."""
+        return [pair for node in self.head(statement) for pair in _pairs_of(node)]
+
+    def _find_pairs(self, statement: "Node") -> list[Pair]:
+        """Its own, and then those of its function that it has all the names of."""
+        function = grammar.function_of(statement) or statement
+        others = list(pairwise(grammar.bound_by(grammar.parameters_of(function))))[:3]
+        others += [pair for node in walk(function) for pair in _pairs_of(node)]
+        own = set(self.names(statement))
+        spelt = {(text_of(row), text_of(col)): (row, col) for row, col in others}
+        named = [each for each in spelt.values() if set() < set(names_in(*walk(*each))) <= own]
+        return self.pairs_in(statement) or ([] if self.assigned(statement) & own else named)
+
+    def cells(self, step: Step) -> list[Cell]:
+        """Those that its line is about, on the board or off it."""
+        found: list[Cell] = []
+        for pair in self._pairs(self.statement(step)):
+            row, col = (evaluate(each, step.values) for each in pair)
+            if type(row) is int and type(col) is int:
+                found.append((row, col))
+        return found
+
+    def loops_round(self, statement: "Node") -> list["Node"]:
+        """In its own function, the innermost first."""
+        function = grammar.function_of(statement)
+        loops = [each for each in (statement, *ancestors(statement)) if each.type in grammar.LOOPS]
+        return [each for each in loops if grammar.function_of(each) == function]
+
+
+def names_in(*nodes: "Node") -> list[str]:
+    return list(dict.fromkeys(text_of(each) for each in nodes if each.type in grammar.NAMES))
+
+
+def _pairs_of(node: "Node") -> Iterator[Pair]:
+    if node.type in grammar.INDEXINGS:
+        _, indices = grammar.indexed(node)
+        if len(indices) == 2 and indices[1].type not in grammar.NUMBERS:
+            yield indices[0], indices[1]
+        return
+    is_a_call = node.type in grammar.ARGUMENTS and node.parent is not None
+    if is_a_call and node.parent and grammar.callee(node.parent)[1] in _TAKE_NO_CELL:
+        return
+    is_given = node.type.endswith(("pattern", "pattern_list", "declarator"))
+    if is_a_call or (node.type in grammar.LISTS and not is_given):
+        pairs = [each for each in pairwise(grammar.parts(node)) if all(map(_may_be_an_index, each))]
+        yield from pairs[:2]
+
+
+def _may_be_an_index(node: "Node") -> bool:
+    return any(each.type in grammar.NAMES for each in walk(node))
+
+
+class InPlay(NamedTuple):
+    hand: Cell | None = None  # It may be off the board.
+    waiting: tuple[Cell, ...] = ()
+
+
+def cells_in_play(recording: Recording, code: CodeMap) -> Iterator[InPlay]:
+    """For each step. A line that is about no cell keeps the last, and a call its caller's queue."""
+    rows, cols = shape(recording.position.board)
+    latest: dict[Frame, InPlay] = {}
+    for step in recording.steps:
+        caller = step.frame.caller
+        outer = latest.get(caller.frame, InPlay()) if caller else InPlay()
+        before = latest.get(step.frame, InPlay(None, outer.waiting))
+        queues = [text for name in sorted(code.worklists) if (text := look_up(name, step.values))]
+        pairs = (cell for text in queues for cell in cells_in(text))
+        waiting = tuple((r, c) for r, c in pairs if 0 <= r < rows and 0 <= c < cols)
+        now = InPlay(_in_hand(step, code) or before.hand, waiting if queues else outer.waiting)
+        latest[step.frame] = now
+        yield now
+
+
+def cells_of_calls(recording: Recording, in_play: Sequence[InPlay]) -> dict[Frame, Cell]:
+    """A call is about a cell if its arguments name one that it goes on to have in hand."""
+    found: dict[Frame, Cell] = {}
+    for step, (hand, _) in zip(recording.steps, in_play, strict=True):
+        if hand and step.frame.caller and step.frame not in found:
+            given = step.frame.arguments.values()
+            if hand in (*pairwise(map(parsed, given)), *cells_in(" " + " ".join(given))[:1]):
+                found[step.frame] = hand
+    return found
+
+
+def _in_hand(step: Step, code: CodeMap) -> Cell | None:
+    if len(step.writes) == 1:
+        return step.writes[0].cell
+    return next(reversed(code.cells(step)), None)
+
+
+@lru_cache(maxsize=4096)
+def parsed(text: str) -> Any:
+    """None for what is no number or list."""
+    try:
+        return ast.literal_eval(text) if text[:1] in "-0123456789[(" else None
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        return None
+
+
+def cells_in(text: str) -> list[Cell]:
+    """The pairs of numbers in a queue, a stack or a set."""
+    return [(int(row), int(col)) for row, col in _PAIR.findall(text[1:])]
+
+
+def look_up(name: str, values: Mapping[str, str]) -> str:
+    spellings = (name, f"self.{name}", f"this.{name}", f"this->{name}")
+    return next((values[each] for each in spellings if each in values), "")
+
+
+def evaluate(node: "Node", values: Mapping[str, str]) -> Any:
+    """None where that would take more than sums and look-ups."""
+    try:
+        return _value(grammar.unbracketed(node), values)
+    except (TypeError, LookupError, ArithmeticError, RecursionError):
+        return None
+
+
+def _value(node: "Node", values: Mapping[str, str]) -> Any:
+    if node.type in grammar.NUMBERS:
+        return parsed(text_of(node))
+    if node.type in grammar.INDEXINGS:
+        whole, indices = grammar.indexed(node)
+        value = evaluate(whole, values)
+        for index in indices:
+            value = value[evaluate(index, values)]
+        return value
+    if node.type in grammar.MEMBERS and grammar.last_name(node) in _MEMBERS:
+        return evaluate(node.children[0], values)[_MEMBERS[grammar.last_name(node)]]
+    if node.type in grammar.NAMES or node.type in grammar.MEMBERS:
+        return parsed(look_up(text_of(node), values))
+    if node.type not in grammar.BINARIES and node.type not in grammar.UNARIES:
+        return None
+    operands = [evaluate(each, values) for each in grammar.parts(node)]
+    if not all(type(each) is int for each in operands):
+        return None
+    return _OPERATORS[grammar.operator_of(node)](*[0, *operands][-2:])

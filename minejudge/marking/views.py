@@ -1,0 +1,171 @@
+"""What each student is told. It never holds a repair, a hidden case or another student's name."""
+
+import html
+import json
+import re
+
+from rich.text import Text
+
+from minejudge.kata.english import plural
+from minejudge.kata.verdict import Verdict
+from minejudge.results import summary
+from minejudge.results.model import Report, SolutionResult, StudentMark
+from minejudge.views import words
+from minejudge.views.boards import boards
+from minejudge.views.exports import table
+from minejudge.views.terminal import Terminal
+from minejudge.views.verdicts import show_skipped
+
+COLUMNS = ("student", "file", "language", "verdict", "score", "late", "mistake", "message", "id")
+LATE = {True: "yes", False: "no", None: "unknown"}
+BAR = 30  # Characters.
+
+
+FEEDBACK_OPENS = "Feedback for "
+PARTS = {
+    "mine_click": "A click on a mine",
+    "digits": "Counting the mines round a cell",
+    "flood": "The flood",
+    "stopping": "Stopping at digits",
+    "edges": "Edges and shapes",
+    "midgame": "Mid-game boards",
+    "not_accepted": "Some other board goes wrong",
+    "only_a_slip": "Given back, as a small change makes it right",
+    "late": "Handed in late",
+    "teacher": "Changed by your teacher",
+}
+_FOR_THE_COMMAND_LINE = re.compile(r"(?:, or| To) pick (?:another|it)\b.*::.*")
+_A_DEVICE_ON_WINDOWS = re.compile(
+    r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]|con(?:in|out)\$) *(?:\.|$)"
+)
+
+
+def show_marks(out: Terminal, report: Report) -> None:
+    out.table(["student", ">mark", "verdict", "late", "mistake"], map(_row, report.students))
+    out.say()
+    for each in report.students:
+        if each.had_rivals and not each.review:
+            out.say(f"{words.one_line(each.student)}: {each.choice}.", "dim", hang=2)
+    show_skipped(out, [(each.path, each.reason) for each in report.skipped])
+    if report.missing_guards:
+        out.say(words.missing_guards(report.missing_guards), "yellow", hang=2)
+    scale = "" if report.students[0].out_of == 100 else ", in hundredths of the total"
+    out.say(f"\nMarks of {plural(len(report.students), 'student')}{scale}", "bold")
+    counts = summary.spread(report)
+    most = max(each.students for each in counts)
+    for label, students in counts:
+        out.verbatim(f"{label:>8} {students:4}  {'#' * -(-BAR * students // most)}".rstrip())
+    if mistakes := summary.mistakes(report)[: summary.COMMONEST]:
+        out.say("\nCommonest mistakes", "bold")
+        for label, makers in mistakes:
+            out.say(f"{len(makers):4}  {label}", hang=6)
+
+
+def show_review(out: Terminal, report: Report) -> None:
+    if groups := summary.alike(report):
+        out.say("\nThe same code, apart from names, comments and layout", "bold")
+        for names in groups:
+            out.say(words.one_line(", ".join(names)), indent=2, hang=2)
+        out.say(words.ALIKE_BY_NATURE, "dim", indent=2)
+    to_look_at = [each for each in report.students if each.review]
+    out.say(
+        f"\nTo look at: {plural(len(to_look_at), 'student') if to_look_at else 'nobody'}", "bold"
+    )
+    for each in to_look_at:
+        out.say(
+            words.one_line(f"{each.student}: {'; '.join(each.review)}."), "yellow", indent=2, hang=2
+        )
+
+
+def _row(each: StudentMark) -> list[str | Text]:
+    style = "yellow" if each.verdict is None else "green" if each.verdict is Verdict.AC else "red"
+    return [
+        each.student,
+        "-" if each.score is None else str(each.score),
+        Text(
+            (each.verdict or "not graded") + (" (an older version)" if each.caveat else ""), style
+        ),
+        {True: "late", False: "", None: "unknown"}[each.late],
+        each.mistake or "",
+    ]
+
+
+def to_csv(report: Report) -> str:
+    """With a byte-order mark, without which Excel would misread accented and Chinese names."""
+    rows = [
+        [{"late": LATE[each.late]}.get(name, getattr(each, name)) for name in COLUMNS]
+        for each in report.students
+    ]
+    return "\ufeff" + table(COLUMNS, rows)
+
+
+def feedback_files(report: Report) -> dict[str, str]:
+    """A text for each student, under a name that any system allows."""
+    results = {result.name: result for result in report.solutions}
+    files: dict[str, str] = {}
+    taken = set()
+    for each in report.students:
+        stem = re.sub(r'[\\/:*?"<>|\0-\x1f]', "_", each.student).strip(". ")[:60] or "student"
+        stem = f"_{stem}" if _A_DEVICE_ON_WINDOWS.match(stem) else stem
+        while stem.casefold() in taken:
+            stem += "_"
+        taken.add(stem.casefold())
+        opening = f"{FEEDBACK_OPENS}{words.one_line(each.student)}\n\n"
+        files[f"{stem}.txt"] = opening + feedback(each, results.get(each.student))
+    return files
+
+
+def feedback(student: StudentMark, result: SolutionResult | None) -> str:
+    if result is None and student.score is not None:
+        return f"Mark:    {student.score} of {student.out_of}, given by your teacher\n"
+    if result is None:
+        return words.safe(f"No mark yet. {words.sentence(student.message)}\n")
+    lines = [f"File:    {student.file}", f"Verdict: {words.verdict(result)} ({result.verdict})"]
+    lines.append(f"Mark:    {student.score} of {student.out_of}")
+    if student.late:
+        lines.append("It was handed in late.")
+    if student.most:
+        lines += ["", *(_part(student, name) for name in student.parts)]
+    if result.total:
+        lines += ["", f"It passes {result.passed} of {result.total} stored cases."]
+    if student.hidden_total:
+        lines.append(f"It passes {student.hidden_passed} of {student.hidden_total} hidden cases.")
+    if shown := result.shown:
+        lines += ["", words.board_heading(result, shown), "", boards(shown).plain]
+    if result.message:
+        lines += ["", words.sentence(result.message)]
+    if result.story:
+        lines.append(words.sentence(result.story))
+    lines += [f"Line {each.line} {each.did}: {each.source_line}" for each in result.clues]
+    if result.source_line and not result.clues:
+        lines.append(f"Line {result.line}: {result.source_line}")
+    lines += [f"The compiler warns of line {each.line}: {each.did}." for each in result.warnings]
+    if result.diagnosis:
+        lines.append(words.sentence(f"likely mistake: {result.diagnosis}"))
+    if notes := words.notes(result):
+        lines += ["", *notes]
+    return _FOR_THE_COMMAND_LINE.sub("", words.safe("\n".join(lines))) + "\n"
+
+
+def _part(student: StudentMark, name: str) -> str:
+    points = student.parts[name]
+    amount = f"{points:5g} of {student.most[name]:g}" if name in student.most else f"{points:+5g}"
+    return f"  {PARTS[name]:46}{amount}"
+
+
+def as_comment(student: StudentMark, result: SolutionResult | None) -> str:
+    """Moodle takes a comment for HTML."""
+    text = html.escape(feedback(student, result), quote=False)
+    return f"<pre>Feedback from minejudge\n{text}</pre>"
+
+
+def to_gradescope(report: Report) -> str:
+    """With no score at all where there is no mark, so that no zero is recorded."""
+    [student] = report.students
+    text = feedback(student, report.solution(student.student))
+    if student.score is None:
+        return json.dumps({"output": text, "tests": []}, indent=1) + "\n"
+    mark = student.score
+    test = {"name": "Minesweeper", "score": mark, "max_score": student.out_of, "output": text}
+    results = {"score": mark, "output": text, "tests": [test | {"visibility": "visible"}]}
+    return json.dumps(results, indent=1) + "\n"

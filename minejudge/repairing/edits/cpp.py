@@ -1,0 +1,73 @@
+"""Slips that only C++ allows."""
+
+from collections.abc import Iterator
+
+from minejudge.repairing.file import Dialect, Edit, File, Splice, edit, inserting, quote, replacing
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.trees import field, text_of
+
+_TAKERS = {"front": ("pop", "pop_front"), "top": ("pop",), "back": ("pop_back",)}
+
+
+def references(file: File) -> Iterator[Edit]:
+    for node in file.all("parameter_declaration", "for_range_loop", "declaration"):
+        kind, name = field(node, "type"), field(node, "declarator")
+        name = name and (field(name, "declarator") or name)
+        is_a_number = (
+            kind and kind.type == "primitive_type" and node.type != "parameter_declaration"
+        )
+        if kind and name and name.type == "identifier" and not is_a_number:
+            why = f"{quote(name)} is a copy, so what is written to it never reaches the original"
+            cost = 1.3 if kind.type == "primitive_type" or node.type == "declaration" else 0.4
+            yield edit(cost, why, inserting(kind.end_byte, "&"))
+    for node in file.all("lambda_default_capture"):
+        yield edit(
+            0.5, "the lambda works on copies of the variables round it", replacing(node, "&")
+        )
+
+
+def initial_values(file: File) -> Iterator[Edit]:
+    for node in file.all("declaration", "field_declaration"):
+        for each in grammar.declarators(node):
+            why = f"`{text_of(each).partition('[')[0]}` starts with whatever was left in memory"
+            if each.type == "array_declarator":
+                yield edit(0.3, why, inserting(each.end_byte, " = {}"))
+            elif each.type in grammar.NAMES and text_of(field(node, "type")) in (
+                "int",
+                "char",
+                "bool",
+            ):
+                yield edit(0.3, why, inserting(each.end_byte, " = 0"))
+        first = node.children[0]
+        if text_of(first) == "static" and first.next_sibling and grammar.function_of(node):
+            why = "a `static` variable is set only once, and keeps its value from call to call"
+            yield edit(0.6, why, (Splice(first.start_byte, first.next_sibling.start_byte, ""),))
+
+
+def unsigned_indices(file: File) -> Iterator[Edit]:
+    for node in file.all("primitive_type", "sized_type_specifier"):
+        if text_of(node).startswith(("size_t", "unsigned")):
+            yield edit(
+                0.9, f"a {quote(node)} cannot go below zero: it wraps round", replacing(node, "int")
+            )
+    for node in file.all("call_expression"):
+        if grammar.callee(node)[1] == "size" and expressions.sign_of(node.parent):
+            why = f"{quote(node)} is unsigned, so a negative number beside it wraps round"
+            yield edit(1.35, why, inserting(node.start_byte, "(int)"))
+
+
+def taking(file: File) -> Iterator[Edit]:
+    for call in file.all("call_expression"):
+        (owner, method), statement = grammar.callee(call), file.statement_of(call)
+        for taker in _TAKERS.get(method, ()) if statement else ():
+            why = f"{quote(call)} looks at an item, but nothing takes it out"
+            yield edit(0.7, why, file.after(statement or call, f"{owner}.{taker}();"))
+
+
+DIALECT = Dialect(
+    kinds=(references, initial_values, unsigned_indices, taking),
+    allowance=2_400_000,
+    first_lot=40,
+    size="{}.size()",
+    digit="'0' + {}",
+)

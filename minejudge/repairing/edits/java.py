@@ -1,0 +1,44 @@
+"""Slips that only Java allows."""
+
+from collections.abc import Iterator
+
+from minejudge.repairing.file import Dialect, Edit, File, edit, quote, replacing
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.trees import field, text_of
+
+
+def sets_of_arrays(file: File) -> Iterator[Edit]:
+    """Lists are equal if their items are. Arrays are not."""
+    for declaration in file.all(grammar.DECLARATIONS):
+        kind = field(declaration, "type")
+        if not kind or "Set<int[]>" not in text_of(kind):
+            continue
+        splices = [
+            replacing(declaration, text_of(declaration).replace("<int[]>", "<List<Integer>>"))
+        ]
+        for call in file.all(grammar.CALLS):
+            if grammar.callee(call)[0] in grammar.changed_by(declaration):
+                for cell in expressions.arguments_of(call):
+                    items = text_of(field(cell, "value"))[1:-1] or "{0}[0], {0}[1]".format(
+                        text_of(cell)
+                    )
+                    splices.append(replacing(cell, f"List.of({items})"))
+        why = f"a {quote(kind)} tells arrays apart by identity, so it never finds a cell again"
+        yield edit(0.4, why, *splices)
+
+
+def casts(file: File) -> Iterator[Edit]:
+    for _, value in expressions.initial_values(file):
+        for part in expressions.outcomes(value):
+            if expressions.mentions(part, "0"):
+                why = f"{quote(part)} is an int, and a cell is a char"
+                yield edit(0.5, why, replacing(part, f"(char) ({text_of(part)})"))
+
+
+DIALECT = Dialect(
+    kinds=(sets_of_arrays, casts),
+    allowance=3_000_000,
+    first_lot=80,
+    size="{}.length",
+    digit="(char) ('0' + {})",
+)

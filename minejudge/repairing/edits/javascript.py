@@ -1,0 +1,81 @@
+"""Slips that only JavaScript and TypeScript allow."""
+
+from collections.abc import Iterator
+
+from minejudge.repairing.file import Dialect, Edit, File, Splices, edit, inserting, quote, replacing
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.trees import field, text_of
+
+
+def loops(file: File) -> Iterator[Edit]:
+    for loop in file.all("for_in_statement"):
+        for word in (each for each in loop.children if each.type == "in"):
+            yield edit(
+                0.3,
+                "`in` goes through the indices, as strings, and not the items",
+                replacing(word, "of"),
+            )
+
+
+def declarations(file: File) -> Iterator[Edit]:
+    for node in file.all("lexical_declaration", "variable_declaration"):
+        word = node.children[0]
+        if word.type != "let":
+            how = "cannot be changed" if word.type == "const" else "is one for the whole function"
+            yield edit(1.3, f"a `{word.type}` {how}", replacing(word, "let"))
+    targets = [to for to, sign, _ in expressions.assignments(file) if sign.type == "="]
+    targets += [
+        to
+        for loop in file.all("for_in_statement")
+        if not field(loop, "kind") and (to := field(loop, "left"))
+    ]
+    undeclared = [each for each in targets if each.type in ("identifier", "array_pattern")]
+    for target in undeclared:
+        why = f"{quote(target)} is never declared, so every call shares it"
+        yield edit(0.9, why, inserting(target.start_byte, "let "))
+
+
+def sharing(file: File) -> Iterator[Edit]:
+    for call in file.all("call_expression"):
+        function = field(call, "function")
+        for row in (
+            expressions.arguments_of(call) if function and grammar.callee(call)[1] == "fill" else ()
+        ):
+            if function and row.named_child_count:
+                why = "`fill` puts one and the same row in every place"
+                rows = f"{text_of(function)}().map(() => {text_of(row)})"
+                yield edit(0.3, why, replacing(call, rows))
+
+
+def sets_of_arrays(file: File) -> Iterator[Edit]:
+    keys: dict[str, Splices] = {}
+    for call in file.all("call_expression"):
+        owner, method = grammar.callee(call)
+        for cell in expressions.arguments_of(call) if method in ("has", "add") else ():
+            keys[owner] = keys.get(owner, ()) + replacing(cell, f"String({text_of(cell)})")
+    for owner, splices in keys.items():
+        yield edit(
+            0.5,
+            f"`{owner}` tells arrays apart by identity, so it never finds a cell again",
+            splices,
+        )
+
+
+def taking(file: File) -> Iterator[Edit]:
+    for _, value in expressions.initial_values(file):
+        items, _, index = text_of(value).removesuffix("]").partition("[")
+        if method := {"0": "shift", f"{items}.length - 1": "pop"}.get(index):
+            why = f"{quote(value)} looks at an item, but leaves it there"
+            yield edit(0.8, why, replacing(value, f"{items}.{method}()"))
+
+
+DIALECT = Dialect(
+    kinds=(loops, declarations, sharing, sets_of_arrays, taking),
+    allowance=6_000_000,
+    first_lot=150,
+    size="{}.length",
+    digit="String({})",
+    equal="===",
+    unequal="!==",
+    may_lack_ends=True,
+)

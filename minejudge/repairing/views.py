@@ -1,0 +1,78 @@
+"""What the search for a repair found."""
+
+from dataclasses import replace
+
+from minejudge.kata.english import listed, plural
+from minejudge.kata.verdict import Verdict
+from minejudge.reading.source import Source
+from minejudge.results.model import Repair, Searched, SolutionResult
+from minejudge.views import words
+from minejudge.views.terminal import Terminal
+from minejudge.views.verdicts import show_essentials
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def findings(result: SolutionResult, boards: str = "the whole grade") -> list[str]:
+    """Sentences, the headline first. They keep the change itself back."""
+    if result.is_accepted:
+        return [f"{words.one_line(result.name)} is accepted: there is nothing to repair."]
+    if result.repair:
+        return [
+            f"A change to {_lines(result.repair)} makes this pass {boards}.",
+            *_reasons(result.repair),
+        ]
+    found = ["No small change was found that makes this pass.", _extent(result.search)]
+    if step := result.first_step:
+        gain = f"cures every small board on which {step.cures}, and breaks none that passed"
+        gain = "makes it load" if result.verdict is Verdict.CE else gain
+        change = f"a change to {_lines(step.change)} {gain}"
+        found += [f"A first step, and not the whole fix: {change}.", *_reasons(step.change)]
+    return found
+
+
+def _lines(repair: Repair) -> str:
+    return f"{'line' if len(repair.lines) == 1 else 'lines'} {listed(list(map(str, repair.lines)))}"
+
+
+def _reasons(repair: Repair) -> list[str]:
+    return [f"Why: {why}." for why in repair.why]
+
+
+def _extent(search: Searched | None) -> str:
+    if search is None:
+        return "There is no code to search in."
+    versions = plural(search.tried, "version")
+    if not search.gave_up:
+        return f"It searched everything that it knows how to change, in {versions}."
+    if search.has_tried_every_single_edit:
+        gave_up = f"gave up on combining them after {versions}: {search.gave_up}"
+        return f"It tried every single edit, and {gave_up}."
+    return f"It gave up after {versions}, so a small change may yet exist: {search.gave_up}."
+
+
+def show_repair(
+    out: Terminal, result: SolutionResult, source: Source, boards: int, program: str, fix: bool
+) -> None:
+    headline, *rest = findings(result, f"all {boards:,} boards")
+    if result.is_accepted:
+        out.say(headline, "green")
+        return
+    change, path = result.change, words.path_argument(result)
+    show_essentials(out, replace(result, source_line="", clues=()) if result.repair else result)
+    for note in words.notes(result):
+        out.say(note, "dim", indent=2)
+    out.say()
+    out.say(headline, "bold green" if result.repair else "bold")
+    for sentence in rest:
+        out.say(sentence)
+    if change and fix:
+        out.say()
+        for line in change.diff.replace("\r\n", "\n").splitlines() if out.is_a_terminal else ():
+            out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
+    elif change:
+        for number in change.lines:
+            out.clipped(f"  {number:4} | {source.line(number)}")
+        out.say(f"To see the change: {program} explain {path} --fix", "dim")
+    elif result.shown:
+        out.say(f"To step through it: {program} try {path} --html steps.html", "dim")

@@ -1,0 +1,128 @@
+"""A board to be timed on, with its answer and its variants."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from functools import cached_property
+from itertools import count, product
+from typing import NamedTuple
+
+from minejudge.kata.board import FACES, Cell, Grid, Position, count_opened, neighbours, paint, shape
+from minejudge.kata.families import FAMILIES
+from minejudge.kata.rules import reveal
+from minejudge.runner.outcome import CancelledError
+
+_ROOM = 6  # On a narrower board, a mine and its digits could cut the opening in two.
+
+
+class Variant(NamedTuple):
+    position: Position
+    expected: Grid
+
+
+def variants(position: Position, expected: Grid) -> Iterator[Variant]:
+    """Endless. Once the mines run out they come again, clicked elsewhere in the same opening."""
+    rows, cols = shape(expected)
+    for lap in count():
+        found = False
+        # From the last row up: there an odd row splits no block of equal rows.
+        for cell in product(reversed(range(rows)), reversed(range(cols))):
+            if variant := _with_mine_toggled(position, expected, cell):
+                found = True
+                yield _clicked_elsewhere(variant, lap)
+        if not found:
+            yield _clicked_elsewhere(Variant(position, expected), lap)
+
+
+def _with_mine_toggled(position: Position, expected: Grid, cell: Cell) -> Variant | None:
+    board, click = position
+    before, after = board[cell[0]][cell[1]], expected[cell[0]][cell[1]]
+    around = neighbours(board, cell)
+    if click in (cell, *around) or any(board[r][c] not in "EM" for r, c in [cell, *around]):
+        return None
+    if after == "B" and _is_deep_in_the_opening(position, expected, cell):
+        symbol, digits = "M", dict.fromkeys(around, "1")
+    elif after == before:  # It stays hidden, so the opened cells beside it are digits.
+        symbol, step = ("M", 1) if before == "E" else ("E", -1)
+        opened = [(r, c) for r, c in around if expected[r][c] in FACES]
+        digits = {(r, c): str(int(expected[r][c]) + step) for r, c in opened}
+        if "0" in digits.values():
+            return None
+    else:
+        return None
+    changed = Position(paint(board, {cell: symbol}), click)
+    return Variant(changed, paint(expected, {cell: symbol, **digits}))
+
+
+def _is_deep_in_the_opening(position: Position, expected: Grid, cell: Cell) -> bool:
+    """Whether a ring of blanks leads round the cell's neighbours, and touches them all."""
+    if any(at in (1, side - 2) for at, side in zip(cell, shape(expected), strict=True)):
+        return False
+    if min(shape(expected)) < _ROOM:
+        return False
+    rows = slice(max(cell[0] - 2, 0), cell[0] + 3)
+    cols = slice(max(cell[1] - 2, 0), cell[1] + 3)
+    was_hidden = all(set(row[cols]) == {"E"} for row in position.board[rows])
+    return was_hidden and all(set(row[cols]) == {"B"} for row in expected[rows])
+
+
+def _clicked_elsewhere(variant: Variant, lap: int) -> Variant:
+    if lap == 0:
+        return variant
+    (board, click), expected = variant
+    cells = product(*map(range, shape(board)))
+    blanks = [(r, c) for r, c in cells if board[r][c] == "E" and expected[r][c] == "B"]
+    if not blanks:
+        return variant
+    elsewhere = blanks[(blanks.index(click) + lap) % len(blanks)]
+    return Variant(Position(board, elsewhere), expected)
+
+
+class TimedBoard:
+    def __init__(self, family: str, size: int) -> None:
+        self.family, self.size = family, size
+        self.position = FAMILIES[family](size)
+        self.expected = reveal(self.position)
+        self._endless = variants(self.position, self.expected)
+        self._lock = threading.Lock()
+        self._variants = [next(self._endless)]
+
+    @classmethod
+    def unless_cancelled(cls, family: str, size: int, cancel: threading.Event) -> "TimedBoard":
+        """A huge board takes most of a minute to make, so a thread does it that can be left."""
+        made: Future[TimedBoard] = Future()
+
+        def make() -> None:
+            try:
+                made.set_result(cls(family, size))
+            except Exception as error:
+                made.set_exception(error)
+
+        threading.Thread(target=make, daemon=True).start()
+        while not cancel.is_set():
+            if wait([made], timeout=0.05).done:
+                return made.result()
+        raise CancelledError
+
+    def variant(self, number: int) -> Variant:
+        with self._lock:
+            while len(self._variants) <= number:
+                self._variants.append(next(self._endless))
+        return self._variants[number]
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.family, self.size
+
+    @property
+    def label(self) -> str:
+        return f"{self.family} {self.size}x{self.size}"
+
+    @cached_property
+    def revealed(self) -> int:
+        return count_opened(self.position.board, self.expected)
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(repr(tuple(self.position)).encode()).hexdigest()[:16]

@@ -1,0 +1,126 @@
+"""The page that `try --html` writes, in Chromium."""
+
+import pytest
+from browsing import CUT_OFF, cells
+from helpers import FIXTURES, RIGHT, ROOT, doing, need_toolchain
+
+from minejudge.explaining.views import highlighted
+from minejudge.languages.registry import LANGUAGES
+
+BOARD = "EEEE/EEEE/EEEM", "--click", "0,0"
+
+
+@pytest.fixture
+def steps(judge, visit, tmp_path):
+    def steps(*arguments, **look):
+        judge("try", *arguments, "--html", "steps.html")
+        return visit((tmp_path / "steps.html").as_uri(), **look)
+
+    return steps
+
+
+def line(page):
+    return int(page.inner_text(".line[aria-current] .number"))
+
+
+def test_a_wrong_answer_opens_at_its_first_wrong_write(steps, write):
+    page = steps(write("mine.py", RIGHT.replace("str(mines)", "str(mines + 1)")), *BOARD)
+    assert line(page) == 13
+    assert page.inner_text("#action") == "Line 13 writes '2' at [2, 2]. The answer has '1' there."
+    assert cells(page, "#board .latest") == cells(page, "#board .wrong") == ["[2, 2] 2"]
+    assert "[2, 2] 1" in cells(page, "#expected .wrong")
+    assert page.inner_text(".story").startswith("Line 13 wrote '2' at [2, 2]")
+
+
+@pytest.mark.parametrize("body", ["n = 0\nn = 1 / n", "n = 0\nwhile n < 1: pass"])
+def test_a_crash_or_an_endless_loop_opens_there(steps, write, body):
+    path = write("mine.py", text := doing(body))
+    assert line(steps(path, *BOARD, "--time-limit", 0.3)) == len(text.split("\n")) - 2
+
+
+def test_every_move_works_by_keyboard_alone(steps):
+    page = steps("recursive_dfs", *BOARD)
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+        return int(page.input_value("#scrub"))
+
+    assert [press("ArrowLeft"), press("ArrowRight", "ArrowRight"), press("ArrowLeft")] == [0, 2, 1]
+    first = press("w")
+    assert cells(page, "#board .latest") == ["[0, 0] B"]
+    assert press("w") > first == press("Shift+W")
+    second, depth = press("w"), page.locator("#calls li").count()
+    assert len(cells(page, "#board .called")) == 2
+    assert press("o") > second
+    assert page.locator("#calls li").count() < depth
+    assert press("End") == int(page.get_attribute("#scrub", "max"))
+    assert cells(page, "#board [data-cell=E]") == []
+    press("Home", "Space")
+    page.wait_for_function("document.getElementById('scrub').value > 3")
+    press("Space", "Home")
+    while not page.evaluate("document.activeElement.title").startswith("[0, 0]"):
+        press("Tab")
+    press("ArrowDown", "ArrowRight", "Enter")
+    assert cells(page, "#board .latest") == ["[1, 1] B"]
+    press("Home", "Tab", *["ArrowDown"] * 24, "Enter")
+    assert line(page) == 25
+
+
+def test_a_click_on_a_cell_or_a_line_leads_to_its_step(steps, write):
+    page = steps(write("mine.py", RIGHT), *BOARD)
+    page.click("#board [title^='[1, 2]']")
+    assert cells(page, "#board .latest") == ["[1, 2] 1"]
+    assert page.locator("#variables dd:has(mark)").all_inner_texts() == ["1"]
+    before = int(page.input_value("#scrub"))
+    page.click(".line:nth-child(8)")
+    assert (line(page), int(page.input_value("#scrub")) > before) == (8, True)
+    page.click(".line:nth-child(4)")
+    assert page.inner_text("#action") == "Line 4 does not run in this recording."
+    page.click("#board [title^='[2, 3]']")
+    assert page.inner_text("#action") == "No step of this recording writes [2, 3]."
+
+
+@pytest.mark.parametrize(
+    "name", ["iterative_bfs.java", "../tests/fixtures/styles/stack.ts", "stack_dfs.js"]
+)
+def test_cells_that_wait_are_marked_in_every_language(steps, name):
+    need_toolchain({"java": "java", "ts": "typescript", "js": "javascript"}[name.split(".")[-1]])
+    page = steps(ROOT / "examples" / name, *BOARD)
+    for _ in range(4):
+        page.keyboard.press("w")
+    assert cells(page, "#board .waiting")
+    page.keyboard.press("End")
+    assert cells(page, "#board .waiting") == []
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_users_text_stays_text_and_a_full_recording_fits_a_phone(steps, write, scheme):
+    markup = "</script><img src=x onerror=document.title=1>"
+    path = write("mine.py", doing(f"word = {markup!r}\nprint(word)"))
+    page = steps(path, "/".join(["E" * 50] * 50), "--click", "0,0", width=390, scheme=scheme)
+    assert page.inner_text("#prints") == ""
+    page.keyboard.press("End")
+    assert page.inner_text("#counter") == "20,000 of 20,000"
+    assert "first 20,000 steps" in page.inner_text("#findings")
+    assert (page.inner_text("#prints").strip(), page.title()) == (markup, "mine, step by step")
+    assert page.evaluate(
+        "[document.images.length, performance.getEntriesByType('resource').length]"
+    ) == [0, 0]
+    assert page.evaluate(CUT_OFF) == []
+
+
+def test_a_file_that_does_not_load_shows_its_line_and_no_player(steps, write):
+    page = steps(write("mine.py", RIGHT.replace("while todo:", "while todo")), *BOARD)
+    assert (line(page), page.is_visible("#player")) == (7, False)
+    assert page.inner_text("#verdict") == "Cannot be loaded"
+
+
+@pytest.mark.parametrize(
+    "path", sorted((FIXTURES / "styles").iterdir()), ids=lambda path: path.name
+)
+def test_highlighting_keeps_every_line_as_it_is(path):
+    language = next(each for each in LANGUAGES.values() if path.suffix in each.suffixes)
+    lines = highlighted(text := path.read_text("utf-8"), language)
+    assert ["".join(part for _, part in each) for each in lines] == text.rstrip().split("\n")
+    assert {"keyword", "literal"} <= {style for each in lines for style, _ in each}
