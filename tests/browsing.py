@@ -13,7 +13,7 @@ CUT_OFF = """() => [...document.querySelectorAll("body *")]
     .slice(0, 3).map((each) => each.outerHTML.slice(0, 80))"""
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # While it lasts, no other test can start an event loop.
 def browser():
     if not CHROMIUM:
         missing("needs Chromium")

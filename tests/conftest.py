@@ -1,15 +1,19 @@
+import gc
 import json
 import os
 import signal
 import subprocess
 import sys
 from collections import Counter
+from contextlib import chdir
 
 import pytest
 from browsing import browser, visit  # noqa: F401  Fixtures.
+from click.testing import CliRunner
 from helpers import MINEJUDGE, ROOT, SMALL_CASES, need_toolchain
 from hypothesis import HealthCheck, settings
 
+from minejudge.cli import run_command
 from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
 from minejudge.grading.exam import Exam
@@ -29,6 +33,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell ignores Ctrl-C for a job in the background, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.setswitchinterval(2e-4)  # As in the judge's own `main`, which most tests go round.
+gc.set_threshold(100_000)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile the judge afresh.
 
 
@@ -38,10 +44,29 @@ class Judge:
     def __init__(self, folder):
         self.folder, self.command = folder, MINEJUDGE
         self.env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
+        self._usual_env = dict(self.env)
 
     def __call__(self, *arguments, stdin="", status=None):
-        done = subprocess.run(
-            [*MINEJUDGE, *map(str, arguments)],
+        """Run a command. It gets a process only for a changed environment, or a debugger."""
+        arguments = list(map(str, arguments))
+        needs_a_process = self.env != self._usual_env or arguments[:1] == ["debug"]
+        done = (self._in_a_process if needs_a_process else self._here)(arguments, stdin)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert status in (None, done.returncode), done.stdout + done.stderr
+        return done
+
+    def _here(self, arguments, stdin):
+        with chdir(self.folder), CliRunner().isolation(stdin) as (stdout, stderr, *_):
+            status = run_command(arguments)
+            sys.stderr.flush()
+            printed = [
+                stream.getvalue().decode().replace("\r\n", "\n") for stream in (stdout, stderr)
+            ]
+        return subprocess.CompletedProcess(arguments, status, *printed)
+
+    def _in_a_process(self, arguments, stdin):
+        return subprocess.run(
+            [*MINEJUDGE, *arguments],
             cwd=self.folder,
             env=self.env,
             input=stdin,
@@ -49,9 +74,6 @@ class Judge:
             encoding="utf-8",
             timeout=120,
         )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert status in (None, done.returncode), done.stdout + done.stderr
-        return done
 
     def json(self, *arguments, status=None):
         return json.loads(self(*arguments, "--json", "-", status=status).stdout)
@@ -69,6 +91,14 @@ def own_cache(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     folder = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     os.environ["MINEJUDGE_CACHE"] = str(folder / "cache")
+
+
+@pytest.fixture(autouse=True)
+def usual_recursion_limit():
+    """Tests of the shipped solutions raise the limit, and later tests must not inherit that."""
+    limit = sys.getrecursionlimit()
+    yield
+    sys.setrecursionlimit(limit)
 
 
 @pytest.fixture
@@ -121,12 +151,18 @@ def grade(write, stored_cases, sweeper):
 
 
 @pytest.fixture
-def run(grade, write):
-    """As `grade`, for a file in any language. It is skipped where the toolchain is missing."""
+def run(grade, write, monkeypatch):
+    """As `grade`, for a file in any language. It is skipped where the toolchain is missing.
+
+    A failure gets its story only with `fully`, as that takes a second build.
+    """
 
     def run(name, source, **options):
         need_toolchain(Source.at(write(name, source)).language.name)
-        return grade(source, name=name, limits=Limits(seconds=20), **options)
+        with monkeypatch.context() as patch:
+            if not options.get("fully"):
+                patch.setattr("minejudge.explaining.explain.MOST_TOLD_CELLS", 0)
+            return grade(source, name=name, limits=Limits(seconds=20), **options)
 
     return run
 

@@ -15,6 +15,7 @@ from minejudge.kata.board import Position
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.registry import LANGUAGES
+from minejudge.runner.limits import Limits
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -28,6 +29,11 @@ def grid(text):
 
 def position(text, row, col):
     return Position(grid(text), (row, col))
+
+
+def short_limits(seconds):
+    """Limits for a solution that is sure to time out, so that nothing waits on it any longer."""
+    return Limits(seconds=seconds, patience=0, recording_seconds=seconds)
 
 
 SMALL_CASES = [

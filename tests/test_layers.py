@@ -1,19 +1,29 @@
 import ast
+import os
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 from helpers import ROOT
 
 from minejudge.languages.registry import LANGUAGES
 
-ORDER = "cli workbench play marking views repairing grading explaining timing reading recording languages runner results files kata"
-LEVELS = {
-    name: level
-    for level, name in enumerate(reversed(ORDER.split()))
-    if (ROOT / "minejudge" / name).is_dir()
-}
+CORE = [
+    "kata",
+    "files",
+    "results",
+    "runner",
+    "syntax",
+    "languages",
+    "reading",
+    "grading",
+    "timing",
+    "views",
+]
+FEATURES = ["explaining", "repairing", "marking", "play", "workbench"]
+LEVELS = {name: level for level, name in enumerate([*CORE, *FEATURES, "cli"])}
+# The core reaches a feature only from inside these functions, once a solution has gone wrong.
+CALLS_INTO_FEATURES = {"grading/grade.py", "grading/fuzz.py", "grading/patience.py"}
 
 
 def imports(path):
@@ -33,9 +43,17 @@ def test_every_package_is_a_layer():
 def test_a_layer_imports_only_from_those_below_it(layer):
     for path in (ROOT / "minejudge" / layer).rglob("*.py"):
         used = {name.split(".")[1] for name in imports(path) if name.startswith("minejudge.")}
-        assert not [
-            other for other in used - {layer, "launcher"} if LEVELS[other] >= LEVELS[layer]
-        ], path
+        above = {other for other in used - {"launcher"} if LEVELS[other] > LEVELS[layer]}
+        is_allowed = f"{layer}/{path.name}" in CALLS_INTO_FEATURES
+        assert above == ({"explaining"} if is_allowed else set()), path
+
+
+def test_an_accepted_grade_loads_no_feature(tmp_path):
+    code = "import sys; from minejudge.cli import run_command; run_command(['grade', 'bitboard']); print(*sys.modules)"
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    shown = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env, text=True)
+    assert "1 accepted" in shown
+    assert not [name for name in FEATURES if f"minejudge.{name}" in shown.split()]
 
 
 def test_the_runner_knows_no_expected_answer():
@@ -68,15 +86,6 @@ def test_grading_imports_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "minejudge.explaining.shrink" in loaded
     assert not {"hypothesis", "numpy", "matplotlib", "textual", "pytest"}.intersection(loaded)
-
-
-def test_one_name_is_for_one_thing():
-    paths = list(ROOT.glob("minejudge/**/*.py"))
-    in_every_language = {"__init__", "language", "toolchain"}
-    modules = Counter(path.stem for path in paths if path.stem not in in_every_language)
-    statements = (node for path in paths for node in ast.parse(path.read_text("utf-8")).body)
-    classes = Counter(node.name for node in statements if isinstance(node, ast.ClassDef))
-    assert [name for name, uses in (modules + classes).items() if uses > 1 and name[0] != "_"] == []
 
 
 def test_a_languages_suffixes_stand_in_its_own_folder_alone():

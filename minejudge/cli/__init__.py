@@ -77,13 +77,24 @@ def commands() -> None:
 
 
 def main(checkout: Path | None = None) -> None:
+    """Run the command line as a program. `checkout` is given when `judge.py` started it."""
     gc.enable()
     gc.set_threshold(100_000)  # Boards are many small tuples with no cycles: collect seldom.
     sys.setswitchinterval(2e-4)  # Workers idle while the threads that feed them wait their turn.
+    status = run_command(None, checkout)
+    gc.freeze()  # There is no need to collect on the way out.
+    sys.exit(status)
+
+
+def run_command(arguments: list[str] | None, checkout: Path | None = None) -> int:
+    """Run one command, turn any error into a message, and return the exit status.
+
+    With None for `arguments`, click takes the program's own, and expands wildcards on Windows.
+    """
     output.prepare()
     try:
         workspace = Workspace(checkout or Path.cwd(), is_checkout=checkout is not None)
-        status = commands(prog_name=workspace.program, obj=workspace, standalone_mode=False)
+        status = commands(arguments, workspace.program, obj=workspace, standalone_mode=False)
     except click.ClickException as error:
         error.show()
         status = 2
@@ -96,8 +107,7 @@ def main(checkout: Path | None = None) -> None:
     except Exception:  # Status 1 would say that a solution failed.
         sys.excepthook(*sys.exc_info())
         status = _refuse("no verdict: that is a fault in minejudge itself")
-    gc.freeze()  # Nor is there any need to collect on the way out.
-    sys.exit(output.finish(status or 0))
+    return output.finish(status or 0)
 
 
 def _refuse(message: str) -> int:

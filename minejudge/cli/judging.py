@@ -62,7 +62,6 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     from minejudge.timing.bench import time_the_accepted
     from minejudge.timing.compare import compare_with_history
     from minejudge.timing.race import mark_as_timed_here, rematches
-    from minejudge.timing.standing import standing
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times, show_standing
 
@@ -71,7 +70,9 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     out = output.terminal(*exports)
     _show(out, workspace, graded)
     with progress_bar("Timing") as progress:
-        results, benchmarks = time_the_accepted(chosen.solutions, outcomes, progress)
+        results, benchmarks, standing = time_the_accepted(
+            chosen.solutions, outcomes, progress, wants_a_standing=not out.is_quiet
+        )
     report = new_report(results, chosen.skipped, benchmarks)
     history = History.of(workspace.reports)
     show_first_times(out, graded, report)
@@ -84,11 +85,8 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
         mark_as_timed_here(report)
     comparison = compare_with_history(history, report, "this run")
     show_changes(out, comparison, history.unreadable, workspace.program)
-    accepted = [each for each in report.solutions if each.is_accepted]
-    if len(accepted) == 1 and output.STDOUT not in exports:
-        [solution] = [each for each in chosen.solutions if each.name == accepted[0].name]
-        found = standing(solution, accepted[0], list(report.benchmarks))
-        show_standing(out, accepted[0], found, workspace.program)
+    if standing:
+        show_standing(out, standing, workspace.program)
     insist_on_verdicts(outcomes)
     return 0 if report.all_accepted else 1
 
@@ -138,7 +136,7 @@ def grade_all(
 
         with progress_bar("Grading", counting=True) as bar:
 
-            def progress(done: int, total: int) -> None:
+            def progress(done: float, total: float) -> None:
                 bar(done, total)
                 meanwhile()
 

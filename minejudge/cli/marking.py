@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -15,6 +15,7 @@ from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
 from minejudge.marking import views
 from minejudge.marking.gradebook import Gradebook
+from minejudge.marking.mark import Assignment
 from minejudge.marking.mark import mark as mark_the_class
 from minejudge.marking.rubric import rubric_named
 from minejudge.marking.views import FEEDBACK_OPENS, as_comment, feedback_files, to_gradescope
@@ -22,6 +23,21 @@ from minejudge.results import store
 from minejudge.results.model import Report
 from minejudge.views.terminal import Terminal
 from minejudge.views.words import one_line
+
+
+class Outputs(NamedTuple):
+    """The files that `mark` was asked to write."""
+
+    csv_file: Path | None
+    gradescope: Path | None
+    json_file: Path | None
+    gradebook_out: Path | None
+
+
+class GradebookOptions(NamedTuple):
+    gradebook: Path | None
+    column: str | None
+    replace_marks: bool
 
 
 @click.command(short_help="Mark a class: one row and one feedback text a student.")
@@ -68,57 +84,32 @@ from minejudge.views.words import one_line
 @options.as_json
 @options.no_save
 @click.pass_obj
-def mark(
-    workspace: Workspace,
-    /,
-    download: Path,
-    rubric_name: str,
-    hidden_paths: tuple[Path, ...],
-    csv_file: Path | None,
-    feedback: Path | None,
-    gradescope: Path | None,
-    gradebook: Path | None,
-    gradebook_out: Path | None,
-    column: str | None,
-    replace_marks: bool,
-    jobs: int | None,
-    json_file: Path | None,
-    no_save: bool,
-    **flags: Any,
-) -> int:
+def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags: Any) -> int:
     """Give each student a mark, from 0 to 100 unless the rubric has another total.
 
     SUBMISSIONS is a folder or a zip from Canvas, Moodle or GitHub Classroom, or holds folders or
     files that are named after the students.
     """
-    if not (gradebook and gradebook_out) and (
-        gradebook or gradebook_out or column or replace_marks
-    ):
+    files, filling = options.group(Outputs, flags), options.group(GradebookOptions, flags)
+    if (any(filling) or files.gradebook_out) and not (filling.gradebook and files.gradebook_out):
         raise click.UsageError("To fill in a gradebook, give both --gradebook and --gradebook-out.")
-    rubric, book = rubric_named(rubric_name), gradebook and Gradebook(gradebook, column)
-    files = [csv_file, gradescope, json_file, gradebook_out]
-    own = [path for path in (gradebook, rubric.file and rubric.file.path) if path]
+    rubric, hidden_paths = rubric_named(flags["rubric_name"]), flags["hidden_paths"]
+    book = Gradebook(filling.gradebook, filling.column) if filling.gradebook else None
+    own = [path for path in (filling.gradebook, rubric.file and rubric.file.path) if path]
     output.refuse_to_overwrite(files, [download, *own, *case_files.find_files(hidden_paths)])
+    teachers_files = [path for path in [*files, *own, feedback] if path]
+    assignment = Assignment(download, rubric, hidden_paths, teachers_files, bool(files.gradescope))
     with progress_bar("Marking", counting=True) as progress:
-        report = mark_the_class(
-            workspace,
-            download,
-            Setting(**flags),
-            rubric,
-            hidden_paths=hidden_paths,
-            teachers_files=[path for path in [*files, *own, feedback] if path],
-            is_one_student=gradescope is not None,
-            jobs=jobs,
-            progress=progress,
-        )
+        setting = options.group(Setting, flags)
+        report = mark_the_class(workspace, assignment, setting, flags["jobs"], progress)
     out = output.terminal(*files)
-    output.write_json(json_file, report)
-    if csv_file:
-        output.write(csv_file, views.to_csv(report))
-    if gradescope:
-        output.write(gradescope, to_gradescope(report))
+    output.write_json(files.json_file, report)
+    if files.csv_file:
+        output.write(files.csv_file, views.to_csv(report))
+    if files.gradescope:
+        output.write(files.gradescope, to_gradescope(report))
     views.show_marks(out, report)
-    if not no_save and not gradescope:
+    if not flags["no_save"] and not files.gradescope:
         out.say()
         output.say_saved(workspace, store.save(report, workspace.reports), out)
     if feedback:
@@ -128,8 +119,8 @@ def mark(
         out.say(
             "This download does not tell who was late, so nobody lost points for that.", "yellow"
         )
-    if book and gradebook_out:
-        _fill_in(book, gradebook_out, report, replace_marks, out)
+    if book and files.gradebook_out:
+        _fill_in(book, files.gradebook_out, report, filling.replace_marks, out)
     views.show_review(out, report)
     return 0 if all(each.score == each.out_of for each in report.students) else 1
 

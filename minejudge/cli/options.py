@@ -4,11 +4,11 @@ import math
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -25,6 +25,7 @@ from minejudge.reading.discovery import holds_solution
 from minejudge.reading.formats import NOTEBOOK
 
 F = TypeVar("F", bound=Callable[..., Any])
+Group = TypeVar("Group", bound=NamedTuple)
 
 _OURS = (".csv", ".htm", ".html", ".json", ".xml")  # What we write may quote a solution.
 
@@ -74,6 +75,13 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
         return function
 
     return apply
+
+
+def group(kind: type[Group], flags: Mapping[str, Any]) -> Group:
+    """Gather those of a command's flags that are the fields of a named tuple."""
+    return kind._make(
+        flags[name] if name in flags else kind._field_defaults[name] for name in kind._fields
+    )
 
 
 def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:

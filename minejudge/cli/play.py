@@ -99,7 +99,7 @@ def play(
                 runner.load()
             except StoppedError as stop:
                 raise InputError(f"{shown(source.path)}: {stop}") from None
-            session.referee = Referee(source.name, runner, workspace.own_cases)
+            session.referee = Referee(source, runner, workspace.own_cases)
         if classic:
             prompt.play_classic(session)
         elif plain or not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -14,7 +14,9 @@ from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
 from minejudge.views.words import quoted
 
-ON_ALL_CORES = ("--numprocesses=auto", "--maxprocesses=4", "--benchmark-disable")
+# A later argument overrides these, so `-n 0` runs the tests one by one.
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", "--benchmark-disable")
+QUICK_TIER = ("-m", "not slow")
 
 
 @click.command(short_help="Make a workspace of your own, or a handout for students.")
@@ -45,13 +47,16 @@ def init(workspace: Workspace, /, folder: Path, student: bool, language: str | N
 
 @click.command(
     short_help="Run the project's own tests.",
-    context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False},
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
 )
+@click.option("--all", "with_slow", is_flag=True, help="Run the slow tests too.")
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[PYTEST_ARGS]...")
 @click.pass_obj
-def selftest(workspace: Workspace, /, arguments: tuple[str, ...]) -> int:
-    """Run the project's tests. Further arguments go to pytest."""
+def selftest(workspace: Workspace, /, with_slow: bool, arguments: tuple[str, ...]) -> int:
+    """Run the project's quick tests, in parallel. Further arguments go to pytest."""
     if not workspace.is_checkout:
         raise InputError("selftest needs a checkout of the project: python judge.py selftest")
-    command = [sys.executable, "-m", "pytest", *(arguments or ON_ALL_CORES)]
-    return wait_for(command, workspace.root)
+    tier = () if with_slow else QUICK_TIER
+    return wait_for(
+        [sys.executable, "-m", "pytest", *IN_PARALLEL, *tier, *arguments], workspace.root
+    )

@@ -68,8 +68,7 @@ def bench(
     solutions, skipped = lookup.find(workspace, paths)
     output.refuse_to_overwrite([json_file], [each.path for each in solutions])
     with progress_bar("Timing") as progress:
-        entries = [(each, None) for each in solutions]
-        results, benchmarks = benchmark.bench(entries, for_bench(**flags), progress)
+        results, benchmarks, _ = benchmark.bench(solutions, for_bench(**flags), progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
     output.write_json(json_file, report)
     show_failures(out, report.solutions, workspace.program)

@@ -1,67 +1,55 @@
 """Which known mistake a failure comes from, if the evidence settles that."""
 
-from itertools import pairwise
-
-from minejudge.explaining.behaviours import mistakes
+from minejudge.explaining.behaviours import mistake_tests
 from minejudge.explaining.evidence import Evidence
 from minejudge.explaining.recording.code_map import cells_in
 from minejudge.explaining.recording.recorder import CannotFollowError, Follower
 from minejudge.explaining.step_history import Plot, Story
 from minejudge.grading.failed_case import Miss
-from minejudge.kata.board import Position
+from minejudge.kata.board import Position, area
 from minejudge.kata.cases import Case, generated
-from minejudge.kata.verdict import Mistake, Verdict
-from minejudge.languages.language import Language
-from minejudge.runner.outcome import Clocks, Fault, Usage
+from minejudge.kata.mistakes import Mistake, MistakeKind
+from minejudge.kata.verdict import Verdict
+from minejudge.runner.outcome import Fault, Usage
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
-MARKS_LATE = Mistake(
-    "marks-too-late",
-    "the queue marks cells too late, so each is queued again and again; mark a cell when it is "
-    "put in, not when it is taken out",
-)
-NEVER_ENDS = Mistake(
-    "endless-recursion",
-    "the recursion comes back to cells that it has visited, and never ends; write a cell before "
-    "recursing, and recurse only into cells that are still E",
-)
+_ABOUT_THE_COUNT = {
+    MistakeKind.COUNT_4_WAYS,
+    MistakeKind.BOTH_4_WAYS,
+    MistakeKind.COUNT_ALWAYS_ZERO,
+    MistakeKind.COUNT_STOPS_AT_ONE,
+    MistakeKind.COUNTS_EVERY_NEIGHBOUR,
+    MistakeKind.COUNT_SWAPPED,
+    MistakeKind.DIRECTION_MISSING,
+    MistakeKind.DIRECTION_DOUBLED,
+    MistakeKind.DIRECTION_MISTYPED,
+}
+# The tests for these look only at clicks that give a digit, so the flood may have a second fault.
+_FOUND_BY_DIGITS_ALONE = {MistakeKind.NEGATIVE_INDEX_WRAPS, MistakeKind.BOARD_WRAPS}
+# A sound flood takes about the same number of steps for each cell on all of these empty boards.
+GROWING_SIDES = (3, 4, 5)
+EXPLOSIVE_GROWTH = 2.5  # Of the steps for each cell, from the smallest board to the largest.
+MAX_FLOOD_STEPS = 20_000
 
 
-BY_VALUE = Mistake(
-    "board-by-value",
-    "the board is passed by value, so each call changes a copy; take it by reference, with &",
-)
-OVERWRITTEN = Mistake(
-    "digit-overwritten",
-    "a digit is written and then overwritten by B; once a cell has its digit, it is done",
-)
-SET_OF_ARRAYS = Mistake(
-    "set-of-arrays",
-    "a set of arrays never finds anything, as two arrays are never equal, so each cell is queued "
-    "again and again; use row * cols + col, or mark the board",
-)
-_ABOUT_THE_COUNT = ("count-", "counts-", "direction-", "both-4-ways")
-_FOUND_BY_DIGITS_ALONE = ("negative-index-wraps", "board-wraps")
-_SMALL_FLOOD = Position(("EEE",) * 3, (0, 0))
-
-
-def diagnose(runner: Runner, language: Language, miss: Miss) -> Mistake | None:
+def diagnose(runner: Runner, recorder: Follower, miss: Miss) -> Mistake | None:
+    """Name the mistake behind a failure, by running the solution on other boards."""
+    language = recorder.language
     can_trace = Mode.TRACE in language.modes
     if miss.is_leak:
-        words = f"state leaks between calls: {language.shared_state} remembers the last board"
-        return Mistake("state-leaks", words)
+        return MistakeKind.STATE_LEAKS.described(variable=language.shared_state)
     if miss.outcome.mistake:
         return miss.outcome.mistake
     if miss.verdict in (Verdict.TLE, Verdict.MLE):
-        explodes = _repeats_explode if can_trace else _time_explodes
-        return MARKS_LATE if miss.cells > 9 and explodes(runner) else None
+        return _why_the_flood_explodes(runner, recorder) if miss.cells > 9 else None
     if miss.outcome.fault is Fault.STACK:
-        return NEVER_ENDS if _recurses_over_the_same_cells(runner, can_trace) else None
+        is_endless = _recurses_over_the_same_cells(runner, can_trace)
+        return MistakeKind.ENDLESS_RECURSION.described() if is_endless else None
     if miss.is_wrong:
         evidence = Evidence(runner, miss, can_trace)
         if evidence.is_enough():
-            return next((mistake for mistake, fits in mistakes() if fits(evidence)), None)
+            return next((mistake for mistake, fits in mistake_tests() if fits(evidence)), None)
     return None
 
 
@@ -82,74 +70,38 @@ def _recurses_over_the_same_cells(runner: Runner, can_trace: bool) -> bool:
     return True
 
 
-def _repeats_explode(runner: Runner) -> bool:
-    """Whether the flood runs outwards in rings, with ever more visits to each cell as it grows."""
-    visits: list[float] = []
-    for side in range(3, 8):
-        case = _empty(side, side)
-        outcome = runner.call(case.position, Mode.TRACE)
-        usage = outcome.found(Usage)
-        if outcome.against(case.expected) is not Verdict.AC or not usage:
-            return False
-        cells = dict.fromkeys((r, c) for r, c, _ in usage.order)
-        rings = list(map(max, cells))
-        if not cells or rings != sorted(rings):
-            return False
-        visits.append((usage.reads + usage.writes) / side**2)
-        if visits[-1] > 2000 and len(visits) > 2:  # The next board could take too long.
-            break
-    growth = [later / earlier for earlier, later in pairwise(visits)]
-    return min(growth[-2:]) > 1.5
-
-
-def _time_explodes(runner: Runner) -> bool:
-    """With no trace to go by: whether each further ring multiplies the time, on small boards."""
-    times: list[float] = []
-    for side in range(4, 20):
-        case = _empty(side, side)
-        outcome = runner.call(case.position, Mode.TIME)
-        clocks = outcome.found(Clocks)
-        if outcome.against(case.expected) is not Verdict.AC or not clocks:
-            return False
-        times.append(clocks.wall)
-        if times[-1] > 0.05 and len(times) > 3:
-            return times[-1] > 8 * times[-4]
-    return False
-
-
-def checked(mistake: Mistake | None, story: Story | None, follower: Follower) -> Mistake | None:
-    if mistake is MARKS_LATE:
-        return _why_cells_repeat(follower)
-    if story is None:
-        return mistake
+def checked_against(story: Story, mistake: Mistake | None) -> Mistake | None:
+    """Replace or drop a diagnosis where the recording of the failing call shows otherwise."""
     if story.plot is Plot.WRITTEN_TO_A_COPY:
-        return BY_VALUE
+        return MistakeKind.BOARD_BY_VALUE.described()
     if story.plot is Plot.OVERWRITTEN:
-        return OVERWRITTEN
-    if mistake is None:
+        return MistakeKind.DIGIT_OVERWRITTEN.described()
+    if mistake is None or (story.plot is Plot.COUNTED_RIGHT and mistake.kind in _ABOUT_THE_COUNT):
         return None
-    if story.plot is Plot.COUNTED_RIGHT:
-        return None if mistake.id.startswith(_ABOUT_THE_COUNT) else mistake
-    if mistake.id in _FOUND_BY_DIGITS_ALONE and story.plot is Plot.OTHER:
-        return mistake._replace(
-            words=f"there are two faults, and this is the other: {mistake.words}"
-        )
+    if story.plot is Plot.OTHER and mistake.kind in _FOUND_BY_DIGITS_ALONE:
+        words = f"there are two faults, and this is the other: {mistake.words}"
+        return mistake._replace(words=words)
     return mistake
 
 
-def _why_cells_repeat(follower: Follower) -> Mistake | None:
-    """Only a solution in which a cell is seen to wait twice is told about its queue."""
-    try:
-        steps = follower.follow(_SMALL_FLOOD, None).steps
-    except CannotFollowError:
+def _why_the_flood_explodes(runner: Runner, recorder: Follower) -> Mistake | None:
+    """Recognise a flood that is right on small boards, but queues each cell ever more often."""
+    recordings = []
+    for side in GROWING_SIDES:
+        case = _empty(side, side)
+        outcome = runner.call(case.position)
+        if outcome.against(case.expected) is not Verdict.AC:
+            return None
+        try:
+            recordings.append(recorder.follow(case.position, outcome, steps=MAX_FLOOD_STEPS))
+        except CannotFollowError:
+            return None
+    first, *_, last = (len(each.steps) / area(each.position.board) for each in recordings)
+    if last < EXPLOSIVE_GROWTH * first:
         return None
-    values = {(name, text) for step in steps for name, text in step.values.items()}
-    repeating = [(name, text) for name, text in values if _has_a_repeat(text)]
-    if any(text[0] == "{" for _, text in repeating):
-        return SET_OF_ARRAYS
-    return MARKS_LATE if repeating or follower.map.worklists else None
-
-
-def _has_a_repeat(text: str) -> bool:
-    cells = cells_in(text)
-    return len(set(cells)) < len(cells)
+    values = {text for step in recordings[0].steps for text in step.values.values()}
+    with_repeats = [text for text in values if len(set(cells_in(text))) < len(cells_in(text))]
+    if any(text.startswith("{") for text in with_repeats):  # A recording shows a set in braces.
+        return MistakeKind.SET_OF_ARRAYS.described()
+    has_a_queue = with_repeats or recorder.map.worklists
+    return MistakeKind.MARKS_TOO_LATE.described() if has_a_queue else None

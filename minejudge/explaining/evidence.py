@@ -2,34 +2,30 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from functools import cache, cached_property
-from itertools import chain, product
-from random import Random
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from minejudge.explaining.misreading import Misreading
 from minejudge.grading.failed_case import Miss
 from minejudge.kata.board import (
-    AROUND,
     FACES,
     Cell,
     Grid,
     Position,
+    area,
     differences,
-    find,
-    paint,
     shape,
     transpose,
 )
-from minejudge.kata.cases import Case, generated
-from minejudge.kata.families import SEED
-from minejudge.kata.sweep import empty_positions, random_position
+from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.outcome import Fault, Outcome, Usage
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
 SECONDS = 2.0
+MAX_CELLS = 50  # A wrong solution may take very long on a larger board.
 FEWEST_FAILURES = 4  # Fewer could fit a mistake by chance.
 
 
@@ -69,7 +65,8 @@ class Trial(NamedTuple):
 class Evidence:
     def __init__(self, runner: Runner, counterexample: Miss, can_trace: bool) -> None:
         self._runner, self._can_trace = runner, can_trace
-        self._cases = [counterexample.case, *_cases()]
+        quick = (case for case in small_cases() if area(case.expected) <= MAX_CELLS)
+        self._cases = [counterexample.case, *quick]
         self.trials = self._run(Mode.SOLVE)
         self.failures = [trial for trial in self.trials if trial.failed]
 
@@ -110,19 +107,6 @@ class Evidence:
             all(agrees(each, trial) for trial in chain(failures, filter(among, self.trials)))
             for each in misreadings
         )
-
-
-@cache
-def _cases() -> list[Case]:
-    rng, sides = Random(SEED), range(1, 7)
-    positions = [p for size in product(range(1, 5), repeat=2) for p in empty_positions(*size)]
-    for dr, dc in AROUND:
-        near = paint(("EEE",) * 3, {(1 + dr, 1 + dc): "M"})
-        positions += [Position(near, cell) for cell in find(near, "EM")]
-    positions += [Position((top, "MEM", "MMM"), (1, 1)) for top in ("MMM", "MEM", "EME", "EEE")]
-    shapes = [*product(sides, sides)] * 4 + [(side, side) for side in range(3, 8)] * 12
-    positions += [random_position(rows, cols, rng) for rows, cols in shapes]
-    return [generated(position) for position in dict.fromkeys(positions)]
 
 
 def is_square(trial: Trial) -> bool:

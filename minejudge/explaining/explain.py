@@ -6,17 +6,17 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from minejudge.explaining.diagnosis import checked, diagnose
+from minejudge.explaining.diagnosis import checked_against, diagnose
 from minejudge.explaining.recording.recorder import CannotFollowError, Follower
 from minejudge.explaining.shrink import shrink
-from minejudge.explaining.step_history import MOST_LEADS
+from minejudge.explaining.step_history import MOST_LEADS, Lead
 from minejudge.explaining.story import tell
 from minejudge.grading.failed_case import Cause, Miss, afresh, worst
 from minejudge.kata.board import FACES, count
+from minejudge.kata.mistakes import Mistake
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
-from minejudge.kata.verdict import Mistake, Verdict
-from minejudge.languages.registry import PYTHON
+from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.results.model import Clue, Counterexample, SolutionResult
 from minejudge.results.summary import excerpt
@@ -49,21 +49,25 @@ def explain(
     result = replace(
         result,
         verdict=failure.verdict,
-        message="; ".join(filter(None, [shown.message, loaded.doubt])),
+        message=shown.message,
         line=shown.outcome.line,
         failure=failure.failure(),
     )
+    if loaded.needed_skip:
+        line, reason = loaded.needed_skip
+        message = f"{result.message}; it needs line {line}, which was skipped ({reason})"
+        result = replace(result, message=message).citing(line)
     if smallest:
         found = _counterexample(smallest, source, loaded, findings.cleared_cells)
         result = replace(result, counterexample=found)
     has_a_board_to_go_by = smallest is not None or not failure.is_wrong
     may_diagnose = failure.is_leak or (findings.may_search and has_a_board_to_go_by)
-    mistake = diagnose(runner, source.language, shown) if may_diagnose else None
+    follower = Follower(source.language, source.code, runner)
+    mistake = diagnose(runner, follower, shown) if may_diagnose else None
     if shown.cause is Cause.BOARD:
-        follower = Follower(source.language, source.code, runner)
         result, mistake = _followed(result, mistake, source, follower, shown)
     if mistake:
-        result = replace(result, diagnosis=mistake.words, mistake=mistake.id)
+        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
     quoted = excerpt(result, source.code.text)
     return replace(result, source_line=source.line(result.line), excerpt=quoted)
 
@@ -81,12 +85,14 @@ def _followed(
     if story:
         line = result.line or story.line
         result = replace(result, story=story.words, line=line, clues=as_clues(story.leads, source))
-    mistake = checked(mistake, story, follower)
+        result = result.citing(story.line, story.related_line)
+        mistake = checked_against(story, mistake)
     return replace(result, warnings=as_clues(follower.warnings, source)), mistake
 
 
-def as_clues(leads: Sequence[tuple[int, str]], source: Source) -> tuple[Clue, ...]:
-    return tuple(Clue(line, did, source.line(line)) for line, did in leads[:MOST_LEADS])
+def as_clues(leads: Sequence[Lead | tuple[int, str]], source: Source) -> tuple[Clue, ...]:
+    """Add the text of its line to each of a story's leads, or a compiler's warnings."""
+    return tuple(Clue(lead[0], lead[1], source.line(lead[0])) for lead in leads[:MOST_LEADS])
 
 
 def _failure_and_smallest(
@@ -124,14 +130,12 @@ def _counterexample(miss: Miss, source: Source, loaded: Loaded, cleared: int) ->
     if miss.cells <= cleared + 1:
         smallest = "proven" if miss.cells <= MIDGAME_CELLS + 1 else "proven_fresh"
     lists = json.dumps([list(cells) for cells in board], separators=(",", ":"))
-    reproduction = source.language.reproduction(loaded, miss.case.position)
     return Counterexample(
         **vars(miss.failure()),
         smallest=smallest,
-        python=reproduction if source.language is PYTHON else "",
         imports=loaded.imports,
         leetcode=f"{lists}\n[{row},{col}]",
-        reproduction=reproduction,
+        reproduction=source.language.reproduction(loaded, miss.case.position),
     )
 
 

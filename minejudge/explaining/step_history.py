@@ -22,6 +22,7 @@ USUAL_ROUNDS = (3, 8, 9)  # Of a loop over the neighbours.
 class Lead(NamedTuple):
     line: int
     did: str
+    is_an_assignment: bool = False
 
 
 Leads = Iterator[Lead]
@@ -41,6 +42,7 @@ class Story(NamedTuple):
     step: int  # Where it is best seen.
     leads: tuple[Lead, ...] = ()
     plot: Plot = Plot.OTHER
+    related_line: int | None = None  # A second line that `words` mentions.
 
 
 def told(words: str, step: Step, leads: Iterable[Lead], plot: Plot = Plot.OTHER) -> Story:
@@ -118,8 +120,9 @@ class Past:
             if (value := look_up(name, step.values)) and (setter := self.setter(step, name)):
                 found.setdefault(setter, []).append(f"{name} = {value[:24]}")
         for setter in sorted(found, key=lambda each: -each.number):
-            verb = "passed on" if setter is step.frame.caller else "gave"
-            yield Lead(setter.line, f"{verb} {listed(found[setter])}")
+            is_an_assignment = setter is not step.frame.caller
+            verb = "set" if is_an_assignment else "passed in"
+            yield Lead(setter.line, f"{verb} {listed(found[setter])}", is_an_assignment)
 
     def origin_of_the_cell(self, step: Step) -> Leads:
         pairs = self.code.pairs_in(self.code.statement(step))
@@ -145,7 +148,7 @@ class Past:
             if rounds not in USUAL_ROUNDS and not is_over_a_list:
                 yield Lead(step.line, f"went round {plural(rounds, 'time')}")
         for step in {self.code.statement(each): each for each in pairing}.values():
-            origins = [e for e in self.origin_of_the_cell(step) if e.did.startswith("gave")]
+            origins = [lead for lead in self.origin_of_the_cell(step) if lead.is_an_assignment]
             yield from (each for each in origins if each.line not in {s.line for s in loops})
             reached = {c for s in pairing if s.line == step.line for c in self.code.cells(s)}
             words = listed([str(list(each)) for each in sorted(reached)[:3]] or ["other cells"])
@@ -182,18 +185,25 @@ class Past:
             for name in self.code.names(self.code.statement(step))
         }
         for name, text in used.items():
-            if _is_lopsided(parsed(text)):
+            if flaw := _flaw_in_directions(parsed(text)):
                 for each in self.code.statements:
                     if name in self.code.assigned(each):
-                        yield Lead(each.start_point.row + 1, f"made {name}, which is lopsided")
+                        yield Lead(each.start_point.row + 1, f"set {name}, which {flaw}")
 
 
-def _is_lopsided(table: Any) -> bool:
-    """Whether it is a table of steps that does not go each way once."""
+def _flaw_in_directions(table: Any) -> str | None:
+    """Say what is wrong with a table of directions. None if it is sound, or is no such table."""
     if not isinstance(table, list | tuple) or len(table) < 4:
-        return False
-    if all(each in (-1, 0, 1) for each in table):
-        return len(table) < 8 or (table.count(1) != table.count(-1) and len(table) != 9)
-    steps = [tuple(each) for each in table if isinstance(each, list | tuple)]
-    is_of_steps = len(steps) == len(table) and all(n in (-1, 0, 1) for s in steps for n in s)
-    return is_of_steps and any(-1 in each for each in steps) and len({*steps} - {(0, 0)}) != 8
+        return None
+    if all(offset in (-1, 0, 1) for offset in table):  # Only the rows, or only the columns.
+        if len(table) < 8:
+            return f"has only {len(table)} offsets for the 8 directions"
+        ones, minus_ones = table.count(1), table.count(-1)
+        is_even = ones == minus_ones or len(table) == 9
+        return None if is_even else f"has {ones} offsets of 1, but {minus_ones} of -1"
+    steps = [tuple(step) for step in table if isinstance(step, list | tuple)]
+    offsets = [offset for step in steps for offset in step]
+    if len(steps) < len(table) or -1 not in offsets or any(n not in (-1, 0, 1) for n in offsets):
+        return None
+    directions = len(set(steps) - {(0, 0)})
+    return f"has {directions} of the 8 directions" if directions < 8 else None

@@ -239,7 +239,8 @@ class CellTeller(Past):
         if blank:
             words += f", though line {blank.line} wrote 'B' beside it"
         story = told(words, blank or last, self._why_not_reached(cell, later, blank))
-        return story._replace(line=story.leads[0].line if story.leads else None)
+        line = story.leads[0].line if story.leads else None
+        return story._replace(line=line, related_line=blank.line if blank else None)
 
     def _why_not_reached(self, cell: Cell, later: list[Step], blank: Step | None) -> Leads:
         flooding = [each for each in later if not self._is_counting(each)]

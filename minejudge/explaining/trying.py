@@ -10,6 +10,7 @@ from minejudge.explaining.recording.tape import Recording
 from minejudge.explaining.step_history import Story
 from minejudge.explaining.story import tell
 from minejudge.grading.failed_case import Miss
+from minejudge.grading.patience import Patience
 from minejudge.kata.board import Position
 from minejudge.kata.cases import Case, solved
 from minejudge.kata.verdict import Verdict
@@ -17,7 +18,6 @@ from minejudge.reading.source import Source
 from minejudge.results.model import Failure, SolutionResult
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import StoppedError
-from minejudge.runner.runner import Pace
 
 MOST_STEPS = 20_000
 EXAMPLE = solved("a small flood", Position(("EEEEE", "EEMEE", "EEEEE", "EEEEE"), (3, 0)))
@@ -80,7 +80,7 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
         except StoppedError as stop:
             unanswered = Failure(case.name, *case.position, case.expected, None)
             return Tried(source.refusal(stop), unanswered, source.text, loads=False)
-        miss = Miss(case, runner.call(case.position, pace=Pace.PATIENT))
+        miss = Miss(case, runner.call(case.position, overtime=Patience(source, runner)))
         runner.close()
         result = replace(source.result(miss.verdict), notes=loaded.notes, caveat=loaded.caveat)
         is_right = miss.verdict is Verdict.AC

@@ -1,7 +1,11 @@
 """One call in the terminal: its boards, what it printed, and the tree of its frames."""
 
-from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+from pygments import token
+from pygments.token import is_token_subtype
 
 from minejudge.explaining.recording.code_map import cells_in_play, cells_of_calls
 from minejudge.explaining.recording.tape import THE_BOARD, Frame, Recording
@@ -9,17 +13,11 @@ from minejudge.explaining.trying import Tried
 from minejudge.kata.board import Cell
 from minejudge.languages.language import Language
 from minejudge.languages.registry import LANGUAGES
-from minejudge.syntax import grammar
 from minejudge.views import words
 from minejudge.views.boards import boards
 from minejudge.views.templating import templates
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_findings
-from minejudge.views.words import safe
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 
 MOST_ROWS = 50
 DEEPEST_INDENT = 16
@@ -27,8 +25,14 @@ DEEPEST_INDENT = 16
 
 Piece = tuple[str, str]  # A style, which may be empty, and a text.
 
-_WORDS = ("true", "false", "none", "null", "this", "auto")
-_TYPES = ("primitive_type", "boolean_type", "void_type", "predefined_type")
+_STYLES = {  # The first that fits a token is its CSS class.
+    token.Comment.PreprocFile: "literal",
+    token.Comment.Preproc: "keyword",
+    token.Comment: "comment",
+    token.Keyword: "keyword",
+    token.Operator.Word: "keyword",
+    token.Literal: "literal",
+}
 
 
 def show_tried(out: Terminal, tried: Tried, with_steps: bool) -> None:
@@ -83,17 +87,17 @@ def step_page(tried: Tried) -> str:
 
 def for_the_stepper(tried: Tried) -> dict[str, Any]:
     result, call = tried.result, tried.call
-    remarks = [f"The compiler warns of line {each.line}: {each.did}." for each in result.warnings]
-    hint = words.sentence(f"likely mistake: {result.diagnosis}") if result.diagnosis else ""
-    findings = [words.sentence(each) for each in (result.story, result.message) if each]
+    said: dict[str, list[str]] = defaultdict(list)
+    for finding in words.findings(result):
+        said[finding.kind].append(words.safe(finding.text))
     return {
         "name": words.one_line(result.name),
         "verdict": words.on_one_board(result),
         "isRight": result.is_accepted,
         "loads": tried.loads,
-        "findings": [words.safe(each) for each in findings],
-        "hint": words.safe(hint),
-        "notes": [words.safe(each) for each in [*remarks, *words.notes(result)]],
+        "findings": said["story"] + said["message"],
+        "hint": "".join(said["hint"]),
+        "notes": [*said["warning"], *map(words.safe, words.notes(result))],
         "clues": [[each.line, words.safe(each.did)] for each in result.clues],
         "line": result.line,
         "code": highlighted(tried.code, LANGUAGES[result.language]),
@@ -155,40 +159,18 @@ def _steps(tried: Tried) -> dict[str, Any]:
 
 
 def highlighted(code: str, language: Language) -> list[list[Piece]]:
-    """Line by line."""
-    data, done = code.encode(errors="replace"), 0
-    lines: list[list[Piece]] = [[]]
+    """Cut each line of the code into pieces, each with its CSS class."""
+    from pygments.lexers import get_lexer_by_name
 
-    def take(style: str, part: bytes) -> None:
-        for number, text in enumerate(part.decode(errors="replace").split("\n")):
+    lines: list[list[Piece]] = [[]]
+    lexer = get_lexer_by_name(language.name)
+    for _, kind, text in lexer.get_tokens_unprocessed(code.rstrip() + "\n"):
+        style = next(
+            (name for family, name in _STYLES.items() if is_token_subtype(kind, family)), ""
+        )
+        for number, part in enumerate(text.split("\n")):
             if number:
                 lines.append([])
-            if text:
-                lines[-1].append((style, safe(text)))
-
-    for style, node in _styled(language.parse(code)):
-        take("", data[done : node.start_byte])
-        take(style, data[node.start_byte : node.end_byte])
-        done = node.end_byte
-    take("", data[done:].rstrip())
-    return lines
-
-
-def _styled(root: "Node") -> Iterator[tuple[str, "Node"]]:
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if style := _style(node):
-            yield style, node
-        else:
-            waiting += reversed(node.children)
-
-
-def _style(node: "Node") -> str:
-    if "comment" in node.type:
-        return "comment"
-    if not node.is_named:
-        return "keyword" if node.type.lstrip("#").isalpha() else ""
-    if node.type in grammar.TEXTS or node.type in grammar.NUMBERS:
-        return "literal"
-    return "keyword" if node.type in _WORDS or node.type in _TYPES else ""
+            if part:
+                lines[-1].append((style, words.safe(part)))
+    return lines[:-1]

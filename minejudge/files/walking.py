@@ -18,12 +18,13 @@ class Skipped(NamedTuple):
 class Listing(NamedTuple):
     files: list[Path]  # Everything that is no folder: broken links and pipes too.
     set_aside: list[Path]  # Files whose own name, or a folder's, starts with _ or a dot.
-    unopened: list[Skipped]
+    unopened: list[Skipped]  # Folders that cannot be read, and links to folders.
+    folders: list[Path]
 
 
 def walk(top: Path) -> Listing:
     """Sorted, each folder's own files first. The folders of tools and environments are left out."""
-    listing = Listing([], [], [])
+    listing = Listing([], [], [], [])
     waiting = [(top, False)]
     while waiting:
         folder, aside = waiting.pop()
@@ -45,6 +46,7 @@ def walk(top: Path) -> Listing:
                 listing.unopened.append(Skipped(path, reason))
             else:
                 inner.append((path, is_aside))
+                listing.folders.append(path)
         waiting += reversed(inner)
     return listing
 

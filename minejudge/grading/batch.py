@@ -35,6 +35,7 @@ LOOK_SECONDS = 0.1
 HEAD_START_SECONDS = 0.06  # Until the first worker is on its way, this thread would only hinder it.
 
 Grader = Callable[[Source, Runner, Exam, Turns], SolutionResult]
+Progress = Callable[[float, float], None]  # It is told the work that is done, and the whole.
 
 
 class Batch:
@@ -89,7 +90,7 @@ class Batch:
                 return self._for_unloadable(source, stop, self._exam.result())
             return self._grader(source, runner, self._exam.result(), self._turns)
 
-    def results(self, progress: Callable[[int, int], None]) -> list[SolutionResult | Ungraded]:
+    def results(self, progress: Progress) -> list[SolutionResult | Ungraded]:
         """`progress` is called often, and may raise to abandon the batch."""
         total, waiting = len(self._futures), set(self._futures)
         while waiting:

@@ -8,11 +8,12 @@ from math import inf
 from typing import NamedTuple
 
 from minejudge.grading.failed_case import Cause, Miss, afresh
+from minejudge.grading.patience import Patience
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.outcome import Fault, Outcome
-from minejudge.runner.runner import Pace, Runner, Transcript, read_plain
+from minejudge.runner.runner import Runner, Transcript, read_plain
 
 MOST_TIME_OUTS = 2
 MOST_CRASHES = 5
@@ -92,10 +93,16 @@ def is_too_costly(tally: Tally) -> bool:
 
 
 class Examiner:
-    def __init__(self, runner: Runner, turns: Turns | None, pace: Pace = Pace.PATIENT) -> None:
-        """With no `turns`, a time-out stands without a retry."""
+    def __init__(
+        self,
+        runner: Runner,
+        turns: Turns | None = None,
+        patience: Patience | None = None,
+        batched: bool = False,
+    ) -> None:
+        """With no `turns`, a time-out stands without a retry. For `batched`, see the runner."""
         self.runner = runner
-        self._turns, self._pace = turns, pace
+        self._turns, self._patience, self._batched = turns, patience, batched
         self._has_failed = False  # From then on, no time-out can change the verdict.
 
     def ask(self, questions: Questions, seconds: float, until: Callable[[Tally], bool]) -> Tally:
@@ -118,7 +125,7 @@ class Examiner:
         """Of those that `ask` did not reach. Each gets a moment, which a right answer needs."""
         rest = Questions.of(questions.stored[tally.run :])
         with self.runner.another(seconds=self.runner.limits.seconds * SHARE_OF_A_MOMENT) as brief:
-            return Examiner(brief, None, Pace.STRICT).ask(rest, inf, lambda _: False).passed
+            return Examiner(brief).ask(rest, inf, lambda _: False).passed
 
     def _marks(self, questions: Questions) -> Generator[int | Miss]:
         """In order: a miss, or how many in a row passed."""
@@ -139,11 +146,11 @@ class Examiner:
 
     def _note_failure(self) -> None:
         self._has_failed = True
-        if self._pace is Pace.PATIENT:
-            self._pace = Pace.STRICT
+        self._patience = None
 
     def _first_tries(self, questions: Questions, done: int) -> Generator[int | Miss]:
-        with closing(self.runner.replies(questions.requests[done:], self._pace)) as replies:
+        requests = questions.requests[done:]
+        with closing(self.runner.replies(requests, self._patience, self._batched)) as replies:
             for reply in replies:
                 run: Sequence[bytes | Outcome] = [reply] if isinstance(reply, Outcome) else reply
                 if run == questions.answers[done : done + len(run)]:

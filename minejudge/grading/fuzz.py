@@ -12,6 +12,7 @@ from hypothesis.errors import NoSuchExample
 from minejudge.explaining.explain import Findings, explain
 from minejudge.grading.examiner import Examiner, Questions, Turns, has_a_miss
 from minejudge.grading.failed_case import Miss
+from minejudge.grading.patience import Patience
 from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import HIDDEN, Position, paint
 from minejudge.kata.cases import generated
@@ -55,7 +56,7 @@ def fuzz(
             loaded = runner.load()
         except StoppedError as stop:
             return source.refusal(stop)
-        examiner = Examiner(runner, turns)
+        examiner = Examiner(runner, turns, Patience(source, runner))
         # Random search is poor at the rare small board, such as the one that shows an 8.
         run, misses, cleared_cells = sweeper.smallest_first(examiner, SWEEP_SECONDS, FRESH_CELLS)
         if not misses:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from minejudge.grading.exam import Exam
 from minejudge.grading.examiner import Examiner, Tally, Turns, has_a_miss, is_too_costly
+from minejudge.grading.patience import Patience
 from minejudge.grading.sweeper import Swept
 from minejudge.kata.board import Position
 from minejudge.kata.english import plural
@@ -13,7 +14,7 @@ from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Pace, Runner
+from minejudge.runner.runner import Runner
 
 WITHOUT_CHECKS = "Too slow with the checks on memory, so it was graded without them, as when timed."
 
@@ -36,7 +37,7 @@ def _grade(source: Source, runner: Runner, exam: Exam, turns: Turns) -> Solution
     except StoppedError as stop:
         return unloadable(source, stop, exam)
 
-    examiner = Examiner(runner, turns)
+    examiner = Examiner(runner, turns, Patience(source, runner))
     seconds = max(exam.stored_seconds, 10 * exam.limits.seconds)
     stored = examiner.ask(exam.deciding, seconds, until=is_too_costly)
     result = replace(
@@ -88,11 +89,11 @@ def is_accepted(source: Source, exam: Exam) -> bool:
     """Whether it passes every stored case and the whole sweep. It ends at the first miss."""
     assert exam.sweeper
     with source.runner(exam.limits) as runner:
-        examiner = Examiner(runner, None, Pace.STRICT)
+        examiner = Examiner(runner)
         stored = examiner.ask(exam.deciding, exam.stored_seconds, until=has_a_miss)
         if stored.passed < len(exam.deciding.requests) or runner.load().caveat:
             return False
-        examiner = Examiner(runner, None, Pace.HURRIED)
+        examiner = Examiner(runner, batched=True)
         swept = examiner.ask(exam.sweeper.questions, exam.sweep_seconds, until=has_a_miss)
         return swept.passed == exam.sweeper.total
 
@@ -120,7 +121,7 @@ def _sweep_note(sweep: Sweep | None, exam: Exam) -> str | None:
 
 
 def _one_off_note(runner: Runner) -> str | None:
-    if not runner.one_off_seconds:
+    if not runner.loader.warm_up_calls:
         return None
     return "A call was slow the first time only, as with a JIT, so that was counted as loading."
 
@@ -137,7 +138,7 @@ def _depth_note(source: Source, runner: Runner, exam: Exam) -> str | None:
 
 
 def _extended_note(runner: Runner, exam: Exam) -> str | None:
-    examiner = Examiner(runner, None, Pace.STRICT)
+    examiner = Examiner(runner)
     total = len(exam.advisory.requests)
     tally = examiner.ask(exam.advisory, exam.extended_seconds, until=is_too_costly)
     if tally.passed == total:

@@ -21,7 +21,6 @@ from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
 from minejudge.runner import protocol, wire
 from minejudge.runner.outcome import Fault
-from minejudge.runner.runner import Pace
 
 SURVEY_STEP = 97  # The survey has every seeded board, and one small board in this many.
 
@@ -81,7 +80,7 @@ class Sweeper:
 def _ask_in_a_hurry(examiner: Examiner, questions: Questions, seconds: float) -> Tally:
     """Only an answer can be trusted to be its own board's. After anything else, start over."""
     runner = examiner.runner
-    hurried = Examiner(runner, None, Pace.HURRIED).ask(questions, seconds, until=has_a_miss)
+    hurried = Examiner(runner, batched=True).ask(questions, seconds, until=has_a_miss)
     if all(miss.is_wrong and not miss.outcome.stopped for miss in hurried.misses):
         return hurried
     runner.close()

@@ -1,7 +1,9 @@
 """Generated standard cases: every small position, and a fixed choice of larger ones."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from functools import cache
+from itertools import combinations, product
+from math import prod
 from random import Random
 from typing import TypeVar
 
@@ -55,6 +57,33 @@ def seeded_cases() -> list[Case]:
         positions += empty_positions(rows, cols)[1:3]
     positions.sort(key=lambda position: len("".join(position.board)))
     return [generated(position) for position in positions]
+
+
+@cache
+def small_cases() -> list[Case]:
+    """Return a few hundred small boards of every kind, on which most mistakes show.
+
+    A diagnosis observes a solution on them, and repairs are screened on them. The simplest come
+    first, so that a wrong version fails early.
+    """
+    cases = [*every_case(1), *every_case(2), *every_case(3)[::3], *every_case(4)[::9]]
+    positions = [case.position for case in cases]
+    for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3)]:
+        positions += empty_positions(rows, cols)
+    one_mine = {cell: paint(("EEE",) * 3, {cell: "M"}) for cell in find(("EEE",) * 3, "E")}
+    for (r, c), board in one_mine.items():
+        positions += [Position(board, (1, 1)), Position(board, (2 - r, 2 - c))]
+    positions += [Position((top, "MEM", "MMM"), (1, 1)) for top in ("MMM", "MEM", "EME", "EEE")]
+    rng, sides = Random(SEED), range(1, 7)
+    shapes = [*product(sides, sides)] * 4 + [(side, side) for side in range(3, 8)] * 12
+    shapes.sort(key=prod)
+    positions += [random_position(rows, cols, rng) for rows, cols in shapes]
+    for board in [*one_mine.values(), ("EEM", "EEE", "MEE"), ("MEE", "EEE", "EEM")]:
+        positions += [Position(board, click) for click in find(board, HIDDEN)]
+    for rows, cols in product(range(1, 5), repeat=2):
+        positions += empty_positions(rows, cols)
+    positions.append(empty_positions(10, 10)[0])
+    return [generated(position) for position in dict.fromkeys(positions)]
 
 
 def empty_positions(rows: int, cols: int) -> list[Position]:

@@ -1,7 +1,6 @@
-"""The seven verdicts, and the mistake that may be behind one."""
+"""The seven verdicts."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 
 class Verdict(StrEnum):
@@ -30,8 +29,3 @@ class Verdict(StrEnum):
             "TLE": "Time limit exceeded",
             "AC": "Accepted",
         }[self]
-
-
-class Mistake(NamedTuple):
-    id: str  # Scripts rely on it, so it is never changed.
-    words: str

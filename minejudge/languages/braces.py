@@ -12,7 +12,8 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 from minejudge.syntax import outline
 from minejudge.syntax.blocks import blocks_of, cut
-from minejudge.syntax.outline import MENTION, Block, CompileError, Complaint, Entry
+from minejudge.syntax.choosing import by_preference, why_not_found
+from minejudge.syntax.outline import MENTION, Block, CompileError, Complaint, Entry, ErrorKind
 from minejudge.syntax.trees import flaws, open_braces
 
 NO_SOLUTION = "no solution yet: define updateBoard(board, click), as on LeetCode"
@@ -43,7 +44,7 @@ class BraceLanguage(Language):
             root = self.parse(text)
             if flaws(root) <= allowed and not (allowed and open_braces(root)):
                 with suppress(CompileError):
-                    entry = self._entries_to_try(code if is_clear else code._replace(text=text))[0]
+                    entry = self._entries_to_try(code if is_clear else code.edited(text))[0]
                     sound[number] = Version(rationed(text, root, self.probes), entry)
         return self.screen(code, sound, limits)
 
@@ -66,19 +67,19 @@ class BraceLanguage(Language):
     def _entries_to_try(self, code: Code) -> Sequence[Entry]:
         """Where the tree cannot be sure, the compiler is asked."""
         blocks = self.blocks(code.text)
-        entries = outline.by_claim(outline.entries_in(blocks), code.pick)
+        entries = by_preference(outline.entries_in(blocks), code.pick)
         if entries and entries[0].is_stub:
-            raise CompileError(Complaint(None, f"no solution yet: {entries[0].name} is a stub"))
+            words = f"no solution yet: {entries[0].name} is a stub"
+            raise CompileError(Complaint(None, words, ErrorKind.NO_SOLUTION))
         if entries:
             seen = {each.title for each in entries}
             is_in_doubt = any(each.error for each in blocks) and not code.pick
             unseen = [each for each in USUAL_ENTRIES if is_in_doubt and each.title not in seen]
             return entries[: 3 if entries[0].is_conditional else 1] + unseen
         if code.pick:
-            words = f"the file has no updateBoard that ::{code.pick} could stand for"
-            raise CompileError(Complaint(None, words))
+            raise CompileError(Complaint(None, why_not_found(code.pick), ErrorKind.NO_SOLUTION))
         if not any(map(MENTION.search, [code.text, *self.helpers(code).values()])):
-            raise CompileError(Complaint(None, NO_SOLUTION))
+            raise CompileError(Complaint(None, NO_SOLUTION, ErrorKind.NO_SOLUTION))
         return USUAL_ENTRIES
 
     def stub(self, leetcode: bool) -> str:

@@ -19,6 +19,7 @@ from minejudge.runner.child import Child
 from minejudge.runner.limits import Limits, Stopwatch
 from minejudge.runner.outcome import StoppedError
 from minejudge.runner.program import Program
+from minejudge.syntax.outline import Complaint, ErrorKind
 
 SECONDS = 60.0
 MEMORY_MB = 2048
@@ -41,6 +42,17 @@ _BLAMES_A_VERSION = re.compile(
     r"(?m)^version(\d+)\S*: +(?:(?:fatal )?error|required from|note: in instantiation)"
     r"|undefined reference to .version(\d+)"
 )
+_NAME_CLASH = re.compile(r"redefin|redecl|conflicting|duplicate class|already")
+
+
+class UnexplainedFailureError(NoVerdictError):
+    """A compiler failed without blaming the code or the machine, as when a library is missing."""
+
+
+def complaint_from(line: int | None, words: str) -> Complaint:
+    """Classify one error, in the words of g++, clang++, javac or Node."""
+    kind = ErrorKind.NAME_CLASH if _NAME_CLASH.search(words) else ErrorKind.INVALID_CODE
+    return Complaint(line, words, kind)
 
 
 class Finished(NamedTuple):
@@ -97,7 +109,7 @@ def compiled(compiler: Program, products: str, version: str, limits: Limits) -> 
         raise NoVerdictError(f"the compiler failed: {trouble[0].strip()[:200]}")
     elif not _ABOUT_THE_CODE.search(finished.output):
         said = finished.output.strip().partition("\n")[0] or f"status {finished.status}"
-        raise NoVerdictError(f"the compiler failed: {said[:200]}")
+        raise UnexplainedFailureError(f"the compiler failed: {said[:200]}")
     return finished
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from minejudge.syntax import grammar
 from minejudge.syntax.grammar import BLOCKS, FUNCTIONS, LOOPS, bound_by, function_of
-from minejudge.syntax.trees import Change, ancestors, field, spliced, text_of, walk
+from minejudge.syntax.trees import Splice, ancestors, field, spliced_in_place, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -47,7 +47,7 @@ def instrumented(text: str, root: "Node", probes: Probes) -> str:
     instrumenter = _Instrumenter(probes)
     functions = (node for node in walk(root) if node.type in FUNCTIONS)
     changes = [change for each in functions for change in instrumenter.changes(each)]
-    return spliced(text, changes)
+    return spliced_in_place(text, changes)
 
 
 def rationed(text: str, root: "Node", probes: Probes) -> str:
@@ -61,7 +61,7 @@ def rationed(text: str, root: "Node", probes: Probes) -> str:
                 changes.append(_at(body.start_byte + 1, probes.tick))
             elif node.type in LOOPS:
                 changes += [_at(body.start_byte, "{" + probes.tick), _at(body.end_byte, "}")]
-    return spliced(text, changes)
+    return spliced_in_place(text, changes)
 
 
 class _Instrumenter:
@@ -70,7 +70,7 @@ class _Instrumenter:
         self._from_outside = cache(self._find_from_outside)
         self._declared = cache(self._find_declared)
 
-    def changes(self, function: "Node") -> Iterator[Change]:
+    def changes(self, function: "Node") -> Iterator[Splice]:
         body = field(function, "body")
         if not body or body.type not in BLOCKS or _is_a_macro(function):
             return
@@ -82,7 +82,7 @@ class _Instrumenter:
             yield from self._inside(body, function)
             yield _at(body.end_byte - 1, self._probes.leave)
 
-    def _inside(self, node: "Node", function: "Node") -> Iterator[Change]:
+    def _inside(self, node: "Node", function: "Node") -> Iterator[Splice]:
         """In the order of the text, which settles it where two changes fall on one place."""
         statements, bodies = grammar.statements_in(node), grammar.bodies(node)
         for child in grammar.parts(node):
@@ -102,7 +102,7 @@ class _Instrumenter:
             if needs_braces:
                 yield _at(child.end_byte, "}")
 
-    def _step(self, statement: "Node", before: "Node", function: "Node") -> Change:
+    def _step(self, statement: "Node", before: "Node", function: "Node") -> Splice:
         row, column = statement.start_point
         names = [*self._own_variables(before, function), *self._from_outside(function)]
         return _at(before.start_byte, self._probes.step(row + 1, column, names))
@@ -148,8 +148,8 @@ class _Instrumenter:
         return list(dict.fromkeys([*names, *map(text_of, members)]))
 
 
-def _at(place: int, text: str) -> Change:
-    return place, place, text
+def _at(place: int, text: str) -> Splice:
+    return Splice(place, place, text)
 
 
 def _is_a_macro(node: "Node") -> bool:

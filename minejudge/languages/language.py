@@ -16,6 +16,7 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
+from minejudge.syntax.choosing import picked_line
 from minejudge.syntax.outline import Block
 
 if TYPE_CHECKING:
@@ -47,17 +48,32 @@ class Purpose(Enum):
 
 
 class Code(NamedTuple):
-    """One reading of a solution's file. Every line is where it is in the file."""
+    """One reading of a solution's file. Its lines keep the numbers that they have in the file."""
 
     path: Path
     text: str
     pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
-    home: Path | None = None  # Where given, it may have no helper outside this folder.
+    home: Path | None = None  # If set, its helper files must lie inside this folder.
+    can_be_picked: bool = True  # Whether messages may suggest FILE::NAME and FILE::LINE.
 
     @property
     def folder(self) -> Path:
-        """What it must be able to read."""
+        """The folder that the solution must be allowed to read."""
         return self.home or self.path.parent
+
+    def edited(self, text: str) -> "Code":
+        """Return this code with another text, in which FILE::LINE still picks the same version."""
+        line = picked_line(self.pick)
+        if line is None:
+            return self._replace(text=text)
+        from difflib import SequenceMatcher
+
+        changes = SequenceMatcher(None, self.text.split("\n"), text.split("\n"), autojunk=False)
+        for _, start, end, new_start, new_end in changes.get_opcodes():
+            if start < line <= end:
+                moved = min(new_start + line - start, new_end)
+                return self._replace(text=text, pick=str(moved))
+        return self._replace(text=text)
 
 
 class Rescue(NamedTuple):

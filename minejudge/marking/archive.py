@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from minejudge.files.inputs import decode, encoding_of
-from minejudge.files.walking import TOOL_FOLDERS, belongs_to_a_tool
-from minejudge.kata.errors import InputError, blaming, cause_of
+from minejudge.files.walking import TOOL_FOLDERS, walk
+from minejudge.kata.errors import InputError, blaming
 
 MOST_MEMBERS = 200_000
 # A zip made on Windows has its names in one of these, and does not say which.
@@ -40,29 +40,23 @@ class Member(NamedTuple):
 
 
 def of_folder(top: Path) -> Iterator[Member]:
-    waiting: list[tuple[str, ...]] = [()]
-    while waiting:
-        parts = waiting.pop()
-        try:
-            entries = sorted(os.scandir(top.joinpath(*parts)), key=lambda entry: entry.name)
-        except OSError as error:
-            problem = f"cannot be read ({cause_of(error)})"
-            yield Member(parts, problem=problem, is_fatal=True, is_folder=True)
-            continue
-        for entry in entries:
-            own = (*parts, entry.name)
-            if entry.is_dir(follow_symlinks=False):
-                if not belongs_to_a_tool(Path(entry.path)):
-                    waiting.append(own)
-                    yield Member(own, is_folder=True)
-            elif entry.is_file(follow_symlinks=False):
-                yield Member(own, entry.stat().st_size, partial(_open, entry.path))
-            else:
-                what = "a link, which is not followed" if entry.is_symlink() else "no regular file"
-                yield Member(own, problem=f"is {what}", is_folder=os.path.isdir(entry.path))
+    listing = walk(top)
+    unopened = dict(listing.unopened)
+    for path in sorted({*listing.files, *listing.set_aside, *listing.folders, *unopened}):
+        parts, is_folder = path.relative_to(top).parts, os.path.isdir(path)
+        if parts and os.path.islink(path):
+            yield Member(parts, problem="is a link, which is not followed", is_folder=is_folder)
+        elif is_folder:
+            yield Member(
+                parts, problem=unopened.get(path), is_fatal=path in unopened, is_folder=True
+            )
+        elif os.path.isfile(path):
+            yield Member(parts, path.stat().st_size, partial(_open, path))
+        else:
+            yield Member(parts, problem="is not a regular file")
 
 
-def _open(path: str) -> IO[bytes]:
+def _open(path: Path) -> IO[bytes]:
     return open(path, "rb")
 
 

@@ -16,6 +16,7 @@ from minejudge.reading import formats
 from minejudge.reading.discovery import is_readable_format, is_test
 from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
+from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import entries_in
 
 _SET_ASIDE = re.compile(
@@ -127,7 +128,9 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
         return None
     source, is_code = Source.at(path), registry.by_suffix(path) is not None
     blocks = source.language.blocks(source.text)
-    entries = source.entries or ([] if is_test(path) else entries_in(blocks))  # Or it imports one.
+    entries = source.entries or (
+        [] if is_test(path) else versions(entries_in(blocks))
+    )  # Or it imports one.
     is_solving, is_written = bool(entries), not all(each.is_outline for each in entries)
     in_tests = not {"test", "tests"}.isdisjoint(relative.parts[:-1])
     in_tests |= is_test(path) and not is_solving  # A beginner may call the solution test.py.

@@ -2,15 +2,16 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from minejudge.files import cache, case_files, writing
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
-from minejudge.grading.batch import Batch, new_report
+from minejudge.grading.batch import Batch, Progress, new_report
 from minejudge.grading.exam import Exam, Setting
 from minejudge.grading.sweeper import Sweeper
 from minejudge.marking.download import Submission, submissions
@@ -25,18 +26,24 @@ _WITH_SOLUTIONS = ("solutions", "examples", "tests", "benchmarks", "reports", ".
 _ORACLES = ("kata/rules.py", "kata/__pycache__", "explaining")
 
 
+class Assignment(NamedTuple):
+    """What the teacher hands to `mark`."""
+
+    download: Path
+    rubric: Rubric
+    hidden_paths: Sequence[Path] = ()  # Cases that no student may see.
+    teachers_files: Sequence[Path] = ()  # The rubric, the gradebook and the files to be written.
+    is_one_student: bool = False
+
+
 def mark(
     workspace: Workspace,
-    download: Path,
+    assignment: Assignment,
     setting: Setting,
-    rubric: Rubric,
-    *,
-    hidden_paths: Sequence[Path],
-    teachers_files: Sequence[Path],
-    is_one_student: bool,
     jobs: int | None,
-    progress: Callable[[int, int], None],
+    progress: Progress,
 ) -> Report:
+    download, rubric, hidden_paths, teachers_files, is_one_student = assignment
     hidden_files = case_files.find_files(hidden_paths)
     hidden, kept_back = case_files.read_all(hidden_files), set(map(real, hidden_files))
     public = case_files.read_all(
@@ -55,7 +62,9 @@ def mark(
                 [n for each in found for n in (each.student, each.id) if n]
             )
         solutions = [
-            Solution(name, each.path, home=each.home) for name, each, _ in found if each.path
+            Solution(name, each.path, home=each.home, can_be_picked=False)
+            for name, each, _ in found
+            if each.path
         ]
         with Batch(solutions, limits, jobs, marker.grade, marker.unloadable) as batch:
             batch.begin(exam)

@@ -9,6 +9,7 @@ from minejudge.grading.exam import Exam, easiest_first
 from minejudge.grading.examiner import Examiner, Turns, is_too_costly
 from minejudge.grading.failed_case import worst
 from minejudge.grading.grade import grade, unloadable
+from minejudge.grading.patience import Patience
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
@@ -19,7 +20,7 @@ from minejudge.reading.source import Source
 from minejudge.repairing.search import Search
 from minejudge.results.model import SolutionResult
 from minejudge.runner.outcome import StoppedError
-from minejudge.runner.runner import Pace, Runner
+from minejudge.runner.runner import Runner
 from minejudge.syntax import grammar
 from minejudge.syntax.grammar import BRANCHES
 from minejudge.syntax.trees import text_of, walk
@@ -53,7 +54,9 @@ class Marker:
         runner.close()
         work = self._nothing_yet
         if result.verdict is not Verdict.CE:
-            result, work = self._with_hidden_cases(result, work, runner, exam, turns)
+            patience = Patience(source, runner) if result.is_accepted else None
+            examiner = Examiner(runner, turns, patience)
+            result, work = self._with_hidden_cases(result, work, examiner, exam)
         if not result.is_accepted and result.verdict is not Verdict.CE:
             work = work._replace(
                 shares=shares_met(runner, self._boards, result.verdict is Verdict.TLE)
@@ -76,9 +79,8 @@ class Marker:
         return result
 
     def _with_hidden_cases(
-        self, result: SolutionResult, work: Work, runner: Runner, exam: Exam, turns: Turns
+        self, result: SolutionResult, work: Work, examiner: Examiner, exam: Exam
     ) -> tuple[SolutionResult, Work]:
-        examiner = Examiner(runner, turns, Pace.PATIENT if result.is_accepted else Pace.STRICT)
         passed, misses, total = [], [], len(self._hidden)
         for questions in self._earning, self._idle:
             tally = examiner.ask(questions, exam.stored_seconds, is_too_costly)

@@ -34,7 +34,6 @@ PARTS = {
     "late": "Handed in late",
     "teacher": "Changed by your teacher",
 }
-_FOR_THE_COMMAND_LINE = re.compile(r"(?:, or| To) pick (?:another|it)\b.*::.*")
 _A_DEVICE_ON_WINDOWS = re.compile(
     r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]|con(?:in|out)\$) *(?:\.|$)"
 )
@@ -132,19 +131,11 @@ def feedback(student: StudentMark, result: SolutionResult | None) -> str:
         lines.append(f"It passes {student.hidden_passed} of {student.hidden_total} hidden cases.")
     if shown := result.shown:
         lines += ["", words.board_heading(result, shown), "", boards(shown).plain]
-    if result.message:
-        lines += ["", words.sentence(result.message)]
-    if result.story:
-        lines.append(words.sentence(result.story))
-    lines += [f"Line {each.line} {each.did}: {each.source_line}" for each in result.clues]
-    if result.source_line and not result.clues:
-        lines.append(f"Line {result.line}: {result.source_line}")
-    lines += [f"The compiler warns of line {each.line}: {each.did}." for each in result.warnings]
-    if result.diagnosis:
-        lines.append(words.sentence(f"likely mistake: {result.diagnosis}"))
+    if findings := words.findings(result):
+        lines += ["", *(finding.plain for finding in findings)]
     if notes := words.notes(result):
         lines += ["", *notes]
-    return _FOR_THE_COMMAND_LINE.sub("", words.safe("\n".join(lines))) + "\n"
+    return words.safe("\n".join(lines)) + "\n"
 
 
 def _part(student: StudentMark, name: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from minejudge.files import case_files
 from minejudge.grading.failed_case import Miss
+from minejudge.grading.patience import Patience
 from minejudge.kata.board import Cell, Position, dimensions, shape
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.english import listed, plural
@@ -14,7 +15,8 @@ from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.play.game import Game, IllegalMoveError, clicks_left, three_bv
 from minejudge.play.solver import Proof, Reasoning, Solver, TooHardError
-from minejudge.runner.runner import Pace, Runner
+from minejudge.reading.source import Source
+from minejudge.runner.runner import Runner
 
 MOST_WEIGHED = 40  # Safe cells, among which the one with the shortest proof is taken.
 
@@ -53,7 +55,8 @@ def _tip(game: Game, cell: Cell, numbers: set[Cell], reason: str) -> Tip:
 def _reason(game: Game, proof: Proof, marked: int) -> str:
     named = [f"{game.board[r][c]} at {_place((r, c))}" for r, c in proof.numbers]
     if proof.reasoning is Reasoning.ONE_NUMBER:
-        mines = "mine" if named[0].startswith("1") else "mines"
+        [(row, col)] = proof.numbers
+        mines = "mine" if game.board[row][col] == "1" else "mines"
         return f"The {named[0]} has its {mines} elsewhere, as the other marked numbers prove."
     if proof.reasoning is Reasoning.TWO_NUMBERS:
         given = ", given the mines that the other marked numbers prove" * (marked > 2)
@@ -77,16 +80,19 @@ class Dispute(NamedTuple):
 
 
 class Referee:
-    def __init__(self, name: str, runner: Runner, case_file: Path) -> None:
+    def __init__(self, source: Source, runner: Runner, case_file: Path) -> None:
         self._runner, self._case_file = runner, case_file
-        self.name = name
+        self._patience = Patience(source, runner)
+        self.name = source.name
         self.right = self.wrong = 0
 
     def check(self, positions: Sequence[Position]) -> Dispute | None:
         """Only the first failure is disputed; later ones are counted, and the game goes on."""
         for position in positions:
             name = f"{dimensions(position.board)} game position that broke {self.name}"
-            miss = Miss(solved(name, position), self._runner.call(position, pace=Pace.PATIENT))
+            miss = Miss(
+                solved(name, position), self._runner.call(position, overtime=self._patience)
+            )
             if miss.verdict is Verdict.AC:
                 self.right += 1
                 continue

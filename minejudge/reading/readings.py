@@ -15,14 +15,23 @@ from minejudge.languages.language import Code, Language, Rescue
 from minejudge.reading import formats, pasted_code
 from minejudge.runner.outcome import Loaded, StoppedError, cannot_load
 from minejudge.runner.program import Program
+from minejudge.syntax.choosing import (
+    by_preference,
+    note_on_choice,
+    own_helper_first,
+    picked_line,
+    versions,
+)
 from minejudge.syntax.outline import (
     MENTION,
     Block,
     CompileError,
     Complaint,
-    by_claim,
+    Entry,
+    ErrorKind,
     damage,
     entries_in,
+    names_needed,
 )
 
 MOST_ATTEMPTS = 14
@@ -37,25 +46,33 @@ class Readings:
         self.latest = written  # The one that was taken, or else the last to be refused.
 
     def first_that_builds(self, build: Callable[[Code], Program]) -> Program:
-        """`build` raises CompileError. This raises StoppedError with CE, or NoVerdictError."""
-        if self._language.picks_as_it_loads:  # Then a sound file needs no outline at all.
+        """Try `build` on each reading, until one does not raise CompileError.
+
+        Raises StoppedError with the verdict CE if none builds, or else NoVerdictError.
+        """
+        if _worker_chooses(self._written, self._language):  # Then valid code needs no outline.
             with suppress(CompileError):
                 return build(self._written)
-        salvage, notes = Salvage(self._written, self._language), list[str]()
+        pruner, notes = Pruner(self._written, self._language), list[str]()
         for attempt in range(MOST_ATTEMPTS):
-            self.latest = salvage.code
+            self.latest = pruner.code
             try:
                 program = build(self.latest)
-                return replace(program, described=salvage.describe(program.described, notes))
+                return replace(program, described=pruner.describe(program.described, notes))
             except CompileError as error:
                 complaints = error.complaints
             if attempt == 0:
                 text, notes = mended(self._written.text, self._language)
             if attempt == 0 and notes:
-                salvage = Salvage(self._written._replace(text=text), self._language)
-            elif not salvage.leave_out_more(complaints):
+                pruner = Pruner(self._written._replace(text=text), self._language)
+            elif not pruner.leave_out_more(complaints):
                 break
-        raise salvage.refusal(complaints[0])
+        raise pruner.refusal(complaints[0])
+
+
+def _worker_chooses(code: Code, language: Language) -> bool:
+    """Whether all the versions can stay in the code, for its worker to choose among."""
+    return language.picks_as_it_loads and picked_line(code.pick) is None
 
 
 def mended(text: str, language: Language) -> tuple[str, list[str]]:
@@ -95,49 +112,66 @@ def _applying(rescues: list[Rescue], text: str, language: Language) -> tuple[str
     return text, used
 
 
-class Salvage:
+class Pruner:
+    """Leaves out what surrounds a solution: prose, scratch code and other versions.
+
+    It never leaves out what the solution needs, so an error there is reported and not hidden.
+    """
+
     def __init__(self, whole: Code, language: Language) -> None:
         self._whole, self._blocks = whole, language.blocks(whole.text)
-        self._at_line = {n: each for each in self._blocks for n in range(each.first, each.last + 1)}
+        self._at_line = {line: block for block in self._blocks for line in block.lines}
         self._defining: dict[str, list[Block]] = defaultdict(list)
         for block in self._blocks:
             for name in block.binds:
                 self._defining[name].append(block)
-        entries = entries_in(self._blocks)
-        # A version whose braces never close was abandoned, if there is a whole one.
-        closed = [e for e in entries if not (self._at_line[e.line].is_unclosed or e.is_stub)]
-        claims = by_claim(entries if whole.pick else closed or entries, whole.pick)
-        self._entry = claims[0] if claims else None
-        picked = self._defining.get((whole.pick or "").partition(".")[0], [])
-        self._home = self._at_line[claims[0].line] if claims else max(picked, default=None)
+        self._versions = versions(entries_in(self._blocks))
+        self._entry = self._chosen_entry()
+        self._home = self._block_of_the_solution()
         self._needed = self._names_needed()
-        are_ours_to_choose = bool(claims) and not language.picks_as_it_loads
-        others = [each for each in entries if each != self._entry and not each.is_conditional]
-        self._rivals = others if are_ours_to_choose else []
-        self._dropped: dict[Block, Complaint | None] = {}  # None for one that is merely a rival.
-        if whole.pick or any(each.is_stub and each.line > claims[0].line for each in self._rivals):
-            self._drop_rivals([])  # JavaScript would take them all, and call the last.
+        self._rivals: list[Entry] = []
+        if self._entry and not _worker_chooses(whole, language):
+            others = (entry for entry in self._versions if entry != self._entry)
+            self._rivals = [entry for entry in others if not entry.is_conditional]
+        # Each block that is left out, with its error. Another version has none.
+        self._dropped: dict[Block, Complaint | None] = {}
+        # JavaScript accepts a name that is defined twice, and would call the last definition.
+        if whole.pick or any(rival.is_stub for rival in self._later_rivals()):
+            self._drop_rivals([])
+
+    def _chosen_entry(self) -> Entry | None:
+        entries = entries_in(self._blocks)
+        if not self._whole.pick:  # A version whose braces never close was abandoned.
+            written = (entry for entry in self._versions if not entry.is_stub)
+            entries = [e for e in written if not self._at_line[e.line].is_unclosed] or entries
+        return next(iter(by_preference(entries, self._whole.pick)), None)
+
+    def _block_of_the_solution(self) -> Block | None:
+        if self._entry:
+            return self._at_line[self._entry.line]
+        picked_name = (self._whole.pick or "").partition(".")[0]
+        return max(self._defining.get(picked_name, []), default=None)
+
+    def _names_needed(self) -> set[str]:
+        """Find the names that the solution takes from other blocks, directly or indirectly."""
+        if self._home is None:
+            return set(self._defining)
+        own = self._home.binds
+        others = [block._replace(binds=block.binds - own) for block in self._blocks]
+        return (names_needed(self._home.uses, others) - own) & self._defining.keys()
+
+    def _later_rivals(self) -> list[Entry]:
+        return [rival for rival in self._rivals if self._entry and rival.line > self._entry.line]
 
     @property
     def code(self) -> Code:
         lines = self._whole.text.split("\n")
         for block in self._dropped:
-            lines[block.first - 1 : block.last] = [""] * (block.last - block.first + 1)
+            lines[block.first - 1 : block.last] = [""] * len(block.lines)
         return self._whole._replace(text="\n".join(lines))
 
-    def _names_needed(self) -> set[str]:
-        """Those that the solution uses, directly or through other blocks, less its own."""
-        if self._home is None:
-            return set(self._defining)
-        names, reached = list(self._home.uses - self._home.binds), set(self._home.uses)
-        for name in names:
-            for block in self._defining.get(name, ()):
-                names += block.uses - reached - self._home.binds
-                reached |= block.uses
-        return set(names) & self._defining.keys()
-
     def leave_out_more(self, complaints: Sequence[Complaint]) -> bool:
-        """Whether anything was found to leave out."""
+        """Drop the blocks that may have caused these errors. Return whether there were any."""
         before = len(self._dropped)
         for block in self._blocks:
             if block.is_prose and block != self._home:
@@ -152,45 +186,61 @@ class Salvage:
         return len(self._dropped) > before
 
     def _placed(self, complaint: Complaint) -> Complaint:
-        """A compiler notices a missing brace only past the end of the file."""
+        """Give a missing brace its line, as a compiler notices it only past the end of the file."""
         for block in self._blocks if complaint.line is None else ():
             if block.is_unclosed and block not in self._dropped:
                 words = f"a brace is missing: the block from line {block.first} never closes"
-                return Complaint(block.last, words)
+                return Complaint(block.last, words, related_line=block.first)
         return complaint
 
     def _drop_rivals(self, complaints: Sequence[Complaint]) -> None:
-        faults = [each for each in complaints if not each.is_a_clash]
-        for block in (self._at_line[each.line] for each in self._rivals):
+        errors = [error for error in complaints if error.kind is not ErrorKind.NAME_CLASH]
+        for block in (self._at_line[rival.line] for rival in self._rivals):
             if block != self._home and not block.binds & self._needed:
-                own = [each for each in faults if block.first <= (each.line or 0) <= block.last]
+                own = [error for error in errors if error.line in block.lines]
                 if block.is_unclosed:
                     own = [Complaint(block.first, "a version whose braces never close")]
                 self._dropped.setdefault(block, own[0] if own else None)
-        if (home := self._home) and any(each.line > home.last for each in self._rivals):
-            for name in self._needed:  # A later version may have brought helpers of its own.
-                self._drop_as_taken([each for each in self._namesakes({name})[1:] if each > home])
+        if self._entry and self._home and (later := self._later_rivals()):
+            if later[0].line in self._home.lines:
+                self._drop_later_methods(self._entry)
+            if later[-1].line > self._home.last:
+                self._drop_later_helpers(self._home)
+
+    def _drop_later_helpers(self, home: Block) -> None:
+        """Drop the helpers of later versions, which would replace those of the chosen one."""
+        for name in self._needed:
+            for block in self._namesakes({name})[1:]:
+                if block > home and not block.is_import:
+                    self._dropped[block] = None if self._whole.pick else _name_clash(block)
+
+    def _drop_later_methods(self, entry: Entry) -> None:
+        """Do the same inside a class that holds several versions."""
+        lines = [method.first for method in entry.methods if entry.name in method.binds]
+        for own in (method for method in entry.methods if entry.line in method.lines):
+            for names in {method.binds for method in entry.methods}:
+                namesakes = (method for method in entry.methods if method.binds == names)
+                for method in own_helper_first(namesakes, own, lines)[1:]:
+                    if method.first > own.last:
+                        self._dropped[method] = None
 
     def _drop_blamed(self, block: Block, complaint: Complaint) -> None:
         namesakes = self._namesakes(block.binds)
         has_a_stand_in = len(namesakes) > 1 and (block.error or block != namesakes[0])
         is_spare = has_a_stand_in or not block.binds & self._needed
-        if complaint.is_a_clash and len(namesakes) > 1:
-            self._drop_as_taken(namesakes[1:])
+        if complaint.kind is ErrorKind.NAME_CLASH and len(namesakes) > 1:
+            self._dropped |= {other: _name_clash(other) for other in namesakes[1:]}
         elif is_spare and self._home not in (None, block):
             self._dropped.setdefault(block, complaint)
 
     def _namesakes(self, names: Set[str]) -> list[Block]:
-        """The nearest to the solution first."""
-        home = self._home or self._blocks[-1]
-        alike = {each for name in names for each in self._defining[name]} - self._dropped.keys()
-        return sorted(alike, key=lambda b: (max(home.first - b.last, b.first - home.last), b.first))
-
-    def _drop_as_taken(self, namesakes: list[Block]) -> None:
-        for each in namesakes:
-            self._dropped[each] = Complaint(each.first, f"another {min(each.binds)}")
+        """List the remaining blocks that define any of these names, the solution's own first."""
+        blocks = {block for name in names for block in self._defining[name]} - self._dropped.keys()
+        lines = [entry.line for entry in self._versions]
+        return own_helper_first(blocks, self._home or self._blocks[-1], lines)
 
     def describe(self, loaded: Loaded, notes: list[str]) -> Loaded:
+        """Add to `loaded` what was chosen and what was left out."""
         skipped = {block: why for block, why in sorted(self._dropped.items()) if why}
         words = {block: f"Skipped line {why.line} ({why.words})." for block, why in skipped.items()}
         shown = sorted(sorted(skipped, key=lambda block: block.is_prose)[:SHOWN_NOTES])
@@ -198,7 +248,9 @@ class Salvage:
         if more := len(skipped) - len(shown):
             notes.append(f"Skipped {more} more, up to line {max(skipped).last}.")
         faulty = {
-            block: why for block, why in skipped.items() if not (block.is_prose or why.is_a_clash)
+            block: why
+            for block, why in skipped.items()
+            if not block.is_prose and why.kind is not ErrorKind.NAME_CLASH
         }
         return loaded._replace(
             notes=(*notes, *loaded.notes),
@@ -210,23 +262,22 @@ class Salvage:
     def _note_on_choice(self) -> list[str]:
         if self._whole.pick or not (self._rivals and self._entry and self._entry.fits):
             return []
-        rivals = ", ".join(f"{each.name} (line {each.line})" for each in self._rivals[:SHOWN_NOTES])
-        how = f"To pick another, give its line: {self._whole.path.name}::{self._rivals[0].line}"
-        return [f"Took {self._entry.title} (line {self._entry.line}), not {rivals}. {how}"]
+        file = self._whole.path.name if self._whole.can_be_picked else None
+        return [note_on_choice(self._entry, self._rivals, file)]
 
     def _may_set_up(self, block: Block) -> bool:
-        """Whether it may have been meant to fill in a variable that the solution reads."""
-        shared = (each for name in block.uses & self._needed for each in self._defining[name])
+        """Whether a block may have been meant to fill in a variable that the solution reads."""
+        shared = (other for name in block.uses & self._needed for other in self._defining[name])
         is_a_trial_call = any(map(MENTION.fullmatch, block.uses))
         return (
             block.runs_at_load
             and not is_a_trial_call
-            and any(each.runs_at_load and each != block for each in shared)
+            and any(other.runs_at_load and other != block for other in shared)
         )
 
     def _caveat(self, block: Block) -> str:
-        """For a newer version of the solution, or of a helper, that does not compile."""
-        is_a_version = any(not each.is_stub for each in block.entries)
+        """Word a warning if a broken block is a newer version of the solution or of a helper."""
+        is_a_version = any(not entry.is_stub for entry in block.entries)
         names = block.binds & self._needed | set(filter(MENTION.fullmatch, block.binds))
         older = self._home if is_a_version else next(iter(self._namesakes(names)), None)
         is_only_a_stub = block.entries and not is_a_version
@@ -236,11 +287,19 @@ class Salvage:
         return f"an older version (line {older.first}) was graded, as {newest}"
 
     def refusal(self, complaint: Complaint) -> StoppedError | NoVerdictError:
-        if complaint.is_the_machines:
+        """Make the error to raise for a file that cannot be built, quoting the faulty line."""
+        if complaint.kind is ErrorKind.MISSING_LIBRARY:
             return NoVerdictError(complaint.words)
-        line, words, _ = self._placed(complaint)
+        line, words, _, related_line = self._placed(complaint)
         lines = self._whole.text.split("\n")
         line = min(line or (self._entry.line if self._entry else 0), len(lines))
-        if not line or complaint.words.startswith("no solution yet"):
+        if not line or complaint.kind is ErrorKind.NO_SOLUTION:
             return cannot_load(complaint.words)
-        return cannot_load(f"line {line}: {words}\n    {lines[line - 1].strip()[:200]}", line)
+        message = f"line {line}: {words}\n    {lines[line - 1].strip()[:200]}"
+        return cannot_load(message, line, related_line=related_line)
+
+
+def _name_clash(block: Block) -> Complaint:
+    return Complaint(
+        block.first, f"a second definition of {min(block.binds)}", ErrorKind.NAME_CLASH
+    )

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.files.inputs import decode
-from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError, blaming
 from minejudge.kata.verdict import Verdict
 from minejudge.languages import registry
@@ -24,6 +23,7 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError, cannot_load
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
+from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # Its pictures count too.
@@ -36,6 +36,7 @@ class Solution:
     pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
     home: Path | None = None  # Where given, it may have no helper outside this folder.
     is_named: bool = False  # Whether it was asked for by name, and not found in a folder.
+    can_be_picked: bool = True  # Whether messages may suggest FILE::NAME and FILE::LINE.
 
 
 class Ungraded(NamedTuple):
@@ -82,7 +83,7 @@ class Source:
     def with_text(self, text: str) -> "Source":
         """As if the file held this code."""
         changed = copy.copy(self)
-        changed.text, changed._readings = text, Readings(self._code(text), self.language)
+        changed.text, changed._readings = text, Readings(self.code.edited(text), self.language)
         return changed
 
     def line(self, number: int | None) -> str:
@@ -90,7 +91,8 @@ class Source:
         return lines[number - 1].strip()[:200] if number and number <= len(lines) else ""
 
     def _code(self, text: str) -> Code:
-        return Code(Path(os.path.abspath(self.path)), text, self.solution.pick, self.solution.home)
+        path, solution = Path(os.path.abspath(self.path)), self.solution
+        return Code(path, text, solution.pick, solution.home, solution.can_be_picked)
 
     @property
     def code(self) -> Code:
@@ -106,7 +108,7 @@ class Source:
     def entries(self) -> list[Entry]:
         """The definitions of the solution that the parser sees. An import is not one."""
         blocks = self.language.blocks(self._mended.text) if MENTION.search(self.text) else ()
-        return entries_in(each for each in blocks if not each.is_import)
+        return versions(entries_in(block for block in blocks if not block.is_import))
 
     @cached_property
     def helpers(self) -> dict[Path, str]:
@@ -129,16 +131,11 @@ class Source:
         )
 
     def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:
-        return Runner(lambda: self.build(limits, purpose), limits, self._is_stuck, self._is_a_trial)
-
-    def _is_stuck(self, runner: Runner, position: Position) -> bool:
-        from minejudge.explaining.recording.recorder import Follower, is_stuck
-
-        return is_stuck(Follower(self.language, self.code, runner), position)
+        return Runner(lambda: self.build(limits, purpose), limits, self._is_a_trial)
 
     def _is_a_trial(self, line: int) -> bool:
         blocks = self.language.blocks(self.code.text)
-        return any(each.is_a_trial for each in blocks if each.first <= line <= each.last)
+        return any(each.is_a_trial for each in blocks if line in each.lines)
 
     def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
         """A result that says which file it is about, and no more yet."""
@@ -160,5 +157,6 @@ class Source:
                 result, message=f"{failed.message}\n{lag}", toolchain_may_be_at_fault=True
             )
         if failed.mistake:
-            result = replace(result, mistake=failed.mistake.id, diagnosis=failed.mistake.words)
+            result = replace(result, mistake=failed.mistake.kind.id, diagnosis=failed.mistake.words)
+        result = result.citing(failed.related_line)
         return replace(result, excerpt=excerpt(result, self.code.text))

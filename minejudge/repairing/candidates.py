@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from minejudge.kata.mistakes import Cure, MistakeKind
 from minejudge.languages.language import Language
 from minejudge.repairing.edits import (
     checks,
@@ -18,35 +19,30 @@ from minejudge.repairing.edits import (
     python,
     unloadable,
 )
-from minejudge.repairing.file import Edit, File, Kind, Splice
+from minejudge.repairing.file import Cost, Edit, File, Kind
+from minejudge.syntax.trees import Splice
 
 KINDS: tuple[Kind, ...] = (
     *(*operators.KINDS, *constants.KINDS, *directions.KINDS, *names.KINDS),
     *(*placement.KINDS, *checks.KINDS, unloadable.the_solutions_name, unloadable.tokens),
 )
 _FOR_BROKEN_SYNTAX = (unloadable.tokens, python.habits)
-_CURES: dict[str, tuple[Kind, ...]] = {  # By the id of a diagnosis.
-    "marks-too-late": (checks.marks,),
-    "endless-recursion": (checks.early_exits, checks.writes, placement.moves),
-    "zero-for-blank": (constants.digits,),
-    "digit-as-code": (constants.digits,),
-    "mine-not-marked": (checks.writes,),
-    "click-not-written": (checks.writes,),
-    "digit-overwritten": (placement.missing_jumps, placement.nesting),
-    "flood-passes-digits": (placement.missing_jumps,),
-    "negative-index-wraps": (checks.lower_bounds,),
-    "index-below-zero": (checks.lower_bounds,),
-    "click-swapped": (names.crossed_indices,),
-    "square-assumed": (names.dimensions,),
-    **dict.fromkeys(
-        ["direction-missing", "direction-doubled", "direction-mistyped"], directions.KINDS
-    ),
-    **dict.fromkeys(["flood-4-ways", "count-4-ways", "both-4-ways"], directions.KINDS),
+_EDITS_FOR: dict[Cure, tuple[Kind, ...]] = {
+    Cure.DIRECTIONS: directions.KINDS,
+    Cure.DIGIT_SYMBOL: (constants.digits,),
+    Cure.LOWER_BOUND: (checks.lower_bounds,),
+    Cure.SWAPPED_INDICES: (names.crossed_indices,),
+    Cure.BOARD_SIZE: (names.dimensions,),
+    Cure.WRITE_THE_CELL: (checks.writes,),
+    Cure.MARK_WHEN_QUEUED: (checks.marks,),
+    Cure.SKIP_OPEN_CELLS: (checks.early_exits,),
+    Cure.ADD_A_JUMP: (placement.missing_jumps,),
+    Cure.MOVE_A_STATEMENT: (placement.moves,),
+    Cure.CHANGE_THE_NESTING: (placement.nesting,),
 }
-CURE_DISCOUNT = 0.3
-SUSPECT_DISCOUNT = 0.15
-# For a file that does not load, an edit must be this cheap, or this near to the line refused.
-OBVIOUS, NEAR = 0.6, 3
+CURE_DISCOUNT = 2 * Cost.STEP  # For a kind of edit that cures the diagnosed mistake.
+SUSPECT_DISCOUNT = Cost.STEP  # For an edit on a line that the recording points to.
+NEAR = 3  # In a file that does not load, an edit that is not obvious must be this near the error.
 MOST_NODES = 4000  # Of the solution's syntax tree: about 400 lines.
 
 
@@ -67,7 +63,7 @@ class Leads(NamedTuple):
     """What is known of the failure."""
 
     lines: Sequence[int] = ()  # The most suspect, from its recording.
-    mistake: str | None = None
+    mistake: MistakeKind | None = None
     loads: bool = True
     settled: range = range(0)  # Bytes that the last edit wrote. To edit them again is to wander.
 
@@ -85,9 +81,12 @@ def candidates(text: str, language: Language, leads: Leads) -> Iterator[Candidat
         raise TooLargeError
     kinds = [*KINDS, *file.dialect.kinds]
     is_broken = not leads.loads and any(each.error for each in file.blocks)
+    cures = [
+        kind for cure in (leads.mistake.cures if leads.mistake else ()) for kind in _EDITS_FOR[cure]
+    ]
     edits = []
     for kind in (each for each in kinds if each in _FOR_BROKEN_SYNTAX or not is_broken):
-        discount = CURE_DISCOUNT * (kind in _CURES.get(leads.mistake or "", ()))
+        discount = CURE_DISCOUNT * (kind in cures)
         edits += [each._replace(cost=each.cost - discount) for each in kind(file) if each.splices]
     edits = [each for each in edits if not _touches(each, leads.settled)]
     edits += _in_several_places(file, edits)
@@ -100,7 +99,7 @@ def candidates(text: str, language: Language, leads: Leads) -> Iterator[Candidat
         return each.cost - SUSPECT_DISCOUNT / (1 + distance(each)), each.splices
 
     if not leads.loads:
-        edits = [each for each in edits if each.cost <= OBVIOUS or distance(each) <= NEAR]
+        edits = [each for each in edits if each.cost <= Cost.OBVIOUS or distance(each) <= NEAR]
     seen = {text}
     for each in sorted(edits, key=rank):
         changed = file.applied(each.splices)
@@ -119,7 +118,7 @@ def _in_several_places(file: File, edits: list[Edit]) -> list[Edit]:
     """A slip that was made twice, for the row and the column, is mended by one edit made twice."""
     alike: dict[tuple[object, ...], dict[Splice, Edit]] = defaultdict(dict)
     for each in edits:
-        if len(each.splices) == 1 and each.cost <= 1.4:
+        if len(each.splices) == 1 and each.cost <= Cost.POSSIBLE:
             [splice] = each.splices
             change = _essence(file.data[splice.start : splice.end].decode(), splice.text)
             line, sign_before = file.line_of(splice), file.data[: splice.start].rstrip()[-1:]
@@ -129,7 +128,7 @@ def _in_several_places(file: File, edits: list[Edit]) -> list[Edit]:
     found = []
     for group in alike.values():
         if 1 < len(group) <= 8:
-            cost = max(each.cost for each in group.values()) + 0.15 * len(group)
+            cost = max(each.cost for each in group.values()) + Cost.STEP * len(group)
             why = f"{group[min(group)].why}; and the same slip comes again"
             found.append(Edit(cost, tuple(sorted(group)), why))
     return found

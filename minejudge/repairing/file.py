@@ -3,25 +3,36 @@
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from minejudge.languages.language import Language
 from minejudge.syntax import grammar
-from minejudge.syntax.outline import Block
-from minejudge.syntax.trees import ancestors, field, text_of
+from minejudge.syntax.outline import Block, entries_in, names_needed
+from minejudge.syntax.trees import Splice, ancestors, field, spliced, text_of
 
 _MERE_WORDS = ("type", "type_annotation", "comment", "line_comment", "block_comment")
 
 
-class Splice(NamedTuple):
-    start: int  # In bytes.
-    end: int
-    text: str
-
-
 Splices = tuple[Splice, ...]
+
+
+class Cost:
+    """How unlikely an edit is to be the one that a teacher would write. Cheap edits go first."""
+
+    CERTAIN = 0.2  # The old code cannot be what was meant, as `count + 1` on a line of its own.
+    OBVIOUS = 0.5  # A well-known trap with one cure, as a board that is passed by value.
+    LIKELY = 0.8
+    COMMON = 1.0  # An everyday slip that could be anywhere, as `<` for `<=`.
+    PLAUSIBLE = 1.15
+    POSSIBLE = 1.3
+    UNLIKELY = 1.5
+    FAR_FETCHED = 1.9  # It may well pass by hiding the fault, as dropping part of a test.
+
+    NUDGE = 0.02  # Orders two edits that would otherwise cost the same.
+    STEP = 0.15  # For one piece of evidence for or against an edit.
 
 
 class Edit(NamedTuple):
@@ -85,7 +96,7 @@ class File:
 
     def _nodes_that_matter(self) -> Iterator[Node]:
         """The solution and what it uses, but no scratch code, types or comments."""
-        idle = {n for each in _unused(self.blocks) for n in range(each.first, each.last + 1)}
+        idle = {line for block in _unused(self.blocks) for line in block.lines}
         waiting = [each for each in self.root.children if each.start_point.row + 1 not in idle]
         while waiting:
             node = waiting.pop(0)
@@ -211,14 +222,11 @@ class File:
         return (Splice(run[0].start_byte, run[-1].end_byte, ""),)
 
     def applied(self, splices: Splices) -> str | None:
-        """None if two of them overlap. Those at one place go in in their order."""
-        pieces, done = [], 0
-        for start, end, new in sorted(splices, key=lambda each: each[:2]):
-            if start < done:
-                return None
-            pieces += [self.data[done:start], new.encode(errors="replace")]
-            done = end
-        return b"".join([*pieces, self.data[done:]]).decode(errors="replace")
+        """Return the text after these splices, or None if two of them overlap."""
+        spans = sorted(splice[:2] for splice in splices)
+        if any(start < end for (_, end), (start, _) in pairwise(spans)):
+            return None
+        return spliced(self.text, splices)
 
     def line_of(self, splice: Splice) -> int:
         return self.data.count(b"\n", 0, splice.start + (splice.start < splice.end)) + 1
@@ -234,7 +242,8 @@ def is_an_else_if(node: Node) -> bool:
 
 
 def _unused(blocks: Sequence[Block]) -> list[Block]:
-    used = [each for each in blocks if each.entries]
-    for block in used:
-        used += [each for each in blocks if each not in used and each.binds & block.uses]
-    return [each for each in blocks if each not in used and (used or each.is_a_trial)]
+    """List the blocks that the solution does not depend on, such as scratch code."""
+    if not entries_in(blocks):
+        return [block for block in blocks if block.is_a_trial]
+    needed = names_needed({n for block in blocks if block.entries for n in block.uses}, blocks)
+    return [block for block in blocks if not block.entries and not block.binds & needed]

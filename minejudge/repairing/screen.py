@@ -3,13 +3,10 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from minejudge.kata.board import Position, area
-from minejudge.kata.cases import Case, generated
-from minejudge.kata.sweep import empty_positions, every_case, seeded_cases
+from minejudge.kata.cases import Case
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.languages.language import Screener
 from minejudge.reading.source import Source
@@ -52,7 +49,7 @@ class Sieve:
     def lots(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Lot]:
         """Of edits to this text. The first is small, as it often holds the repair."""
         language, waiting = self._source.language, iter(candidates)
-        code = self._source.code._replace(text=text)
+        code = self._source.code.edited(text)
         size = first = DIALECTS[language.name].first_lot
         while lot := list(islice(waiting, size)):
             texts = [*(each.text for each in lot), text]  # It saves the unedited one a build.
@@ -87,22 +84,3 @@ class Sieve:
                     yield Score(candidate, passed, outcome.stopped)
                 else:
                     yield Score(candidate, DOES_NOT_LOAD)
-
-
-@cache
-def small_cases() -> list[Case]:
-    """Small boards of every kind, the simplest first, so that each slip shows early."""
-    cases = [*every_case(1), *every_case(2), *every_case(3)[::3], *every_case(4)[::9]]
-    for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3)]:
-        cases += map(generated, empty_positions(rows, cols))
-    for dr in range(3):
-        for dc in range(3):
-            board = tuple(
-                "".join("M" if (r, c) == (dr, dc) else "E" for c in range(3)) for r in range(3)
-            )
-            cases += [generated(Position(board, click)) for click in [(1, 1), (2 - dr, 2 - dc)]]
-    cases.append(generated(Position(("MMM", "MEM", "MMM"), (1, 1))))
-    cases += [case for case in seeded_cases() if 9 <= area(case.expected) <= 42][::5]
-    for corners in [("EEM", "EEE", "MEE"), ("MEE", "EEE", "EEM")]:
-        cases += [generated(Position(corners, (r, c))) for r in (0, 2) for c in (0, 2)]
-    return [*cases, *map(generated, empty_positions(10, 10)[:1])]

@@ -8,7 +8,7 @@ the same answer on a busy machine.
 """
 
 import heapq
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -16,29 +16,25 @@ from itertools import count, islice
 from math import inf
 from typing import NamedTuple
 
+from minejudge.grading.batch import Progress
 from minejudge.grading.exam import Exam
 from minejudge.grading.examiner import Examiner, Questions, is_too_costly
 from minejudge.grading.failed_case import Miss
 from minejudge.grading.grade import grade_alone, is_accepted
 from minejudge.kata.board import Position, area, differences
 from minejudge.kata.cases import Case, generated
+from minejudge.kata.mistakes import MISTAKES_BY_ID
+from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.reading.source import Source
-from minejudge.repairing.candidates import (
-    DIALECTS,
-    OBVIOUS,
-    Candidate,
-    Leads,
-    TooLargeError,
-    candidates,
-)
+from minejudge.repairing.candidates import DIALECTS, Candidate, Leads, TooLargeError, candidates
 from minejudge.repairing.diff import as_repair
-from minejudge.repairing.screen import DOES_NOT_LOAD, Lot, Sieve, small_cases
+from minejudge.repairing.file import Cost
+from minejudge.repairing.screen import DOES_NOT_LOAD, Lot, Sieve
 from minejudge.results.model import FirstStep, Searched, SolutionResult
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
-from minejudge.runner.runner import Pace
 
 MOST_EDITS = 4
 MOST_GRADES = 6
@@ -48,12 +44,9 @@ STEPPING_STONES = 3  # From each version.
 PATIENCE = 3.0  # For a one-off cost, where `grade` has more: an endless loop uses all of it.
 LARGEST_SCREENED = 900  # Cells.
 
-Progress = Callable[[float, float], None]
-
 
 MOST_KINDS = 4
 MOST_CHECKS = 3  # For each.
-HIGHEST_COST = 1.5  # Past this, an edit is more likely to hide a fault than to mend one.
 SECONDS = 0.5  # For one small board.
 
 
@@ -170,7 +163,8 @@ class Search:
         if version.whys:
             return Leads(settled=version.written)
         lines = [graded.line, *(each.line for each in (*graded.clues, *graded.warnings))]
-        return Leads(list(filter(None, lines)), graded.mistake, graded.verdict is not Verdict.CE)
+        mistake = MISTAKES_BY_ID[graded.mistake] if graded.mistake else None
+        return Leads(list(filter(None, lines)), mistake, graded.verdict is not Verdict.CE)
 
     def _charge(self, candidate: Candidate, was_stopped: bool) -> None:
         if self._stops >= MOST_STOPS:
@@ -189,7 +183,7 @@ class Search:
 def _is_headway(edit: Candidate, passed: int, before: int) -> bool:
     """To load at all is headway, but not by any means: dropping the refused line would do that."""
     if before == DOES_NOT_LOAD:
-        return passed != DOES_NOT_LOAD and edit.cost <= OBVIOUS
+        return passed != DOES_NOT_LOAD and edit.cost <= Cost.OBVIOUS
     return passed - 1 > before  # The first board is asked twice.
 
 
@@ -230,7 +224,7 @@ def step_that_loads(source: Source, lots: Sequence[Lot], limits: Limits) -> Firs
     )
     for candidate in islice(compiled, MOST_CHECKS):
         with suppress(StoppedError), source.with_text(candidate.text).runner(limits) as runner:
-            if candidate.cost <= OBVIOUS and not runner.load().refusal:
+            if candidate.cost <= Cost.OBVIOUS and not runner.load().refusal:
                 return FirstStep(
                     as_repair(source, candidate.text, [candidate.why]), "it does not load"
                 )
@@ -243,13 +237,13 @@ def _passing(sieve: Sieve, lots: Sequence[Lot], boards: list[int]) -> Iterator[C
             for candidate, passed, was_stopped in scores:
                 if was_stopped:
                     return
-                if passed == len(boards) and candidate.cost <= HIGHEST_COST:
+                if passed == len(boards) and candidate.cost <= Cost.UNLIKELY:
                     yield candidate
 
 
 def _run(source: Source, cases: Sequence[Case], limits: Limits) -> _Run:
     with source.runner(limits) as runner:
-        tally = Examiner(runner, None, Pace.STRICT).ask(Questions.of(cases), inf, is_too_costly)
+        tally = Examiner(runner).ask(Questions.of(cases), inf, is_too_costly)
     failed: dict[str, list[Case]] = {}
     for miss in tally.misses:
         for kind in _kinds(miss):

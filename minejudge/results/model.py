@@ -32,10 +32,9 @@ class Failure:
 class Counterexample(Failure):
     # Which smaller boards are known to pass: all standard ones, all fresh ones, or those tried.
     smallest: Literal["proven", "proven_fresh", "found"] = "found"
-    python: str = ""
     imports: str = ""  # What plain Python needs at the top, of the names that LeetCode provides.
     leetcode: str = ""
-    reproduction: str = ""  # As `python`, in the solution's own language.
+    reproduction: str = ""  # Code that calls the solution on this board, in its own language.
 
 
 @dataclass(frozen=True)
@@ -112,6 +111,7 @@ class SolutionResult:
     growth_words: dict[str, str] = field(default_factory=dict)
     untimed: tuple[Untimed, ...] = ()
     trace: Trace | None = None
+    why_untraced: str = ""
     language: str = "python"
     toolchain: str = ""
     line: int | None = None
@@ -126,6 +126,7 @@ class SolutionResult:
     not_run: int = 0  # Of `total`: cases that grading stopped before. They did not fail.
     clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
     warnings: tuple[Clue, ...] = ()  # The compiler's.
+    related_lines: tuple[int, ...] = ()  # Other lines that `message` and `story` mention.
     excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines, round each one that is cited.
     search: Searched | None = None  # For a repair.
     first_step: FirstStep | None = None
@@ -151,6 +152,15 @@ class SolutionResult:
     def noting(self, *notes: str | None) -> "SolutionResult":
         new = [note for note in notes if note and note not in self.notes]
         return replace(self, notes=(*self.notes, *new))
+
+    def citing(self, *lines: int | None) -> "SolutionResult":
+        return replace(self, related_lines=(*self.related_lines, *filter(None, lines)))
+
+    @property
+    def cited_lines(self) -> list[int]:
+        """Every line of the solution that this result points to."""
+        clues = (clue.line for clue in (*self.clues, *self.warnings))
+        return list(dict.fromkeys(filter(None, [self.line, *clues, *self.related_lines])))
 
 
 @dataclass(frozen=True, order=True)

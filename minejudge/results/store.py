@@ -50,7 +50,7 @@ def load(path: Path) -> Report:
                 raise InputError(f"format {version} is newer than {FORMAT}: upgrade minejudge")
             if version != FORMAT:
                 raise InputError(f'not a minejudge report: it has no "format": {FORMAT}')
-            report = msgspec.convert(fields, Report)
+            report = msgspec.convert(_migrated(fields), Report)
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise InputError(f"corrupt report: {error}") from None
         names = {solution.name for solution in report.solutions}
@@ -62,6 +62,16 @@ def load(path: Path) -> Report:
             if row.ratio is not None and not all(each and 1e-12 < each < 1e12 for each in figures):
                 raise InputError("corrupt report: ratios must be positive - at `$.races`")
     return report
+
+
+def _migrated(fields: dict[str, Any]) -> dict[str, Any]:
+    """Move a stored report's `counterexample.python` to `reproduction`, where that is empty."""
+    solutions = fields.get("solutions")
+    for solution in solutions if isinstance(solutions, list) else ():
+        match solution:
+            case {"counterexample": {"python": str(code)} as found}:
+                found["reproduction"] = found.get("reproduction") or code
+    return fields
 
 
 def _problem(benchmark: Benchmark, solutions: set[str]) -> str | None:

@@ -1,6 +1,5 @@
 """Who is fastest."""
 
-import re
 from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -12,10 +11,7 @@ COMMONEST = 5
 
 
 CONTEXT = 2  # Lines on either side.
-MOST_CITED = 12
 MOST_COLUMNS = 300
-
-_CITATION = re.compile(r"\b[Ll]ines? (\d{1,7}(?:(?:, | and )\d{1,7})*)")
 
 
 class Place(NamedTuple):
@@ -101,16 +97,8 @@ def alike(report: Report) -> list[list[str]]:
     return list(map(list, dict.fromkeys(groups)))
 
 
-def cited_lines(result: SolutionResult) -> list[int]:
-    lines = [result.line or 0, *(each.line for each in (*result.clues, *result.warnings))]
-    for words in result.story, result.diagnosis, result.message[:1000]:
-        for numbers in _CITATION.findall(words or ""):
-            lines += map(int, re.findall(r"\d+", numbers))
-    return list(dict.fromkeys(filter(None, lines)))[:MOST_CITED]
-
-
 def excerpt(result: SolutionResult, code: str) -> tuple[tuple[int, str], ...]:
     lines = code.rstrip().split("\n") if code.strip() else []
-    near = {n for each in cited_lines(result) for n in range(each - CONTEXT, each + CONTEXT + 1)}
+    near = {n for each in result.cited_lines for n in range(each - CONTEXT, each + CONTEXT + 1)}
     kept = sorted(number for number in near if 1 <= number <= len(lines))
     return tuple((number, lines[number - 1].expandtabs(4)[:MOST_COLUMNS]) for number in kept)

@@ -147,7 +147,7 @@ class Child:
             if now > deadline and extension:
                 deadline, extension = deadline + extension(), None
             elif now > deadline and not self.pipes.has_more():
-                raise self.stop(self._breach or self._over(Verdict.TLE))
+                raise self.stop(self._breach or over_limit(Verdict.TLE, self.limits))
 
     def now(self) -> float:
         return self._stopwatch.read()
@@ -170,9 +170,9 @@ class Child:
             self._kill_for(TOO_MANY_PROCESSES)
         elif resident > self.limits.memory_mb * MB:
             if system.resident_together(family) > self.limits.memory_mb * MB:
-                self._kill_for(self._over(Verdict.MLE))
+                self._kill_for(over_limit(Verdict.MLE, self.limits))
         elif is_mid_call and self._printed_bytes() > self.limits.output_mb * MB:
-            self._kill_for(self._over(Verdict.OLE))
+            self._kill_for(over_limit(Verdict.OLE, self.limits))
 
     def _allow_for_a_busy_machine(self, family: list[int]) -> None:
         """Waiting for a core is not its own time, unless its own threads had one meanwhile."""
@@ -188,9 +188,6 @@ class Child:
         """Almost anything may fail for that, and in any words."""
         if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
             raise NoVerdictError(f"the disk that holds {self.folder.parent} is full")
-
-    def _over(self, verdict: Verdict) -> Outcome:
-        return Outcome(verdict=verdict, message=self.limits.exceeded(verdict))
 
     def _kill_for(self, breach: Outcome) -> None:
         """The worker may be calls ahead: its replies stand, and the breach follows the last."""
@@ -210,7 +207,7 @@ class Child:
             cause = self.printed().strip().rpartition("\n")[2] or f"status {self.status}"
             raise NoVerdictError(f"cannot set up the sandbox: {cause}")
         if self._printed_bytes() > self.limits.output_mb * MB:
-            return self.stop(self._over(Verdict.OLE))
+            return self.stop(over_limit(Verdict.OLE, self.limits))
         if self.status == -getattr(signal, "SIGKILL", 9):
             return self.stop(KILLED)
         death = Death(
@@ -218,7 +215,7 @@ class Child:
         )
         crash = self._program.read_crash(death)
         if crash.fault is Fault.MEMORY:
-            return self.stop(self._over(Verdict.MLE))
+            return self.stop(over_limit(Verdict.MLE, self.limits))
         outcome = Outcome(
             verdict=Verdict.RE,
             message=crash.message or ending_in_words(self.status),
@@ -254,6 +251,12 @@ class Child:
             self._tape.seek(0)
             self.tape = self._tape.read(LONGEST_TAPE)
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def over_limit(verdict: Verdict, limits: Limits, call: Outcome | None = None) -> Outcome:
+    """Make the outcome of a broken limit, keeping what else is known of the call."""
+    message = limits.exceeded(verdict)
+    return (call or Outcome())._replace(board=None, verdict=verdict, message=message)
 
 
 def ending_in_words(status: int) -> str:

@@ -20,6 +20,7 @@ class Limits:
     output_mb: int = 16  # Printed by one call.
     kept_bytes: int = 2000  # Of that.
     steps: int = 6000  # In one recording.
+    recording_seconds: float = 5.0  # The steps bound a recording, unless one line never ends.
     load_seconds: float = 10.0  # For its own top-level code.
     start_seconds: float = 60.0  # For its runtime before that, which is not the solution's doing.
     patience: float = 10.0  # The most that a one-off cost, such as a JIT's, may take.

@@ -4,7 +4,8 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from minejudge.kata.board import Cell, Grid, describe_difference
-from minejudge.kata.verdict import Mistake, Verdict
+from minejudge.kata.mistakes import Mistake
+from minejudge.kata.verdict import Verdict
 
 
 class Fault(StrEnum):
@@ -63,6 +64,7 @@ class Outcome(NamedTuple):
     message: str = ""
     fault: Fault | None = None
     line: int | None = None  # Of the solution's file.
+    related_line: int | None = None  # A second line that `message` mentions.
     traceback: str = ""
     output: str = ""
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
@@ -92,7 +94,7 @@ class Loaded(NamedTuple):
     call: str = ""  # How its language calls the solution, such as `Solution().updateBoard`.
     imports: str = ""  # What the file lacks to run by itself.
     notes: tuple[str, ...] = ()
-    doubt: str = ""  # Words on a skipped line that the solution needs, to add if it fails.
+    needed_skip: tuple[int, str] | None = None  # A line that it needs, and why that was skipped.
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may bear on its speed.
     refusal: Exception | None = None  # Stands if it fails: it may need a line that was refused.
     caveat: str = ""  # Set where what is graded is not the file's newest version.
@@ -108,10 +110,23 @@ class StoppedError(Exception):
         self.verdict = outcome.verdict or Verdict.RE
 
 
+class LoadInterruptedError(StoppedError):
+    """A file's top-level code crashed or broke a limit. `cause` says how, without the place."""
+
+    def __init__(self, outcome: Outcome, cause: str) -> None:
+        super().__init__(outcome)
+        self.cause = cause
+
+
 def cannot_load(
-    message: str, line: int | None = None, mistake: Mistake | None = None
+    message: str,
+    line: int | None = None,
+    mistake: Mistake | None = None,
+    related_line: int | None = None,
 ) -> StoppedError:
-    return StoppedError(Outcome(verdict=Verdict.CE, message=message, line=line, mistake=mistake))
+    """Make the error for a file that gets the verdict CE."""
+    outcome = Outcome(verdict=Verdict.CE, message=message, line=line, related_line=related_line)
+    return StoppedError(outcome._replace(mistake=mistake))
 
 
 class CancelledError(BaseException):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from minejudge.kata.board import Cell, Grid, Position
 from minejudge.kata.english import plural
-from minejudge.kata.verdict import Mistake, Verdict
+from minejudge.kata.mistakes import MISTAKES_BY_ID, Mistake
+from minejudge.kata.verdict import Verdict
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import (
     Clocks,
@@ -112,7 +113,7 @@ def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
     loaded = known._replace(
         call=said.text(b"call") or known.call,
         imports=said.text(b"imports") or known.imports,
-        doubt=said.text(b"doubt") or known.doubt,
+        needed_skip=_needed_skip(said),
         notes=(*known.notes, *map(unescape, said.all(b"note"))),
         left_out=(*known.left_out, *map(unescape, said.all(b"left-out"))),
         scratch_lines=said.numbers(b"scratch"),
@@ -186,9 +187,16 @@ def _cells(numbers: Sequence[int]) -> tuple[Cell, ...]:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
 
 
+def _needed_skip(said: _Details) -> tuple[int, str] | None:
+    line, _, reason = said.last(b"needs").partition(b" ")
+    return (whole(line), unescape(reason)) if line else None
+
+
 def _mistake(said: _Details) -> Mistake | None:
-    name, _, words = said.text(b"slip").partition(" ")
-    return Mistake(name, words) if name else None
+    name, _, words = said.text(b"mistake").partition(" ")
+    if name and name not in MISTAKES_BY_ID:
+        raise ProtocolError(name)
+    return Mistake(MISTAKES_BY_ID[name], words) if name else None
 
 
 def _clocks(said: _Details) -> Clocks | None:

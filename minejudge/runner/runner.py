@@ -2,25 +2,22 @@
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from copy import copy
 from dataclasses import replace
-from enum import Enum, auto
-from functools import partial
-from typing import Any, NamedTuple, Self
+from functools import cache, partial
+from typing import Any, NamedTuple, Protocol, Self
 
 from minejudge.kata.board import Position
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
-from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child
+from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child, over_limit
 from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
 from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.system import system
-from minejudge.runner.worker import Replies
+from minejudge.runner.worker import Loader, Replies
 
-MOST_FATAL_LINES = 5
 SLACK_SECONDS = 0.1  # The worker's own clock decides. The judge's also allows for moving boards,
 SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
 
@@ -29,12 +26,17 @@ SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
 PlainReplies = list[bytes]
 
 
-class Pace(Enum):
-    STRICT = auto()
-    PATIENT = auto()  # A call that is slow only once, as with a JIT, counts as part of loading.
-    # Plain calls are twice as quick, but the limits hold for whole groups of them. So a broken
-    # limit, a crash or a print may be put down to the wrong call.
-    HURRIED = auto()
+class Overtime(Protocol):
+    """Decides about a call that runs past the time limit. See `grading/patience.py`."""
+
+    def extension(self, request: bytes) -> float:
+        """Return how many more seconds to wait for a call that has just reached the limit."""
+
+    def forgives(self, request: bytes, seconds: float) -> bool:
+        """Whether a call that returned late should be made again, in a new worker."""
+
+    def timed_out(self, request: bytes, outcome: Outcome) -> Outcome:
+        """Take note of a time-out, and add what is known about it."""
 
 
 class Transcript(NamedTuple):
@@ -45,31 +47,21 @@ class Transcript(NamedTuple):
 
 
 class Runner:
-    """Keeps one warm worker, and starts another when needed, always from the same program."""
+    """Calls one solution within its limits. It keeps a worker running, and replaces a dead one."""
 
     def __init__(
         self,
         build: Callable[[], Program],
         limits: Limits,
-        is_stuck: Callable[["Runner", Position], bool] = lambda *_: False,
         is_a_trial: Callable[[int], bool] = lambda _: False,
     ) -> None:
-        """`is_stuck` looks at a call that is slow. `is_a_trial` tells whether a top-level line is
-        the file's own call of the solution, which is left out if it breaks a limit."""
-        self.limits, self._is_stuck, self._is_a_trial = limits, is_stuck, is_a_trial
-        self.tape = b""  # What the probe of the last worker to end wrote.
+        self.limits, self.loader = limits, Loader(is_a_trial)
         self.stopwatch = Stopwatch()
-        self.answered: list[bytes] = []  # By the latest worker.
-        self.one_off_seconds = 0.0  # What the calls in `_one_offs` took.
-        self._skipped_lines: dict[int, str] = {}  # Top-level code that later workers leave out.
-        self._seed = 0  # For the random numbers of its workers.
-        self._stuck: set[bytes] = set()  # The requests on which it is known to loop for ever.
-        self._has_timed_out = False  # From then on, nothing is taken for a one-off.
-        self._build = build
-        self._program: Program | None = None
+        self.answered: list[bytes] = []  # The requests that the latest worker has answered.
+        self.tape = b""  # The recording that the last worker left when it ended.
+        self._program = cache(build)
         self._child: Child | None = None
         self._loaded = Loaded()
-        self._one_offs: list[bytes] = []  # Calls that were slow once, and so are part of loading.
 
     @property
     def is_running(self) -> bool:
@@ -101,32 +93,46 @@ class Runner:
         skipping: Mapping[int, str] = {},
         program: Program | None = None,
         **limits: Any,
-    ) -> Self:
-        """The same solution: with other random numbers, lines or limits, or in another build."""
-        other = copy(self)
-        other._child, other._seed, other._program = None, seed, program or self._program
-        other.limits = replace(self.limits, **limits)
-        other._skipped_lines = {**self._skipped_lines, **skipping}
+    ) -> "Runner":
+        """Make a second runner of this solution, with another seed, build, limit or skipped line.
+
+        The two share only the stopwatch, which has to be read often to keep running.
+        """
+        build = (lambda: program) if program else self._program
+        other = Runner(build, replace(self.limits, **limits))
+        other.stopwatch = self.stopwatch
+        other.loader = replace(
+            self.loader,
+            seed=seed,
+            skipped_lines={**self.loader.skipped_lines, **skipping},
+            warm_up_calls=dict(self.loader.warm_up_calls),
+        )
         return other
 
     def load(self, on_start: Callable[[], None] = lambda: None) -> Loaded:
-        """Start a worker unless one is running. StoppedError says why the file does not load."""
-        self._ready(on_start)
+        """Start a worker unless one is running. Raises StoppedError if the file does not load."""
+        self._worker(on_start)
         return self._loaded
 
     def call(
-        self, position: Position, mode: Mode = Mode.SOLVE, pace: Pace = Pace.STRICT
+        self, position: Position, mode: Mode = Mode.SOLVE, overtime: Overtime | None = None
     ) -> Outcome:
-        [outcome] = self.outcomes([protocol.request(position, mode)], pace)
+        [outcome] = self.outcomes([protocol.request(position, mode)], overtime)
         return outcome
 
     def run(self, positions: Iterable[Position], mode: Mode = Mode.SOLVE) -> Generator[Outcome]:
         return self.outcomes([protocol.request(position, mode) for position in positions])
 
-    def outcomes(self, requests: Sequence[bytes], pace: Pace = Pace.STRICT) -> Generator[Outcome]:
-        """One outcome for each request. Closing the generator early ends the worker."""
+    def outcomes(
+        self, requests: Sequence[bytes], overtime: Overtime | None = None, batched: bool = False
+    ) -> Generator[Outcome]:
+        """Yield one outcome for each request. Closing the generator early ends the worker.
+
+        Batched calls are twice as quick, but the limits then hold for whole groups of them. So a
+        broken limit, a crash or a print may be put down to the wrong call.
+        """
         asked = iter(requests)
-        with closing(self.replies(requests, pace)) as replies:
+        with closing(self.replies(requests, overtime, batched)) as replies:
             for reply in replies:
                 if isinstance(reply, Outcome):
                     next(asked)
@@ -135,14 +141,15 @@ class Runner:
                     yield from (read_plain(line, next(asked)) for line in reply)
 
     def replies(
-        self, requests: Sequence[bytes], pace: Pace = Pace.STRICT
+        self, requests: Sequence[bytes], overtime: Overtime | None = None, batched: bool = False
     ) -> Generator[PlainReplies | Outcome]:
-        """As `outcomes`, but with plain replies left unread."""
+        """Do as `outcomes` does, but leave the plain replies as the lines that they came in."""
         done = 0
         while done < len(requests):
             try:
-                with closing(self._exchange(self._ready(), requests[done:], pace)) as replies:
-                    for reply in replies:
+                exchange = self._exchange(self._worker(), requests[done:], overtime, batched)
+                with closing(exchange):
+                    for reply in exchange:
                         count = 1 if isinstance(reply, Outcome) else len(reply)
                         self.answered += requests[done : done + count]
                         done += count
@@ -153,106 +160,34 @@ class Runner:
                 done += 1
                 yield stop.outcome
 
-    def _ready(self, on_start: Callable[[], None] = lambda: None) -> Child:
-        self._program = self._program or self._build()
+    def _worker(self, on_start: Callable[[], None] = lambda: None) -> Child:
+        """Return the running worker, or start one and have it load the solution."""
         while self._child is None:
-            self._child = Child(self._program, self.limits, self.stopwatch)
-            self.answered = []
-            on_start()
+            self._child = Child(self._program(), self.limits, self.stopwatch)
+            self.answered, loaded = [], None
             try:
-                self._load_into(self._child, self._program)
-            except BaseException:
-                self.close()
-                raise
+                on_start()
+                loaded = self.loader.load(self._child, self._program())
+            finally:
+                if loaded is None:
+                    self.close()
+                else:
+                    self._loaded = loaded
         return self._child
 
-    def _load_into(self, child: Child, program: Program) -> None:
-        """Leaves no worker running if it is worth another try."""
-        settings = {**program.settings, "seed": str(self._seed)}
-        child.pipes.send(
-            [
-                *(protocol.setting(name, value) for name, value in settings.items()),
-                *(protocol.skip(line, reason) for line, reason in self._skipped_lines.items()),
-                protocol.LOAD,
-            ]
-        )
-        said: list[bytes] = []
-        deadline = self.stopwatch.read() + self.limits.start_seconds
-        has_started = False  # Whether any of the solution's code may have run.
-        try:
-            while not (said and said[-1].startswith(protocol.ENDS_LOADING)):
-                said += child.receive(deadline)
-                if not has_started:
-                    has_started, deadline = True, self.stopwatch.read() + self.limits.load_seconds
-                if self.stopwatch.read() > deadline + 1:  # It talks on and on.
-                    raise child.stop(GARBLED)
-        except StoppedError as stop:
-            is_ours = not has_started and stop.verdict is not Verdict.MLE
-            if is_ours or stop.outcome.fault is Fault.KILLED:
-                raise self._did_not_start(stop) from None
-            self._recover_from(stop, _last_number(said, b"loading "))
-            return
-        child.blame_a_full_disk()
-        if (_last_number(said, b"peak ") or 0) > self.limits.memory_mb * MB:
-            raise child.stop(self._over(Verdict.MLE))
-        try:
-            self._loaded = protocol.read_loaded(said, program.described)
-            self._pay_one_offs(child)
-        except ProtocolError:
-            raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None
-
-    def _did_not_start(self, stop: StoppedError) -> NoVerdictError:
-        if stop.verdict is Verdict.TLE:
-            return NoVerdictError(
-                f"its runtime did not start within {self.limits.start_seconds:g} s"
-            )
-        last_words = stop.outcome.output.strip().rpartition("\n")[2][:200]
-        return NoVerdictError(f"its runtime did not start: it {stop}. {last_words}".strip(". "))
-
-    def _recover_from(self, stop: StoppedError, line: int | None) -> None:
-        """Top-level code that kills the process is scratch code: load again without it."""
-        message = stop.outcome.message
-        if stop.verdict is Verdict.TLE:
-            message = f"did not finish within {self.limits.load_seconds:g} s"
-        is_new = line not in self._skipped_lines and len(self._skipped_lines) < MOST_FATAL_LINES
-        if line and is_new and (stop.verdict is Verdict.RE or self._is_a_trial(line)):
-            self._skipped_lines[line] = message
-            self.close()
-            return
-        verdict = stop.verdict if stop.verdict in (Verdict.MLE, Verdict.OLE) else Verdict.CE
-        place = f"while loading line {line}" if line else "while loading"
-        failed = stop.outcome._replace(verdict=verdict, message=f"{place}: {message}")
-        raise StoppedError(failed._replace(line=line or failed.line)) from None
-
-    def _pay_one_offs(self, child: Child) -> None:
-        for request in self._one_offs:
-            child.pipes.send([request])
-            deadline = self.stopwatch.read() + 2 * self.limits.load_seconds
-            Replies(child, [request]).next(deadline)
-
     def _exchange(
-        self, child: Child, requests: Sequence[bytes], pace: Pace
+        self, child: Child, requests: Sequence[bytes], overtime: Overtime | None, batched: bool
     ) -> Generator[PlainReplies | Outcome]:
-        """Ends early if the worker has to be replaced."""
+        """Send requests to one worker and yield its replies, until it has to be replaced."""
         replies = Replies(child, requests)
-        slack = SLACK_SECONDS + SECONDS_PER_BYTE * replies.longest_request
+        allowed = self.limits.seconds + SLACK_SECONDS + SECONDS_PER_BYTE * replies.longest_request
         self.stopwatch.read()
         paused_before = self.stopwatch.paused
-        child.pipes.send(protocol.held(requests) if pace is Pace.HURRIED else requests)
+        child.pipes.send(protocol.held(requests) if batched else requests)
         try:
             while replies.owed and self._child is child:
-                asked, began = replies.due, self.stopwatch.read()
-                crowded_out = self.stopwatch.crowded_out
-                try:
-                    deadline = began + self.limits.seconds + slack
-                    reply = replies.next(deadline, partial(self._extension, asked, pace))
-                except ProtocolError:
-                    raise child.stop(GARBLED) from None
-                except StoppedError as stop:
-                    if self.stopwatch.read() - began > self.limits.seconds + slack:
-                        late = self._time_out(stop.outcome, pace)
-                        raise StoppedError(late._replace(is_endless=asked in self._stuck)) from None
-                    raise
+                asked, crowded_out = replies.due, self.stopwatch.crowded_out
+                reply = self._next_reply(child, replies, allowed, overtime)
                 if not isinstance(reply, Reply):
                     yield reply
                     continue
@@ -264,55 +199,47 @@ class Runner:
                 seconds -= self.stopwatch.crowded_out - crowded_out
                 if seconds <= self.limits.seconds:
                     yield self._within_limits(reply)
-                elif self._may_be_one_off(asked, seconds, pace):
-                    self._one_offs.append(asked)
-                    self.one_off_seconds += seconds
-                    self.close()  # The next worker pays while it loads, and is then asked again.
+                elif overtime and overtime.forgives(asked, seconds):
+                    self.close()
                 else:
                     if reply.leftovers:
                         self.close()
-                    yield self._time_out(reply.outcome, pace)
+                    yield self._time_out(asked, reply.outcome, overtime)
         finally:
             if replies.owed and self._child is child:
                 self.close()
 
-    def _extension(self, request: bytes, pace: Pace) -> float:
-        """For a call past its limit. Meanwhile a second worker looks at what it is doing."""
-        if not self._may_be_one_off(request, self.limits.seconds, pace):
-            return 0
-        if self._is_stuck(self, protocol.position_in(request)):
-            self._stuck.add(request)
-            return 0
-        return self.limits.one_off_seconds - self.one_off_seconds - self.limits.seconds
+    def _next_reply(
+        self, child: Child, replies: Replies, seconds: float, overtime: Overtime | None
+    ) -> PlainReplies | Reply:
+        """Wait for a reply. Whatever stops a worker after its time is up counts as a time-out."""
+        asked, deadline = replies.due, self.stopwatch.read() + seconds
+        try:
+            return replies.next(deadline, partial(overtime.extension, asked) if overtime else None)
+        except ProtocolError:
+            raise child.stop(GARBLED) from None
+        except StoppedError as stop:
+            if self.stopwatch.read() > deadline:
+                raise StoppedError(self._time_out(asked, stop.outcome, overtime)) from None
+            raise
 
-    def _may_be_one_off(self, request: bytes, seconds: float, pace: Pace) -> bool:
-        is_patient = pace is Pace.PATIENT and not self._has_timed_out
-        fits = self.one_off_seconds + seconds <= self.limits.one_off_seconds
-        return is_patient and fits and request not in self._one_offs
-
-    def _time_out(self, late: Outcome, pace: Pace) -> Outcome:
-        """Whatever a call did after its time was up, it timed out; and so it is no one-off."""
-        if pace is Pace.PATIENT and not self._has_timed_out:
-            self._has_timed_out = True
-            self._one_offs.clear()
-            self.one_off_seconds = 0.0
-        return self._over(Verdict.TLE)._replace(output=late.output, stopped=late.stopped)
+    def _time_out(self, request: bytes, late: Outcome, overtime: Overtime | None) -> Outcome:
+        outcome = over_limit(Verdict.TLE, self.limits)
+        outcome = outcome._replace(output=late.output, stopped=late.stopped)
+        return overtime.timed_out(request, outcome) if overtime else outcome
 
     def _within_limits(self, reply: Reply) -> Outcome:
+        """Hold what the worker measured during a call against the other limits."""
         outcome = reply.outcome
         if reply.processes > MOST_PROCESSES:
             outcome = TOO_MANY_PROCESSES._replace(output=outcome.output, stopped=True)
         elif outcome.verdict is Verdict.MLE or reply.peak > self.limits.memory_mb * MB:
-            outcome = self._over(Verdict.MLE, outcome)
+            outcome = over_limit(Verdict.MLE, self.limits, outcome)
         elif reply.printed > self.limits.output_mb * MB:
-            outcome = self._over(Verdict.OLE, outcome)
+            outcome = over_limit(Verdict.OLE, self.limits, outcome)
         if reply.leftovers or outcome.stopped or outcome.verdict is Verdict.MLE:
             self.close()
         return outcome
-
-    def _over(self, verdict: Verdict, outcome: Outcome | None = None) -> Outcome:
-        message = self.limits.exceeded(verdict)
-        return (outcome or Outcome())._replace(board=None, verdict=verdict, message=message)
 
 
 def read_plain(line: bytes, request: bytes) -> Outcome:
@@ -320,11 +247,3 @@ def read_plain(line: bytes, request: bytes) -> Outcome:
         return protocol.read_reply([line], request).outcome
     except ProtocolError:
         return GARBLED
-
-
-def _last_number(lines: Sequence[bytes], word: bytes) -> int | None:
-    for line in reversed(lines):
-        number = line.removeprefix(word)
-        if line.startswith(word) and number.isdigit() and len(number) <= 18:
-            return int(number)
-    return None

@@ -1,13 +1,20 @@
-"""Cuts the lines that a worker sends into its replies to a list of requests."""
+"""The judge's side of one worker: having it load the solution, and reading its replies."""
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
+from minejudge.kata.errors import NoVerdictError
+from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
-from minejudge.runner.child import Child
+from minejudge.runner.child import GARBLED, Child, over_limit
+from minejudge.runner.limits import MB, Limits
+from minejudge.runner.outcome import Fault, Loaded, LoadInterruptedError, StoppedError
+from minejudge.runner.program import Program
 from minejudge.runner.protocol import BOARD, ENDS_A_REPLY, ProtocolError, Reply
 
 MOST_DETAILS = 20_000  # Lines in one reply.
+MOST_FATAL_LINES = 5  # Top-level statements that may be skipped for killing a worker.
 LONGEST_RUN = 500
 _NOT_A_BOARD = re.compile(b"\n(?!%b)" % BOARD)
 MANY = 100  # Replies that are worth gathering.
@@ -61,3 +68,88 @@ class Replies:
             if lines[-1].startswith(ENDS_A_REPLY):
                 return protocol.read_reply(lines, self.due, self._child.limits.kept_bytes)
         raise ProtocolError("a reply without an end")
+
+
+@dataclass
+class Loader:
+    """Has each new worker load the solution, without the statements that killed earlier ones."""
+
+    # Whether a top-level line only tries the solution out, and may be skipped if it is too slow.
+    is_a_trial: Callable[[int], bool]
+    seed: int = 0  # For the solution's random numbers.
+    skipped_lines: dict[int, str] = field(default_factory=dict)  # With the reason for each.
+    # Requests that were slow only the first time, with their seconds. They count as loading.
+    warm_up_calls: dict[bytes, float] = field(default_factory=dict)
+
+    def load(self, child: Child, program: Program) -> Loaded | None:
+        """Load the solution into a worker. Return None if a new worker should try again.
+
+        Raises StoppedError if the file does not load, and NoVerdictError if its runtime fails.
+        """
+        settings = {**program.settings, "seed": str(self.seed)}
+        child.pipes.send(
+            [
+                *(protocol.setting(name, value) for name, value in settings.items()),
+                *(protocol.skip(line, reason) for line, reason in self.skipped_lines.items()),
+                protocol.LOAD,
+            ]
+        )
+        said: list[bytes] = []
+        try:
+            _listen_until_loaded(child, said)
+        except StoppedError as stop:
+            is_before_the_solution = not said and stop.verdict is not Verdict.MLE
+            if is_before_the_solution or stop.outcome.fault is Fault.KILLED:
+                raise _did_not_start(stop, child.limits) from None
+            self._skip_or_raise(stop, _last_number(said, b"loading "), child.limits)
+            return None
+        child.blame_a_full_disk()
+        if (_last_number(said, b"peak ") or 0) > child.limits.memory_mb * MB:
+            raise child.stop(over_limit(Verdict.MLE, child.limits))
+        try:
+            loaded = protocol.read_loaded(said, program.described)
+            for request in self.warm_up_calls:
+                child.pipes.send([request])
+                Replies(child, [request]).next(child.now() + 2 * child.limits.load_seconds)
+        except ProtocolError:
+            raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None
+        return loaded
+
+    def _skip_or_raise(self, stop: StoppedError, line: int | None, limits: Limits) -> None:
+        """Skip a top-level line that stopped the worker, if it is only scratch code."""
+        cause = stop.outcome.message
+        if stop.verdict is Verdict.TLE:
+            cause = f"did not finish within {limits.load_seconds:g} s"
+        may_skip = line not in self.skipped_lines and len(self.skipped_lines) < MOST_FATAL_LINES
+        if line and may_skip and (stop.verdict is Verdict.RE or self.is_a_trial(line)):
+            self.skipped_lines[line] = cause
+            return
+        verdict = stop.verdict if stop.verdict in (Verdict.MLE, Verdict.OLE) else Verdict.CE
+        place = f"while loading line {line}" if line else "while loading"
+        failed = stop.outcome._replace(verdict=verdict, message=f"{place}: {cause}")
+        raise LoadInterruptedError(failed._replace(line=line or failed.line), cause) from None
+
+
+def _listen_until_loaded(child: Child, said: list[bytes]) -> None:
+    """Collect a worker's lines in `said`. Its first line starts the solution's time to load."""
+    said += child.receive(child.now() + child.limits.start_seconds)
+    deadline = child.now() + child.limits.load_seconds
+    while not said[-1].startswith(protocol.ENDS_LOADING):
+        said += child.receive(deadline)
+        if child.now() > deadline + 1:  # It keeps sending lines, so `receive` never times out.
+            raise child.stop(GARBLED)
+
+
+def _did_not_start(stop: StoppedError, limits: Limits) -> NoVerdictError:
+    if stop.verdict is Verdict.TLE:
+        return NoVerdictError(f"its runtime did not start within {limits.start_seconds:g} s")
+    last_words = stop.outcome.output.strip().rpartition("\n")[2][:200]
+    return NoVerdictError(f"its runtime did not start: it {stop}. {last_words}".strip(". "))
+
+
+def _last_number(lines: Sequence[bytes], word: bytes) -> int | None:
+    for line in reversed(lines):
+        number = line.removeprefix(word)
+        if line.startswith(word) and number.isdigit() and len(number) <= 18:
+            return int(number)
+    return None

@@ -165,7 +165,7 @@ def _block(part: Part) -> Block:
     is_import = part.nodes[0].type in _IMPORTS or requires
     assigns = "=" in tokens and (not faulty or tokens[0] in ("const", "let", "var"))
     is_code = is_import or assigns or "{" in tokens or tokens[-1] == ";" or tokens[0][0] in "#@"
-    entries = (_entry(node, part.shift) for node in names if MENTION.fullmatch(names[node]))
+    entries = (_entry(node, part) for node in names if MENTION.fullmatch(names[node]))
     return Block(
         first=part.start + 1,
         last=part.end,
@@ -193,7 +193,7 @@ def _bound_by(*tops: "Node") -> Iterator[str]:
             waiting += named if named and node.type not in NAMESPACES else node.named_children
 
 
-def _entry(name: "Node", shift: int) -> Entry | None:
+def _entry(name: "Node", part: Part) -> Entry | None:
     """What this use of the solution's name defines, if it is a definition."""
     whole = name  # With any `Solution::` or `Solution.prototype.` before it.
     while whole.parent and whole.parent.type in _QUALIFIED and not whole.next_sibling:
@@ -225,7 +225,7 @@ def _entry(name: "Node", shift: int) -> Entry | None:
     is_stub = statements == ["throw_statement"] or _IN_A_STUB.issuperset(tokens)
     return Entry(
         name=text_of(name),
-        line=name.start_point.row + shift + 1,
+        line=name.start_point.row + part.shift + 1,
         owners=tuple(owners),
         is_method=bool(qualifier or (scopes and scopes[-1].type not in NAMESPACES)),
         rank=owners[-1:] != ["Solution"],
@@ -233,7 +233,27 @@ def _entry(name: "Node", shift: int) -> Entry | None:
         is_stub=is_stub,
         is_outline=is_stub or {"(", "[", "="}.isdisjoint(tokens),
         is_conditional=any(each.type.startswith("preproc_") for each in ancestors(holder)),
+        spans=(
+            *(_lines_of(node, part) for node in (function, *ancestors(function)) if node.parent),
+            range(part.start + 1, part.end + 1),
+        ),
+        methods=_methods_beside(function, part),
     )
+
+
+def _lines_of(node: "Node", part: Part) -> range:
+    return range(
+        node.start_point.row + part.shift + 1, min(_end_of(node) + part.shift, part.end) + 1
+    )
+
+
+def _methods_beside(function: "Node", part: Part) -> tuple[Block, ...]:
+    """List the methods of the JavaScript class that a function is in, if it is in one."""
+    methods = []
+    for node in function.parent.children if function.parent else ():
+        if node.type == "method_definition" and (lines := _lines_of(node, part)):
+            methods.append(Block(lines[0], lines[-1], frozenset([text_of(field(node, "name"))])))
+    return tuple(methods)
 
 
 def _takes_two(parameters: "Node") -> bool:

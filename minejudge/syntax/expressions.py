@@ -1,11 +1,10 @@
 """Small patterns in a syntax tree, whatever its language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import File
 from minejudge.syntax import grammar
 from minejudge.syntax.grammar import parts
 from minejudge.syntax.trees import ancestors, field, text_of, walk
@@ -37,9 +36,9 @@ def operands(node: Node) -> list[Node]:
     return [*(operands(left) if sign_of(left) == sign.type else [left]), right]
 
 
-def conditions(file: File) -> list[Node]:
+def conditions(nodes: Iterable[Node]) -> list[Node]:
     """The whole runs of `and`, and of `or`."""
-    joined = [each for each in file.all(grammar.BINARIES) if sign_of(each) in BOTH + EITHER]
+    joined = [each for each in nodes if sign_of(each) in BOTH + EITHER]
     return [each for each in joined if sign_of(each.parent) != sign_of(each)]
 
 
@@ -83,18 +82,19 @@ def expression_in(statement: Node) -> Node | None:
     return parts(statement)[0] if is_one else None
 
 
-def assignments(file: File) -> Iterator[tuple[Node, Node, Node]]:
+def assignments(nodes: Iterable[Node]) -> Iterator[tuple[Node, Node, Node]]:
     """The target, the sign and the value."""
-    for node in file.all(grammar.ASSIGNMENTS):
+    for node in (node for node in nodes if node.type in grammar.ASSIGNMENTS):
         target, value = field(node, "left"), field(node, "right")
         if target and value and value.prev_sibling:
             yield target, value.prev_sibling, value
 
 
-def initial_values(file: File) -> Iterator[Pair]:
+def initial_values(nodes: Sequence[Node]) -> Iterator[Pair]:
     """Each name or pattern that is declared or assigned, with its value."""
-    yield from ((target, value) for target, sign, value in assignments(file) if sign.type == "=")
-    for node in file.all("init_declarator", "variable_declarator", "field_declaration"):
+    yield from ((target, value) for target, sign, value in assignments(nodes) if sign.type == "=")
+    declarators = ("init_declarator", "variable_declarator", "field_declaration")
+    for node in (node for node in nodes if node.type in declarators):
         target, value = field(node, "name", "declarator"), field(node, "value", "default_value")
         if target and value:
             yield target, value

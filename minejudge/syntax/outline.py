@@ -1,44 +1,57 @@
-"""What a language's parser makes of a text. It guides the judge; only the compiler may refuse."""
+"""The outline of a source file: its top-level blocks, and the definitions of the solution in them.
+
+An outline comes from a parser and only guides the judge. Only a compiler may refuse code.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
 NAMES = ("update_board", "updateBoard")
 MENTION = re.compile(r"update_?[bB]oard")
 
 
-class Complaint(NamedTuple):
-    line: int | None  # Of the user's file.
-    words: str
-    is_the_machines: bool = False  # It lacks something that LeetCode has.
+class ErrorKind(Enum):
+    INVALID_CODE = auto()
+    NAME_CLASH = auto()  # The code is fine, but it defines a name a second time.
+    NO_SOLUTION = auto()  # The solution is missing, or is still a stub.
+    MISSING_LIBRARY = auto()  # This machine lacks a library that LeetCode has.
 
-    @property
-    def is_a_clash(self) -> bool:
-        """Whether it only says that a name is taken."""
-        return bool(
-            re.search(r"redefin|redecl|conflicting|duplicate class|already|^another ", self.words)
-        )
+
+class Complaint(NamedTuple):
+    """One error from a compiler or a parser."""
+
+    line: int | None  # In the user's file.
+    words: str
+    kind: ErrorKind = ErrorKind.INVALID_CODE
+    related_line: int | None = None  # A second line that `words` mentions.
 
 
 class CompileError(Exception):
+    """The toolchain refused the code."""
+
     def __init__(self, *complaints: Complaint) -> None:
         super().__init__(complaints[0].words)
         self.complaints = complaints
 
 
 class Entry(NamedTuple):
-    """A definition of the solution's function."""
+    """An entry point: one definition of the solution's function. A file may hold several."""
 
     name: str
     line: int
-    owners: tuple[str, ...] = ()  # The namespaces and classes round it, the outermost first.
+    owners: tuple[str, ...] = ()  # The enclosing namespaces and classes, the outermost first.
     is_method: bool = False
-    rank: int = 0  # The lower, the better its claim by its names.
-    fits: bool = True  # It takes a board and a click, and needs nothing more.
+    rank: int = 0  # How usual its name is in its language. The lowest is preferred.
+    fits: bool = True  # It takes a board and a click, and needs no other argument.
     is_stub: bool = False
-    is_outline: bool = False  # It may return something, but it works nothing out.
-    is_conditional: bool = False  # Under an `#if`, so the compiler may never see it.
+    is_outline: bool = False  # It may return something, but it computes nothing.
+    is_conditional: bool = False  # It is under an `#if`, so the compiler may never see it.
+    spans: tuple[range, ...] = ()  # The lines of the definition, and of all that encloses it.
+    # The methods of its class, in a language where a later method replaces an earlier one.
+    methods: tuple["Block", ...] = ()
 
     @property
     def title(self) -> str:
@@ -46,41 +59,57 @@ class Entry(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Whole lines at the top level of a file, which can be left out together."""
+    """Whole lines that can be left out of a file together, such as a function or some prose."""
 
     first: int  # Lines are counted from 1.
     last: int
-    binds: frozenset[str]
-    uses: frozenset[str]
+    binds: frozenset[str]  # The names that it defines.
+    uses: frozenset[str] = frozenset()
     entries: tuple[Entry, ...] = ()
-    error: Complaint | None = None  # The parser's.
+    error: Complaint | None = None  # Why it does not parse.
     is_prose: bool = False
     is_import: bool = False
-    is_unclosed: bool = False
-    runs_at_load: bool = False  # A variable or a statement, and no function or class.
+    is_unclosed: bool = False  # It opens a brace that it never closes.
+    runs_at_load: bool = False  # It is a variable or a statement, and not a function or a class.
+
+    @property
+    def lines(self) -> range:
+        return range(self.first, self.last + 1)
 
     @property
     def is_a_trial(self) -> bool:
-        """Whether it only tries the solution out."""
+        """Whether this block is scratch code that calls the solution to try it out."""
         return self.runs_at_load and not self.entries and any(map(MENTION.fullmatch, self.uses))
 
 
+class HasNames(Protocol):
+    """A piece of a file that defines some global names and uses others."""
+
+    @property
+    def binds(self) -> Set[str]: ...
+
+    @property
+    def uses(self) -> Set[str]: ...
+
+
+def names_needed(names: Set[str], pieces: Iterable[HasNames]) -> set[str]:
+    """Return these names, with all that their definitions use, directly or indirectly."""
+    definitions: dict[str, list[HasNames]] = defaultdict(list)
+    for piece in pieces:
+        for name in piece.binds:
+            definitions[name].append(piece)
+    needed, waiting = set(names), list(names)
+    while waiting:
+        for piece in definitions[waiting.pop()]:
+            waiting += piece.uses - needed
+            needed.update(piece.uses)
+    return needed
+
+
 def entries_in(blocks: Iterable[Block]) -> list[Entry]:
-    """Beside one that fits, the others are only helpers or other names for it."""
-    entries = [entry for block in blocks for entry in block.entries]
-    has_a_fit = any(each.fits and not each.is_stub for each in entries)
-    return [each for each in entries if each.fits or not has_a_fit]
-
-
-def by_claim(entries: Sequence[Entry], pick: str | None) -> list[Entry]:
-    """Those that `pick` allows, the best first: by rank and then the last, and stubs after all."""
-    if pick and pick.isdecimal():
-        return [each for each in entries if each.line >= int(pick[:9])][:1]
-    if pick:
-        entries = [each for each in entries if pick.partition(".")[0] in (*each.owners, each.name)]
-    return sorted(entries, key=lambda e: (e.is_stub, e.rank, e.is_conditional, -e.line))
+    return [entry for block in blocks for entry in block.entries]
 
 
 def damage(blocks: Iterable[Block]) -> int:
-    """The lines that the parser could not read: from each error to the end of its block."""
-    return sum(each.last - (each.error.line or each.first) + 1 for each in blocks if each.error)
+    """Count the lines that do not parse, from each error to the end of its block."""
+    return sum(b.last - (b.error.line or b.first) + 1 for b in blocks if b.error)

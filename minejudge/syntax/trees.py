@@ -1,16 +1,23 @@
-"""Syntax trees by tree-sitter, and cutting a text that does not parse into parts that do.
+"""Helpers for tree-sitter's syntax trees, and for editing the text that a tree was parsed from."""
 
-The parser's own recovery may glue prose to the definition below it. So a text is first cut by
-its indentation, and a piece is then grown for as long as the parser says that it is unfinished.
-"""
-
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+import threading
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Change = tuple[int, int, str]  # A span of bytes, and what replaces it.
+
+class Splice(NamedTuple):
+    """A span of bytes in a text, and what replaces it."""
+
+    start: int
+    end: int
+    text: str
+
+
+# Python's own parser keeps one count of its depth for all threads, and fails if two use it at once.
+PYTHON_PARSER_LOCK = threading.Lock()
 
 
 def text_of(node: "Node | None") -> str:
@@ -35,16 +42,23 @@ def field(node: "Node", *names: str) -> "Node | None":
     return next(filter(None, map(node.child_by_field_name, names)), None)
 
 
-def spliced(text: str, changes: list[Change]) -> str:
-    """Lines that a change removes are made up. One that lies within another is passed over."""
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    """Apply splices. Those at one place keep their order, and one inside another is passed over."""
     data, pieces, done = text.encode(errors="replace"), [], 0
-    for start, end, new in sorted(changes, key=lambda change: change[:2]):
-        if start < done:
-            continue
+    for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
+        if start >= done:
+            pieces += [data[done:start], new.encode(errors="replace")]
+            done = end
+    return b"".join([*pieces, data[done:]]).decode(errors="replace")
+
+
+def spliced_in_place(text: str, splices: Iterable[Splice]) -> str:
+    """Apply splices, padding each with line breaks so that later lines keep their numbers."""
+    data, padded = text.encode(errors="replace"), []
+    for start, end, new in splices:
         lost = data.count(b"\n", start, end) - new.count("\n")
-        pieces += [data[done:start].decode(), new, "\n" * lost]
-        done = end
-    return "".join([*pieces, data[done:].decode()])
+        padded.append(Splice(start, end, new + "\n" * lost))
+    return spliced(text, padded)
 
 
 def flaws(root: "Node") -> int:

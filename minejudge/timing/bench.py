@@ -6,13 +6,15 @@ processes: one process's luck with memory layout and cores is noise that rounds 
 """
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import geometric_mean
 from time import monotonic
+from typing import NamedTuple
 
+from minejudge.grading.batch import Progress
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.families import FAMILIES
 from minejudge.languages.language import Purpose
@@ -20,12 +22,13 @@ from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import Benchmark, SolutionResult
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import CancelledError
-from minejudge.timing.boards import TimedBoard
+from minejudge.timing import standing
+from minejudge.timing.boards import BoardKey, TimedBoard
 from minejudge.timing.measurements import Measurements, Series, with_trace
 from minejudge.timing.rounds import RoundError, Timer, limits_for, side_by_side
+from minejudge.timing.standing import Standing
 
 FEW_FAMILIES = ("empty", "sparse", "serpentine")
-STANDING_FAMILY = "sparse"
 BARE_SIZE = 200
 BENCH_SIZES = (25, 50, 100, 200)
 QUICK_SIZES = (25, 50, 100)
@@ -38,8 +41,7 @@ QUICK_SECONDS = 0.04  # Of a round that costs less than starting a worker does.
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
 SPENT_ON_THE_FIRST = 2  # Rounds' worth: the weighing, and the first round.
 CLEAR_GAP = 1.4  # Two solutions that are this far apart keep their order.
-
-Entrant = tuple[Solution, SolutionResult | None]  # With its result from grading, if it has one.
+MODELS_SECONDS = 1.6  # What timing the model solutions is expected to add.
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Plan:
     seconds: float  # Slow boards get fewer rounds, to finish in about this time on a quiet machine.
     is_capped: bool = False  # Whether to stop dead at `seconds`, even with boards untimed.
     only_ranks: bool = False  # After two rounds, time goes only where the order is still in doubt.
+
+    @property
+    def boards(self) -> list[BoardKey]:
+        return [(family, size) for size in sorted(self.sizes) for family in self.families]
 
 
 def for_the_bare_command(solutions: int) -> Plan:
@@ -87,62 +93,82 @@ def for_bench(
     )
 
 
-def for_a_standing() -> Plan:
-    """Small boards first, so that a slow solution still has some that it shares with the models."""
-    sizes = (25, 50, 100)
-    return Plan([STANDING_FAMILY], sizes, limits_for(sizes[-1]), 1, 1, seconds=1.6, is_capped=True)
+class Timings(NamedTuple):
+    results: list[SolutionResult | Ungraded]
+    benchmarks: list[Benchmark]
+    standing: Standing | None = None
 
 
-def bench(
-    entries: Sequence[Entrant], plan: Plan, progress: Callable[[float, float], None]
-) -> tuple[list[SolutionResult | Ungraded], list[Benchmark]]:
-    run = _Run(entries, plan, progress)
-    with ExitStack() as stack, suppress(CancelledError):
-        for each in run.measured:
-            stack.enter_context(each.timer.runner)
-        if plan.is_capped:
-            alarm = threading.Timer(plan.seconds, run.cancel.set)
-            stack.callback(alarm.cancel)
-            alarm.start()
-        run.first_pass()
-        run.share_out_time()
-        for number in range(1, plan.passes + 1):
-            run.further_pass(number)
-    finished = [each.finish(run.keys) for each in run.measured]
-    benchmarks = [benchmark for _, own in finished for benchmark in own]
-    benchmarks.sort(key=lambda each: (plan.families.index(each.params.family), each.params.size))
-    return [result for result, _ in finished], benchmarks
+def bench(solutions: Sequence[Solution], plan: Plan, progress: Progress) -> Timings:
+    """Time solutions that have not been graded."""
+    entrants = [_entrant(solution, None, plan) for solution in solutions]
+    _Run(entrants, plan, progress).measure()
+    return _timings(entrants, plan)
 
 
 def time_the_accepted(
     solutions: Sequence[Solution],
     graded: Sequence[SolutionResult | Ungraded],
-    progress: Callable[[float, float], None],
-) -> tuple[list[SolutionResult | Ungraded], list[Benchmark]]:
-    """The bare command's short benchmark."""
+    progress: Progress,
+    wants_a_standing: bool,
+) -> Timings:
+    """Run the bare command's short benchmark. A lone solution is timed beside the model ones."""
     pairs = zip(solutions, graded, strict=True)
-    entrants = [(solution, each) for solution, each in pairs if isinstance(each, SolutionResult)]
-    plan = for_the_bare_command(sum(result.is_accepted for _, result in entrants))
-    results, benchmarks = bench(entrants, plan, progress)
-    return results + [each for each in graded if isinstance(each, Ungraded)], benchmarks
+    results = {solution: result for solution, result in pairs if isinstance(result, SolutionResult)}
+    plan = for_the_bare_command(sum(result.is_accepted for result in results.values()))
+    entrants = [_entrant(solution, result, plan) for solution, result in results.items()]
+    accepted = [entrant for entrant in entrants if entrant.result.is_accepted]
+    lone = accepted[0] if wants_a_standing and len(accepted) == 1 else None
+    models = []
+    if lone:
+        plan = replace(plan, seconds=plan.seconds + MODELS_SECONDS)
+        lone.unreported = [key for key in standing.BOARDS if key not in plan.boards]
+        for model in standing.models_for(lone.timer.source.solution, lone.result.language):
+            entrant = _entrant(model, None, plan)
+            models.append(replace(entrant, reported=(), unreported=standing.BOARDS))
+    _Run(entrants + models, plan, progress).measure()
+    timings = _timings(entrants, plan)
+    timings.results.extend(result for result in graded if isinstance(result, Ungraded))
+    if lone and lone.result.is_accepted:
+        return timings._replace(standing=standing.standing(lone, models))
+    return timings
+
+
+def _entrant(solution: Solution, graded: SolutionResult | None, plan: Plan) -> Measurements:
+    source = Source(solution)
+    timer = Timer(source, source.runner(plan.limits, Purpose.TIMING))
+    result = graded or replace(source.result(), graded=False)
+    return Measurements(timer, replace(result, sources=source.snapshot()), plan.boards)
+
+
+def _timings(entrants: Sequence[Measurements], plan: Plan) -> Timings:
+    finished = [entrant.finish() for entrant in entrants]
+    benchmarks = [benchmark for _, own in finished for benchmark in own]
+    benchmarks.sort(key=lambda each: (plan.families.index(each.params.family), each.params.size))
+    return Timings([result for result, _ in finished], benchmarks)
 
 
 class _Run:
-    def __init__(
-        self, entries: Sequence[Entrant], plan: Plan, progress: Callable[[float, float], None]
-    ) -> None:
-        self.plan, self.progress = plan, progress
+    def __init__(self, entrants: Sequence[Measurements], plan: Plan, progress: Progress) -> None:
+        self.measured, self.plan, self.progress = entrants, plan, progress
         self.cancel = plan.limits.cancel
         self.deadline = monotonic() + plan.seconds
-        self.keys = [(family, size) for size in sorted(plan.sizes) for family in plan.families]
-        self.boards: dict[tuple[str, int], TimedBoard] = {}
-        self.measured = [self._enter(*entry) for entry in entries]
+        unreported = (key for entrant in entrants for key in entrant.unreported)
+        self.keys = sorted(dict.fromkeys([*plan.boards, *unreported]), key=lambda key: key[1])
+        self.boards: dict[BoardKey, TimedBoard] = {}
 
-    def _enter(self, solution: Solution, graded: SolutionResult | None) -> Measurements:
-        source = Source(solution)
-        runner = source.runner(self.plan.limits, Purpose.TIMING)
-        result = graded or replace(source.result(), graded=False)
-        return Measurements(Timer(source, runner), replace(result, sources=source.snapshot()))
+    def measure(self) -> None:
+        with ExitStack() as stack, suppress(CancelledError):
+            for entrant in self.measured:
+                stack.enter_context(entrant.timer.runner)
+            if self.plan.is_capped:
+                alarm = threading.Timer(self.plan.seconds, self.cancel.set)
+                stack.callback(alarm.cancel)
+                alarm.start()
+            self.first_pass()
+            self.share_out_time()
+            for number in range(1, self.plan.passes + 1):
+                self.further_pass(number)
 
     def _due_in(self, number: int) -> list[Measurements]:
         due = [each for each in self.measured if _takes_part(each, number)]
@@ -175,7 +201,7 @@ class _Run:
                     raise CancelledError
                 yield group, self.boards[key]
             for each in group:
-                if number == 0 and each.series:
+                if number == 0 and each.series and each.reported:
                     each.result = with_trace(each.result, each.timer)
                 each.timer.runner.close()
 
@@ -205,6 +231,9 @@ class _Run:
         if plan.only_ranks:  # Each pass then takes those that are still worth it.
             for series in everyone:
                 series.further = plan.passes * (plan.rounds if series.cost < QUICK_SECONDS else 1)
+            for entrant in self.measured:
+                for key in entrant.series.keys() & entrant.unreported:
+                    entrant.series[key].further = 1
             return
         everyone.sort(key=lambda series: series.cost)
         one_round_each = sum(series.cost for series in everyone)

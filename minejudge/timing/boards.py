@@ -14,6 +14,7 @@ from minejudge.kata.rules import reveal
 from minejudge.runner.outcome import CancelledError
 
 _ROOM = 6  # On a narrower board, a mine and its digits could cut the opening in two.
+BoardKey = tuple[str, int]  # A family and a size.
 
 
 class Variant(NamedTuple):

@@ -1,6 +1,6 @@
 """One solution's measurements in a benchmark, and the results that are made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from math import log
 from statistics import linear_regression, median
@@ -24,7 +24,7 @@ from minejudge.results.model import (
 )
 from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
-from minejudge.timing.boards import TimedBoard
+from minejudge.timing.boards import BoardKey, TimedBoard
 from minejudge.timing.decision import median_interval
 from minejudge.timing.rounds import Round, RoundError, Timer
 
@@ -45,8 +45,6 @@ WORDS = (  # Each up to its exponent.
     (float("inf"), "worse than quadratic"),
 )
 
-
-CANNOT = "Cannot be traced: "
 
 # Its opening is too large for the shortcuts that fast solutions take on small boards.
 _MINES = [(1, 20), (2, 3), (7, 21), (7, 22), (10, 6), (12, 15), (14, 27)]
@@ -71,6 +69,8 @@ class Series:
 class Measurements:
     timer: Timer
     result: SolutionResult
+    reported: Sequence[BoardKey]  # The boards whose times go into the report.
+    unreported: Sequence[BoardKey] = ()  # Further boards, for its standing among the models.
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
     ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)  # Size, by family.
     memory: dict[tuple[str, int], int | None] = field(default_factory=dict)
@@ -93,6 +93,8 @@ class Measurements:
         return sum(each.cost * each.further / passes for each in self.series.values())
 
     def may_run(self, board: TimedBoard) -> bool:
+        if board.key not in (*self.reported, *self.unreported):
+            return False
         if board.family in self.ran_out and self.ran_out[board.family][0] <= board.size:
             return False
         return self.result.is_accepted and not self.trouble
@@ -107,9 +109,12 @@ class Measurements:
             self.result = failed(self.result, error)
         self.series = {key: each for key, each in self.series.items() if self.may_run(each.board)}
 
-    def finish(
-        self, boards: list[tuple[str, int]]
-    ) -> tuple[SolutionResult | Ungraded, list[Benchmark]]:
+    def benchmarks(self, boards: Collection[BoardKey]) -> list[Benchmark]:
+        timed = (key for key in self.series if key in boards)
+        return [_benchmark(self.result.name, self.series[key], self.memory[key]) for key in timed]
+
+    def finish(self) -> tuple[SolutionResult | Ungraded, list[Benchmark]]:
+        """Return what goes into the report."""
         if self.trouble and self.result.graded:
             return self.result.noting(f"Not timed: {self.trouble}."), []
         if self.trouble:
@@ -119,24 +124,22 @@ class Measurements:
         result = replace(self.result.noting(*loaded.notes, *left_out), left_out=left_out)
         if not result.is_accepted:
             return result, []
-        benchmarks = [
-            _benchmark(result.name, each, self.memory[key]) for key, each in self.series.items()
-        ]
-        untimed = [
-            Untimed(family, size, self._why_untimed(family, size))
-            for family, size in boards
-            if (family, size) not in self.series
-        ]
-        growth, words = fit_growth(benchmarks, list(dict.fromkeys(family for family, _ in boards)))
-        return replace(
-            result, growth=growth, growth_words=words, untimed=tuple(untimed)
-        ), benchmarks
+        benchmarks = self.benchmarks(self.reported)
+        untimed = tuple(
+            Untimed(*key, self._why_untimed(*key))
+            for key in self.reported
+            if key not in self.series
+        )
+        families = list(dict.fromkeys(family for family, _ in self.reported))
+        growth, words = fit_growth(benchmarks, families)
+        return replace(result, growth=growth, growth_words=words, untimed=untimed), benchmarks
 
     def _why_untimed(self, family: str, size: int) -> WhyUntimed:
         if family not in self.ran_out or size < self.ran_out[family][0]:
             return WhyUntimed.BUDGET
         first_size, reason = self.ran_out[family]
-        return reason if size == first_size else WhyUntimed.SKIPPED
+        was_reported = size > first_size and (family, first_size) in self.reported
+        return WhyUntimed.SKIPPED if was_reported else reason
 
 
 def failed(result: SolutionResult, error: RoundError) -> SolutionResult:
@@ -229,11 +232,10 @@ def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
     outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
     usage = outcome.found(Usage)
     if outcome.against(expected) is not Verdict.AC or usage is None:
-        return result.noting(f"{CANNOT}it fails on a board that records its use.")
+        return _untraced(result, "it fails on a board that records its use")
     written = {(r, c) for r, c, _ in usage.order}
     if not written.issuperset(differences(POSITION.board, expected)):
-        why = "it does not write the cells of the board that it is given"
-        return result.noting(f"{CANNOT}{why}.")
+        return _untraced(result, "it does not write the cells of the board that it is given")
     revealed = count_opened(POSITION.board, expected)
     trace = Trace(
         board=POSITION.board,
@@ -243,3 +245,7 @@ def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
         writes_per_cell=round(usage.writes / revealed, 2),
     )
     return replace(result, trace=trace)
+
+
+def _untraced(result: SolutionResult, why: str) -> SolutionResult:
+    return replace(result.noting(f"Cannot be traced: {why}."), why_untraced=why)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from minejudge.explaining.recording.recorder import CannotFollowError, Follower
+from minejudge.grading.patience import Patience
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
@@ -10,7 +10,8 @@ from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult
 from minejudge.runner.outcome import LineTimes, StoppedError
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Pace, Runner
+from minejudge.runner.runner import Runner
+from minejudge.syntax.outline import CompileError
 from minejudge.timing.boards import TimedBoard
 from minejudge.timing.measurements import failed
 from minejudge.timing.rounds import FIRST_CALL, RoundError, limits_for
@@ -49,7 +50,7 @@ def profile(
     with source.runner(limits, Purpose.TIMING) as runner:
         try:
             loaded = runner.load()
-            totals = _counts(source, runner, board) if is_counted else _times(runner, board)
+            totals = _counts(source, runner, board) if is_counted else _times(source, runner, board)
         except StoppedError as stop:
             return source.refusal(stop), found
         except RoundError as error:
@@ -65,14 +66,15 @@ def profile(
     )
 
 
-def _times(runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
+def _times(source: Source, runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
     totals: dict[tuple[str, int], float] = {}
-    runner.call(FIRST_CALL, pace=Pace.PATIENT)
+    patience = Patience(source, runner)
+    runner.call(FIRST_CALL, overtime=patience)
     deadline = runner.stopwatch.read() + SECONDS
     for number in range(MOST_CALLS):
         if number == 1:  # The first call paid for warming up.
             totals.clear()
-        for place, seconds in _by_line(runner, board, number, Mode.PROFILE).items():
+        for place, seconds in _by_line(runner, board, number, Mode.PROFILE, patience).items():
             totals[place] = totals.get(place, 0) + seconds
         if runner.stopwatch.read() > deadline:
             break
@@ -80,22 +82,23 @@ def _times(runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
 
 
 def _counts(source: Source, runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
-    """After an optimiser or a JIT, a line has no time of its own."""
-    _by_line(runner, board, 0, Mode.SOLVE)  # The verdict is that of the code as it is written.
+    """Count how often each line runs. After an optimiser or a JIT, it has no time of its own."""
+    # The verdict is that of the code as it is written, without the probes that count.
+    _by_line(runner, board, 0, Mode.SOLVE, Patience(source, runner))
     try:
-        with Follower(source.language, source.code, runner).probed() as probed:
-            return _by_line(probed, board, 0, Mode.COUNT)
-    except (CannotFollowError, RoundError):
-        raise InputError(
-            f"{source.name}: the judge could not count its lines as they run"
-        ) from None
+        program = source.language.build(source.code, Purpose.RECORDING, runner.limits)
+        with runner.another(program=program) as probed:
+            return _by_line(probed, board, 0, Mode.COUNT, Patience(source, probed))
+    except (CompileError, StoppedError, RoundError, RecursionError):
+        message = f"{source.name}: the judge could not count its lines as they run"
+        raise InputError(message) from None
 
 
 def _by_line(
-    runner: Runner, board: TimedBoard, number: int, mode: Mode
+    runner: Runner, board: TimedBoard, number: int, mode: Mode, patience: Patience
 ) -> dict[tuple[str, int], float]:
     variant = board.variant(number)
-    outcome = runner.call(variant.position, mode, Pace.PATIENT)
+    outcome = runner.call(variant.position, mode, patience)
     if outcome.against(variant.expected) is not Verdict.AC:
         raise RoundError(board, variant, outcome)
     return (outcome.found(LineTimes) or LineTimes({})).seconds

@@ -4,7 +4,7 @@ Each board is raced only until its answer is known.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import exp, log
@@ -13,6 +13,7 @@ from time import monotonic
 
 from minejudge.files import cache, writing
 from minejudge.files.workspace import Workspace
+from minejudge.grading.batch import Progress
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
@@ -77,7 +78,7 @@ def race(
     graded: Sequence[SolutionResult],
     families: Sequence[str],
     sizes: Sequence[int],
-    progress: Callable[[float, float], None],
+    progress: Progress,
 ) -> Comparison:
     """`graded` has the old one's result and the new one's. A wrong new one is not worth timing."""
     sizes = sorted(set(sizes or RACE_SIZES))
@@ -197,7 +198,7 @@ def rematches(
     history: History,
     solutions: Sequence[Solution],
     report: Report,
-    progress: Callable[[float, float], None],
+    progress: Progress,
 ) -> Iterator[Comparison]:
     for solution in solutions:
         now = report.solution(solution.name)

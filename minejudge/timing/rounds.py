@@ -7,6 +7,7 @@ from contextlib import closing
 from statistics import harmonic_mean
 from typing import NamedTuple, TypeVar
 
+from minejudge.grading.patience import Patience
 from minejudge.kata.board import Position
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
@@ -15,7 +16,7 @@ from minejudge.runner import protocol
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedError, Weight
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Pace, Runner
+from minejudge.runner.runner import Runner
 from minejudge.runner.system import system
 from minejudge.timing.boards import TimedBoard, Variant
 
@@ -74,6 +75,7 @@ class Timer:
         """A race needs no calibrations: there each side is the other's measure of the machine."""
         self.source, self.runner, self._calibrates = source, runner, calibrates
         self.loaded = Loaded()
+        self._patience = Patience(source, runner)
         self._process = -1
         self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
         self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
@@ -90,7 +92,7 @@ class Timer:
         self._calls.clear()
         try:
             self.loaded = self.runner.load()
-            first = self.runner.call(FIRST_CALL, pace=Pace.PATIENT)
+            first = self.runner.call(FIRST_CALL, overtime=self._patience)
             self._refusal = first if first.stopped else None
         except StoppedError as stop:
             self._refusal = stop.outcome
@@ -124,9 +126,7 @@ class Timer:
         usual = self._usual.get(board.key, BURST_SECONDS)
         calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (usual + handling))))
         is_busy = system.is_busy()
-        # A call that counts gets no second try: on a board it has seen, a cache could answer.
-        pace = Pace.HURRIED if calls > 1 else Pace.STRICT
-        timed = list(map(_clocks, self._ask(board, Mode.TIME, calls, pace)))
+        timed = list(map(_clocks, self._ask(board, Mode.TIME, calls, is_scored=True)))
         before = after = SHORTEST
         if self._calibrates:
             before, after = own_seconds(timed.pop(0)), own_seconds(timed.pop())
@@ -184,20 +184,22 @@ class Timer:
         return own_seconds(_clocks(outcome))
 
     def _ask(
-        self, board: TimedBoard, mode: Mode, calls: int, pace: Pace = Pace.PATIENT
+        self, board: TimedBoard, mode: Mode, calls: int, is_scored: bool = False
     ) -> list[Outcome]:
         """Each call is on a variant that is new to this process, and each answer is checked."""
         seen = self._calls[board.key]
         self._calls[board.key] += calls
         asked: list[Variant | None] = [board.variant(seen + number) for number in range(calls)]
-        if self._calibrates and pace is not Pace.PATIENT:  # These are the calls that count.
+        if self._calibrates and is_scored:
             asked = [None, *asked, None]
         requests = [
             protocol.request(each.position, mode) if each else protocol.CALIBRATE for each in asked
         ]
         self.runner.freeze(False)
         outcomes = []
-        with closing(self.runner.outcomes(requests, pace)) as replies:
+        # A scored call gets no second try: on a board that it has seen, a cache could answer.
+        patience = None if is_scored else self._patience
+        with closing(self.runner.outcomes(requests, patience, batched=calls > 1)) as replies:
             for variant, outcome in zip(asked, replies, strict=True):
                 if outcome.verdict or (variant and outcome.board != variant.expected):
                     raise RoundError(board, variant or board.variant(seen), outcome)

@@ -1,55 +1,45 @@
-"""Where one accepted solution stands among the model solutions of its language."""
+"""Where one accepted solution stands among the model solutions of its language.
 
-from contextlib import suppress
+The models are timed in the same benchmark as the solution, but stay out of its report.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from minejudge.files.workspace import shipped_examples, shipped_solutions
-from minejudge.kata.errors import NoVerdictError
-from minejudge.languages import registry
-from minejudge.languages.language import Purpose
+from minejudge.languages.registry import LANGUAGES, by_suffix
 from minejudge.reading.discovery import name_all
-from minejudge.reading.source import Solution, Source
-from minejudge.results.model import Benchmark, SolutionResult
-from minejudge.runner.outcome import StoppedError
-from minejudge.timing.bench import STANDING_FAMILY, bench, for_a_standing
-from minejudge.timing.measurements import fit_growth
-from minejudge.timing.rounds import side_by_side
+from minejudge.reading.source import Solution
+from minejudge.results.model import SolutionResult
+from minejudge.timing.measurements import Measurements, fit_growth
+
+FAMILY = "sparse"
+# Small boards show how its time grows, and a slow solution may finish only those.
+BOARDS = [(FAMILY, size) for size in (25, 50, 100, 200)]
 
 
 class Standing(NamedTuple):
-    size: int  # Of the largest board that all of them were timed on, if there is one.
-    seconds: float
-    models: list[tuple[Solution, float]]  # With their times, the fastest first.
-    exponent: float | None  # Of its own time, in the cells of the board.
+    result: SolutionResult
+    size: int  # Of the largest board that the solution and all the models finished, or 0.
+    ratios: dict[Solution, float]  # The solution's time over each model's, the fastest model first.
+    exponent: float | None  # Of its own time, as a power of the number of cells.
     growth: str
 
 
-def standing(solution: Solution, result: SolutionResult, timed: list[Benchmark]) -> Standing:
-    """`timed` has its times on larger boards, which tell more of its growth."""
-    language, plan = registry.LANGUAGES[result.language], for_a_standing()
-    paths = [
-        path
-        for path in shipped_solutions() + shipped_examples()
-        if registry.by_suffix(path) is language
-    ]
-    everyone = name_all([(solution.path, solution.pick), *((path, None) for path in paths)])
+def models_for(solution: Solution, language: str) -> list[Solution]:
+    shipped = shipped_solutions() + shipped_examples()
+    paths = [path for path in shipped if by_suffix(path) is LANGUAGES[language]]
+    return name_all([(solution.path, solution.pick), *((path, None) for path in paths)])[1:]
 
-    def build(model: Solution) -> None:  # Once, for the cache: the clock must not cut that short.
-        with suppress(NoVerdictError, StoppedError):
-            Source(model).build(plan.limits, Purpose.TIMING)
 
-    side_by_side(build, everyone[1:] if language.products else [], plan.limits)
-    _, benchmarks = bench([(each, None) for each in everyone], plan, lambda done, total: None)
-    times = {(each.params.solution, each.params.size): each.stats.min for each in benchmarks}
-    own = [each for each in benchmarks if each.params.solution == everyone[0].name]
-    exponents, words = fit_growth(own + timed, [STANDING_FAMILY])
-    shared = [size for size in plan.sizes if all((each.name, size) in times for each in everyone)]
-    size = max(shared, default=0)
-    models = [(each, times[each.name, size]) for each in everyone[1:] if size]
-    return Standing(
-        size=size,
-        seconds=times.get((everyone[0].name, size), 0),
-        models=sorted(models, key=lambda model: model[1]),
-        exponent=exponents.get(STANDING_FAMILY),
-        growth=words[STANDING_FAMILY],
-    )
+def standing(own: Measurements, models: Sequence[Measurements]) -> Standing:
+    exponents, words = fit_growth(own.benchmarks(BOARDS), [FAMILY])
+    models = [model for model in models if model.series]
+    shared = [key for key in BOARDS if all(key in timed.series for timed in (own, *models))]
+    size, ratios = 0, {}
+    if shared:
+        _, size = board = shared[-1]
+        for model in sorted(models, key=lambda model: model.series[board].typical):
+            ratio = own.series[board].typical / model.series[board].typical
+            ratios[model.timer.source.solution] = ratio
+    return Standing(own.result, size, ratios, exponents.get(FAMILY), words[FAMILY])

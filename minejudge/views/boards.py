@@ -57,7 +57,7 @@ def boards(failure: Failure, most_rows: int = SHOWN_ROWS) -> Text:
     width = max(2 * len(cols), 9) + 3
     margin = max(4, len(str(rows[-1])))
     indent = " " * (margin + 2)
-    mistyped = set(failure.mistyped)
+    mistyped, actual = set(failure.mistyped), panels[-1] if failure.actual else None
 
     def cells(panel: Panel, r: int) -> Text:
         mark, style = (">", "bold cyan") if panel is panels[0] else ("*", "bold red")
@@ -65,7 +65,7 @@ def boards(failure: Failure, most_rows: int = SHOWN_ROWS) -> Text:
         text = Text()
         for c, symbol in zip(cols, row[cols.start :], strict=False):
             symbol = symbol if symbol.isprintable() else "?"
-            if panel.title == "actual" and (r, c) in mistyped:
+            if panel is actual and (r, c) in mistyped:
                 text.append(f"#{symbol}", style)
             elif (r, c) in panel.marked:
                 text.append(mark + symbol, style)

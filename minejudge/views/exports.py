@@ -7,11 +7,12 @@ from xml.etree import ElementTree
 
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import SolutionResult
-from minejudge.views.words import safe
+from minejudge.views.words import findings, safe
 
-COLUMNS = ("name", "verdict", "passed", "total", "message", "diagnosis", "path")
-SWEEP_COLUMNS = ("sweep_run", "sweep_total", "sweep_complete")
-LATER_COLUMNS = ("language", "line", "mistake")
+COLUMNS = (
+    *("name", "verdict", "passed", "total", "message", "diagnosis", "path"),
+    *("sweep_run", "sweep_total", "sweep_complete", "language", "line", "mistake"),
+)
 
 
 def to_junit(results: Sequence[SolutionResult]) -> str:
@@ -41,7 +42,8 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
 
 
 def _details(result: SolutionResult) -> str:
-    lines = [f"{result.passed} of {result.total} cases passed", result.diagnosis or ""]
+    lines = [f"{result.passed} of {result.total} cases passed"]
+    lines += [finding.plain for finding in findings(result)]
     if found := result.shown:
         boards = {"board": found.board, "expected": found.expected, "actual": found.actual}
         lines += [f"case: {found.case}", f"click: {list(found.click)}"]
@@ -51,23 +53,17 @@ def _details(result: SolutionResult) -> str:
 
 
 def to_csv(results: Sequence[SolutionResult]) -> str:
-    rows = [
-        [
-            *(getattr(result, column.replace("message", "full_message")) for column in COLUMNS),
-            *_sweep_cells(result),
-            *(getattr(result, column) for column in LATER_COLUMNS),
-        ]
-        for result in results
-    ]
-    return table([*COLUMNS, *SWEEP_COLUMNS, *LATER_COLUMNS], rows)
+    rows = (_fields(result) for result in results)
+    return table(COLUMNS, [[row.get(column) for column in COLUMNS] for row in rows])
 
 
-def _sweep_cells(result: SolutionResult) -> list[object]:
-    """A sweep ends at the first failure, so only an accepted solution's can fall short."""
-    if result.sweep is None:
-        return [None, None, None]
-    complete = "yes" if result.sweep.is_complete else "no"
-    return [result.sweep.run, result.sweep.total, complete if result.is_accepted else None]
+def _fields(result: SolutionResult) -> dict[str, object]:
+    fields = vars(result) | {"message": result.full_message}
+    if result.sweep:
+        fields |= {"sweep_run": result.sweep.run, "sweep_total": result.sweep.total}
+    if result.sweep and result.is_accepted:  # Any other sweep ends at its first failure.
+        fields["sweep_complete"] = "yes" if result.sweep.is_complete else "no"
+    return fields
 
 
 def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

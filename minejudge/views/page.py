@@ -13,7 +13,6 @@ from minejudge.results.model import Benchmark, Report, SolutionResult, Trace
 from minejudge.results.summary import ranking
 from minejudge.runner.protocol import Mode
 from minejudge.timing.compare import compare_with_history
-from minejudge.timing.measurements import CANNOT
 from minejudge.views import charts, timings, words
 from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
@@ -169,8 +168,7 @@ def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
     if not lines and result.line and result.source_line:
         lines = ((result.line, result.source_line),)
     margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
-    cited = summary.cited_lines(result)
-    return [(number, text[margin:], number in cited) for number, text in lines]
+    return [(number, text[margin:], number in result.cited_lines) for number, text in lines]
 
 
 def _interval_bar(row: Row) -> tuple[float, float]:
@@ -221,5 +219,4 @@ def _why_untraced(result: SolutionResult) -> str:
     language = LANGUAGES.get(result.language)
     if language and Mode.TRACE not in language.modes:
         return f"reads are not counted in {language.title}, but `try --html` shows its writes"
-    notes = (each.removeprefix(CANNOT).rstrip(".") for each in result.notes if CANNOT in each)
-    return next(notes, "this run did not trace it")
+    return result.why_untraced or "this run did not trace it"

@@ -9,15 +9,13 @@ from minejudge.files.workspace import shown
 from minejudge.kata import english
 from minejudge.kata.english import listed
 from minejudge.languages.registry import PYTHON
-from minejudge.results.model import Benchmark, Report, SolutionResult
+from minejudge.results.model import Benchmark, Report
 from minejudge.results.summary import Place, ranking
-from minejudge.timing.bench import STANDING_FAMILY
 from minejudge.timing.measurements import MOST_LINEAR
 from minejudge.timing.profiling import Profile
-from minejudge.timing.standing import Standing
+from minejudge.timing.standing import FAMILY, Standing
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
-from minejudge.views.timings import Measurement
 from minejudge.views.verdicts import show_failures
 
 LEVEL = 1.3  # A quick look cannot tell a smaller gap from noise.
@@ -35,6 +33,17 @@ NOTICEABLE = 0.005
 
 
 HEADINGS = ("solution", ">median", ">95% interval", ">relative", ">per cell", ">memory")
+
+
+class TableRow(NamedTuple):
+    """A row under HEADINGS."""
+
+    solution: str
+    median: str
+    interval: str = "-"
+    relative: str = "-"
+    per_cell: str = "-"
+    memory: str = "-"
 
 
 def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
@@ -57,7 +66,7 @@ def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
     out.table(headings[shown_columns], [row[shown_columns] for row in rows])
 
 
-def _sizes(tables: dict[tuple[str, int], list[Measurement]]) -> list[str]:
+def _sizes(tables: dict[tuple[str, int], list[TableRow]]) -> list[str]:
     return [f"{size}x{size}" for size in sorted({size for _, size in tables})]
 
 
@@ -100,7 +109,7 @@ def _overall(place: Place, benchmarks: Sequence[Benchmark], has_growth: bool) ->
 
 
 def _show_largest_boards(
-    out: Terminal, tables: dict[tuple[str, int], list[Measurement]], names: list[str]
+    out: Terminal, tables: dict[tuple[str, int], list[TableRow]], names: list[str]
 ) -> None:
     largest = max(size for _, size in tables)
     rows = []
@@ -148,19 +157,19 @@ def _style(share: float) -> str:
     return "" if share >= NOTICEABLE else "dim"
 
 
-def show_standing(out: Terminal, result: SolutionResult, standing: Standing, program: str) -> None:
+def show_standing(out: Terminal, standing: Standing, program: str) -> None:
+    """Compare a solution with the model solutions, and suggest the next command."""
+    result, ratios = standing.result, standing.ratios
     name, path = words.one_line(result.name), words.path_argument(result)
-    ratios = {model.name: standing.seconds / seconds for model, seconds in standing.models}
     if ratios:
-        board = f"{STANDING_FAMILY} {standing.size}x{standing.size}"
+        board = f"{FAMILY} {standing.size}x{standing.size}"
         out.say(f"\nBeside the model solutions, by a quick look at {board}, {name} is", "bold")
-    ahead = [each for each, ratio in ratios.items() if ratio > LEVEL]
+    behind = [model for model, ratio in ratios.items() if ratio < 1 / LEVEL]
+    ahead = [model for model, ratio in ratios.items() if ratio > LEVEL]
     groups = {
-        "faster than": [
-            f"{each} ({words.relative(1 / r)})" for each, r in ratios.items() if r < 1 / LEVEL
-        ],
-        "about level with": [each for each, ratio in ratios.items() if 1 / LEVEL <= ratio <= LEVEL],
-        "slower than": [f"{each} ({words.relative(ratios[each])})" for each in ahead],
+        "faster than": [f"{model.name} ({words.relative(1 / ratios[model])})" for model in behind],
+        "about level with": [model.name for model in ratios if model not in ahead + behind],
+        "slower than": [f"{model.name} ({words.relative(ratios[model])})" for model in ahead],
     }
     for relation, models in groups.items():
         if models:
@@ -170,48 +179,35 @@ def show_standing(out: Terminal, result: SolutionResult, standing: Standing, pro
     if grows_badly or len(ahead) == len(ratios):
         advice, command = "see which lines take the time", f"profile {path}"
     elif ahead:
-        rival, _ = standing.models[len(ahead) - 1]
+        rival = ahead[-1]
         is_known_by_name = result.language == PYTHON.name and "/" not in rival.name
         other = rival.name if is_known_by_name else words.quoted(shown(rival.path))
-        advice, command = (
-            f"race {rival.name}, whose idea is in docs/approaches.md",
-            f"compare {path} {other}",
-        )
+        advice = f"race {rival.name}, whose idea is in docs/approaches.md"
+        command = f"compare {path} {other}"
     else:
         advice, command = "time it on every kind of board", f"bench {path}"
     out.say(f"Next, {advice}:", "dim")
     out.verbatim(f"{program} {command}", indent=2)
 
 
-class Measurement(NamedTuple):
-    """A row under HEADINGS."""
-
-    solution: str
-    median: str
-    interval: str = "-"
-    relative: str = "-"
-    per_cell: str = "-"
-    memory: str = "-"
-
-
-def measurement_tables(report: Report) -> dict[tuple[str, int], list[Measurement]]:
+def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
     """For each family and size, a row for each solution: the fastest first, the untimed last."""
     boards = {
         board: [_row(each, same[0]) for each in same] for board, same in report.by_board().items()
     }
     for result in report.solutions:
         for gap in result.untimed:
-            row = Measurement(result.name, median=gap.reason.value)
+            row = TableRow(result.name, median=gap.reason.value)
             boards.setdefault((gap.family, gap.size), []).append(row)
     families = list(dict.fromkeys(family for family, _ in boards))
     in_order = sorted(boards, key=lambda board: (families.index(board[0]), board[1]))
     return {board: boards[board] for board in in_order}
 
 
-def _row(each: Benchmark, fastest: Benchmark) -> Measurement:
+def _row(each: Benchmark, fastest: Benchmark) -> TableRow:
     median, extra = each.stats.median, each.extra_info
     has_spread = each.stats.rounds > 1
-    return Measurement(
+    return TableRow(
         solution=each.params.solution,
         median=english.duration(median),
         interval=english.span(extra.median_low, extra.median_high) if has_spread else "one round",

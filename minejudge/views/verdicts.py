@@ -12,6 +12,7 @@ from minejudge.views.boards import SHOWN_ROWS, boards
 from minejudge.views.terminal import Terminal
 
 SHOWN_OUTPUT_LINES = 10
+_STYLES = {"warning": "yellow", "hint": "bold yellow"}
 
 
 def show_verdicts(out: Terminal, report: Report, program: str) -> None:
@@ -80,18 +81,13 @@ def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = Fals
 
 
 def show_findings(out: Terminal, result: SolutionResult) -> None:
-    out.say(words.sentence(result.message), indent=2)
-    if result.story:
-        out.say(words.sentence(result.story), indent=2)
-    for clue in result.clues:
-        out.clipped(f"  {clue.line:4} | {clue.source_line}", "cyan")
-        out.say(clue.did, "dim", indent=9)
-    if result.source_line and not result.clues:
-        out.clipped(f"  {result.line:4} | {result.source_line}", "cyan")
-    for warning in result.warnings:
-        out.say(f"The compiler warns of line {warning.line}: {warning.did}.", "yellow", indent=2)
-    if result.diagnosis:
-        out.say(words.sentence(f"likely mistake: {result.diagnosis}"), "bold yellow", indent=2)
+    for finding in words.findings(result):
+        if finding.kind == "code":
+            out.clipped(f"  {finding.line:4} | {finding.code}", "cyan")
+            if finding.text:
+                out.say(finding.text, "dim", indent=9)
+        else:
+            out.say(finding.text, _STYLES.get(finding.kind, ""), indent=2)
 
 
 def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from minejudge.files.workspace import shown
 from minejudge.kata.board import dimensions
@@ -57,6 +58,39 @@ def on_one_board(result: SolutionResult) -> str:
 
 def notes(result: SolutionResult) -> list[str]:
     return [sentence(result.caveat), *result.notes] if result.caveat else list(result.notes)
+
+
+class Finding(NamedTuple):
+    """One thing that the judge says about a failure."""
+
+    kind: Literal["message", "story", "code", "warning", "hint"]
+    text: str  # For a line of code: what it did, if that is known.
+    line: int | None = None  # This and `code` are for a line of code only.
+    code: str = ""
+
+    @property
+    def plain(self) -> str:
+        """The finding as one line of plain text."""
+        if self.kind != "code":
+            return self.text
+        return f"Line {self.line} {self.text}".rstrip() + f": {self.code}"
+
+
+def findings(result: SolutionResult) -> list[Finding]:
+    """List what there is to say about a failure. Every view words a failure from this list."""
+    found = [Finding("message", sentence(result.message))] if result.message else []
+    if result.story:
+        found.append(Finding("story", sentence(result.story)))
+    found += [Finding("code", clue.did, clue.line, clue.source_line) for clue in result.clues]
+    if result.source_line and not result.clues:
+        found.append(Finding("code", "", result.line, result.source_line))
+    for warning in result.warnings:
+        found.append(
+            Finding("warning", f"The compiler warns of line {warning.line}: {warning.did}.")
+        )
+    if result.diagnosis:
+        found.append(Finding("hint", sentence(f"likely mistake: {result.diagnosis}")))
+    return found
 
 
 def date(report: Report) -> str:

@@ -2,13 +2,16 @@
 
 import csv
 import json
+import sys
 from xml.etree import ElementTree
 
 import pytest
-from helpers import RIGHT, SHIPPED, doing
+from click.testing import CliRunner
+from helpers import RIGHT, ROOT, SHIPPED, doing
 from wrong_solutions import WRONG
 
-from minejudge.cli import MODULES
+from minejudge.cli import MODULES, setup
+from minejudge.files.workspace import Workspace
 
 
 def test_the_bare_command_grades_times_saves_and_compares(judge, write, few, tmp_path):
@@ -55,7 +58,7 @@ mine: Wrong answer
     14 | board[r][c] = str(mines) if mines else "B"
          wrote 'B' at [0, 0]
      2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]
-         made FOUR, which is lopsided
+         set FOUR, which has 4 of the 8 directions
     13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
          went to other cells
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
@@ -131,6 +134,16 @@ def test_bad_usage_gets_a_message_and_status_2(judge, few, arguments, message):
 def test_help_lists_the_commands(judge):
     shown = judge("--help", status=0).stdout
     assert all(f"\n  {name} " in shown for name in MODULES if name != "selftest")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "tier"), [(["-x"], ["-m", "not slow"]), (["-x", "--all"], [])]
+)
+def test_selftest_stays_parallel_whatever_its_arguments(monkeypatch, arguments, tier):
+    started = []
+    monkeypatch.setattr(setup, "wait_for", lambda command, folder: started.append(command))
+    CliRunner().invoke(setup.selftest, arguments, obj=Workspace(ROOT, is_checkout=True))
+    assert started == [[sys.executable, "-m", "pytest", *setup.IN_PARALLEL, *tier, "-x"]]
 
 
 def test_init_makes_a_workspace_and_keeps_what_is_there(judge, write, few, tmp_path):

@@ -1,5 +1,8 @@
 """What is said about a failure must be so."""
 
+import os
+from pathlib import Path
+
 import pytest
 from helpers import FIXTURES, RIGHT, doing
 
@@ -16,17 +19,19 @@ def test_all_that_is_said_is_about_the_board_that_is_shown(judge, grade):
     assert result.failure.message.lower() not in shown
 
 
-@pytest.mark.parametrize(
-    "chance",
-    [
-        "int.from_bytes(os.urandom(4)) % 1000 == 0",
-        "random.random() < 0.001",
-        "os.urandom(1)[0] < 128",
-        "random.random() < 0.5",
-    ],
-)
-def test_a_random_failure_is_said_not_to_repeat(grade, chance):
-    result = grade(doing(f"if {chance}: return board"), fully=True)
+@pytest.fixture
+def dice():
+    """Code for a generator that the judge cannot seed: each new worker takes the next seed."""
+    counter = Path(f"/dev/shm/minejudge-test-dice-{os.getpid()}")  # The sandbox may write here.
+    yield f"with open({str(counter)!r}, 'a') as file: file.write('.'); DICE = random.Random(file.tell())"
+    counter.unlink()
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("generator", ["random", "DICE"])
+@pytest.mark.parametrize("odds", [0.001, 0.5])
+def test_a_random_failure_is_said_not_to_repeat(grade, dice, generator, odds):
+    result = grade(doing(f"if {generator}.random() < {odds}: return board", dice), fully=True)
     assert (result.verdict, result.diagnosis, result.counterexample) == ("WA", None, None)
     assert "does not repeat" in result.message
 

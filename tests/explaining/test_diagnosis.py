@@ -6,22 +6,16 @@ import subprocess
 import sys
 
 import pytest
-from helpers import FIXTURES, RIGHT, ROOT, as_class, doing
+from helpers import FIXTURES, RIGHT, ROOT, as_class, doing, short_limits
 from wrong_solutions import QUEUE, RECURSIVE, WRONG
 
-from minejudge.explaining.behaviours import mistakes
-from minejudge.explaining.diagnosis import (
-    BY_VALUE,
-    MARKS_LATE,
-    NEVER_ENDS,
-    OVERWRITTEN,
-    SET_OF_ARRAYS,
-)
 from minejudge.explaining.misreading import Misreading
 from minejudge.kata.board import Position
+from minejudge.kata.cases import generated
+from minejudge.kata.families import FAMILIES
+from minejudge.kata.mistakes import MISTAKES_BY_ID
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.sweep import every_case
-from minejudge.runner.limits import Limits
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -64,18 +58,19 @@ def test_the_lines_to_reproduce_it_work(grade):
     found = grade(source, fully=True).counterexample
     assert found.imports == "from typing import Deque; import collections"
     printed = subprocess.check_output(
-        [sys.executable, "-c", f"{found.imports}\n{source}{found.python}"], text=True
+        [sys.executable, "-c", f"{found.imports}\n{source}{found.reproduction}"], text=True
     )
     assert printed == f"{[['b']] * 21}\n"
     assert list(map(json.loads, found.leetcode.split("\n"))) == [[["E"]] * 21, list(found.click)]
 
 
 def test_a_queue_that_marks_too_late_is_named_and_other_slowness_is_not(grade):
-    quick = Limits(seconds=0.25)
-    late = grade(FIXTURES / "solutions/TLE/marks_too_late.py", fully=True, limits=quick)
-    assert late.verdict == "TLE"
-    assert "marks cells too late" in late.diagnosis
-    stuck = grade(doing("while len(board) == 50: pass"), fully=True, limits=quick)
+    options = {"cases": [generated(FAMILIES["empty"](50))], "limits": short_limits(0.25)}
+    late = grade(
+        FIXTURES / "solutions/TLE/marks_too_late.py", fully=True, sweep_seconds=0, **options
+    )
+    assert (late.verdict, late.mistake) == ("TLE", "marks-too-late")
+    stuck = grade(doing("while len(board) == 50: pass"), fully=True, sweep_seconds=0, **options)
     assert (stuck.verdict, stuck.diagnosis) == ("TLE", None)
 
 
@@ -96,8 +91,4 @@ def test_the_manual_lists_every_mistake_and_no_other():
     table = (
         (ROOT / "docs/grading.md").read_text("utf-8").split("| About | Ids |")[1].split("\n\n")[0]
     )
-    modelled = {mistake.id for mistake, _ in mistakes()}
-    others = {NEVER_ENDS.id, MARKS_LATE.id, "state-leaks"}
-    others |= {BY_VALUE.id, OVERWRITTEN.id, SET_OF_ARRAYS.id}
-    read_from_errors = {"missing-self", "misspelt-name", "misspelt-function"}
-    assert set(re.findall("`(.*?)`", table)) == modelled | others | read_from_errors
+    assert set(re.findall("`(.*?)`", table)) == set(MISTAKES_BY_ID)

@@ -1,11 +1,20 @@
 import pytest
-from helpers import FIXTURES, RIGHT, doing, need_toolchain
+from helpers import FIXTURES, RIGHT, doing, need_toolchain, position
 from other_slips import slipped
 
+from minejudge.explaining.diagnosis import diagnose
+from minejudge.explaining.recording.recorder import Follower
+from minejudge.grading.failed_case import Miss
+from minejudge.kata.cases import generated, solved
+from minejudge.kata.families import FAMILIES
+from minejudge.kata.verdict import Verdict
+from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
+from minejudge.runner.outcome import Outcome
 from minejudge.views.boards import boards
 
 SLIPS = FIXTURES / "slips"
+TINY_CASES = [solved("flood", position("EEM/EEE", 0, 0))]
 
 
 @pytest.mark.parametrize(
@@ -34,10 +43,10 @@ def test_the_story_of_the_first_wrong_cell(grade, source, story, line):
 
 
 def test_an_endless_loop_is_named_and_mere_slowness_is_not(grade):
-    quick = Limits(seconds=0.6, patience=0.6)
-    endless = grade(SLIPS / "never_pop.py", limits=quick)
+    quick = Limits(seconds=0.3, patience=0)
+    endless = grade(SLIPS / "never_pop.py", limits=quick, cases=TINY_CASES)
     assert (endless.line, endless.source_line) == (8, "while q:")
-    assert grade(doing("time.sleep(0.8)"), limits=quick).story is None
+    assert grade(doing("time.sleep(0.5)"), limits=quick, cases=TINY_CASES).story is None
 
 
 @pytest.mark.parametrize(
@@ -73,21 +82,32 @@ def test_a_stuck_loop_needs_no_second_time_out_but_a_slow_first_call_is_waited_f
     ],
 )
 def test_the_hint_agrees_with_the_recording(run, name, mistake, lines):
-    result = run(name, (FIXTURES / "hints" / name).read_bytes(), fully=True)
+    result = run(name, (FIXTURES / "hints" / name).read_bytes(), fully=True, cases=TINY_CASES)
     assert result.mistake == mistake
     assert lines <= {clue.line for clue in result.clues}
     assert len(result.clues) <= 3
 
 
-def test_a_set_of_arrays_is_told_from_a_late_mark(grade):
-    need_toolchain("java")
-    paths = [FIXTURES / "hints" / name for name in ("SetOfArrays.java", "late_mark.py")]
-    found = [grade(path, fully=True, limits=Limits(seconds=2, patience=5)) for path in paths]
-    assert [each.mistake for each in found] == ["set-of-arrays", "marks-too-late"]
+@pytest.mark.parametrize(
+    ("name", "mistake"), [("SetOfArrays.java", "set-of-arrays"), ("late_mark.py", "marks-too-late")]
+)
+def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
+    """The time-out is fed in, so that the diagnosis does not depend on a clock."""
+    source = Source.at(FIXTURES / "hints" / name)
+    need_toolchain(source.language.name)
+    timed_out = Miss(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
+    with source.runner(Limits(seconds=20)) as runner:
+        found = diagnose(runner, Follower(source.language, source.code, runner), timed_out)
+    assert found.kind.id == mistake
 
 
 def test_the_compiler_warns_of_an_uninitialised_count(run):
-    result = run("it.cpp", (FIXTURES / "hints/uninitialised_count.cpp").read_bytes(), fully=True)
+    result = run(
+        "it.cpp",
+        (FIXTURES / "hints/uninitialised_count.cpp").read_bytes(),
+        fully=True,
+        cases=TINY_CASES,
+    )
     assert "'cnt'" in result.warnings[0].did
 
 

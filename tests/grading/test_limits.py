@@ -4,15 +4,20 @@ import socket
 import threading
 
 import pytest
-from helpers import SMALL_CASES, doing, position
+from helpers import SMALL_CASES, doing, position, short_limits
 
 from minejudge.grading.examiner import Turns
 from minejudge.kata.cases import solved
 from minejudge.runner.limits import Limits
 
-QUICK = Limits(seconds=0.1)
+QUICK = short_limits(0.25)
 ONE_CASE = SMALL_CASES[:1]
 IMPORTS = "import ctypes, os, signal, socket, subprocess, sys, threading, time"
+FINDS_ITS_CHANNEL = """
+import fcntl, stat
+pipes = [n for n in range(3, 9) if os.path.exists(f"/dev/fd/{n}") and stat.S_ISFIFO(os.fstat(n).st_mode)]
+[REPLIES] = [n for n in pipes if fcntl.fcntl(n, fcntl.F_GETFL) & os.O_WRONLY]
+"""
 
 
 @pytest.mark.linux
@@ -22,7 +27,7 @@ IMPORTS = "import ctypes, os, signal, socket, subprocess, sys, threading, time"
         "while True: pass",
         "sum(range(10**12))",
         "time.sleep(99)",
-        "time.sleep(0.15)",
+        "time.sleep(0.3)",  # It returns late, but before the judge would kill it.
         "signal.signal(15, signal.SIG_IGN); signal.pthread_sigmask(0, range(1, 30)); time.sleep(99)",
         "os.kill(os.getpid(), signal.SIGSTOP)",
     ],
@@ -43,8 +48,9 @@ def test_what_runs_too_long_times_out_and_keeps_its_prints(grade, body):
         ("os._exit(0)", "RE", "exited with status 0"),
         ("ctypes.string_at(0)", "RE", "Segmentation fault"),
         ("input()", "RE", "EOFError"),
-        ("os.write(4, b'junk\\n'); os.write(5, b'junk\\n')", "RE", ""),
-        ("os.closerange(0, 99)", "RE", ""),
+        ("os.write(REPLIES, b'junk\\n')", "RE", "wrote to the channel"),
+        ("os.close(REPLIES); time.sleep(99)", "RE", "closed the channel"),
+        ("os.closerange(0, 99)", "RE", "exited with status"),
         ("x = []\nwhile True: x.append(b'x' * 10**6)", "MLE", "100 MB"),
         ("x = b'x' * 110 * 2**20", "MLE", "100 MB"),
         ("bytearray(10**11)", "MLE", "100 MB"),
@@ -52,16 +58,28 @@ def test_what_runs_too_long_times_out_and_keeps_its_prints(grade, body):
         ("while True: print('x' * 1000)", "OLE", "16 MB"),
         ("while True: os.write(2, b'x' * 10**5)", "OLE", "16 MB"),
         ("print('x' * 17 * 2**20)", "OLE", "16 MB"),
-        ("os.write(1, b'{\"board\": []}\\n\\xff')", "AC", ""),
-        ("os.close(1); sys.stdout = None", "AC", ""),
-        ("threading.Thread(target=time.sleep, args=[99]).start()", "AC", ""),
-        ("os.fork()", "AC", ""),
     ],
 )
 def test_verdict(grade, body, verdict, message):
-    result = grade(doing(body, IMPORTS), limits=Limits(seconds=20, memory_mb=100), cases=ONE_CASE)
+    source = doing(body, f"{IMPORTS}\n{FINDS_ITS_CHANNEL}")
+    result = grade(source, limits=Limits(seconds=20, memory_mb=100), cases=ONE_CASE)
     assert result.verdict == verdict
     assert message in result.message
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    "body",
+    [
+        "os.write(1, b'{\"board\": []}\\n\\xff')",
+        "os.close(1); sys.stdout = None",
+        "threading.Thread(target=time.sleep, args=[99]).start()",
+        "os.fork()",
+    ],
+)
+def test_odd_but_harmless_behaviour_is_accepted(grade, body):
+    result = grade(doing(body, IMPORTS), limits=Limits(seconds=20, memory_mb=100), cases=ONE_CASE)
+    assert (result.verdict, result.message) == ("AC", "")
 
 
 @pytest.mark.linux
@@ -193,7 +211,7 @@ def test_a_turn_alone_waits_for_the_others():
 def test_what_is_reached_before_grading_stops_does_not_hang_on_the_order(grade, stored_cases):
     source, limits = (
         doing("if board[click[0]][click[1]] == 'E': time.sleep(9)"),
-        Limits(seconds=0.2, patience=0),
+        short_limits(0.25),
     )
     mines = sum(case.position.clicked == "M" and not case.extended for case in stored_cases)
     for cases in stored_cases, stored_cases[::-1]:

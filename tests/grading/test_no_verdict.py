@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from helpers import RIGHT, SMALL_CASES, doing, eventually, need_toolchain
+from helpers import RIGHT, SMALL_CASES, doing, eventually, need_toolchain, short_limits
 from programs import CPP, JS
 
 from minejudge.files.workspace import Workspace
@@ -107,7 +107,7 @@ def test_a_slow_start_is_not_the_solutions_time(grade, monkeypatch):
 
 
 def test_waiting_for_a_core_is_not_the_solutions_time_but_sleep_is(grade, monkeypatch):
-    source, limits = doing("time.sleep(0.6)"), Limits(seconds=0.3, patience=0)
+    source, limits = doing("time.sleep(0.6)"), short_limits(0.3)
     assert grade(source, limits=limits, cases=SMALL_CASES[:1]).verdict == "TLE"
     monkeypatch.setattr(child.system, "thread_times", lambda pid: {pid: (0, 99)})
     assert grade(source, limits=limits, cases=SMALL_CASES[:1]).verdict == "AC"
@@ -137,16 +137,9 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
         "grade",
         lambda source, *rest: 1 / 0 if source.name == "ann" else grade(source, *rest),
     )
-    options = {"hidden_paths": [], "teachers_files": [], "is_one_student": False, "jobs": 1}
     workspace = Workspace(tmp_path, is_checkout=False)
-    ann, bo = mark.mark(
-        workspace,
-        tmp_path / "class",
-        Setting(),
-        Rubric(by_rules=False),
-        progress=lambda *_: None,
-        **options,
-    ).students
+    assignment = mark.Assignment(tmp_path / "class", Rubric(by_rules=False))
+    ann, bo = mark.mark(workspace, assignment, Setting(), 1, lambda *_: None).students
     assert (ann.score, bo.score) == (None, 100)
     assert "a fault in minejudge itself (ZeroDivisionError" in ann.message
 

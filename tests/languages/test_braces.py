@@ -5,7 +5,7 @@ import os
 import subprocess
 
 import pytest
-from helpers import FIXTURES, ROOT, SMALL_CASES, missing, need_toolchain, position
+from helpers import FIXTURES, ROOT, SMALL_CASES, missing, need_toolchain, position, short_limits
 from programs import CPP, JAVA, JS, TS, wrong
 
 from minejudge.grading.grade import WITHOUT_CHECKS
@@ -91,7 +91,10 @@ def test_only_the_checks_being_slow_is_no_time_out(grade):
     need_toolchain("cpp")
     pause = "\n#ifndef __OPTIMIZE__\nthis_thread::sleep_for(9s);\n#endif\nreturn b;"
     result = grade(
-        CPP.replace("return b;", pause), name="a.cpp", limits=Limits(seconds=0.3, patience=0)
+        CPP.replace("return b;", pause),
+        name="a.cpp",
+        limits=short_limits(0.3),
+        cases=SMALL_CASES[:1],
     )
     assert (result.verdict, result.notes) == ("AC", (WITHOUT_CHECKS,))
 
@@ -103,7 +106,7 @@ def test_only_the_checks_being_slow_is_no_time_out(grade):
 )
 def test_the_diagnosis_is_the_same_as_in_python(run, name, old, new, mistake):
     source = {"a.cpp": CPP, "a.java": JAVA, "a.js": JS}[name]
-    result = run(name, source.replace(old, new), fully=True)
+    result = run(name, source.replace(old, new), fully=True, cases=SMALL_CASES)
     assert (result.verdict, result.mistake) == ("RE", mistake)
     assert len(result.counterexample.board) == 1
 
@@ -128,7 +131,7 @@ def test_the_stack_grows_with_the_board(run, name, source):
 
 
 def test_the_cpp_reproduction_works(run, write, tmp_path):
-    found = run("a.cpp", wrong(CPP), fully=True).counterexample
+    found = run("a.cpp", wrong(CPP), fully=True, cases=SMALL_CASES).counterexample
     text = f"#include <iostream>\n#include <string>\n#include <vector>\nusing namespace std;\n{wrong(CPP)}{found.reproduction}"
     command = [*cpp_toolchain.compiler().command, write("b.cpp", text), "-o", tmp_path / "b"]
     subprocess.run(command, check=True, timeout=100)

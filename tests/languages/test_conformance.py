@@ -6,7 +6,7 @@ import tempfile
 import psutil
 import pytest
 from conformance_programs import PROGRAMS
-from helpers import ROOT, SMALL_CASES, eventually, need_toolchain
+from helpers import ROOT, SMALL_CASES, eventually, need_toolchain, short_limits
 
 from minejudge.languages.registry import LANGUAGES
 from minejudge.runner.limits import Limits
@@ -22,16 +22,14 @@ def language(request):
 
 
 @pytest.fixture
-def run(grade, language):
-    """Grades the language's solution with these statements in it."""
-    template, statements = PROGRAMS[language.name]
+def run(grade, language, monkeypatch):
+    """Grades the language's solution, with these of its statements switched on."""
 
-    def run(*names, limits=PATIENT, path="", **options):
-        body = "; ".join(statements[name].replace("PATH", path) for name in names)
-        source = template.replace("BODY", body)
+    def run(*names, limits=PATIENT, **options):
+        monkeypatch.setenv("CONFORMANCE", "".join(f"<{name}>" for name in names))
+        source = PROGRAMS[language.name].source()
         return grade(source, name=f"it{language.suffixes[0]}", limits=limits, **options)
 
-    run.line = template[: template.index("BODY")].count("\n") + 1
     return run
 
 
@@ -41,7 +39,7 @@ def test_every_language_folder_is_registered_and_tested():
 
 
 def test_a_right_solution_passes_the_whole_sweep(run, language):
-    result = run("nothing", fully=True)
+    result = run(fully=True)
     assert (result.verdict, result.sweep.run, result.language) == ("AC", 33_792, language.name)
     assert result.toolchain == language.toolchain() != ""
 
@@ -60,7 +58,6 @@ def test_a_wrong_one_gets_the_smallest_board_and_a_diagnosis(run):
         ("a row short", "WA", "wrong shape: 2 rows, not 3"),
         ("nothing returned", "WA", "returned"),
         ("exit", "RE", "status 3"),
-        ("deep recursion", "AC", ""),
         ("memory", "MLE", "200 MB"),
         ("flood of prints", "OLE", "16 MB"),
     ],
@@ -71,14 +68,23 @@ def test_verdict(run, name, verdict, words):
     assert words in result.message
 
 
-@pytest.mark.parametrize(
-    ("name", "verdict", "words"),
-    [("syntax error", "CE", ""), ("exception", "RE", "boom"), ("off the board", "RE", "")],
-)
-def test_a_fault_is_given_at_the_users_own_line(run, name, verdict, words):
-    result = run(name, cases=ONE_CASE)
-    assert (result.verdict, result.line) == (verdict, run.line)
-    assert words in result.message
+def test_deep_recursion_is_accepted(run):
+    assert run("deep recursion", cases=ONE_CASE).verdict == "AC"
+
+
+@pytest.mark.parametrize("name", ["exception", "off the board"])
+def test_a_fault_is_given_at_the_users_own_line(run, language, name):
+    programs, result = PROGRAMS[language.name], run(name, cases=ONE_CASE)
+    assert (result.verdict, result.line) == ("RE", programs.line_of(programs.statements[name]))
+    assert ("boom" in result.message) == (name == "exception")
+    assert "minejudge" not in result.message
+
+
+def test_a_syntax_error_is_given_at_the_users_own_line(grade, language):
+    above, below = PROGRAMS[language.name].template.split("BODY")
+    result = grade(f"{above}if if{below}", name=f"it{language.suffixes[0]}")
+    assert (result.verdict, result.line) == ("CE", above.count("\n") + 1)
+    assert result.message.startswith(f"line {result.line}: ")
     assert "minejudge" not in result.message
 
 
@@ -86,11 +92,9 @@ def test_endless_recursion_is_an_error_and_not_a_limit(run):
     assert run("endless recursion", cases=ONE_CASE, limits=Limits(seconds=20)).verdict == "RE"
 
 
-def test_an_endless_loop_times_out_and_keeps_its_prints(run, language):
-    separated = ("print", "endless loop") if language.name != "python" else ("endless loop",)
-    result = run(*separated, cases=ONE_CASE, limits=Limits(seconds=0.15))
-    assert result.verdict == "TLE"
-    assert result.failure.output == ("rows 3\n" if "print" in separated else "")
+def test_an_endless_loop_times_out_and_keeps_its_prints(run):
+    result = run("print", "endless loop", cases=ONE_CASE, limits=short_limits(0.3))
+    assert (result.verdict, result.failure.output) == ("TLE", "rows 3\n")
 
 
 def test_prints_belong_to_their_call(run):
@@ -123,8 +127,8 @@ def test_nothing_is_left_behind(run, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif("files" not in guards.available(), reason="no files guard here")
-def test_it_cannot_write_outside_its_folder(run, tmp_path):
-    target = tmp_path / "elsewhere.txt"
-    result = run("write", "print", "unchanged", path=str(target), cases=ONE_CASE)
+def test_it_cannot_write_outside_its_folder(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("TARGET", str(target := tmp_path / "elsewhere.txt"))
+    result = run("write", "print", "unchanged", cases=ONE_CASE)
     assert "file guard" in result.message or result.failure.output == "rows 3\n"  # So it did run.
     assert not target.exists()

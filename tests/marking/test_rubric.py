@@ -46,7 +46,8 @@ def test_marks_follow_understanding_and_feedback_keeps_the_fix_back(marked):
         }
     del fair["board_by_value"]
     marks = [students[name]["score"] for name in fair]
-    assert marks == sorted(marks, reverse=True) == [85] * 8 + [70, 45, 35, 15]
+    assert marks == [85] * 8 + [70, 45, 35, 15]
+    assert max(abs(students[name]["score"] - fair[name]) for name in fair) <= 15
     assert (students["lookup"]["score"], students["right"]["score"]) == (0, 100)
     assert all(sum(each["parts"].values()) == each["score"] for each in students.values())
     assert students["no_mine_click"]["parts"] == WEIGHTS | {"mine_click": 0}

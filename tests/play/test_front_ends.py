@@ -133,9 +133,10 @@ def test_the_full_screen_game_shows_a_dispute_and_saves_it(write, tmp_path):
         assert "Saved" in said(app, "#message")
         assert app.session.game.board == grid("BBBB/B111/B1ME")
 
-    with Source(Solution("mine", path)).runner(Limits()) as runner:
+    source = Source(Solution("mine", path))
+    with source.runner(Limits()) as runner:
         drive(
-            Session(lambda _: Game(grid(BOARD)), 0, Referee("mine", runner, tmp_path / "c.json")),
+            Session(lambda _: Game(grid(BOARD)), 0, Referee(source, runner, tmp_path / "c.json")),
             script,
         )
     assert (tmp_path / "c.json").exists()

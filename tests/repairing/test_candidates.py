@@ -3,6 +3,7 @@
 import pytest
 from helpers import FIXTURES
 
+from minejudge.kata.mistakes import MistakeKind
 from minejudge.languages.registry import by_suffix
 from minejudge.repairing.candidates import Leads, candidates
 
@@ -43,7 +44,7 @@ def test_the_edit_that_undoes_a_slip_is_among_the_first(name, right, slip, withi
 def test_a_queued_cell_is_never_marked_as_a_mine_that_went_off():
     path = FIXTURES / "hints/late_mark.py"
     text = path.read_text()
-    for each in candidates(text, by_suffix(path), Leads(mistake="marks-too-late")):
+    for each in candidates(text, by_suffix(path), Leads(mistake=MistakeKind.MARKS_TOO_LATE)):
         assert each.text.count('] = "X"') <= text.count('] = "X"')
 
 

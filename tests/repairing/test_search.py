@@ -6,10 +6,11 @@ import pytest
 from helpers import FIXTURES, RIGHT, need_toolchain
 
 from minejudge.grading.exam import Exam
+from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
-from minejudge.repairing.screen import Sieve, small_cases
+from minejudge.repairing.screen import Sieve
 from minejudge.repairing.search import Search
 from minejudge.runner.limits import Limits
 

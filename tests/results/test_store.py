@@ -6,6 +6,7 @@ from fed_reports import benchmark, report
 from helpers import FIXTURES
 
 from minejudge.results import store
+from minejudge.results.model import Counterexample
 
 
 def only_fields_of(old, new):
@@ -27,7 +28,19 @@ def test_reports_saved_at_once_all_get_a_number(tmp_path):
 def test_a_report_of_format_1_still_opens_whole():
     path = FIXTURES / "report-format-1.json"
     stored = json.loads(path.read_text())
+    found = [result["counterexample"] for result in stored["solutions"] if result["counterexample"]]
+    assert found
+    for counterexample in found:  # The one field that has moved.
+        counterexample["reproduction"] = counterexample.pop("python")
     assert only_fields_of(stored, json.loads(store.to_json(store.load(path)))) == stored
+
+
+def test_a_stored_reproduction_in_another_language_is_kept(write):
+    found = Counterexample("it", ("E",), (0, 0), ("B",), None, reproduction="int main() {}")
+    stored = json.loads(store.to_json(report(counterexample=found)))
+    assert "python" not in stored["solutions"][0]["counterexample"]
+    stored["solutions"][0]["counterexample"]["python"] = ""
+    assert store.load(write("old.json", json.dumps(stored))).solutions[0].counterexample == found
 
 
 @pytest.mark.parametrize(

@@ -193,7 +193,7 @@ def test_the_flood_says_who_is_missing_and_why(write, visit):
         SolutionResult(f"a_long_name_{n}", "", "", Verdict.AC, trace=trace) for n in range(10)
     ]
     results[1] = replace(results[1], trace=None, language="java")
-    results[2] = replace(results[2], trace=None, notes=("Cannot be traced: it copies.",))
+    results[2] = replace(results[2], trace=None, why_untraced="it copies")
     times = [
         replace(benchmark(n + 1), params=Params(each.name, "empty", 100))
         for n, each in enumerate(results)

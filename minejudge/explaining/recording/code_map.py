@@ -7,17 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
 
 from minejudge.explaining.recording.tape import Frame, Recording, Step
 from minejudge.kata.board import Cell, shape
-from minejudge.syntax import grammar
-from minejudge.syntax.trees import ancestors, text_of, walk
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-Pair = tuple["Node", "Node"]
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.expressions import Pair
+from minejudge.syntax.trees import PYTHON_PARSER_LOCK, ancestors, text_of, walk
 
 TAKES = frozenset(
     ("pop", "popleft", "poll", "pollFirst", "pollLast", "shift", "remove", "removeFirst")
@@ -32,7 +30,7 @@ _PAIR = re.compile(r"[(\[{](?:'?\w+'?[:=] ?)?(-?\d+), (?:'?\w+'?[:=] ?)?(-?\d+)[
 
 
 class CodeMap:
-    def __init__(self, root: "Node") -> None:
+    def __init__(self, root: Node) -> None:
         self.root = root
         nodes = list(walk(root))
         self.statements = [each for node in nodes for each in grammar.statements_in(node)]
@@ -48,32 +46,32 @@ class CodeMap:
         self.assigned = cache(self._find_assigned)
         self._pairs = cache(self._find_pairs)
 
-    def statement(self, step: Step) -> "Node":
+    def statement(self, step: Step) -> Node:
         found = self._on_line.get(step.line) or [self.root]
         return next((each for each in found if each.start_point.column == step.column), found[0])
 
     def is_a(self, step: Step, kinds: frozenset[str]) -> bool:
         return self.statement(step).type in kinds
 
-    def mentions(self, statement: "Node", symbol: str) -> bool:
+    def mentions(self, statement: Node, symbol: str) -> bool:
         texts = (each for each in self.head(statement) if each.type in grammar.TEXTS)
         return any(text_of(each)[1:-1] == symbol for each in texts)
 
-    def _find_names(self, statement: "Node") -> list[str]:
+    def _find_names(self, statement: Node) -> list[str]:
         return names_in(*self.head(statement))
 
-    def _find_assigned(self, statement: "Node") -> set[str]:
+    def _find_assigned(self, statement: Node) -> set[str]:
         return {name for node in self.head(statement) for name in grammar.changed_by(node)}
 
-    def pairs_in(self, statement: "Node") -> list[Pair]:
+    def pairs_in(self, statement: Node) -> list[Pair]:
         """The expressions in it that may be a row and a column."""
-        return [pair for node in self.head(statement) for pair in _pairs_of(node)]
+        return [pair for node in self.head(statement) for pair in _cells_read_by(node)]
 
-    def _find_pairs(self, statement: "Node") -> list[Pair]:
+    def _find_pairs(self, statement: Node) -> list[Pair]:
         """Its own, and then those of its function that it has all the names of."""
         function = grammar.function_of(statement) or statement
         others = list(pairwise(grammar.bound_by(grammar.parameters_of(function))))[:3]
-        others += [pair for node in walk(function) for pair in _pairs_of(node)]
+        others += [pair for node in walk(function) for pair in _cells_read_by(node)]
         own = set(self.names(statement))
         spelt = {(text_of(row), text_of(col)): (row, col) for row, col in others}
         named = [each for each in spelt.values() if set() < set(names_in(*walk(*each))) <= own]
@@ -88,33 +86,30 @@ class CodeMap:
                 found.append((row, col))
         return found
 
-    def loops_round(self, statement: "Node") -> list["Node"]:
+    def loops_round(self, statement: Node) -> list[Node]:
         """In its own function, the innermost first."""
         function = grammar.function_of(statement)
         loops = [each for each in (statement, *ancestors(statement)) if each.type in grammar.LOOPS]
         return [each for each in loops if grammar.function_of(each) == function]
 
 
-def names_in(*nodes: "Node") -> list[str]:
+def names_in(*nodes: Node) -> list[str]:
     return list(dict.fromkeys(text_of(each) for each in nodes if each.type in grammar.NAMES))
 
 
-def _pairs_of(node: "Node") -> Iterator[Pair]:
+def _cells_read_by(node: Node) -> list[Pair]:
+    """Keep those of a node's pairs of values that may say which cell a step is working on."""
+    pairs = expressions.pairs_in(node)
     if node.type in grammar.INDEXINGS:
-        _, indices = grammar.indexed(node)
-        if len(indices) == 2 and indices[1].type not in grammar.NUMBERS:
-            yield indices[0], indices[1]
-        return
-    is_a_call = node.type in grammar.ARGUMENTS and node.parent is not None
-    if is_a_call and node.parent and grammar.callee(node.parent)[1] in _TAKE_NO_CELL:
-        return
-    is_given = node.type.endswith(("pattern", "pattern_list", "declarator"))
-    if is_a_call or (node.type in grammar.LISTS and not is_given):
-        pairs = [each for each in pairwise(grammar.parts(node)) if all(map(_may_be_an_index, each))]
-        yield from pairs[:2]
+        return [(row, col) for row, col in pairs if col.type not in grammar.NUMBERS]
+    call = node.parent if node.type in grammar.ARGUMENTS else None
+    is_assigned_to = node.type.endswith(("pattern", "pattern_list", "declarator"))
+    if is_assigned_to or (call and grammar.callee(call)[1] in _TAKE_NO_CELL):
+        return []
+    return [pair for pair in pairs if all(map(_may_be_an_index, pair))][:2]
 
 
-def _may_be_an_index(node: "Node") -> bool:
+def _may_be_an_index(node: Node) -> bool:
     return any(each.type in grammar.NAMES for each in walk(node))
 
 
@@ -160,7 +155,8 @@ def _in_hand(step: Step, code: CodeMap) -> Cell | None:
 def parsed(text: str) -> Any:
     """None for what is no number or list."""
     try:
-        return ast.literal_eval(text) if text[:1] in "-0123456789[(" else None
+        with PYTHON_PARSER_LOCK:
+            return ast.literal_eval(text) if text[:1] in "-0123456789[(" else None
     except (ValueError, SyntaxError, RecursionError, MemoryError):
         return None
 
@@ -175,7 +171,7 @@ def look_up(name: str, values: Mapping[str, str]) -> str:
     return next((values[each] for each in spellings if each in values), "")
 
 
-def evaluate(node: "Node", values: Mapping[str, str]) -> Any:
+def evaluate(node: Node, values: Mapping[str, str]) -> Any:
     """None where that would take more than sums and look-ups."""
     try:
         return _value(grammar.unbracketed(node), values)
@@ -183,7 +179,7 @@ def evaluate(node: "Node", values: Mapping[str, str]) -> Any:
         return None
 
 
-def _value(node: "Node", values: Mapping[str, str]) -> Any:
+def _value(node: Node, values: Mapping[str, str]) -> Any:
     if node.type in grammar.NUMBERS:
         return parsed(text_of(node))
     if node.type in grammar.INDEXINGS:

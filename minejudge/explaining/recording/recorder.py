@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minejudge.explaining.recording.code_map import CodeMap, look_up, names_in
 from minejudge.explaining.recording.tape import ANOTHER_BOARD, THE_BOARD, Recording, Step, read_tape
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 2500
 MOST_CHARACTERS = 50_000  # Of the code.
-LEAST_SECONDS = 5.0  # The steps bound a recording. The clock is for a line that never ends.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
@@ -62,21 +61,22 @@ class Follower:
         program = vars(self).get("_instrumented")
         return program.warnings if program else ()
 
-    def probed(self, **limits: float) -> Runner:
+    def _probed(self, **limits: Any) -> Runner:
         if len(self._code.text) > MOST_CHARACTERS:
             raise CannotFollowError(f"the code is longer than {MOST_CHARACTERS:,} characters")
         if self.language.records_as_built:
-            return self._runner.another(0, {}, None, **limits)
+            return self._runner.another(**limits)
         if self._instrumented is None:
             raise CannotFollowError("the code does not compile with probes in it")
-        return self._runner.another(0, {}, self._instrumented, **limits)
+        return self._runner.another(program=self._instrumented, **limits)
 
-    def follow(self, position: Position, plain: Outcome | None, **limits: float) -> Recording:
+    def follow(self, position: Position, plain: Outcome | None, **limits: Any) -> Recording:
         """`plain` is how the call ends when nobody looks."""
         if area(position.board) > MOST_CELLS:
             raise CannotFollowError(f"the board has more than {MOST_CELLS:,} cells")
-        limits.setdefault("seconds", max(LEAST_SECONDS, self._runner.limits.seconds))
-        with self.probed(**limits) as runner:
+        usual = self._runner.limits
+        limits.setdefault("seconds", max(usual.recording_seconds, usual.seconds))
+        with self._probed(**limits) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
         if not recording.steps:
@@ -86,10 +86,10 @@ class Follower:
         return recording._replace(outcome=plain or outcome)
 
 
-def _end_alike(plain: Outcome, probed: Outcome) -> bool:
+def _end_alike(plain: Outcome, _probed: Outcome) -> bool:
     if plain.verdict in BROKEN_LIMITS:  # Then there is no answer to hold it against.
         return True
-    return (plain.board, plain.verdict) == (probed.board, probed.verdict)
+    return (plain.board, plain.verdict) == (_probed.board, _probed.verdict)
 
 
 class Spin(NamedTuple):

@@ -13,7 +13,7 @@ from minejudge.languages.cpp import toolchain
 from minejudge.languages.cpp.messages import SOURCE, UNDEFINED, WRAPPER, complaints
 from minejudge.languages.language import Code
 from minejudge.runner.limits import MB, Limits
-from minejudge.syntax.outline import Block, CompileError, Complaint, Entry
+from minejudge.syntax.outline import Block, CompileError, Complaint, Entry, ErrorKind
 from minejudge.syntax.trees import text_of, walk
 
 if TYPE_CHECKING:
@@ -160,10 +160,11 @@ class Build:
 
 def _no_header_can_help(complaint: Complaint, blocks: Sequence[Block]) -> bool:
     for block in blocks:
-        if block.first <= (complaint.line or 0) <= block.last:
+        if complaint.line in block.lines:
+            is_a_clash = complaint.kind is ErrorKind.NAME_CLASH
             has_a_namesake = any(each.binds & block.binds for each in blocks if each is not block)
             is_prose = block.is_prose and block.error is not None
-            return is_prose or block.is_unclosed or (complaint.is_a_clash and has_a_namesake)
+            return is_prose or block.is_unclosed or (is_a_clash and has_a_namesake)
     return False
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from minejudge.languages.compilers import complaint_from
 from minejudge.runner.outcome import Fault
 from minejudge.runner.program import Crash, Death
 from minejudge.syntax.outline import Complaint
@@ -32,7 +33,7 @@ def complaints(output: str) -> list[Complaint]:
     for error in _ERROR.finditer(output):
         words = error[3][:300]
         if error["file"].endswith(SOURCE) and error["line"]:
-            found.append(Complaint(int(error["line"]), words))
+            found.append(complaint_from(int(error["line"]), words))
         elif error["file"] == WRAPPER:
             found.append(Complaint(None, CANNOT_BE_CALLED))
         elif not found:  # In a header: the user's line is the one that led there.
@@ -43,7 +44,7 @@ def complaints(output: str) -> list[Complaint]:
                 if is_helper
                 else ""
             )
-            found.append(Complaint(int(own[0]) if own else None, place + words))
+            found.append(complaint_from(int(own[0]) if own else None, place + words))
     return found or [Complaint(None, output.strip().rpartition("\n")[2] or "the compiler failed")]
 
 

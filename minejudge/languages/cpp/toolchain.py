@@ -12,6 +12,7 @@ from typing import NamedTuple
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.compilers import (
     Finished,
+    UnexplainedFailureError,
     compiled,
     find_program,
     first_line_of,
@@ -161,9 +162,7 @@ def _has_sanitizers(limits: Limits) -> bool:
         done = compiler().compile(
             [*SANITIZED, "probe.cpp"], {"probe.cpp": b"int main() {}"}, limits
         )
-    except NoVerdictError as error:
-        if "san" not in str(error):  # Then it is not about libasan, or its like.
-            raise
+    except UnexplainedFailureError:
         return False
     probe = Program(("./built",), SANITIZER_OPTIONS, files=done.products, reserves_memory=True)
     with suppress(NoVerdictError):

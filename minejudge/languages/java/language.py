@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.kata.board import Position
 from minejudge.languages.braces import BraceLanguage, Version
-from minejudge.languages.compilers import Finished, home_of, without_the_refused
+from minejudge.languages.compilers import Finished, complaint_from, home_of, without_the_refused
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.java import toolchain
 from minejudge.languages.language import Code, Purpose, Screener
@@ -17,7 +17,7 @@ from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
 from minejudge.syntax.outline import CompileError, Complaint, Entry, entries_in
-from minejudge.syntax.trees import field, spliced, text_of, walk
+from minejudge.syntax.trees import Splice, field, spliced_in_place, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -52,21 +52,21 @@ def package_of(root: "Node") -> str:
 def prepared(text: str, root: "Node", package: str, needs_a_class: bool = False) -> JavaFile:
     """In this package, with LeetCode's imports, and with no second public class."""
     headers = [node for node in root.children if node.type == "package_declaration"]
-    changes = [(node.start_byte, node.end_byte, "") for node in headers]
+    changes = [Splice(node.start_byte, node.end_byte, "") for node in headers]
     members = [each for each in root.named_children if field(each, "body", "declarator")]
     if needs_a_class and members:
-        changes.append((members[0].start_byte, members[0].start_byte, "class Solution { "))
+        changes.append(Splice(members[0].start_byte, members[0].start_byte, "class Solution { "))
     public = [
         (text_of(field(member, "name")), word)
         for member in ([] if needs_a_class else members)
         for word in member.children[0].children
         if word.type == "public"
     ]
-    changes += [(word.start_byte, word.end_byte, "") for _, word in public[1:]]
+    changes += [Splice(word.start_byte, word.end_byte, "") for _, word in public[1:]]
     opening = (f"package {package}; " if package else "") + f"{IMPORTS} import javafx.util.*; "
     closing = "\n}" if needs_a_class and members else ""
     name = public[0][0] if public else "UsersCode"
-    return JavaFile(f"{name}.java", opening + spliced(text, changes) + closing)
+    return JavaFile(f"{name}.java", opening + spliced_in_place(text, changes) + closing)
 
 
 def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) -> list[Complaint]:
@@ -74,7 +74,7 @@ def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) 
     for file, line, words, symbol in _ERROR.findall(output):
         words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
         if file == own:
-            found.append(Complaint(min(int(line), last_line), words))
+            found.append(complaint_from(min(int(line), last_line), words))
         elif file in helpers:
             found.append(Complaint(None, f"in {helpers[file].name}, line {line}: {words}"))
     return found or [Complaint(None, output.strip().partition("\n")[0] or "the compiler failed")]

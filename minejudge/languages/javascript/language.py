@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from minejudge.kata.board import Position
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.braces import BraceLanguage, Version
-from minejudge.languages.compilers import find_program, first_line_of, home_of
+from minejudge.languages.compilers import complaint_from, find_program, first_line_of, home_of
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.javascript import scripts
 from minejudge.languages.language import Code, Purpose, Screener
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Fault, Loaded, StoppedError
+from minejudge.runner.outcome import Fault, Loaded, LoadInterruptedError, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
-from minejudge.syntax.outline import CompileError, Complaint, Entry
+from minejudge.syntax.outline import CompileError, Complaint, Entry, ErrorKind
 from minejudge.syntax.trees import field, text_of, walk
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ var updateBoard = function (board, click) {
         return self._node.version
 
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
-        """There is no compiler to ask, so a worker loads it, and top-level code runs too."""
+        """Check the code by loading it in a worker, as there is no compiler to ask."""
         call = f"new {entry.owners[-1]}().{entry.name}" if entry.is_method else entry.name
         program = self._program(code, str(_HERE / "driver.cjs"), str(limits.memory_mb))
         settings = {**program.settings, **self._as_script(code.text, entry)}
@@ -150,16 +150,17 @@ var updateBoard = function (board, click) {
         with Runner(lambda: program, limits) as runner:
             try:
                 runner.load()
+            except LoadInterruptedError as stop:
+                trials = [block.first for block in self.blocks(code.text) if block.is_a_trial]
+                if not trials:
+                    raise
+                raise CompileError(Complaint(trials[0], stop.cause)) from None
             except StoppedError as stop:
-                line, message = stop.outcome.line, stop.outcome.message
-                if message.startswith("while loading"):  # It broke a limit: it was not refused.
-                    trials = [each.first for each in self.blocks(code.text) if each.is_a_trial]
-                    if not trials:
-                        raise
-                    line, message = trials[0], message.removeprefix("while loading: ")
+                line = stop.outcome.line
                 is_in_the_file = line and line <= code.text.count("\n") + 1
-                is_lacking = stop.outcome.fault is Fault.LACKING
-                complaint = Complaint(line if is_in_the_file else None, message, is_lacking)
+                complaint = complaint_from(line if is_in_the_file else None, stop.outcome.message)
+                if stop.outcome.fault is Fault.LACKING:
+                    complaint = complaint._replace(kind=ErrorKind.MISSING_LIBRARY)
                 raise CompileError(complaint) from None
         return program
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from minejudge.syntax.blocks import NAMESPACES
 from minejudge.syntax.outline import Entry
-from minejudge.syntax.trees import Change, ancestors, field, spliced, text_of, walk
+from minejudge.syntax.trees import Splice, ancestors, field, spliced_in_place, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,27 +34,29 @@ def handing_over(text: str, root: "Node", entry: Entry) -> str:
         is_named_so = node.type in NAMESPACES and text_of(field(node, "name")) in namespace
         if is_named_so and (body := field(node, "body")):
             start = body.start_byte + 1
-            changes.append((start, start, f"minejudgeFound(() => {look_up(entry)});"))
-    return spliced(text, changes)
+            changes.append(Splice(start, start, f"minejudgeFound(() => {look_up(entry)});"))
+    return spliced_in_place(text, changes)
 
 
 def as_script(text: str, root: "Node") -> str:
-    return spliced(text, [change for node in root.children for change in _without_modules(node)])
+    return spliced_in_place(
+        text, [change for node in root.children for change in _without_modules(node)]
+    )
 
 
-def _without_modules(node: "Node") -> Iterator[Change]:
+def _without_modules(node: "Node") -> Iterator[Splice]:
     source = text_of(field(node, "source"))
     if node.type == "import_statement" and source:
-        yield node.start_byte, node.end_byte, _requiring(node, source)
+        yield Splice(node.start_byte, node.end_byte, _requiring(node, source))
     elif node.type == "import_statement":  # TypeScript's `import name = require(...)`.
-        yield node.start_byte, node.children[0].end_byte, "const"
+        yield Splice(node.start_byte, node.children[0].end_byte, "const")
     elif node.type == "export_statement":
         if declaration := field(node, "declaration"):
-            yield node.start_byte, declaration.start_byte, ""
+            yield Splice(node.start_byte, declaration.start_byte, "")
         elif node.children[1].type in ("default", "="):
-            yield node.start_byte, node.children[1].end_byte, "module.exports ="
+            yield Splice(node.start_byte, node.children[1].end_byte, "module.exports =")
         else:
-            yield node.start_byte, node.end_byte, _exporting(node, source)
+            yield Splice(node.start_byte, node.end_byte, _exporting(node, source))
 
 
 def _requiring(node: "Node", source: str) -> str:
@@ -87,7 +89,7 @@ def _renamings(node: "Node") -> Iterator[tuple[str, str]]:
 
 
 def lowered(text: str, root: "Node") -> str:
-    changes: list[Change] = []
+    changes: list[Splice] = []
     for node in walk(root):
         lower = _LOWERINGS.get(node.type)
         if (
@@ -96,39 +98,39 @@ def lowered(text: str, root: "Node") -> str:
             and "ambient_declaration" not in (each.type for each in ancestors(node))
         ):
             changes += lower(node)
-    return spliced(text, changes)
+    return spliced_in_place(text, changes)
 
 
-def _enum(node: "Node") -> Iterator[Change]:
+def _enum(node: "Node") -> Iterator[Splice]:
     name, members = text_of(field(node, "name")), []
     for member in (each for each in node.children[-1].named_children if each.type != "comment"):
         key = text_of(field(member, "name") or member)
         value = " ".join(text_of(field(member, "value")).splitlines()) or "$ + 1"
         local, key = (f"const {key} = ", repr(key)) if key.isidentifier() else ("", key)
         members.append(f"{local}$ = {name}[{key}] = {value}; if ($ === +$) {name}[$] = {key};")
-    yield (
+    yield Splice(
         node.start_byte,
         node.end_byte,
         f"var {name} = {{}}; {{ let $ = -1; {' '.join(members)} }}",
     )
 
 
-def _namespace(node: "Node") -> Iterator[Change]:
+def _namespace(node: "Node") -> Iterator[Splice]:
     name, body = text_of(field(node, "name")), node.children[-1]
     if not name.isidentifier():
         return
-    yield node.start_byte, body.start_byte, f"var {name} = {name} || {{}}; (() => "
+    yield Splice(node.start_byte, body.start_byte, f"var {name} = {name} || {{}}; (() => ")
     for export in (each for each in body.children if each.type == "export_statement"):
         if declaration := field(export, "declaration"):
-            yield export.start_byte, declaration.start_byte, ""
+            yield Splice(export.start_byte, declaration.start_byte, "")
             if not declaration.type.startswith(("interface", "type_alias")):
                 named = (field(each, "name") for each in [declaration, *declaration.children])
                 for each in map(text_of, filter(None, named)):
-                    yield export.end_byte, export.end_byte, f";{name}.{each} = {each};"
-    yield node.end_byte, node.end_byte, ")();"
+                    yield Splice(export.end_byte, export.end_byte, f";{name}.{each} = {each};")
+    yield Splice(node.end_byte, node.end_byte, ")();")
 
 
-def _constructor(node: "Node") -> Iterator[Change]:
+def _constructor(node: "Node") -> Iterator[Splice]:
     """`constructor(private rows: number)` also sets `this.rows`."""
     parameters, body = field(node, "parameters"), field(node, "body")
     if not parameters or not body:
@@ -138,12 +140,12 @@ def _constructor(node: "Node") -> Iterator[Change]:
     for parameter in parameters.named_children:
         if modifiers := [each for each in parameter.children if each.type in _MODIFIERS]:
             name = text_of(field(parameter, "pattern"))
-            yield modifiers[0].start_byte, modifiers[-1].end_byte, ""
-            yield start, start, f";this.{name} = {name};"
+            yield Splice(modifiers[0].start_byte, modifiers[-1].end_byte, "")
+            yield Splice(start, start, f";this.{name} = {name};")
 
 
-def _cast(node: "Node") -> Iterator[Change]:
-    yield node.start_byte, node.children[0].end_byte, ""
+def _cast(node: "Node") -> Iterator[Splice]:
+    yield Splice(node.start_byte, node.children[0].end_byte, "")
 
 
 _LOWERINGS = {

@@ -6,9 +6,10 @@ import warnings
 from functools import lru_cache
 from typing import NamedTuple
 
-from minejudge.languages.python.loading.entries import Statement, does_nothing, rank
+from minejudge.languages.python.loading.entries import Statement, lines_of, new_entry
 from minejudge.languages.python.loading.ready_names import is_provided
-from minejudge.syntax.outline import NAMES, Block, Complaint, Entry
+from minejudge.syntax.outline import NAMES, Block, Complaint
+from minejudge.syntax.trees import PYTHON_PARSER_LOCK
 
 MOST_GROWTH = 200  # Pieces that an open bracket or string may take in, in search of its end.
 
@@ -20,6 +21,8 @@ _BINDS = re.compile(
 )
 _METHOD = re.compile(r"(?m)^[ \t]+def\s+\w+\s*\(\s*self\b")
 _ENTRY = re.compile(rf"\bdef\s+({'|'.join(NAMES)})\b")
+# These two read the messages of Python's own parser.
+_LINE_NUMBER = re.compile(r"(?<=line )\d+")
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
 
 
@@ -32,7 +35,7 @@ class _Piece(NamedTuple):
 def parse(text: str) -> ast.Module | SyntaxError:
     """What Python's own compiler says of a text."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with PYTHON_PARSER_LOCK, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text.replace("\0", "\ufffd"))  # Python gives no line for a NUL.
             compile(tree, "", "exec", dont_inherit=True)
     except SyntaxError as error:
@@ -69,44 +72,18 @@ def _block(piece: _Piece, lines: list[str]) -> Block:
     start, end, parsed = piece
     if isinstance(parsed, SyntaxError):
         return _broken_block(start, lines[start:end], parsed)
-    statements = [Statement(start + 1, end, tree) for tree in parsed]
+    statements = list(map(Statement.of, parsed))
     is_indented = _indent(lines[start]) > 0
     return Block(
         first=start + 1,
         last=end,
-        binds=frozenset(name for each in statements for name in each.binds()),
-        uses=frozenset(name for each in statements for name in each.uses()),
-        entries=tuple(entry for each in statements for entry in _entries(each)),
+        binds=frozenset(name for statement in statements for name in statement.binds),
+        uses=frozenset(name for statement in statements for name in statement.uses),
+        entries=tuple(entry for statement in statements for entry in statement.entries()),
         error=Complaint(start + 1, "IndentationError: unexpected indent") if is_indented else None,
         is_import=all(isinstance(tree, ast.Import | ast.ImportFrom) for tree in parsed),
         runs_at_load=not any(isinstance(tree, ast.FunctionDef | ast.ClassDef) for tree in parsed),
     )
-
-
-def _entries(statement: Statement) -> list[Entry]:
-    tree = statement.tree
-    owners = (tree.name,) if isinstance(tree, ast.ClassDef) else ()
-    entries = []
-    for member in tree.body if isinstance(tree, ast.ClassDef) else [tree]:
-        for name in sorted(Statement(0, 0, member).binds().intersection(NAMES)):
-            entry = _entry(name, member.lineno, owners)
-            if isinstance(member, ast.FunctionDef):
-                names = [each.arg for each in member.args.args if each.arg not in ("self", "cls")]
-                nodes = (node for each in member.body for node in ast.walk(each))
-                entry = entry._replace(
-                    fits=len(names) - len(member.args.defaults) <= 2,
-                    is_stub=all(map(does_nothing, member.body)),
-                    is_outline=not any(
-                        isinstance(node, ast.Call | ast.Subscript) for node in nodes
-                    ),
-                )
-            entries.append(entry._replace(is_outline=entry.is_outline or entry.is_stub))
-    return entries
-
-
-def _entry(name: str, line: int, owners: tuple[str, ...]) -> Entry:
-    claim = rank(owners[0], name) if owners else rank(name, None)
-    return Entry(name, line, owners, bool(owners), claim)
 
 
 def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
@@ -119,16 +96,19 @@ def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
     for found in list(_ENTRY.finditer(text))[-1:]:
         ends_at_its_colon = re.fullmatch(r"[^)]*\)[^()\n]*:(?:\s|#.*)*+", text[found.end() :])
         is_stub = bool(ends_at_its_colon) and "indented block after function" in error.msg
-        entry = _entry(found[1], start + text.count("\n", 0, found.start()) + 1, owners)
+        line = start + text.count("\n", 0, found.start()) + 1
+        entry = new_entry(found[1], line, owners, range(start + 1, start + len(lines) + 1))
         entries.append(entry._replace(is_stub=is_stub, is_outline=is_stub))
     is_a_definition = bool(bound and bound[1])
+    related = _LINE_NUMBER.search(error.msg)
+    words = f"{type(error).__name__}: {error.msg[:200]}"
     return Block(
         first=start + 1,
         last=start + len(lines),
         binds=frozenset(name for name in names if is_a_definition or not is_provided(name)),
         uses=frozenset(re.findall(r"\w+", text)),
         entries=tuple(entries),
-        error=Complaint(error.lineno, f"{type(error).__name__}: {error.msg[:200]}"),
+        error=Complaint(error.lineno, words, related_line=int(related[0]) if related else None),
         is_prose=not (bound or entries or re.search(r"(?m)^\s*(?:def|class)\b", text)),
     )
 
@@ -137,7 +117,7 @@ def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
 def _pieces(text: str) -> list[_Piece]:
     lines = text.split("\n")
     if isinstance(whole := parse(text), ast.Module):
-        return [_Piece(each.lineno - 1, each.end_lineno or 0, [each]) for each in whole.body]
+        return [_Piece(lines_of(tree)[0] - 1, lines_of(tree)[-1], [tree]) for tree in whole.body]
     pieces: list[_Piece] = []
     definition = None  # The place of the last one among the pieces.
     start = _next_code(lines, 0)
@@ -189,7 +169,7 @@ def _parsed(lines: list[str], start: int, end: int) -> _Piece:
     shift = start - is_indented
     if isinstance(tree, SyntaxError):
         tree.lineno = max(start + 1, min((tree.lineno or 1) + shift, end))
-        tree.msg = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + shift), tree.msg)
+        tree.msg = _LINE_NUMBER.sub(lambda number: str(int(number[0]) + shift), tree.msg)
         return _Piece(start, end, tree)
     body = ast.increment_lineno(tree, shift).body
     if is_indented and isinstance(body[0], ast.If):

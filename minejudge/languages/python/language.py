@@ -20,7 +20,7 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, Death, Program
 from minejudge.runner.protocol import Mode
-from minejudge.syntax.outline import Block, CompileError, Complaint, damage
+from minejudge.syntax.outline import Block, CompileError, Complaint, ErrorKind, damage
 
 SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
@@ -141,12 +141,11 @@ def _does_not_parse(text: str) -> bool:
 
 def _complaint(block: Block) -> Complaint:
     assert block.error
-    stubs = [entry.name for entry in block.entries if entry.is_stub]
-    return (
-        block.error._replace(words=f"no solution yet: {stubs[0]} has no body")
-        if stubs
-        else block.error
-    )
+    for entry in block.entries:
+        if entry.is_stub:
+            words = f"no solution yet: {entry.name} has no body"
+            return Complaint(block.error.line, words, ErrorKind.NO_SOLUTION)
+    return block.error
 
 
 def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
@@ -159,7 +158,12 @@ def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
     return Program(
         command=worker_command(module),
         environment=environment,
-        settings={"path": str(code.path), "source": code.text, "pick": code.pick or ""},
+        settings={
+            "path": str(code.path),
+            "source": code.text,
+            "pick": code.pick or "",
+            "can-be-picked": "yes" if code.can_be_picked else "",
+        },
         neighbours=neighbours,
         needs=tuple(Path(home) for home in homes if home),
         read_crash=lambda death: read_crash(death, code),

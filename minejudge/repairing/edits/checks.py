@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from minejudge.repairing.edits.constants import is_for_a_mine
-from minejudge.repairing.file import Edit, File, edit, inserting, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, inserting, replacing
 from minejudge.repairing.scopes import VALUE, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, operands, sign_of, signs
@@ -23,7 +23,7 @@ def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:
 
 def _tests(file: File) -> Iterator[tuple[list[Node], bool]]:
     """The parts of each test, and whether they must all hold."""
-    for node in expressions.conditions(file):
+    for node in expressions.conditions(file.nodes):
         yield operands(node), sign_of(node) in BOTH
     for test in filter(None, map(expressions.test_of, file.nodes)):
         if sign_of(test) not in BOTH + EITHER:
@@ -44,8 +44,8 @@ def lower_bounds(file: File) -> Iterator[Edit]:
                     if not _is_there(lower, part):
                         splices.append(inserting(part.start_byte, lower))
         why = "nothing stops an index from going below zero"
-        yield from (edit(0.8, why, each) for each in splices)
-        yield edit(0.85, why, *splices)
+        yield from (edit(Cost.LIKELY, why, each) for each in splices)
+        yield edit(Cost.LIKELY + Cost.NUDGE, why, *splices)
 
 
 def _is_there(check: str, part: Node) -> bool:
@@ -80,7 +80,7 @@ def upper_bounds(file: File) -> Iterator[Edit]:
                 for rank, size in enumerate(sizes):
                     why = f"nothing stops `{index}` from going past the edge of the board"
                     yield edit(
-                        1.1 + rank / 100,
+                        Cost.PLAUSIBLE + rank * Cost.NUDGE,
                         why,
                         inserting(part.end_byte, f" {word} {index} {sign_} {size}"),
                     )
@@ -94,12 +94,22 @@ def guards(file: File) -> Iterator[Edit]:
         known += [f" {dialect.both} ".join(map(text_of, parts[:-1]))] if must_all_hold else []
     for statement, row, col in _uses_of_pairs(file):
         why = f"nothing checks the cell ({row}, {col}) before it is used here"
-        tests = [(1.3, why, each) for each in dict.fromkeys(known) if row in each and col in each]
+        tests = [
+            (Cost.POSSIBLE, why, each)
+            for each in dict.fromkeys(known)
+            if row in each and col in each
+        ]
         if grid := names.grid_at(statement):
             why = f"it goes on to the cell ({row}, {col}) even if that is not hidden and empty"
-            tests.append((1.28, why, f"{grid}[{row}][{col}] {dialect.equal} {file.symbol('E')}"))
+            tests.append(
+                (
+                    Cost.POSSIBLE - Cost.NUDGE,
+                    why,
+                    f"{grid}[{row}][{col}] {dialect.equal} {file.symbol('E')}",
+                )
+            )
             why = f"the cell ({row}, {col}) may be off the board"
-            tests.append((1.8, why, _inside(file, grid, row, col)))
+            tests.append((Cost.FAR_FETCHED, why, _inside(file, grid, row, col)))
         own = expressions.test_of(statement) if statement.type == "if_statement" else None
         for cost, why, test in tests:
             if own and test not in text_of(own):
@@ -108,7 +118,7 @@ def guards(file: File) -> Iterator[Edit]:
                 yield edit(cost, why, replacing(own, f"{old} {dialect.both} {test}"))
             elif not own and statement.type not in grammar.DECLARATIONS:
                 yield edit(
-                    cost + 0.05,
+                    cost + 2 * Cost.NUDGE,
                     why,
                     file.rewriting([statement], file.when(test, file.block(statement))),
                 )
@@ -131,10 +141,16 @@ def early_exits(file: File) -> Iterator[Edit]:
             for row, col in names.pairs_in_view(first) if grid else ():
                 why = f"it works on the cell ({row}, {col}) again when that is open already"
                 test = f"{grid}[{row}][{col}] {dialect.unequal} {file.symbol('E')}"
-                yield edit(1.2 + 0.1 * at, why, file.before(first, file.when(test, jump)))
+                yield edit(
+                    Cost.PLAUSIBLE + Cost.NUDGE + Cost.STEP * at,
+                    why,
+                    file.before(first, file.when(test, jump)),
+                )
                 own = expressions.test_of(first) if first.type == "if_statement" else None
                 if own and row in text_of(own) and col in text_of(own):
-                    yield edit(1.15, why, inserting(own.end_byte, f" {dialect.either} {test}"))
+                    yield edit(
+                        Cost.PLAUSIBLE, why, inserting(own.end_byte, f" {dialect.either} {test}")
+                    )
 
 
 def marks(file: File) -> Iterator[Edit]:
@@ -153,10 +169,10 @@ def marks(file: File) -> Iterator[Edit]:
         for code, old_row, old_col in marking:
             moved = code.replace(f"[{old_row}][{old_col}]", f"[{row}][{col}]")
             moved = moved.replace(f"{old_row}, {old_col}", f"{row}, {col}")
-            yield edit(1.2, why, file.before(statement, moved))
+            yield edit(Cost.PLAUSIBLE, why, file.before(statement, moved))
         if grid := names.grid_at(statement):
             code = f"{grid}[{row}][{col}] = {file.symbol('B')}{file.dialect.end}"
-            yield edit(1.25, why, file.before(statement, code))
+            yield edit(Cost.POSSIBLE, why, file.before(statement, code))
 
 
 def writes(file: File) -> Iterator[Edit]:
@@ -173,7 +189,8 @@ def writes(file: File) -> Iterator[Edit]:
                 code = f"{grid}[{row}][{col}] = {file.symbol(letter)}{file.dialect.end}"
                 why = f"nothing writes the cell ({row}, {col}) at this point"
                 is_elsewhere = expressions.mentions(grammar.function_of(statement), letter)
-                cost = 1.35 + 0.3 * is_elsewhere + 0.25 * expressions.is_in_a_loop(statement)
+                doubts = is_elsewhere + expressions.is_in_a_loop(statement)
+                cost = Cost.POSSIBLE + 2 * Cost.STEP * doubts
                 yield edit(cost, why, file.before(statement, code))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Edit, File, edit, is_text, quote, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, is_text, quote, replacing
 from minejudge.repairing.scopes import VALUE, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import ancestors, field, text_of, walk
@@ -16,7 +16,7 @@ _WITH_ENDS = ("range", "min", "max", "slice")
 def numbers(file: File) -> Iterator[Edit]:
     for node in file.all("true", "false"):
         why = f"{quote(node)} says the opposite of what is meant"
-        yield edit(1.0, why, replacing(node, _OPPOSITES.get(text_of(node), "")))
+        yield edit(Cost.COMMON, why, replacing(node, _OPPOSITES.get(text_of(node), "")))
     for node in file.all(grammar.NUMBERS):
         holder = node.parent or node
         if expressions.number_in(holder) is not None:
@@ -29,7 +29,9 @@ def numbers(file: File) -> Iterator[Edit]:
             if other >= 0 or not (is_an_index and file.dialect.has_braces):
                 why = f"the {value} in {quote(holder)} is the wrong number"
                 yield edit(
-                    1.4 if other == -1 and expressions.sign_of(holder) else 1.15,
+                    Cost.POSSIBLE
+                    if other == -1 and expressions.sign_of(holder)
+                    else Cost.PLAUSIBLE,
                     why,
                     replacing(node, str(other)),
                 )
@@ -40,7 +42,7 @@ def off_by_one(file: File) -> Iterator[Edit]:
     calls = [each for each in file.all(grammar.CALLS) if grammar.callee(each)[1] in _WITH_ENDS]
     ends = [argument for call in calls for argument in expressions.arguments_of(call)]
     ends += [end for each in file.all("slice") for end in grammar.parts(each)]
-    for _, value in expressions.initial_values(file):
+    for _, value in expressions.initial_values(file.nodes):
         statement = file.statement_of(value)
         ends += [value] if statement and statement.type == "for_statement" else []
     for test in filter(None, map(expressions.test_of, file.all("for_statement"))):
@@ -49,7 +51,9 @@ def off_by_one(file: File) -> Iterator[Edit]:
         if end.type in expressions.ATOMS - grammar.NUMBERS:
             for sign in "+-":
                 yield edit(
-                    1.4, f"{quote(end)} is off by one", replacing(end, f"{text_of(end)} {sign} 1")
+                    Cost.POSSIBLE,
+                    f"{quote(end)} is off by one",
+                    replacing(end, f"{text_of(end)} {sign} 1"),
                 )
 
 
@@ -59,10 +63,10 @@ def letters(file: File) -> Iterator[Edit]:
         mark, value = text_of(node)[-1], text_of(node)[1:-1]
         if value != value.upper() and len(value) <= 4:
             why = f"{quote(node)} is in lower case, and the board's symbols are capitals"
-            yield edit(0.2, why, replacing(node, text_of(node).upper()))
+            yield edit(Cost.CERTAIN, why, replacing(node, text_of(node).upper()))
         if len(value) == 1 and mark == '"' and file.dialect.has_braces:
             yield edit(
-                0.5,
+                Cost.OBVIOUS,
                 f"{quote(node)} is a string, and a cell is a character",
                 replacing(node, f"'{value}'"),
             )
@@ -72,11 +76,15 @@ def letters(file: File) -> Iterator[Edit]:
             )
             is_apt = node not in stored or letter == "B" or (letter == "X" and is_for_a_mine(node))
             if is_apt or letter != "X":  # An X as a mark may pass, and teaches the wrong thing.
-                yield edit(0.95 if is_apt else 1.9, why, replacing(node, f"{mark}{letter}{mark}"))
+                yield edit(
+                    Cost.COMMON if is_apt else Cost.FAR_FETCHED,
+                    why,
+                    replacing(node, f"{mark}{letter}{mark}"),
+                )
         if (name := value.strip("${}")) in names_of(file).in_view(node):
             why = f"{quote(node)} is the word itself, and not the number that it names"
-            yield edit(0.4, why, replacing(node, file.dialect.digit.format(name)))
-            yield edit(0.5, why, replacing(node, name))
+            yield edit(Cost.OBVIOUS, why, replacing(node, file.dialect.digit.format(name)))
+            yield edit(Cost.OBVIOUS + Cost.NUDGE, why, replacing(node, name))
 
 
 def is_for_a_mine(node: Node) -> bool:
@@ -87,7 +95,7 @@ def is_for_a_mine(node: Node) -> bool:
 def _cell_writes(file: File) -> list[expressions.Pair]:
     return [
         (to, value)
-        for to, _, value in expressions.assignments(file)
+        for to, _, value in expressions.assignments(file.nodes)
         if to.type in grammar.INDEXINGS
     ]
 
@@ -97,7 +105,7 @@ def digits(file: File) -> Iterator[Edit]:
     names, dialect = names_of(file), file.dialect
     values = [value for _, value in _cell_writes(file)]
     values += filter(None, map(expressions.expression_in, file.all("return_statement")))
-    values += [value for _, value in expressions.initial_values(file)]
+    values += [value for _, value in expressions.initial_values(file.nodes)]
     for value in values:
         is_a_cell = bool(
             value.parent
@@ -115,7 +123,7 @@ def digits(file: File) -> Iterator[Edit]:
             why = f"{quote(part)} is not the digit that spells the count"
             for count in dict.fromkeys([*map(text_of, inner[:1]), text_of(part)]):
                 yield edit(
-                    0.6 if count.isidentifier() else 0.7,
+                    Cost.OBVIOUS if count.isidentifier() else Cost.LIKELY,
                     why,
                     replacing(part, dialect.digit.format(count)),
                 )
@@ -124,7 +132,7 @@ def digits(file: File) -> Iterator[Edit]:
                 text = dialect.choice.format(
                     test=f"{test} > 0", one=text_of(part), other=file.symbol("B")
                 )
-                yield edit(1.5, why, replacing(part, text))
+                yield edit(Cost.UNLIKELY, why, replacing(part, text))
 
 
 KINDS = (numbers, off_by_one, letters, digits)

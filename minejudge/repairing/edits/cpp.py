@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Dialect, Edit, File, Splice, edit, inserting, quote, replacing
+from minejudge.repairing.file import Cost, Dialect, Edit, File, edit, inserting, quote, replacing
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import field, text_of
+from minejudge.syntax.trees import Splice, field, text_of
 
 _TAKERS = {"front": ("pop", "pop_front"), "top": ("pop",), "back": ("pop_back",)}
 
@@ -18,11 +18,17 @@ def references(file: File) -> Iterator[Edit]:
         )
         if kind and name and name.type == "identifier" and not is_a_number:
             why = f"{quote(name)} is a copy, so what is written to it never reaches the original"
-            cost = 1.3 if kind.type == "primitive_type" or node.type == "declaration" else 0.4
+            cost = (
+                Cost.POSSIBLE
+                if kind.type == "primitive_type" or node.type == "declaration"
+                else Cost.OBVIOUS
+            )
             yield edit(cost, why, inserting(kind.end_byte, "&"))
     for node in file.all("lambda_default_capture"):
         yield edit(
-            0.5, "the lambda works on copies of the variables round it", replacing(node, "&")
+            Cost.OBVIOUS,
+            "the lambda works on copies of the variables round it",
+            replacing(node, "&"),
         )
 
 
@@ -31,29 +37,33 @@ def initial_values(file: File) -> Iterator[Edit]:
         for each in grammar.declarators(node):
             why = f"`{text_of(each).partition('[')[0]}` starts with whatever was left in memory"
             if each.type == "array_declarator":
-                yield edit(0.3, why, inserting(each.end_byte, " = {}"))
+                yield edit(Cost.CERTAIN, why, inserting(each.end_byte, " = {}"))
             elif each.type in grammar.NAMES and text_of(field(node, "type")) in (
                 "int",
                 "char",
                 "bool",
             ):
-                yield edit(0.3, why, inserting(each.end_byte, " = 0"))
+                yield edit(Cost.CERTAIN, why, inserting(each.end_byte, " = 0"))
         first = node.children[0]
         if text_of(first) == "static" and first.next_sibling and grammar.function_of(node):
             why = "a `static` variable is set only once, and keeps its value from call to call"
-            yield edit(0.6, why, (Splice(first.start_byte, first.next_sibling.start_byte, ""),))
+            yield edit(
+                Cost.OBVIOUS, why, (Splice(first.start_byte, first.next_sibling.start_byte, ""),)
+            )
 
 
 def unsigned_indices(file: File) -> Iterator[Edit]:
     for node in file.all("primitive_type", "sized_type_specifier"):
         if text_of(node).startswith(("size_t", "unsigned")):
             yield edit(
-                0.9, f"a {quote(node)} cannot go below zero: it wraps round", replacing(node, "int")
+                Cost.COMMON,
+                f"a {quote(node)} cannot go below zero: it wraps round",
+                replacing(node, "int"),
             )
     for node in file.all("call_expression"):
         if grammar.callee(node)[1] == "size" and expressions.sign_of(node.parent):
             why = f"{quote(node)} is unsigned, so a negative number beside it wraps round"
-            yield edit(1.35, why, inserting(node.start_byte, "(int)"))
+            yield edit(Cost.POSSIBLE, why, inserting(node.start_byte, "(int)"))
 
 
 def taking(file: File) -> Iterator[Edit]:
@@ -61,7 +71,9 @@ def taking(file: File) -> Iterator[Edit]:
         (owner, method), statement = grammar.callee(call), file.statement_of(call)
         for taker in _TAKERS.get(method, ()) if statement else ():
             why = f"{quote(call)} looks at an item, but nothing takes it out"
-            yield edit(0.7, why, file.after(statement or call, f"{owner}.{taker}();"))
+            yield edit(
+                Cost.LIKELY - Cost.STEP, why, file.after(statement or call, f"{owner}.{taker}();")
+            )
 
 
 DIALECT = Dialect(

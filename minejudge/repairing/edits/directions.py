@@ -8,7 +8,7 @@ from itertools import groupby, pairwise, product
 from tree_sitter import Node
 
 from minejudge.kata.english import listed
-from minejudge.repairing.file import Edit, File, Splices, edit, inserting, replacing
+from minejudge.repairing.file import Cost, Edit, File, Splices, edit, inserting, replacing
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import Pair, number_in
 from minejudge.syntax.grammar import parts
@@ -62,7 +62,7 @@ def _mistyped(pairs: Sequence[Pair]) -> Iterator[Edit]:
             how = "is there twice" if times[own] > 1 else "is no neighbour"
             why = f"the direction {own} {how}, so one of the eight is never visited"
             splices = _turned(pair, lacking)
-            yield edit(0.2 + 0.05 * len(splices), why, splices)
+            yield edit(Cost.CERTAIN - Cost.NUDGE / len(splices), why, splices)
 
 
 def _lack(missing: list[Offset]) -> str:
@@ -107,10 +107,10 @@ def tables_side_by_side(file: File) -> Iterator[Edit]:
 
 def _lengthening(file: File, length: int, missing: list[Offset], added: Splices) -> Iterator[Edit]:
     """Its length may be written out too, where it is declared and where it is looped over."""
-    yield edit(0.9, _lack(missing), added)
+    yield edit(Cost.LIKELY, _lack(missing), added)
     if sizes := [each for each in file.all(grammar.NUMBERS) if number_in(each) == length]:
         longer = [replacing(each, str(length + len(missing))) for each in sizes]
-        yield edit(0.95, _lack(missing), added, *longer)
+        yield edit(Cost.LIKELY + Cost.NUDGE, _lack(missing), added, *longer)
 
 
 def statements(file: File) -> Iterator[Edit]:
@@ -121,7 +121,7 @@ def statements(file: File) -> Iterator[Edit]:
             if len(pairs) == len(run) and (missing := _missing(pairs)):
                 yield from _mistyped(pairs)
                 more = "\n".join(_copy(file, run[-1], pairs[-1], each) for each in missing)
-                yield edit(0.9, _lack(missing), file.after(run[-1], more))
+                yield edit(Cost.LIKELY, _lack(missing), file.after(run[-1], more))
 
 
 KINDS = (tables, tables_side_by_side, statements)

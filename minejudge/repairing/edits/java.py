@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Dialect, Edit, File, edit, quote, replacing
+from minejudge.repairing.file import Cost, Dialect, Edit, File, edit, quote, replacing
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import field, text_of
 
@@ -24,15 +24,15 @@ def sets_of_arrays(file: File) -> Iterator[Edit]:
                     )
                     splices.append(replacing(cell, f"List.of({items})"))
         why = f"a {quote(kind)} tells arrays apart by identity, so it never finds a cell again"
-        yield edit(0.4, why, *splices)
+        yield edit(Cost.OBVIOUS, why, *splices)
 
 
 def casts(file: File) -> Iterator[Edit]:
-    for _, value in expressions.initial_values(file):
+    for _, value in expressions.initial_values(file.nodes):
         for part in expressions.outcomes(value):
             if expressions.mentions(part, "0"):
                 why = f"{quote(part)} is an int, and a cell is a char"
-                yield edit(0.5, why, replacing(part, f"(char) ({text_of(part)})"))
+                yield edit(Cost.OBVIOUS, why, replacing(part, f"(char) ({text_of(part)})"))
 
 
 DIALECT = Dialect(

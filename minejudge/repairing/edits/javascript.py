@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Dialect, Edit, File, Splices, edit, inserting, quote, replacing
+from minejudge.repairing.file import (
+    Cost,
+    Dialect,
+    Edit,
+    File,
+    Splices,
+    edit,
+    inserting,
+    quote,
+    replacing,
+)
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import field, text_of
 
@@ -11,7 +21,7 @@ def loops(file: File) -> Iterator[Edit]:
     for loop in file.all("for_in_statement"):
         for word in (each for each in loop.children if each.type == "in"):
             yield edit(
-                0.3,
+                Cost.CERTAIN,
                 "`in` goes through the indices, as strings, and not the items",
                 replacing(word, "of"),
             )
@@ -22,8 +32,8 @@ def declarations(file: File) -> Iterator[Edit]:
         word = node.children[0]
         if word.type != "let":
             how = "cannot be changed" if word.type == "const" else "is one for the whole function"
-            yield edit(1.3, f"a `{word.type}` {how}", replacing(word, "let"))
-    targets = [to for to, sign, _ in expressions.assignments(file) if sign.type == "="]
+            yield edit(Cost.POSSIBLE, f"a `{word.type}` {how}", replacing(word, "let"))
+    targets = [to for to, sign, _ in expressions.assignments(file.nodes) if sign.type == "="]
     targets += [
         to
         for loop in file.all("for_in_statement")
@@ -32,7 +42,7 @@ def declarations(file: File) -> Iterator[Edit]:
     undeclared = [each for each in targets if each.type in ("identifier", "array_pattern")]
     for target in undeclared:
         why = f"{quote(target)} is never declared, so every call shares it"
-        yield edit(0.9, why, inserting(target.start_byte, "let "))
+        yield edit(Cost.COMMON, why, inserting(target.start_byte, "let "))
 
 
 def sharing(file: File) -> Iterator[Edit]:
@@ -44,7 +54,7 @@ def sharing(file: File) -> Iterator[Edit]:
             if function and row.named_child_count:
                 why = "`fill` puts one and the same row in every place"
                 rows = f"{text_of(function)}().map(() => {text_of(row)})"
-                yield edit(0.3, why, replacing(call, rows))
+                yield edit(Cost.CERTAIN, why, replacing(call, rows))
 
 
 def sets_of_arrays(file: File) -> Iterator[Edit]:
@@ -55,18 +65,18 @@ def sets_of_arrays(file: File) -> Iterator[Edit]:
             keys[owner] = keys.get(owner, ()) + replacing(cell, f"String({text_of(cell)})")
     for owner, splices in keys.items():
         yield edit(
-            0.5,
+            Cost.OBVIOUS,
             f"`{owner}` tells arrays apart by identity, so it never finds a cell again",
             splices,
         )
 
 
 def taking(file: File) -> Iterator[Edit]:
-    for _, value in expressions.initial_values(file):
+    for _, value in expressions.initial_values(file.nodes):
         items, _, index = text_of(value).removesuffix("]").partition("[")
         if method := {"0": "shift", f"{items}.length - 1": "pop"}.get(index):
             why = f"{quote(value)} looks at an item, but leaves it there"
-            yield edit(0.8, why, replacing(value, f"{items}.{method}()"))
+            yield edit(Cost.LIKELY, why, replacing(value, f"{items}.{method}()"))
 
 
 DIALECT = Dialect(

@@ -7,10 +7,10 @@ from itertools import combinations, pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Edit, File, Splice, edit, quote, replacing, swapping
+from minejudge.repairing.file import Cost, Edit, File, edit, quote, replacing, swapping
 from minejudge.repairing.scopes import FUNCTION, VALUE, names_of, role_at
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import field, text_of
+from minejudge.syntax.trees import Splice, field, text_of
 
 _CONFUSED = {
     "append": "extend add",
@@ -85,21 +85,27 @@ def other_names(file: File) -> Iterator[Edit]:
                 continue
             why = _why(node, own in known)
             if own not in known and _are_alike(own, name):
-                yield edit(0.3, why, replacing(node, name))
+                yield edit(Cost.CERTAIN, why, replacing(node, name))
             elif fits and (own in known or (role != FUNCTION and not own[0].isupper())):
                 are_twins = {(own, name), (name, own)} & partners or _are_alike(own, name)
-                cost = 1.0 if are_twins else 1.3 if len(name) == len(own) else 1.6
-                cost -= 0.15 * names.suits_its_place(name, node)
-                yield edit(
-                    cost - (0.8 if own not in known else 0.5 * is_unused),
-                    why,
-                    replacing(node, name),
+                cost = (
+                    Cost.COMMON
+                    if are_twins
+                    else Cost.POSSIBLE
+                    if len(name) == len(own)
+                    else Cost.UNLIKELY
                 )
+                cost -= Cost.STEP * names.suits_its_place(name, node)
+                if own not in known:  # The old name cannot be right.
+                    cost -= Cost.COMMON - Cost.CERTAIN
+                elif is_unused:  # The new name must have been meant for something.
+                    cost -= Cost.COMMON - Cost.OBVIOUS
+                yield edit(cost, why, replacing(node, name))
     for node in names.bindings:  # A misspelt assignment makes a new variable.
         if not file.dialect.has_braces:
             for name in names.in_view(node):
                 if _are_alike(text_of(node), name):
-                    yield edit(0.5, _why(node, is_known=False), replacing(node, name))
+                    yield edit(Cost.OBVIOUS, _why(node, is_known=False), replacing(node, name))
 
 
 def other_members(file: File) -> Iterator[Edit]:
@@ -117,7 +123,13 @@ def other_members(file: File) -> Iterator[Edit]:
         if owner.type in grammar.MEMBERS:
             others += holders[text_of(owner.children[0])]
         for name in dict.fromkeys(others):
-            cost = 0.5 if _are_alike(own, name) else 1.1 if own in _CONFUSED else 1.3
+            cost = (
+                Cost.OBVIOUS
+                if _are_alike(own, name)
+                else Cost.PLAUSIBLE
+                if own in _CONFUSED
+                else Cost.POSSIBLE
+            )
             yield edit(cost, _why(node), replacing(node, name))
 
 
@@ -126,10 +138,10 @@ def other_pairs(file: File) -> Iterator[Edit]:
     for row, col in names.pairs:
         both = f"{quote(row)} and {quote(col)}"
         leaning = names.leaning(row, col)  # A swap that goes against the file only cancels another.
-        cost = 0.6 if leaning < 0 else 0.9 if leaning == 0 else 1.25
+        cost = Cost.OBVIOUS if leaning < 0 else Cost.COMMON if leaning == 0 else Cost.POSSIBLE
         yield edit(cost, f"{both} are the wrong way round: a row comes first", swapping(row, col))
         for new_row, new_col in names.pairs_in_view(row) if row not in names.bindings else ():
-            cost = 1.05 if (new_row + new_col).isidentifier() else 1.12
+            cost = Cost.COMMON if (new_row + new_col).isidentifier() else Cost.PLAUSIBLE
             if (new_col, new_row) != (text_of(row), text_of(col)):
                 yield edit(
                     cost,
@@ -140,7 +152,9 @@ def other_pairs(file: File) -> Iterator[Edit]:
     for node in file.all(grammar.CHOICES):
         if len(sides := expressions.outcomes(node)) == 2:
             yield edit(
-                1.0, f"the two sides of {quote(node)} are the wrong way round", swapping(*sides)
+                Cost.COMMON,
+                f"the two sides of {quote(node)} are the wrong way round",
+                swapping(*sides),
             )
 
 
@@ -154,19 +168,19 @@ def crossed_indices(file: File) -> Iterator[Edit]:
             "0",
         ):
             why = f"{quote(one)} and {quote(other)} are the wrong way round: a row comes first"
-            yield edit(0.5, why, swapping(one, other))
+            yield edit(Cost.OBVIOUS, why, swapping(one, other))
 
 
 def crossed_bounds(file: File) -> Iterator[Edit]:
     """Each of two indices is held against the other's limit."""
-    for node in expressions.conditions(file):
+    for node in expressions.conditions(file.nodes):
         tests = [each for part in expressions.operands(node) for each in expressions.signs(part)]
         limits = [
             right for _, _, right in tests if right.type not in grammar.NUMBERS | grammar.TEXTS
         ]
         for one, other in combinations(limits, 2):
             why = f"{quote(one)} and {quote(other)} have changed places"
-            yield edit(0.95, why, swapping(one, other))
+            yield edit(Cost.COMMON, why, swapping(one, other))
 
 
 def dimensions(file: File) -> Iterator[Edit]:
@@ -178,7 +192,7 @@ def dimensions(file: File) -> Iterator[Edit]:
             is_a_row = node.type in grammar.INDEXINGS
             other = text_of(grammar.parts(node)[0]) if is_a_row else f"{sized}[0]"
             counts = "columns, and not rows" if is_a_row else "rows, and not columns"
-            yield edit(0.85, f"`{size.decode()}` counts {counts}", replacing(node, other))
+            yield edit(Cost.LIKELY, f"`{size.decode()}` counts {counts}", replacing(node, other))
 
 
 def arguments(file: File) -> Iterator[Edit]:
@@ -199,7 +213,7 @@ def arguments(file: File) -> Iterator[Edit]:
                 fits = not new or (names.role(new[0]) or VALUE) == (names.role(wanted[at]) or VALUE)
                 text = ", ".join([*texts[:at], *new, *texts[at + (not new) :]])
                 if fits:
-                    cost = 0.5 if new == wanted[at : at + 1] else 1.0
+                    cost = Cost.OBVIOUS if new == wanted[at : at + 1] else Cost.COMMON
                     yield edit(cost, why, (Splice(given[0].start_byte, given[-1].end_byte, text),))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Edit, File, Splice, edit, is_text, quote, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, is_text, quote, replacing
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, bracketed, operands, sign_of, signs
-from minejudge.syntax.trees import ancestors, field, text_of
+from minejudge.syntax.trees import Splice, ancestors, field, text_of
 
 # What each sign is written for by mistake, the likeliest first.
 _CONFUSED = {
@@ -39,9 +39,10 @@ _CONFUSED = {
 
 def _alternatives(file: File, sign: Node) -> Iterator[tuple[float, str]]:
     others = filter(None, _CONFUSED.get(sign.type, "").split(","))
-    for rank, other in enumerate(others):
+    costs = (Cost.COMMON - Cost.NUDGE, Cost.POSSIBLE, Cost.UNLIKELY, Cost.FAR_FETCHED)
+    for cost, other in zip(costs, others, strict=False):
         if other != "//" or not file.dialect.has_braces:
-            yield 0.9 + 0.4 * rank, other
+            yield cost, other
 
 
 def _why(node: Node, old: str, new: str) -> str:
@@ -64,11 +65,13 @@ def other_signs(file: File) -> Iterator[Edit]:
             if sign.type in "+-":
                 is_one = text_of(right) == "1"
                 why = f"{quote(node)} is off by {'one' if is_one else quote(right)}"
-                yield edit(0.9 if is_one else 1.8, why, replacing(node, text_of(left)))
+                yield edit(
+                    Cost.COMMON if is_one else Cost.FAR_FETCHED, why, replacing(node, text_of(left))
+                )
             if sign.type in ("&", "|"):
                 word = file.dialect.both if sign.type == "&" else file.dialect.either
                 why = f"`{sign.type}` works on bits, and never skips its right side"
-                yield edit(0.7, why, replacing(sign, word))
+                yield edit(Cost.LIKELY, why, replacing(sign, word))
     for node in file.all(grammar.ASSIGNMENTS, "update_expression"):
         for sign in node.children:
             for cost, other in _alternatives(file, sign):
@@ -79,33 +82,43 @@ def results_thrown_away(file: File) -> Iterator[Edit]:
     for node in filter(None, map(expressions.expression_in, file.all("expression_statement"))):
         for _, sign, _ in signs(node):
             if sign.type in ("==", "==="):
-                yield edit(0.2, f"{quote(node)} compares, and stores nothing", replacing(sign, "="))
+                yield edit(
+                    Cost.CERTAIN,
+                    f"{quote(node)} compares, and stores nothing",
+                    replacing(sign, "="),
+                )
             elif sign.type in "+-":
                 why = f"{quote(node)} works out a number, and then throws it away"
-                yield edit(0.2, why, replacing(sign, f"{sign.type}="))
+                yield edit(Cost.CERTAIN, why, replacing(sign, f"{sign.type}="))
 
 
 def assignments(file: File) -> Iterator[Edit]:
     tests = set(map(expressions.test_of, file.nodes))
-    times_set = Counter(text_of(target) for target, _ in expressions.initial_values(file))
-    for target, sign, value in expressions.assignments(file):
+    times_set = Counter(text_of(target) for target, _ in expressions.initial_values(file.nodes))
+    for target, sign, value in expressions.assignments(file.nodes):
         node = sign.parent or sign
         if sign.type != "=":
             continue
         if not tests.isdisjoint([node, *ancestors(node)]):
             why = f"the `=` in {quote(node)} stores a value, and compares nothing"
-            yield edit(0.2, why, replacing(sign, file.dialect.equal))
+            yield edit(Cost.CERTAIN, why, replacing(sign, file.dialect.equal))
         why = f"{quote(node)} sets {quote(target)} afresh each time, so nothing adds up"
         if text_of(value).startswith("+"):
             yield edit(
-                0.2, why, replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}")
+                Cost.CERTAIN,
+                why,
+                replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}"),
             )
         elif target.type in grammar.NAMES | grammar.MEMBERS and times_set[text_of(target)] > 1:
-            yield edit(1.0 if expressions.is_in_a_loop(node) else 1.3, why, replacing(sign, "+="))
+            yield edit(
+                Cost.COMMON if expressions.is_in_a_loop(node) else Cost.POSSIBLE,
+                why,
+                replacing(sign, "+="),
+            )
 
 
 def logic(file: File) -> Iterator[Edit]:
-    for node in expressions.conditions(file):
+    for node in expressions.conditions(file.nodes):
         own, word = operands(node), sign_of(node)
         other = file.dialect.either if word in BOTH else file.dialect.both
         if is_text(own[-1]) and len(list(signs(own[-2]))) == 1:
@@ -115,16 +128,20 @@ def logic(file: File) -> Iterator[Edit]:
             "every part must hold" if word in BOTH else "one part is enough"
         )
         swaps = [replacing(each.prev_sibling, other) for each in own[1:] if each.prev_sibling]
-        yield edit(0.9, f"{why} in {quote(node)}", *swaps)
-        yield from (edit(1.1, f"{why} in {quote(node)}", swap) for swap in swaps)
+        yield edit(Cost.COMMON - Cost.NUDGE, f"{why} in {quote(node)}", *swaps)
+        yield from (edit(Cost.PLAUSIBLE, f"{why} in {quote(node)}", swap) for swap in swaps)
         for part in own:
             rest = [each for each in own if each != part]
             why = f"{quote(part)} has no place in this test"
-            yield edit(1.9, why, replacing(node, f" {word} ".join(map(text_of, rest))))
+            yield edit(Cost.FAR_FETCHED, why, replacing(node, f" {word} ".join(map(text_of, rest))))
             if part != own[-1]:
                 why = f"{quote(part)} is looked at before the tests that make it safe"
                 last = f" {word} ".join(map(text_of, [*rest, part]))
-                yield edit(0.7 if "[" in text_of(part) else 1.4, why, replacing(node, last))
+                yield edit(
+                    Cost.LIKELY if "[" in text_of(part) else Cost.POSSIBLE,
+                    why,
+                    replacing(node, last),
+                )
 
 
 def _spelling_out(file: File, test: Node, bare: Node) -> Edit:
@@ -137,21 +154,23 @@ def _spelling_out(file: File, test: Node, bare: Node) -> Edit:
         word = "not in" if is_unequal else "in"
         text = f"{text_of(left)} {word} ({text_of(first)}, {text_of(bare)})"
     why = f"{quote(bare)} stands alone, compared with nothing, so it is always true"
-    return edit(0.2, why, (Splice(test.start_byte, bare.end_byte, text),))
+    return edit(Cost.CERTAIN, why, (Splice(test.start_byte, bare.end_byte, text),))
 
 
 def negations(file: File) -> Iterator[Edit]:
     for node in file.all(grammar.UNARIES):
         if grammar.operator_of(node) in ("not", "!"):
             why = f"{quote(node)} asks the opposite of what is meant"
-            yield edit(1.0, why, replacing(node, text_of(grammar.parts(node)[-1])))
+            yield edit(Cost.COMMON, why, replacing(node, text_of(grammar.parts(node)[-1])))
     tests = [test for node in file.nodes if (test := expressions.test_of(node))]
-    for test in tests + [each for node in expressions.conditions(file) for each in operands(node)]:
+    for test in tests + [
+        each for node in expressions.conditions(file.nodes) for each in operands(node)
+    ]:
         is_compound = sign_of(test) in BOTH + EITHER or len(list(signs(test))) > 1
         if is_compound or test.type in expressions.ATOMS:
             why = f"{quote(test)} asks the opposite of what is meant"
             negated = file.dialect.negation + bracketed(test)
-            yield edit(1.6 if is_compound else 1.0, why, replacing(test, negated))
+            yield edit(Cost.UNLIKELY if is_compound else Cost.COMMON, why, replacing(test, negated))
 
 
 def stray_semicolons(file: File) -> Iterator[Edit]:
@@ -159,7 +178,7 @@ def stray_semicolons(file: File) -> Iterator[Edit]:
         body = field(owner, "consequence", "body") or owner.children[-1]
         if text_of(body) == ";":
             why = "the `;` ends the statement, so what follows is not its body"
-            yield edit(0.2, why, replacing(body, ""))
+            yield edit(Cost.CERTAIN, why, replacing(body, ""))
 
 
 KINDS = (other_signs, results_thrown_away, assignments, logic, negations, stray_semicolons)

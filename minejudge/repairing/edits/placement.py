@@ -6,9 +6,9 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from minejudge.repairing.file import (
+    Cost,
     Edit,
     File,
-    Splice,
     edit,
     inserting,
     is_an_else_if,
@@ -19,7 +19,7 @@ from minejudge.repairing.scopes import FUNCTION, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import JUMPS, function_of
 from minejudge.syntax.outline import NAMES
-from minejudge.syntax.trees import ancestors, field, text_of, walk
+from minejudge.syntax.trees import Splice, ancestors, field, text_of, walk
 
 _LEAVES = {
     "return_statement": "leaves the whole function",
@@ -66,15 +66,15 @@ def other_jumps(file: File) -> Iterator[Edit]:
         for jump in _jumps(file, node):
             stays_a_return = jump.startswith("return") and node.type == "return_statement"
             how = "does not give the answer back" if stays_a_return else _LEAVES[node.type]
-            yield edit(0.8, f"{quote(node)} {how}", replacing(node, jump))
+            yield edit(Cost.LIKELY, f"{quote(node)} {how}", replacing(node, jump))
         if value and value.type in grammar.CALLS:
             call, why = (
                 text_of(value) + file.dialect.end,
                 f"{quote(node)} ends the function with that call's result",
             )
-            yield edit(0.6, why, replacing(node, call))
+            yield edit(Cost.OBVIOUS, why, replacing(node, call))
             yield from (
-                edit(1.0, why, replacing(node, call), file.after(node, jump))
+                edit(Cost.COMMON, why, replacing(node, call), file.after(node, jump))
                 for jump in _jumps(file, node)[:1]
             )
 
@@ -92,10 +92,12 @@ def missing_jumps(file: File) -> Iterator[Edit]:
                 if ends_a_function
                 else f"after {quote(last)} it runs on into code that is for other cases"
             )
-            yield edit(1.1, why, file.after(last, jump))
+            yield edit(Cost.PLAUSIBLE, why, file.after(last, jump))
         for name in names_of(file).in_view(last)[:12] if ends_a_function else ():
             if names_of(file).role(name) != FUNCTION:
-                yield edit(1.3, _NO_RETURN, file.after(last, f"return {name}{file.dialect.end}"))
+                yield edit(
+                    Cost.POSSIBLE, _NO_RETURN, file.after(last, f"return {name}{file.dialect.end}")
+                )
     for node in file.all("expression_statement"):
         if (value := expressions.expression_in(node)) and not node.next_named_sibling:
             is_printed = value.type in grammar.CALLS and grammar.callee(value)[1] in (
@@ -106,7 +108,9 @@ def missing_jumps(file: File) -> Iterator[Edit]:
                 why = f"{quote(node)} does not give its value back to the caller"
                 if each.type not in grammar.ASSIGNMENTS:
                     yield edit(
-                        0.7 if is_printed else 1.2, why, replacing(value, f"return {text_of(each)}")
+                        Cost.LIKELY if is_printed else Cost.PLAUSIBLE,
+                        why,
+                        replacing(value, f"return {text_of(each)}"),
                     )
 
 
@@ -123,10 +127,10 @@ def every_return(file: File) -> Iterator[Edit]:
             splices = [replacing(each, jump) for each in bare]
             splices += [] if body[-1].type == "return_statement" else [file.after(body[-1], jump)]
             why = "it changes the board, but does not give it back"
-            yield edit(0.4, why, *splices)
+            yield edit(Cost.OBVIOUS, why, *splices)
             for branch in (each for each in body if each.type == "if_statement"):
                 for run in expressions.statements_under(branch)[:1]:
-                    yield edit(0.8, why, file.after(run[-1], jump), *splices)
+                    yield edit(Cost.LIKELY, why, file.after(run[-1], jump), *splices)
 
 
 def branches(file: File) -> Iterator[Edit]:
@@ -135,17 +139,19 @@ def branches(file: File) -> Iterator[Edit]:
         if is_an_else_if(node):
             start = (node.prev_sibling or node).start_byte if word.type == "if" else word.start_byte
             yield edit(
-                1.3,
+                Cost.POSSIBLE,
                 "this test is skipped whenever the one above it holds",
                 (Splice(start, word.end_byte, "if"),),
             )
             continue
         if before and before.type == "if_statement":
             why = "this test is made even after the one above it has held"
-            yield edit(1.2, why, replacing(word, file.dialect.else_if))
+            yield edit(Cost.PLAUSIBLE, why, replacing(word, file.dialect.else_if))
         if not field(node, "alternative"):
             yield edit(
-                1.5, "`if` runs this only once, where it has to repeat", replacing(word, "while")
+                Cost.UNLIKELY,
+                "`if` runs this only once, where it has to repeat",
+                replacing(word, "while"),
             )
 
 
@@ -159,17 +165,17 @@ def nesting(file: File) -> Iterator[Edit]:
                 for start in range(1, len(run)):
                     why = f"{quote(run[start])} is inside the `{word}`, and belongs after it"
                     moved = file.removing(*run[start:]), file.after(owner, file.block(*run[start:]))
-                    yield edit(1.0, why, *moved)
+                    yield edit(Cost.COMMON, why, *moved)
             following = [body[at + 1 : at + 2], body[at + 1 : -1], body[at + 1 :]]
             for run in filter(None, following) if runs else ():
                 why, code = (
                     f"{quote(run[0])} is after the `{word}`, and belongs inside it",
                     file.block(*run),
                 )
-                yield edit(1.1, why, file.after(runs[-1][-1], code), file.removing(*run))
+                yield edit(Cost.PLAUSIBLE, why, file.after(runs[-1][-1], code), file.removing(*run))
                 if owner.type == "if_statement" and len(runs) == 1:
                     why = f"{quote(run[0])} runs whether or not the test above it held"
-                    yield edit(1.3, why, file.rewriting(run, file.under("else", code)))
+                    yield edit(Cost.POSSIBLE, why, file.rewriting(run, file.under("else", code)))
 
 
 def moves(file: File) -> Iterator[Edit]:
@@ -184,21 +190,27 @@ def moves(file: File) -> Iterator[Edit]:
             if each in file.statements and function_of(each) == function_of(node)
         ]
         for other in [*body[max(0, at - 4) : at], *outer[:2]]:
-            yield edit(1.5, f"{quote(node)} comes too late", file.before(other, code), gone)
+            yield edit(
+                Cost.UNLIKELY, f"{quote(node)} comes too late", file.before(other, code), gone
+            )
         for later in body[at + 1 : at + 4]:
-            yield edit(1.6, f"{quote(node)} comes too early", file.after(later, code), gone)
+            yield edit(
+                Cost.UNLIKELY, f"{quote(node)} comes too early", file.after(later, code), gone
+            )
             for run in expressions.statements_under(later):
                 how = (
                     "runs once, and not in each round"
                     if later.type in grammar.LOOPS
                     else "runs in every case"
                 )
-                yield edit(1.4, f"{quote(node)} {how}", file.before(run[0], code), gone)
+                yield edit(Cost.POSSIBLE, f"{quote(node)} {how}", file.before(run[0], code), gone)
     for one, other in (pair for body in file.bodies for pair in pairwise(body)):
         if one.type == other.type == "if_statement":
             why = f"{quote(expressions.test_of(one) or one)} relies on the test that comes after it"
             yield edit(
-                0.75, why, file.rewriting([one, other], f"{file.block(other)}\n{file.block(one)}")
+                Cost.LIKELY,
+                why,
+                file.rewriting([one, other], f"{file.block(other)}\n{file.block(one)}"),
             )
 
 
@@ -207,7 +219,9 @@ def removals(file: File) -> Iterator[Edit]:
         if len(body) > 1 and node.type not in grammar.DECLARATIONS:
             how = _LEAVES.get(node.type, "does harm, and is not needed")
             yield edit(
-                1.4 if node.type in JUMPS else 2.1, f"{quote(node)} {how}", file.removing(node)
+                Cost.POSSIBLE if node.type in JUMPS else Cost.FAR_FETCHED,
+                f"{quote(node)} {how}",
+                file.removing(node),
             )
 
 
@@ -219,11 +233,11 @@ def counters(file: File) -> Iterator[Edit]:
                     f"nothing in the loop moves {quote(left)} on",
                     f"{text_of(left)} += 1{file.dialect.end}",
                 )
-                yield edit(1.2, why, file.after(run[-1], step))
-                yield edit(1.2, why, file.after(run[0], step))
+                yield edit(Cost.PLAUSIBLE, why, file.after(run[-1], step))
+                yield edit(Cost.PLAUSIBLE, why, file.after(run[0], step))
                 for use in (each for each in walk(run[0]) if text_of(each) == text_of(left)):
                     if file.dialect.has_braces:
-                        yield edit(1.0, why, inserting(use.end_byte, "++"))
+                        yield edit(Cost.COMMON, why, inserting(use.end_byte, "++"))
 
 
 def fresh_starts(file: File) -> Iterator[Edit]:
@@ -233,7 +247,9 @@ def fresh_starts(file: File) -> Iterator[Edit]:
         for first in grammar.statements_in(field(function, "body") or function)[:1]:
             for name in sorted(owners.intersection(names_of(file).in_view(function))):
                 why = f"`{name}` is made once, so it still holds what the last call left in it"
-                yield edit(0.9, why, file.before(first, f"{name}.clear(){file.dialect.end}"))
+                yield edit(
+                    Cost.COMMON, why, file.before(first, f"{name}.clear(){file.dialect.end}")
+                )
 
 
 KINDS = (

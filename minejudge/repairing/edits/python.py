@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from minejudge.repairing.edits.unloadable import broken_lines
-from minejudge.repairing.file import Dialect, Edit, File, Splice, edit, inserting, quote, replacing
+from minejudge.repairing.file import Cost, Dialect, Edit, File, edit, inserting, quote, replacing
 from minejudge.repairing.scopes import names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import function_of, parts
-from minejudge.syntax.trees import ancestors, field, text_of
+from minejudge.syntax.trees import Splice, ancestors, field, text_of
 
 _HABITS = {  # Mostly from other languages.
     rb"(?<![=!<>+\-])=(?!=)": "==",
@@ -29,11 +29,13 @@ def habits(file: File) -> Iterator[Edit]:
         for pattern, meant in _HABITS.items():
             for found in re.finditer(pattern, code):
                 why = f"`{found[0].decode()}` is not how Python says this"
-                yield edit(0.25, why, (Splice(start + found.start(), start + found.end(), meant),))
+                yield edit(
+                    Cost.CERTAIN, why, (Splice(start + found.start(), start + found.end(), meant),)
+                )
         margin = len(code) - len(code.lstrip())
         for change in (-4, -3, -2, -1, 1, 2, 3, 4):
             moved = Splice(start, start + margin, " " * (margin + change))
-            yield edit(0.6, "its indentation matches no block", (moved,))
+            yield edit(Cost.OBVIOUS, "its indentation matches no block", (moved,))
 
 
 def selves(file: File) -> Iterator[Edit]:
@@ -41,14 +43,16 @@ def selves(file: File) -> Iterator[Edit]:
     own = [each for each in file.all("attribute") if text_of(each.children[0]) == "self"]
     methods = [each for each in file.all("function_definition") if _is_in_a_class(each)]
     members = {*map(grammar.name_of, methods), *map(grammar.last_name, own)}
-    members |= {text_of(to) for to, _ in expressions.initial_values(file) if _is_in_a_class(to)}
+    members |= {
+        text_of(to) for to, _ in expressions.initial_values(file.nodes) if _is_in_a_class(to)
+    }
     for node in (each for each in file.all("identifier") if text_of(each) in members):
         if node in names.uses or node in names.bindings:
             why = f"{quote(node)} belongs to the object, and a bare name does not find it"
-            yield edit(0.3, why, inserting(node.start_byte, "self."))
+            yield edit(Cost.CERTAIN, why, inserting(node.start_byte, "self."))
     for node in own:
         yield edit(
-            0.8,
+            Cost.LIKELY,
             f"{quote(node)} is not part of the object",
             replacing(node, grammar.last_name(node)),
         )
@@ -56,7 +60,7 @@ def selves(file: File) -> Iterator[Edit]:
         for first in parts(field(method, "parameters") or method)[:1]:
             if text_of(first) != "self":
                 why = "a method is handed its object first, and this one has no parameter for it"
-                yield edit(0.2, why, inserting(first.start_byte, "self, "))
+                yield edit(Cost.CERTAIN, why, inserting(first.start_byte, "self, "))
 
 
 def _is_in_a_class(node: Node) -> bool:
@@ -66,7 +70,7 @@ def _is_in_a_class(node: Node) -> bool:
 
 def sharing(file: File) -> Iterator[Edit]:
     """One object where each row needs its own."""
-    values = {text_of(to): text_of(value) for to, value in expressions.initial_values(file)}
+    values = {text_of(to): text_of(value) for to, value in expressions.initial_values(file.nodes)}
     for node in file.all("binary_operator"):
         for left, sign, right in expressions.signs(node):
             for rows, count in (left, right), (right, left):
@@ -74,7 +78,9 @@ def sharing(file: File) -> Iterator[Edit]:
                     row = values.get(text_of(parts(rows)[0]), text_of(parts(rows)[0]))
                     why = f"{quote(node)} holds one and the same row again and again"
                     yield edit(
-                        0.3, why, replacing(node, f"[{row} for _ in range({text_of(count)})]")
+                        Cost.CERTAIN,
+                        why,
+                        replacing(node, f"[{row} for _ in range({text_of(count)})]"),
                     )
     lists = [field(each, "body") for each in file.all("list_comprehension")]
     lists += [
@@ -85,13 +91,15 @@ def sharing(file: File) -> Iterator[Edit]:
     ]
     for item in (each for each in lists if each and "[" in values.get(text_of(each), "")):
         yield edit(
-            0.4, f"every row is the very same list, {quote(item)}", inserting(item.end_byte, "[:]")
+            Cost.OBVIOUS,
+            f"every row is the very same list, {quote(item)}",
+            inserting(item.end_byte, "[:]"),
         )
-    for _, value in expressions.initial_values(file):
+    for _, value in expressions.initial_values(file.nodes):
         source = text_of(value).removesuffix(".copy()").removesuffix("[:]")
         if source.isidentifier():
             why = f"{quote(value)} shares its rows with the original"
-            yield edit(1.4, why, replacing(value, f"[row[:] for row in {source}]"))
+            yield edit(Cost.POSSIBLE, why, replacing(value, f"[row[:] for row in {source}]"))
 
 
 def made_once(file: File) -> Iterator[Edit]:
@@ -103,22 +111,24 @@ def made_once(file: File) -> Iterator[Edit]:
             if default and default.children:
                 why = f"the default for `{name}` is made once, and shared by every call"
                 fresh = file.when(f"{name} is None", f"{name} = {text_of(default)}")
-                yield edit(0.3, why, replacing(default, "None"), file.before(first, fresh))
-        for target, value in expressions.initial_values(file):
+                yield edit(Cost.CERTAIN, why, replacing(default, "None"), file.before(first, fresh))
+        for target, value in expressions.initial_values(file.nodes):
             if _is_in_a_class(target):
                 why = f"{quote(target)} belongs to the class, so every call shares it"
                 yield edit(
-                    0.9, why, file.before(first, f"self.{text_of(target)} = {text_of(value)}")
+                    Cost.COMMON,
+                    why,
+                    file.before(first, f"self.{text_of(target)} = {text_of(value)}"),
                 )
 
 
 def nonlocals(file: File) -> Iterator[Edit]:
-    for target, sign, _ in expressions.assignments(file):
+    for target, sign, _ in expressions.assignments(file.nodes):
         function = function_of(target)
         if function and function_of(function) and sign.type != "=" and target.type == "identifier":
             why = f"assigning to {quote(target)} makes it a new variable of the inner function"
             for first in grammar.statements_in(field(function, "body") or function)[:1]:
-                yield edit(1.0, why, file.before(first, f"nonlocal {text_of(target)}"))
+                yield edit(Cost.COMMON, why, file.before(first, f"nonlocal {text_of(target)}"))
 
 
 def narrower_try(file: File) -> Iterator[Edit]:
@@ -134,7 +144,7 @@ def narrower_try(file: File) -> Iterator[Edit]:
             for head in reversed(loops):
                 code = file.under(head, code)
             why = "the `try` is round the whole loop, so the first error ends all the rounds"
-            yield edit(1.0, why, file.rewriting([node], code))
+            yield edit(Cost.COMMON, why, file.rewriting([node], code))
 
 
 def clamps(file: File) -> Iterator[Edit]:
@@ -144,20 +154,23 @@ def clamps(file: File) -> Iterator[Edit]:
     ):
         if expressions.sign_of(start) == "-":
             why = f"{quote(start)} can be -1, which Python takes for the far end"
-            yield edit(1.0, why, replacing(start, f"max({text_of(start)}, 0)"))
+            yield edit(Cost.COMMON, why, replacing(start, f"max({text_of(start)}, 0)"))
 
 
 def collections(file: File) -> Iterator[Edit]:
-    for _, value in expressions.initial_values(file):
+    for _, value in expressions.initial_values(file.nodes):
         items, _, index = text_of(value).removesuffix("]").rpartition("[")
         for method in {"0": ["pop(0)", "popleft()"], "-1": ["pop()"]}.get(index, []):
             why = f"{quote(value)} looks at an item, but leaves it there"
-            yield edit(0.8, why, replacing(value, f"{items}.{method}"))
+            yield edit(Cost.LIKELY, why, replacing(value, f"{items}.{method}"))
     for call in file.all("call"):
         if len(given := expressions.arguments_of(call)) == 2:
             why = f"{quote(call)} passes two values where one pair is wanted"
             yield edit(
-                1.0, why, inserting(given[0].start_byte, "("), inserting(given[1].end_byte, ")")
+                Cost.COMMON,
+                why,
+                inserting(given[0].start_byte, "("),
+                inserting(given[1].end_byte, ")"),
             )
     for clause in file.all("for_in_clause"):
         cell, grid = parts(field(clause, "left") or clause), names_of(file).grid_at(clause)
@@ -166,7 +179,9 @@ def collections(file: File) -> Iterator[Edit]:
             word = "and" if last.type == "if_clause" else "if"
             test = f" {word} {grid}[{row}][{col}] == {file.symbol('E')}"
             yield edit(
-                1.6, "it takes cells that are open already, too", inserting(last.end_byte, test)
+                Cost.UNLIKELY,
+                "it takes cells that are open already, too",
+                inserting(last.end_byte, test),
             )
 
 

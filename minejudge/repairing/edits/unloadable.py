@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Edit, File, Splice, edit, inserting, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, inserting, replacing
 from minejudge.repairing.scopes import names_of
 from minejudge.syntax import grammar
 from minejudge.syntax.outline import entries_in
-from minejudge.syntax.trees import flaws, text_of, walk
+from minejudge.syntax.trees import Splice, flaws, text_of, walk
 
 MOST_LINES = 8
 _TOKEN = re.compile(rb"\w+|\S")
@@ -45,12 +45,12 @@ def _tokens(file: File) -> Iterator[Edit]:
         for found in _TOKEN.finditer(code):
             is_last = found.end() == len(code)
             for token in (ending, *_CLOSINGS, *_OPENINGS):
-                cost = (0.3 if is_last else 0.5) + 0.1 * (token != ending)
+                cost = (Cost.CERTAIN if is_last else Cost.OBVIOUS) - Cost.NUDGE * (token == ending)
                 spelt = f" {token}" if token in "{}" and is_last else token
                 yield edit(cost, f"a `{token}` is missing", inserting(start + found.end(), spelt))
             if found[0] in b"()[]{};":
                 gone = Splice(start + found.start(), start + found.end(), "")
-                yield edit(0.45, f"there is one `{found[0].decode()}` too many", (gone,))
+                yield edit(Cost.OBVIOUS, f"there is one `{found[0].decode()}` too many", (gone,))
     yield from _braces(file) if file.dialect.has_braces and file.root.has_error else ()
 
 
@@ -62,12 +62,14 @@ def _braces(file: File) -> Iterator[Edit]:
         closes = bool(following and following[2].startswith(b"}"))
         if depth - next_depth > len(file.step) * closes or not following:
             outer = line[1].decode().removesuffix(file.step)
-            yield edit(0.35, "a `}` is missing", inserting(line.end(), f"\n{outer}}}"))
+            yield edit(Cost.CERTAIN, "a `}` is missing", inserting(line.end(), f"\n{outer}}}"))
         if next_depth > depth and not line[2].rstrip().endswith(b"{"):
-            yield edit(0.35, "a `{` is missing", inserting(line.end(), " {"))
+            yield edit(Cost.CERTAIN, "a `{` is missing", inserting(line.end(), " {"))
         if line[2].strip() == b"}":
             yield edit(
-                0.55, "there is one `}` too many", (Splice(line.start() - 1, line.end(), ""),)
+                Cost.OBVIOUS,
+                "there is one `}` too many",
+                (Splice(line.start() - 1, line.end(), ""),),
             )
 
 
@@ -83,4 +85,4 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
                 if each.type in grammar.NAMES and text_of(each) == old
             ]
             why = f"the judge calls `{new}`, and this function is called `{old}`"
-            yield edit(0.1, why, *(replacing(each, new) for each in uses))
+            yield edit(Cost.CERTAIN, why, *(replacing(each, new) for each in uses))

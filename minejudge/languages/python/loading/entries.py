@@ -5,34 +5,87 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from minejudge.syntax.outline import NAMES
+from minejudge.syntax.choosing import by_preference
+from minejudge.syntax.outline import NAMES, Block, Entry
 
 
 class Statement(NamedTuple):
-    line: int
-    last_line: int
+    """A top-level statement of a Python file."""
+
     tree: ast.stmt
+    binds: frozenset[str]  # The global names that it defines or changes. `*` stands for any.
+    uses: frozenset[str]  # The names that it takes from outside itself.
 
-    def binds(self) -> set[str]:
-        """The global names that this statement defines or changes. `*` stands for any."""
-        return set(_bound_in(self.tree))
+    @classmethod
+    def of(cls, tree: ast.stmt) -> "Statement":
+        return cls(tree, frozenset(_bound_in(tree)), _used_in(tree))
 
-    def uses(self) -> set[str]:
-        """The names that this statement takes from outside itself."""
-        read: set[str] = set()
-        local: set[str] = set()
-        for node in ast.walk(self.tree):
-            match node:
-                case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
-                    local.add(name)
-                case ast.Name(id=name):
-                    read.add(name)
-                case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
-                    local.add(name)
-                case ast.alias() | ast.FunctionDef():
-                    for inner in node.body if isinstance(node, ast.FunctionDef) else [node]:
-                        local.update(_defined_by(inner))
-        return read - local
+    @property
+    def line(self) -> int:
+        return self.tree.lineno
+
+    def entries(self) -> list[Entry]:
+        """List the definitions of the solution that can be seen without running the statement."""
+        owners = (self.tree.name,) if isinstance(self.tree, ast.ClassDef) else ()
+        members = self.tree.body if isinstance(self.tree, ast.ClassDef) else [self.tree]
+        methods = tuple(
+            Block(lines_of(member)[0], lines_of(member)[-1], frozenset([member.name]))
+            for member in members
+            if owners and isinstance(member, ast.FunctionDef)
+        )
+        entries = []
+        for member in members:
+            for name in sorted(set(_bound_in(member)).intersection(NAMES)):
+                entry = new_entry(
+                    name, member.lineno, owners, lines_of(member), lines_of(self.tree)
+                )
+                entries.append(_described(entry._replace(methods=methods), member))
+        return entries
+
+
+def new_entry(name: str, line: int, owners: tuple[str, ...], *spans: range) -> Entry:
+    """Make an entry. The ranks: update_board, Solution's method, updateBoard, another class's."""
+    rank = 0 if name == "update_board" else 2
+    if owners:
+        rank = 1 if owners[0] == "Solution" else 3
+    return Entry(name, line, owners, is_method=bool(owners), rank=rank, spans=spans)
+
+
+def _described(entry: Entry, definition: ast.stmt) -> Entry:
+    """Add to an entry what its parameters and its body show."""
+    if not isinstance(definition, ast.FunctionDef):
+        return entry
+    parameters = [given for given in definition.args.args if given.arg not in ("self", "cls")]
+    nodes = (node for statement in definition.body for node in ast.walk(statement))
+    is_stub = all(map(does_nothing, definition.body))
+    return entry._replace(
+        fits=len(parameters) - len(definition.args.defaults) <= 2,
+        is_stub=is_stub,
+        is_outline=is_stub or not any(isinstance(n, ast.Call | ast.Subscript) for n in nodes),
+    )
+
+
+def lines_of(tree: ast.stmt) -> range:
+    """Return the lines of a statement, its decorators included."""
+    first = min(node.lineno for node in [tree, *getattr(tree, "decorator_list", ())])
+    return range(first, (tree.end_lineno or first) + 1)
+
+
+def _used_in(tree: ast.stmt) -> frozenset[str]:
+    read: set[str] = set()
+    local: set[str] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                local.add(name)
+            case ast.Name(id=name):
+                read.add(name)
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)):
+                local.add(name)
+            case ast.alias() | ast.FunctionDef():
+                for inner in node.body if isinstance(node, ast.FunctionDef) else [node]:
+                    local.update(_defined_by(inner))
+    return frozenset(read - local)
 
 
 def _defined_by(node: ast.AST) -> Iterator[str]:
@@ -62,28 +115,11 @@ def _bound_in(node: ast.AST) -> Iterator[str]:
         yield from _bound_in(child)
 
 
-def statements_in(tree: ast.Module) -> list[Statement]:
-    return [Statement(node.lineno, node.end_lineno or node.lineno, node) for node in tree.body]
-
-
-def names_used(statement: Statement, statements: list[Statement]) -> set[str]:
-    """The global names that a statement uses, directly or through what the others define."""
-    used, unreached = statement.uses(), [(each.binds(), each) for each in statements]
-    while helpers := [each for bound, each in unreached if bound & used]:
-        unreached = [(bound, each) for bound, each in unreached if not bound & used]
-        used = used.union(*(helper.uses() for helper in helpers))
-    return used
-
-
 class Callee(NamedTuple):
     name: str  # The function's or the class's.
     method: str | None
     value: Any
     statement: Statement
-
-    @property
-    def label(self) -> str:
-        return f"{self.name}.{self.method}" if self.method else self.name
 
     @property
     def call(self) -> str:
@@ -94,9 +130,11 @@ class Callee(NamedTuple):
     def function(self) -> Any:
         return getattr(self.value, self.method) if self.method else self.value
 
-    @property
-    def rank(self) -> int:
-        return rank(self.name, self.method)
+    def as_entry(self) -> Entry:
+        """Describe this callee in the terms of `syntax/choosing.py`."""
+        name, owners = (self.method, (self.name,)) if self.method else (self.name, ())
+        entry = new_entry(name, self.statement.line, owners, lines_of(self.statement.tree))
+        return entry._replace(is_stub=self.is_stub())
 
     def bind(self) -> Callable[[list[list[str]], list[int]], Any]:
         """A function of board and click, which makes a new instance of a class for every call."""
@@ -143,13 +181,6 @@ class Callee(NamedTuple):
         return True
 
 
-def rank(name: str, method: str | None) -> int:
-    """Lower wins: update_board, Solution.updateBoard, updateBoard, that method on another class."""
-    if method is None:
-        return 0 if name == "update_board" else 2
-    return 1 if name == "Solution" else 3
-
-
 def does_nothing(node: ast.stmt) -> bool:
     match node:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
@@ -159,12 +190,12 @@ def does_nothing(node: ast.stmt) -> bool:
     return False
 
 
-def entries_in(
+def callees_in(
     namespace: dict[str, Any], statement: Statement, pick: str | None
 ) -> Iterator[Callee]:
     """The candidates that a statement has just defined; with `pick`, only those of that name."""
     picked, _, picked_method = (pick or "").partition(".")
-    bound = statement.binds()
+    bound = statement.binds
     for name in list(namespace) if "*" in bound else sorted(bound & namespace.keys()):
         value = namespace[name]
         if isinstance(value, type):
@@ -194,8 +225,9 @@ def _class_for(namespace: dict[str, Any]) -> type:
     return Lookup("Solution", (), {"__getattr__": method})
 
 
-def choose(entries: list[Callee]) -> Callee:
-    """The best by rank and, among equals, the last. Stubs and look-alike helpers come after all."""
-    if len(entries) == 1:
-        return entries[0]
-    return min(entries[::-1], key=lambda e: (not e.takes_board_and_click(), e.is_stub(), e.rank))
+def choose(callees: list[Callee], pick: str | None) -> Callee | None:
+    """Choose the function to call. One that cannot take a board and a click is the last resort."""
+    if len(callees) > 1:
+        callees = [callee for callee in callees if callee.takes_board_and_click()] or callees
+    by_entry = {callee.as_entry(): callee for callee in callees}
+    return next((by_entry[entry] for entry in by_preference(list(by_entry), pick)), None)

@@ -13,27 +13,21 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from minejudge.languages.python.loading import python2
-from minejudge.languages.python.loading.entries import (
-    Callee,
-    Statement,
-    choose,
-    entries_in,
-    names_used,
-    statements_in,
-)
+from minejudge.languages.python.loading.entries import Callee, Statement, callees_in, choose
 from minejudge.languages.python.loading.ready_names import imports_for, ready_names
 from minejudge.languages.python.loading.skips import (
     LoadError,
     SkippedStatement,
-    doubt_about,
     guard_behind,
+    is_needed,
     notes_on,
     refuse_if_entry_is_broken,
     scratch_lines,
     why_no_entry,
 )
 from minejudge.runner.sandbox import guards
-from minejudge.syntax.outline import NAMES
+from minejudge.syntax.choosing import note_on_choice, picked_line, why_not_found
+from minejudge.syntax.outline import names_needed
 
 MODULE = "__solution__"
 _HERE = os.path.dirname(__file__)
@@ -41,17 +35,16 @@ _COPY = ".solution"  # In the scratch folder: the path and the source, for spawn
 
 
 class Module(NamedTuple):
-    """A file that has been loaded. `Loaded` in the runner says what the last five fields hold."""
+    """A solution file that has been run, with the function to call and notes for the user."""
 
     path: str
     entry: Callee
     statements: list[Statement]
-    namespace: dict[str, Any]
     uses_signals: bool
     breakpoints: list[int]
     notes: list[str]
-    doubt: str
-    imports: str
+    needed_skips: list[SkippedStatement]
+    imports: str  # These three are as in the runner's `Loaded`.
     left_out: list[str]
     scratch_lines: list[int]
 
@@ -61,15 +54,18 @@ def load(
     source: str,
     pick: str | None,
     skipped_lines: dict[int, str],
+    can_be_picked: bool = True,
     announce: Callable[[int], None] = lambda line: None,
 ) -> Module:
-    """`announce` gets each statement's line before it runs. `skipped_lines` holds reasons."""
+    """Run a file and find its solution, or raise LoadError.
+
+    `skipped_lines` gives the statements not to run, each with a reason. `announce` is told each
+    statement's line before it runs.
+    """
     warnings.simplefilter("ignore", SyntaxWarning)
     tree = ast.parse(source := source.replace("\0", "\ufffd"))
-    statements = statements_in(tree)
-    picked_line = line_in(pick)
-    if picked_line:
-        statements, pick = only_the_one_at(picked_line, statements), None
+    statements = list(map(Statement.of, tree.body))
+    picked_name = pick if picked_line(pick) is None else None
     run = _Run(path, source, tree)
     for statement in statements:
         if statement.line in skipped_lines:
@@ -77,43 +73,56 @@ def load(
         else:
             announce(statement.line)
             run.execute(statement)
-            run.collect_entries(statement, pick)
+            run.collect_callees(statement, picked_name)
 
     lines = source.split("\n")
-    chosen = choose(run.entries) if run.entries else None
-    refuse_if_entry_is_broken(chosen, run.skips, lines, pick)
+    chosen = choose(run.callees, pick)
+    refuse_if_entry_is_broken(chosen, run.skips, lines, picked_name)
+    if chosen is None and pick:
+        raise LoadError(why_not_found(pick))
     if chosen is None:
-        raise why_no_entry(tree, run.skips, lines, pick)
+        raise why_no_entry(tree, run.skips, lines, can_be_picked)
     if chosen.is_stub():
-        raise LoadError(f"no solution yet: {chosen.label} is a stub")
+        raise LoadError(f"no solution yet: {chosen.as_entry().title} is a stub")
 
-    namespace = run.namespace
-    notes = note_on_choice(os.path.basename(path), chosen, run.entries)
-    if not notes and namespace.get(chosen.name, chosen.value) is not chosen.value:
-        notes = [f"Took {named(chosen)}; a later {chosen.name} is something else."]
-    namespace[chosen.name] = chosen.value  # It may call itself by a name since given to another.
+    namespace, file = run.namespace, os.path.basename(path) if can_be_picked else None
+    notes = [] if pick else _notes_on_choice(chosen, run, file)
+    namespace[chosen.name] = chosen.value  # It may call itself, by a name that was since reused.
     breakpoints = _lines_calling_breakpoint(tree) if "breakpoint" in source else []
     notes += [
         f"Ignored the breakpoint() on line {n}; `debug` stops there." for n in breakpoints[:1]
     ]
     if run.is_python2:
         notes.append("Ran as Python 2, which it evidently is: / rounds whole numbers down.")
-    used = names_used(chosen.statement, statements) - {chosen.name}
+    used = names_needed(chosen.statement.uses, statements) - {chosen.name}
     defined = namespace.keys() | namespace["__builtins__"].keys()
-    own = {name for statement in run.executed for name in statement.binds()}
+    own = {name for statement in run.executed for name in statement.binds}
     return Module(
         path=path,
         entry=chosen,
         statements=statements,
-        namespace=namespace,
         uses_signals="signal" in source,
         breakpoints=breakpoints,
         notes=notes + notes_on(run.skips),
-        doubt=doubt_about(used, run.skips, defined),
+        needed_skips=[skip for skip in run.skips if is_needed(skip, used, defined)],
         imports=imports_for(used - own),
         left_out=[skip.words for skip in run.skips if skip.may_change_speed],
         scratch_lines=scratch_lines(chosen, used, run.executed),
     )
+
+
+def _notes_on_choice(chosen: Callee, run: "_Run", file_to_pick_from: str | None) -> list[str]:
+    entry = chosen.as_entry()
+    rivals = [callee.as_entry() for callee in run.callees if callee is not chosen]
+    in_its_class = [other for other in chosen.statement.entries() if other.title == entry.title]
+    if len(in_its_class) > 1:  # The class defines the method more than once, and the last stands.
+        *replaced, entry = in_its_class
+        rivals += replaced
+    if rivals:
+        return [note_on_choice(entry, rivals, file_to_pick_from)]
+    if run.namespace.get(chosen.name, chosen.value) is not chosen.value:
+        return [f"Took {entry.title} (line {entry.line}); a later {chosen.name} is something else."]
+    return []
 
 
 class _Run:
@@ -121,7 +130,7 @@ class _Run:
 
     def __init__(self, path: str, source: str, tree: ast.Module) -> None:
         self.namespace = _new_module(path, source)
-        self.entries: list[Callee] = []
+        self.callees: list[Callee] = []
         self.skips: list[SkippedStatement] = []
         self.executed: list[Statement] = []
         self._path = path
@@ -157,10 +166,10 @@ class _Run:
             return error
         return None
 
-    def collect_entries(self, statement: Statement, pick: str | None) -> None:
-        for entry in entries_in(self.namespace, statement, pick):
-            if all(entry.value is not earlier.value for earlier in self.entries):
-                self.entries.append(entry)
+    def collect_callees(self, statement: Statement, picked_name: str | None) -> None:
+        for callee in callees_in(self.namespace, statement, picked_name):
+            if all(callee.value is not earlier.value for earlier in self.callees):
+                self.callees.append(callee)
 
 
 def _new_module(path: str, source: str) -> dict[str, Any]:
@@ -200,7 +209,7 @@ def load_in_spawned_process() -> None:
     with open(os.environ["MINEJUDGE_COPY"], encoding="utf-8") as file:
         path, _, source = file.read().partition("\0")
     run = _Run(path, source, tree := ast.parse(source))
-    for statement in statements_in(tree):
+    for statement in map(Statement.of, tree.body):
         run.execute(statement)
 
 
@@ -243,61 +252,3 @@ def describe(error: BaseException) -> str:
     words = f"{type(error).__name__}: {text[:200]}".removesuffix(": ")
     guard = guard_behind(error)
     return f"{words}; {guards.WORDS[guard]}" if guard else words
-
-
-def line_in(pick: str | None) -> int | None:
-    return int(pick) if pick and pick.isdecimal() and len(pick) < 10 else None
-
-
-def only_the_one_at(line: int, statements: list[Statement]) -> list[Statement]:
-    """The file as it would be with no rival: later code may add names, but not replace any."""
-    at = next((i for i, each in enumerate(statements) if each.line <= line <= each.last_line), None)
-    if at is None or not _defines_entry(statements[at]):
-        raise LoadError(f"line {line} is in no definition of update_board or updateBoard")
-    picked = _with_only_the_method_at(line, statements[at])
-    kept = [each for each in statements[:at] if not _defines_entry(each)] + [picked]
-    taken = {name for each in kept for name in each.binds()}
-    for each in statements[at + 1 :]:
-        if not _defines_entry(each) and taken.isdisjoint(each.binds()):
-            kept.append(each)
-            taken |= each.binds()
-    return kept
-
-
-def _defines_entry(statement: Statement) -> bool:
-    return bool(_entry_methods(statement)) or not statement.binds().isdisjoint(NAMES)
-
-
-def _entry_methods(statement: Statement) -> list[ast.FunctionDef]:
-    members = statement.tree.body if isinstance(statement.tree, ast.ClassDef) else []
-    return [each for each in members if isinstance(each, ast.FunctionDef) and each.name in NAMES]
-
-
-def _with_only_the_method_at(line: int, statement: Statement) -> Statement:
-    """A class may define the method more than once. Those after the picked one are dropped."""
-    methods = _entry_methods(statement)
-    later = [method for method in methods[1:] if method.lineno > line]
-    if not later or not isinstance(statement.tree, ast.ClassDef):
-        return statement
-    tree = copy.copy(statement.tree)
-    earlier = [member for member in tree.body if member.lineno < later[0].lineno]
-    taken = {member.name for member in earlier if isinstance(member, ast.FunctionDef)}
-    rest = tree.body[len(earlier) :]
-    tree.body = earlier + [member for member in rest if getattr(member, "name", "") not in taken]
-    return statement._replace(tree=tree)
-
-
-def named(entry: Callee) -> str:
-    methods = _entry_methods(entry.statement)
-    line = methods[-1].lineno if len(methods) > 1 else entry.statement.line
-    return f"{entry.label} (line {line})"
-
-
-def note_on_choice(file: str, chosen: Callee, entries: list[Callee]) -> list[str]:
-    rivals = [(entry.statement.line, entry.label) for entry in entries if entry is not chosen]
-    rivals += [(method.lineno, chosen.label) for method in _entry_methods(chosen.statement)[:-1]]
-    if not rivals:
-        return []
-    others = ", ".join(f"{label} (line {line})" for line, label in sorted(rivals))
-    example = f"{file}::{min(rivals)[0]}"
-    return [f"Took {named(chosen)}, not {others}. To pick another, give its line: {example}"]

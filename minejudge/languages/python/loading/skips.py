@@ -8,9 +8,11 @@ import errno
 import os
 from typing import NamedTuple
 
-from minejudge.languages.python.loading.entries import Callee, Statement, rank
+from minejudge.kata.mistakes import Mistake, MistakeKind
+from minejudge.languages.python.loading.entries import Callee, Statement, new_entry
 from minejudge.runner.sandbox import guards
-from minejudge.syntax.outline import NAMES
+from minejudge.syntax.choosing import by_preference
+from minejudge.syntax.outline import NAMES, Entry
 
 SHOWN = 5
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
@@ -22,10 +24,11 @@ _IN_FORCE = os.environ.get(guards.VARIABLE, "").split()
 class LoadError(Exception):
     """The file holds no solution that can be called."""
 
-    def __init__(self, message: str, line: int | None = None, slip: str = "") -> None:
+    def __init__(
+        self, message: str, line: int | None = None, mistake: Mistake | None = None
+    ) -> None:
         super().__init__(message)
-        self.line = line
-        self.slip = slip  # A mistake's id and then its words, if one is known.
+        self.line, self.mistake = line, mistake
 
 
 class SkippedStatement(NamedTuple):
@@ -52,41 +55,43 @@ class SkippedStatement(NamedTuple):
 
 
 def refuse_if_entry_is_broken(
-    chosen: Callee | None, skips: list[SkippedStatement], lines: list[str], pick: str | None
+    chosen: Callee | None, skips: list[SkippedStatement], lines: list[str], name: str | None
 ) -> None:
-    """Raise if a definition that failed would have been chosen, had it worked."""
-    wanted = [pick.partition(".")[0]] if pick else NAMES
-    for skip in reversed(skips):
+    """Raise LoadError if a definition that failed would have been chosen, had it worked."""
+    wanted = [name.partition(".")[0]] if name else NAMES
+    broken: dict[Entry, SkippedStatement] = {}
+    for skip in skips:
         tree = skip.statement.tree
-        defined = (each.name for each in ast.walk(tree) if isinstance(each, _DEFINITIONS))
-        name = next((each for each in defined if each in wanted), None)
-        if name is None or (chosen and chosen.statement is skip.statement):
-            continue
-        its_rank = rank(tree.name, name) if isinstance(tree, ast.ClassDef) else rank(name, None)
-        if (
-            not chosen
-            or chosen.is_stub()
-            or (its_rank, -skip.line) < (chosen.rank, -chosen.statement.line)
-        ):
-            raise skip.refusal(lines)
+        owners = (tree.name,) if isinstance(tree, ast.ClassDef) else ()
+        defined = (node.name for node in ast.walk(tree) if isinstance(node, _DEFINITIONS))
+        found = next((title for title in defined if title in wanted), None)
+        if found and not (chosen and chosen.statement is skip.statement):
+            broken[new_entry(found, skip.line, owners)] = skip
+    if broken:
+        working = [chosen.as_entry()] if chosen else []
+        best = by_preference([*working, *broken], None)[0]
+        if best in broken:
+            raise broken[best].refusal(lines)
 
 
 def why_no_entry(
-    module: ast.Module, skips: list[SkippedStatement], lines: list[str], pick: str | None
+    module: ast.Module, skips: list[SkippedStatement], lines: list[str], can_be_picked: bool
 ) -> LoadError:
-    if pick:
-        return LoadError(f"the file has no function or solution class called {pick}")
+    """Make the error for a file that ran without defining a solution."""
     for skip in skips:
-        if isinstance(skip.statement.tree, _DEFINITIONS) or skip.statement.binds() & set(NAMES):
+        if isinstance(skip.statement.tree, _DEFINITIONS) or skip.statement.binds & set(NAMES):
             return skip.refusal(lines)
     message = "no solution yet: define update_board(board, click) or Solution.updateBoard"
-    functions = [each for each in ast.walk(module) if isinstance(each, ast.FunctionDef)]
-    for each in filter(_is_misspelt, functions):
-        meant = "updateBoard" if each.col_offset else "update_board"
-        slip = f"misspelt-function line {each.lineno} spells it {each.name}; it must be {meant}"
-        return LoadError(f"{message}, or pick it with FILE::{each.name}", each.lineno, slip)
-    if names := [each.name for each in functions if not each.name.startswith("_")]:
-        message += f", or pick another function with FILE::NAME (found: {', '.join(names[:5])})"
+    functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
+    for function in filter(_is_misspelt, functions):
+        meant = "updateBoard" if function.col_offset else "update_board"
+        line, name = function.lineno, function.name
+        mistake = MistakeKind.MISSPELT_FUNCTION.described(line=line, written=name, meant=meant)
+        advice = f", or pick it with FILE::{name}" if can_be_picked else ""
+        return LoadError(message + advice, line, mistake)
+    if names := [function.name for function in functions if not function.name.startswith("_")]:
+        advice = ", or pick another function with FILE::NAME" if can_be_picked else ""
+        message += f"{advice} (found: {', '.join(names[:5])})"
     elif skips:
         message += f"; skipped line {skips[0].line} ({skips[0].reason})"
     return LoadError(message)
@@ -101,13 +106,10 @@ def _is_misspelt(function: ast.FunctionDef) -> bool:
     )
 
 
-def doubt_about(used: set[str], skips: list[SkippedStatement], defined: set[str]) -> str:
-    """Words on a skipped statement that the solution depends on."""
-    for skip in skips:
-        bound = skip.statement.binds()
-        if used - defined if "*" in bound else bound & used:
-            return f"it needs line {skip.line}, which was skipped ({skip.reason})"
-    return ""
+def is_needed(skip: SkippedStatement, used: set[str], defined: set[str]) -> bool:
+    """Whether the solution uses a name that a skipped statement should have defined."""
+    bound = skip.statement.binds
+    return bool(used - defined if "*" in bound else bound & used)
 
 
 def scratch_lines(entry: Callee, needed: set[str], executed: list[Statement]) -> list[int]:
@@ -115,10 +117,10 @@ def scratch_lines(entry: Callee, needed: set[str], executed: list[Statement]) ->
     leading_to_it = {entry.name}
     lines = []
     for each in executed:
-        if each is not entry.statement and not each.uses().isdisjoint(leading_to_it):
-            leading_to_it |= each.binds()
+        if each is not entry.statement and not each.uses.isdisjoint(leading_to_it):
+            leading_to_it |= each.binds
             is_definition = isinstance(each.tree, ast.FunctionDef | ast.ClassDef)
-            if not is_definition and each.binds().isdisjoint({entry.name, *needed}):
+            if not is_definition and each.binds.isdisjoint({entry.name, *needed}):
                 lines.append(each.line)
     return lines
 

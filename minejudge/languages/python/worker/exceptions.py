@@ -2,16 +2,16 @@
 
 import linecache
 import os
-import re
 import sys
 from functools import cache
 from itertools import groupby
 from types import FunctionType, TracebackType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.languages.python.loading.loader import Module
 from minejudge.languages.python.loading.skips import guard_behind
-from minejudge.languages.python.worker.streams import line
+from minejudge.languages.python.worker.streams import line, mistake_line
 
 SHOWN_FRAMES = 6
 _JUDGE = os.path.join(__file__.rpartition(f"{os.sep}languages{os.sep}")[0], "")
@@ -39,9 +39,12 @@ def reply(error: BaseException, module: Module, could_need: int) -> bytes:
         kind = "lacking"
     said = [line("traceback", "\n".join([*_outline(frames), summary]))]
     place = own_lines[-1] if own_lines else None
-    if slip := slip_behind(error, module):
-        said.append(line("slip", f"{slip.id} {slip.words}"))
-        place = slip.line or place
+    said.append(mistake_line(_mistaken_name(error, module)))
+    if method := _method_without_self(error, module):
+        advice = "its first parameter must be self"
+        mistake = MistakeKind.MISSING_SELF.described(name=method.__name__, advice=advice)
+        said.append(mistake_line(mistake))
+        place = method.__code__.co_firstlineno
     if place:
         said.append(line("line", place))
     if guard := guard_behind(error):
@@ -106,37 +109,34 @@ def _hint(error: BaseException, depth: int) -> str:
     return ""
 
 
-class Slip(NamedTuple):
-    id: str
-    words: str
-    line: int | None = None  # Where it is not the exception's own.
+def _methods_of(module: Module) -> dict[str, Any]:
+    members = vars(module.entry.value) if module.entry.method else {}
+    return {name: member for name, member in members.items() if callable(member)}
 
 
-def slip_behind(error: BaseException, module: Module) -> Slip | None:
-    owner = module.entry.value if module.entry.method else None
-    methods = {
-        name: each for name, each in getattr(owner, "__dict__", {}).items() if callable(each)
-    }
+def _mistaken_name(error: BaseException, module: Module) -> Mistake | None:
+    """Recognise an error that comes from a misspelt name, or from a method called without self."""
     if isinstance(error, NameError) and error.name:
-        if error.name in methods:
-            return Slip("missing-self", f"{error.name} is a method: call it as self.{error.name}")
+        if error.name in _methods_of(module):
+            advice = f"call it as self.{error.name}"
+            return MistakeKind.MISSING_SELF.described(name=error.name, advice=advice)
         return _misspelt(error.name, _names_in_view(error.__traceback__, module))
-    if isinstance(error, AttributeError) and error.name and type(error.obj) is owner:
-        return _misspelt(error.name, [*methods, *vars(error.obj)])
-    if isinstance(error, TypeError):
-        for name, method in methods.items():
-            if _lacks_self(method) and re.search(rf"\.{name}\(\) takes ", str(error)):
-                words = f"{name} is a method, so its first parameter must be self"
-                return Slip("missing-self", words, method.__code__.co_firstlineno)
+    if isinstance(error, AttributeError) and error.name and type(error.obj) is module.entry.value:
+        return _misspelt(error.name, [*_methods_of(module), *vars(error.obj)])
     return None
 
 
-def _lacks_self(method: Any) -> bool:
-    return isinstance(method, FunctionType) and method.__code__.co_varnames[:1] != ("self",)
+def _method_without_self(error: BaseException, module: Module) -> FunctionType | None:
+    """Find the method whose call failed because it has no parameter for self."""
+    for name, method in _methods_of(module).items() if isinstance(error, TypeError) else ():
+        is_blamed = isinstance(method, FunctionType) and f".{name}() takes " in str(error)
+        if is_blamed and method.__code__.co_varnames[:1] != ("self",):
+            return cast(FunctionType, method)
+    return None
 
 
 def _names_in_view(step: TracebackType | None, module: Module) -> list[str]:
-    names = {name for statement in module.statements for name in statement.binds()}
+    names = {name for statement in module.statements for name in statement.binds}
     while step:
         code = step.tb_frame.f_code
         if code.co_filename == module.path:
@@ -145,11 +145,11 @@ def _names_in_view(step: TracebackType | None, module: Module) -> list[str]:
     return sorted(names)
 
 
-def _misspelt(name: str, known: list[str]) -> Slip | None:
+def _misspelt(name: str, known: list[str]) -> Mistake | None:
     from difflib import get_close_matches
 
     by_lower_case = {each.lower(): each for each in known if each != name}
     for close in get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.66):
         if len(name) > 2:
-            return Slip("misspelt-name", f"nothing is called {name}: is it {by_lower_case[close]}?")
+            return MistakeKind.MISSPELT_NAME.described(written=name, meant=by_lower_case[close])
     return None

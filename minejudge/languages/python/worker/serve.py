@@ -14,7 +14,7 @@ from minejudge.languages.python.worker import exceptions, modes, resources
 from minejudge.languages.python.worker.answer import MalformedError, to_reply
 from minejudge.languages.python.worker.clocks import calibrate
 from minejudge.languages.python.worker.resources import Depth, keep_caches_off_the_c_stack
-from minejudge.languages.python.worker.streams import Capture, Channel, line
+from minejudge.languages.python.worker.streams import Capture, Channel, line, mistake_line
 from minejudge.runner.wire import unescape
 
 PROMPT_SECONDS = 0.05
@@ -61,12 +61,12 @@ class Worker:
                 self.settings["source"],
                 self.settings["pick"] or None,
                 self.skipped_lines,
+                can_be_picked=bool(self.settings["can-be-picked"]),
                 announce=lambda number: self.channel.send(line("loading", number)),
             )
         except LoadError as error:
             place = line("line", error.line) if error.line else b""
-            slip = line("slip", error.slip) if error.slip else b""
-            self.channel.send(place + slip + line("refused", error))
+            self.channel.send(place + mistake_line(error.mistake) + line("refused", error))
             os._exit(0)
         self.solve = self.module.entry.bind()
         self.depth.note_what_was_asked()
@@ -76,7 +76,7 @@ class Worker:
         said = [
             line("call", self.module.entry.call),
             line("imports", self.module.imports),
-            line("doubt", self.module.doubt),
+            *(line("needs", f"{skip.line} {skip.reason}") for skip in self.module.needed_skips[:1]),
             line("scratch", " ".join(map(str, self.module.scratch_lines))),
             *(line("note", note) for note in self.module.notes),
             *(line("left-out", words) for words in self.module.left_out),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from minejudge.kata.mistakes import Mistake
 from minejudge.runner.wire import KEPT_BYTES, escape
 
 EAGER_WRITES = 400
@@ -53,6 +54,10 @@ class Channel:
 
 def line(word: str, text: object) -> bytes:
     return b"%b %b\n" % (word.encode(), escape(str(text)))
+
+
+def mistake_line(mistake: Mistake | None) -> bytes:
+    return line("mistake", f"{mistake.kind.id} {mistake.words}") if mistake else b""
 
 
 class Capture:

@@ -1,0 +1,165 @@
+"""The catalogue of known mistakes: the id, the wording and the usual cures of each.
+
+`explaining/` decides which mistake a solution makes, and `repairing/` tries its cures first.
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Cure(Enum):
+    """A kind of edit that often mends a mistake."""
+
+    DIRECTIONS = auto()
+    DIGIT_SYMBOL = auto()
+    LOWER_BOUND = auto()
+    SWAPPED_INDICES = auto()
+    BOARD_SIZE = auto()
+    WRITE_THE_CELL = auto()
+    MARK_WHEN_QUEUED = auto()
+    SKIP_OPEN_CELLS = auto()
+    ADD_A_JUMP = auto()
+    MOVE_A_STATEMENT = auto()
+    CHANGE_THE_NESTING = auto()
+
+
+class MistakeKind(Enum):
+    """Each member is a sentence, which may have fields to fill in, followed by any cures.
+
+    Scripts rely on the ids, which are made from these names. So a member is never renamed.
+    """
+
+    # Neighbours
+    FLOOD_4_WAYS = "the flood goes 4 ways; it must go 8, diagonals included", Cure.DIRECTIONS
+    COUNT_4_WAYS = "mines are counted 4 ways; count all 8, diagonals included", Cure.DIRECTIONS
+    BOTH_4_WAYS = (
+        "the flood and the mine count go 4 ways; both must go 8, diagonals included",
+        Cure.DIRECTIONS,
+    )
+    DIRECTION_MISSING = "{place}, {how_many} missing: {missing}", Cure.DIRECTIONS
+    DIRECTION_DOUBLED = "{place}, a direction is doubled: {twice} is counted twice", Cure.DIRECTIONS
+    DIRECTION_MISTYPED = (
+        "{place}, the direction {twice} is doubled and {missing} is missing",
+        Cure.DIRECTIONS,
+    )
+
+    # Counting
+    COUNT_ALWAYS_ZERO = "the mine count is always 0, so no cell gets a digit"
+    COUNT_STOPS_AT_ONE = "the mine count never gets past 1: each mine must add to it"
+    COUNTS_EVERY_NEIGHBOUR = "every neighbour is counted as a mine"
+    COUNT_SWAPPED = "the count looks at board[col][row]: rows and columns are swapped"
+
+    # Bounds
+    NEGATIVE_INDEX_WRAPS = (
+        "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0",
+        Cure.LOWER_BOUND,
+    )
+    BOARD_WRAPS = (
+        "indices wrap round the board in every direction; a cell on the edge has fewer neighbours"
+    )
+    INDEX_BELOW_ZERO = "an index goes below zero: check row >= 0 and col >= 0", Cure.LOWER_BOUND
+    INDEX_PAST_END = "an index runs past the last row or column: check row < rows and col < cols"
+    EDGE_SKIPPED = "an edge is skipped ({edges}): a bounds check is off by one"
+
+    # Rows and columns
+    CLICK_SWAPPED = (
+        "the click is read as [col, row]: rows and columns are swapped",
+        Cure.SWAPPED_INDICES,
+    )
+    BOUNDS_SWAPPED = "rows and columns are swapped in the bounds check"
+    ANSWER_TRANSPOSED = "the answer comes back transposed: rows and columns are swapped"
+    SQUARE_ASSUMED = (
+        "a square board is assumed: the number of {used} is used for the {other} too",
+        Cure.BOARD_SIZE,
+    )
+    ONLY_SQUARES_WORK = (
+        "only square boards work: rows and columns are swapped, or a square board is assumed"
+    )
+
+    # The flood
+    NO_FLOOD = (
+        "the flood stops early: only the clicked cell opens, but a B must open its neighbours too"
+    )
+    FLOOD_STOPS_EARLY = "the flood stops early: every B must open all of its hidden neighbours"
+    FLOOD_PASSES_DIGITS = (
+        "the flood passes through digits; it must stop at a cell with a mine beside it",
+        Cure.ADD_A_JUMP,
+    )
+    DIGITS_STAY_HIDDEN = (
+        "the flood stops early: the digits round the edge of the opening stay hidden"
+    )
+    FLOOD_REVEALS_MINES = "the flood reveals mines as if they were empty cells; they must stay M"
+    FLOOD_SETS_OFF_MINES = (
+        "the flood sets off mines: only a mine that is clicked becomes X, the others stay M"
+    )
+
+    # Cells
+    ZERO_FOR_BLANK = "a cell with no mine beside it is written 0; it must be B", Cure.DIGIT_SYMBOL
+    WRONG_BLANK = "a cell with no mine beside it is written {written}; it must be B"
+    DIGIT_AS_CODE = (
+        "a digit is written as the character with that code; add '0' to the count",
+        Cure.DIGIT_SYMBOL,
+    )
+    MINE_NOT_MARKED = "the clicked mine is not marked: it must become X", Cure.WRITE_THE_CELL
+    MINE_CLICK_SPREADS = "a click on a mine changes other cells; it must only turn that mine into X"
+    REVEALED_CELLS_LOST = (
+        "cells revealed by earlier clicks are lost; they must come back as they were"
+    )
+    BOARD_UNCHANGED = "the board comes back unchanged: was a copy updated, or == written for =?"
+    CLICK_NOT_WRITTEN = (
+        "the clicked cell is never written; it must get its B or its digit like any other",
+        Cure.WRITE_THE_CELL,
+    )
+    DIGIT_OVERWRITTEN = (
+        "a digit is written and then overwritten by B; once a cell has its digit, it is done",
+        Cure.ADD_A_JUMP,
+        Cure.CHANGE_THE_NESTING,
+    )
+
+    # Bookkeeping
+    ENDLESS_RECURSION = (
+        "the recursion comes back to cells that it has visited, and never ends; write a cell "
+        "before recursing, and recurse only into cells that are still E",
+        Cure.SKIP_OPEN_CELLS,
+        Cure.WRITE_THE_CELL,
+        Cure.MOVE_A_STATEMENT,
+    )
+    MARKS_TOO_LATE = (
+        "the queue marks cells too late, so each is queued again and again; mark a cell when it "
+        "is put in, not when it is taken out",
+        Cure.MARK_WHEN_QUEUED,
+    )
+    SET_OF_ARRAYS = (
+        "a set of arrays never finds anything, as two arrays are never equal, so each cell is "
+        "queued again and again; use row * cols + col, or mark the board"
+    )
+    BOARD_BY_VALUE = (
+        "the board is passed by value, so each call changes a copy; take it by reference, with &"
+    )
+    STATE_LEAKS = "state leaks between calls: {variable} remembers the last board"
+
+    # Names, in Python
+    MISSING_SELF = "{name} is a method: {advice}"
+    MISSPELT_NAME = "nothing is called {written}: is it {meant}?"
+    MISSPELT_FUNCTION = "line {line} spells it {written}; it must be {meant}"
+
+    def __init__(self, sentence: str, *cures: Cure) -> None:
+        self.sentence, self.cures = sentence, cures
+
+    @property
+    def id(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    def described(self, **details: object) -> "Mistake":
+        """Fill in the fields of this mistake's sentence."""
+        return Mistake(self, self.sentence.format(**details))
+
+
+class Mistake(NamedTuple):
+    """A mistake that one solution makes, with the sentence for its author."""
+
+    kind: MistakeKind
+    words: str
+
+
+MISTAKES_BY_ID = {kind.id: kind for kind in MistakeKind}
