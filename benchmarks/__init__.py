@@ -11,7 +11,7 @@ JUDGE = [sys.executable, str(ROOT / "judge.py")]
 
 
 def judge(*arguments: object) -> str:
-    """What the judge prints. A failed solution is a result, but a refusal is an error."""
+    """Run the judge and return what it prints. Exit status 2 ends the benchmark."""
     done = subprocess.run([*JUDGE, *map(str, arguments)], capture_output=True, text=True)
     if done.returncode not in (0, 1) or done.stderr:
         sys.exit(done.stderr)

@@ -33,7 +33,7 @@ RIVALS = ("textbook", "opencv", "fill")
 
 def time_cpp(runner: Runner, position: Position, expected: Grid) -> float:
     outcome = runner.call(position, Mode.TIME)
-    clocks = outcome.found(Clocks)
+    clocks = outcome.measured(Clocks)
     if not clocks or outcome.board != expected:
         sys.exit(f"a wrong answer: {outcome.message}")
     return clocks.wall

@@ -29,7 +29,7 @@ def test(case):
 
 
 def measure(*command: object) -> tuple[float, float]:
-    """Seconds, and the most resident megabytes seen in the command's own process."""
+    """Run a command. Return its seconds, and the peak megabytes of its own process."""
     env, start, peak = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, perf_counter(), 0
     with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=env) as process:
         while process.poll() is None:

@@ -36,7 +36,7 @@ def with_library(fill: Callable[[Any, list[int]], Any], board: Board, click: lis
 
 
 def solve_array(fill: Callable[[Any, list[int]], Any], cells: Any, click: list[int]) -> Any:
-    """For a click on a blank. OpenCV does the rest for all three, so that each is at its best."""
+    """Solve a click on a blank with one library's fill. OpenCV does the other steps for all."""
     hidden, counts = cells == ord("E"), count_mines(cells)
     opened = cv2.dilate(fill((hidden > counts).view(np.uint8), click), SQUARE) & hidden
     faces = np.frombuffer(b"B12345678".ljust(256), np.uint8)

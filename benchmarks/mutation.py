@@ -44,7 +44,7 @@ def wild_cases() -> Iterator[Case]:
 def accepted(paths: set[Path], *options: object) -> set[Path]:
     limits = ("--time-limit", 0.5, "--memory-limit", 300)
     report = json.loads(judge("grade", *paths, *options, *limits, "--json", "-"))
-    return {Path(each["path"]) for each in report["solutions"] if each["verdict"] == "AC"}
+    return {Path(result["path"]) for result in report["solutions"] if result["verdict"] == "AC"}
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ Finding = tuple[str, bool]  # A row's change, and whether it is conclusive.
 
 
 def plant(folder: Path, factor: float) -> Path:
-    """The shipped solutions, each spinning after its work to take `factor` times as long."""
+    """Copy the shipped solutions, each with a busy loop to take `factor` times as long."""
     folder.mkdir(exist_ok=True)
     for path in shipped_solutions():
         slowed = SLOWED.format(factor=factor, comment=folder.name)
@@ -49,7 +49,7 @@ def plant(folder: Path, factor: float) -> Path:
 
 @contextmanager
 def load(is_busy: bool) -> Iterator[None]:
-    """Each in a session of its own, or Linux would schedule them all as one."""
+    """Keep the machine busy. Each process has its own session, or Linux would group them."""
     command = [sys.executable, "-c", SPIN]
     count = BUSY_PROCESSES if is_busy else 0
     spinners = [subprocess.Popen(command, start_new_session=True) for _ in range(count)]

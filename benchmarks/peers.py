@@ -33,7 +33,7 @@ TUNED = {name: load(name) for name in ("bitboard", "vectorized")}
 
 
 def only_convert(board: Board, _click: list[int]) -> Board:
-    """Each row to text and back: what a solution pays to work on anything but lists."""
+    """Turn each row into text and back: the least that a solution without lists must do."""
     lines = ["".join(row) for row in board]
     for r, text in enumerate(lines):
         board[r] = list(text)

@@ -58,7 +58,7 @@ def main(words: list[str], folder: Path) -> None:
     sets = {"samples": samples(), "others": others(folder)}
     for path, faulty, is_unseen, _ in slipped_files(folder):
         sets.setdefault(f"{'unseen' if is_unseen else 'seen'} {path.suffix}", {})[path] = faulty
-    suffixes = [each for each in words if each.startswith(".")]
+    suffixes = [word for word in words if word.startswith(".")]
     for label, slips in sorted(sets.items()):
         if label.split()[0] in words and (not suffixes or label.split()[-1] in suffixes):
             measure(label, slips)

@@ -17,10 +17,10 @@ SHIPPED = ("stack_dfs", "iterative_bfs", "recursive_dfs")
 
 
 def write_class(folder: Path) -> None:
-    """One in three is wrong. No two files are the same, so no build is shared."""
+    """Write a class's files, a third of them wrong. All differ, so no build is shared."""
     right = cycle(ROOT / "solutions" / f"{name}.py" for name in SHIPPED)
     attempts = (ROOT / "tests" / "fixtures" / "attempts").iterdir()
-    wrong = cycle(sorted(each for each in attempts if each.suffix != ".tsv"))
+    wrong = cycle(sorted(file for file in attempts if file.suffix != ".tsv"))
     for number in range(STUDENTS):
         path = next(wrong if number % 3 == 1 else right)
         comment = "#" if path.suffix == ".py" else "//"

@@ -76,7 +76,7 @@ def main(folder: Path) -> None:
     checkouts = clone(args.revision, folder / "then"), clone("HEAD", folder / "now")
     for job in dict.fromkeys(["set-up", *(args.job or known)]):
         rounds = 1 if job in ("set-up", "class") else args.rounds
-        runs = [[seconds(each, job, known[job]) for each in checkouts] for _ in range(rounds)]
+        runs = [[seconds(path, job, known[job]) for path in checkouts] for _ in range(rounds)]
         then, now = map(median, zip(*runs, strict=True))
         print(f"{job}: {then:.2f} -> {now:.2f} s ({then / now:.2f}x)", flush=True)
 

@@ -23,13 +23,13 @@ def followed() -> None:
 
 
 def located(folder: Path, is_unseen: bool) -> None:
-    slips = [each for each in slipped_files(folder) if each.is_unseen == is_unseen]
-    report = json.loads(judge("grade", *(each.path for each in slips), "--json", "-"))
-    results = {Path(each["path"]).name: each for each in report["solutions"]}
+    slips = [slip for slip in slipped_files(folder) if slip.is_unseen == is_unseen]
+    report = json.loads(judge("grade", *(slip.path for slip in slips), "--json", "-"))
+    results = {Path(solution["path"]).name: solution for solution in report["solutions"]}
     count = 0
     for slip in slips:
         result = results[slip.path.name]
-        lines = [each["line"] for each in result["clues"]] or [result["line"]]
+        lines = [clue["line"] for clue in result["clues"]] or [result["line"]]
         count += not slip.faulty.isdisjoint(lines)
         if slip.faulty.isdisjoint(lines) and not is_unseen:
             print(f"  {slip.words} {slip.faulty}: {result['story']} {result['clues']}")

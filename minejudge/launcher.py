@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import NoReturn
 
 INSTALLED = "minejudge-installed.toml"  # The pyproject.toml that the environment was made for.
-INSTALLING = "minejudge-installing"  # Present while set-up runs, so afterwards: it was cut short.
+# This file exists while set-up runs. If it is found later, set-up was cut short.
+INSTALLING = "minejudge-installing"
 PIP_FLAGS = ("--quiet", "--no-user", "--no-compile", "--disable-pip-version-check")
 WARM_UP = "import numpy, numpy.typing, line_profiler, psutil, sortedcontainers"
 
 
 def launch(folder: str) -> None:
-    gc.disable()  # Imports make much that lasts, and next to no garbage. `main` turns it on again.
+    """Run the judge from the checkout in `folder`, installing its dependencies first if need be."""
+    gc.disable()  # Imports make almost no garbage. `main` turns collection on again.
     checkout = Path(folder)
     venv = checkout / ".venv"
     project = (checkout / "pyproject.toml").read_text("utf-8-sig")
@@ -34,20 +36,24 @@ def launch(folder: str) -> None:
         elif not are_installed(needs):
             if not is_current(venv, project) and not is_complete(venv, needs):
                 set_up(venv, project, needs, inside=False)
-            become([python_of(venv), str(checkout / "judge.py"), *sys.argv[1:]])
+            replace_process([python_of(venv), str(checkout / "judge.py"), *sys.argv[1:]])
         from minejudge.cli import main
     except KeyboardInterrupt:
         sys.exit(130)
     try:
         main(checkout)
-    except SystemExit as end:  # All is written by now, and a tidy exit would take 40 ms.
+    except SystemExit as end:  # Every file is written by now, and a normal exit takes 40 ms.
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(end.code if isinstance(end.code, int) else 1)
 
 
 def are_installed(needs: list[str], folders: list[str] = sys.path) -> bool:
-    """Read versions off the dist-info folders' names: importlib.metadata takes 30 ms to import."""
+    """Whether these folders hold every dependency, in a version that is new enough.
+
+    Versions are read from the names of the dist-info folders, because importlib.metadata takes
+    30 ms to import.
+    """
 
     def parse(text: str) -> tuple[str, list[int]]:
         name, _, version = text.partition(">=")
@@ -68,6 +74,7 @@ def python_of(venv: Path) -> str:
 
 
 def is_current(venv: Path, project: str) -> bool:
+    """Whether the environment was set up for this very pyproject.toml."""
     stamp = venv / INSTALLED
     parts = [stamp, venv / "pyvenv.cfg", Path(python_of(venv))]
     return all(map(os.path.exists, parts)) and stamp.read_bytes() == project.encode()
@@ -81,6 +88,9 @@ def is_complete(venv: Path, needs: list[str]) -> bool:
 
 
 def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
+    """Create the environment and install the dependencies. `inside` says that it is already in
+    use.
+    """
     import importlib
     import subprocess
 
@@ -122,7 +132,7 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
 
 
 def unpack_pip(venv: Path) -> bool:
-    """From the wheel that Python carries. That takes a tenth of the time that ensurepip does."""
+    """Unpack pip from the wheel that Python carries, which is ten times as quick as ensurepip."""
     import sysconfig
     import zipfile
 
@@ -138,14 +148,17 @@ def unpack_pip(venv: Path) -> bool:
     return bool(wheels and targets)
 
 
-def become(command: list[str]) -> NoReturn:
+def replace_process(command: list[str]) -> NoReturn:
+    """Replace this process with another command."""
     if sys.platform == "win32":  # exec there would hand the console back too early.
         sys.exit(wait_for(command))
     os.execv(command[0], command)
 
 
 def wait_for(command: list[str], folder: Path | None = None) -> int:
-    """Ctrl-C reaches the command too. It is left to clean up, where `subprocess.call` kills it."""
+    """Run a command to its end. On Ctrl-C it may clean up, where `subprocess.call` would kill
+    it.
+    """
     import subprocess
 
     process = subprocess.Popen(command, cwd=folder)

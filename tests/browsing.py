@@ -47,4 +47,4 @@ def visit(browser):
 
 def cells(page, selector):
     """Those that match, as `[row, col] symbol`."""
-    return [each.get_attribute("title") for each in page.query_selector_all(selector)]
+    return [cell.get_attribute("title") for cell in page.query_selector_all(selector)]

@@ -16,9 +16,9 @@ from hypothesis import HealthCheck, settings
 from minejudge.cli import run_command
 from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
-from minejudge.grading.exam import Exam
-from minejudge.grading.examiner import Turns
+from minejudge.grading.case_runner import WorkerSlots
 from minejudge.grading.grade import grade as grade_one
+from minejudge.grading.plan import GradingPlan
 from minejudge.grading.sweeper import Sweeper
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
@@ -138,14 +138,14 @@ def grade(write, stored_cases, sweeper):
     """Grades source text or a file: on three small cases or, with `fully`, as the command does."""
 
     def grade(
-        source, *, fully=False, pick=None, limits=None, cases=None, name="solution.py", **exam
+        source, *, fully=False, pick=None, limits=None, cases=None, name="solution.py", **plan
     ):
         path = source if isinstance(source, os.PathLike) else write(name, source)
         cases = cases or (stored_cases if fully else SMALL_CASES)
-        exam = Exam(cases, limits or Limits(), sweeper if fully else None, **exam)
-        source, turns = Source(Solution("it", path, pick)), Turns(1)
-        with turns.shared(), source.runner(exam.limits) as runner:
-            return grade_one(source, runner, exam, turns)
+        plan = GradingPlan(cases, limits or Limits(), sweeper if fully else None, **plan)
+        source, slots = Source(Solution("it", path, pick)), WorkerSlots(1)
+        with slots.shared(), source.runner(plan.limits) as runner:
+            return grade_one(source, runner, plan, slots)
 
     return grade
 
@@ -161,7 +161,7 @@ def run(grade, write, monkeypatch):
         need_toolchain(Source.at(write(name, source)).language.name)
         with monkeypatch.context() as patch:
             if not options.get("fully"):
-                patch.setattr("minejudge.explaining.explain.MOST_TOLD_CELLS", 0)
+                patch.setattr("minejudge.explaining.explain.MAX_STORY_CELLS", 0)
             return grade(source, name=name, limits=Limits(seconds=20), **options)
 
     return run
@@ -178,6 +178,6 @@ def pytest_unconfigure(config):
     if not reporter or "PYTEST_XDIST_WORKER" in os.environ or not reporter.stats.get("passed"):
         return
     skipped = reporter.stats.get("skipped", [])
-    reasons = Counter(each.longrepr[2].removeprefix("Skipped: ") for each in skipped)
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
     parts = [f"{count} ({reason})" for reason, count in reasons.most_common()]
     reporter.write_line(f"Skipped: {', '.join(parts) or 'nothing'}.")

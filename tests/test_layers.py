@@ -89,7 +89,11 @@ def test_grading_imports_no_heavy_library():
 
 
 def test_a_languages_suffixes_stand_in_its_own_folder_alone():
-    suffixes = {suffix for each in LANGUAGES.values() for suffix in each.suffixes + each.products}
+    suffixes = {
+        suffix
+        for language in LANGUAGES.values()
+        for suffix in language.suffixes + language.products
+    }
     for path in ROOT.glob("minejudge/**/*.py"):
         if path.relative_to(ROOT).parts[1] != "languages" or path.parent.name == "languages":
             nodes = ast.walk(ast.parse(path.read_text("utf-8")))

@@ -13,7 +13,8 @@ from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError, cause_of
 
 DEFAULT = "run"
-GROUPS = {  # By job: each command, and its module, which is imported only when it is wanted.
+# The commands under their headings in the help, each with the module that it is imported from.
+GROUPS = {
     "Is it right?": {
         "run": "judging",
         "grade": "judging",

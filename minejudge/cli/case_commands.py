@@ -17,7 +17,7 @@ from minejudge.results.model import Failure
 from minejudge.views.boards import boards
 from minejudge.views.terminal import Terminal
 
-DRAWN = 10  # Cases drawn as boards; the rest of a long paste is only listed.
+DRAWN = 10  # This many added cases are drawn as boards. The rest are only listed.
 
 case_paths = click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
 

@@ -11,9 +11,9 @@ from minejudge.explaining.trying import case_for, try_once
 from minejudge.explaining.views import show_tried
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.batch import new_report
-from minejudge.grading.exam import Setting
 from minejudge.grading.grade import grade_alone
+from minejudge.grading.parallel import new_report
+from minejudge.grading.plan import GradingOptions
 from minejudge.kata.board import Cell
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
@@ -44,12 +44,12 @@ def explain(
     """
     from minejudge.repairing.search import grade_and_repair
 
-    source, exam = Source(lookup.find_one(workspace, path)), Setting(**flags).exam(workspace)
+    source, plan = Source(lookup.find_one(workspace, path)), GradingOptions(**flags).plan(workspace)
     output.refuse_to_overwrite([json_file], [source.path])
     with progress_bar("Searching") as progress:
-        result = grade_and_repair(source, exam, progress)
+        result = grade_and_repair(source, plan, progress)
     output.write_json(json_file, new_report([result]))
-    boards = exam.sweeper.total if exam.sweeper else 0
+    boards = plan.sweeper.total if plan.sweeper else 0
     out = output.terminal(json_file)
     show_repair(out, result, source, boards, workspace.program, fix)
     if fix and result.change and not out.is_a_terminal and json_file != output.STDOUT:
@@ -81,10 +81,12 @@ def try_(
     """
     source = Source(lookup.find_one(workspace, path))
     output.refuse_to_overwrite([json_file, html_file], [source.path, Path(flags["board"] or path)])
-    case, setting, graded = _board_for(workspace, source, **flags)
+    case, grading_options, graded = _board_for(workspace, source, **flags)
     with progress_bar("Running") as progress:
         progress(0, 1)
-        tried = try_once(source, case, setting.limits, bool(steps or json_file or html_file))
+        tried = try_once(
+            source, case, grading_options.limits, bool(steps or json_file or html_file)
+        )
     tried = tried.beside(graded) if graded else tried
     out = output.terminal(json_file, html_file)
     show_tried(out, tried, steps)
@@ -114,12 +116,12 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
             f"{source.name}: is {source.language.title}; debug is for Python only. "
             f"To step through it: {workspace.program} try {quoted(path)} --html steps.html"
         )
-    case, setting, graded = _board_for(workspace, source, **flags)
+    case, grading_options, graded = _board_for(workspace, source, **flags)
     if graded and not graded.is_accepted:
         result, call = graded, graded.shown
         show_essentials(out, graded, is_brief=True)
     else:
-        tried = try_once(source, case, setting.limits, needs_steps=False)
+        tried = try_once(source, case, grading_options.limits, needs_steps=False)
         result, call = tried.result, tried.call
         show_tried(out, tried, with_steps=False)
     if call and result.verdict is not Verdict.CE:
@@ -138,13 +140,13 @@ def _board_for(
     cell: Cell | None,
     name: str | None,
     **flags: Any,
-) -> tuple[Case, Setting, SolutionResult | None]:
-    """Where none is named, a grade chooses it."""
-    setting = Setting(**flags)
-    stored = setting.cases(workspace) if name and board is None else []
+) -> tuple[Case, GradingOptions, SolutionResult | None]:
+    """Choose the board to run: the one that was named, or else the one that a grade fails on."""
+    grading_options = GradingOptions(**flags)
+    stored = grading_options.cases(workspace) if name and board is None else []
     if case := options.named_case(board, cell, name, stored):
-        return case, setting, None
+        return case, grading_options, None
     with progress_bar("Grading") as progress:
         progress(0, 1)
-        graded = grade_alone(source, setting.exam(workspace))
-    return case_for(graded), setting, graded
+        graded = grade_alone(source, grading_options.plan(workspace))
+    return case_for(graded), grading_options, graded

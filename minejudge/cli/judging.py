@@ -10,8 +10,8 @@ import click
 from minejudge.cli import options, output
 from minejudge.cli.output import progress_bar
 from minejudge.files.workspace import Workspace
-from minejudge.grading.batch import Batch, insist_on_verdicts, new_report
-from minejudge.grading.exam import Setting
+from minejudge.grading.parallel import ParallelGrader, insist_on_verdicts, new_report
+from minejudge.grading.plan import GradingOptions
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results import store
@@ -37,7 +37,7 @@ class Exports(NamedTuple):
                 output.write(self.csv_file, to_csv(report.solutions))
 
 
-grading_options = options.stacked(
+grading_flags = options.stacked(
     options.paths,
     options.cases,
     options.strict,
@@ -50,7 +50,7 @@ grading_options = options.stacked(
 
 
 @click.command(short_help="Grade, time and save a report (the default).")
-@grading_options
+@grading_flags
 @options.no_save
 @click.pass_obj
 def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
@@ -92,7 +92,7 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
 
 
 @click.command(short_help="Give verdicts, and explain each wrong answer.")
-@grading_options
+@grading_flags
 @click.pass_obj
 def grade(workspace: Workspace, /, **flags: Any) -> int:
     """Grade solutions on the stored cases and on generated boards.
@@ -116,22 +116,25 @@ def _grade(
     json_file: Path | None,
     **flags: Any,
 ) -> tuple[lookup.Chosen, list[SolutionResult | Ungraded], Exports]:
-    setting, exports = Setting(**flags), Exports(junit_file, csv_file, json_file)
+    grading_options, exports = GradingOptions(**flags), Exports(junit_file, csv_file, json_file)
     chosen = lookup.find(workspace, paths)
-    inputs = [*setting.case_files(workspace), *(each.path for each in chosen.solutions)]
+    inputs = [
+        *grading_options.case_files(workspace),
+        *(solution.path for solution in chosen.solutions),
+    ]
     output.refuse_to_overwrite(exports, inputs)
-    return chosen, grade_all(workspace, chosen.solutions, setting, jobs), exports
+    return chosen, grade_all(workspace, chosen.solutions, grading_options, jobs), exports
 
 
 def grade_all(
     workspace: Workspace,
     solutions: Sequence[Solution],
-    setting: Setting,
+    grading_options: GradingOptions,
     jobs: int | None = None,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> list[SolutionResult | Ungraded]:
-    with Batch(solutions, setting.limits, jobs) as batch:
-        batch.begin(setting.exam(workspace))
+    with ParallelGrader(solutions, grading_options.limits, jobs) as grader:
+        grader.begin(grading_options.plan(workspace))
         import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
 
         with progress_bar("Grading", counting=True) as bar:
@@ -140,7 +143,7 @@ def grade_all(
                 bar(done, total)
                 meanwhile()
 
-            return batch.results(progress)
+            return grader.results(progress)
 
 
 def _show(out: "Terminal", workspace: Workspace, report: Report) -> None:

@@ -10,7 +10,7 @@ from minejudge.cli import options, output
 from minejudge.cli.output import progress_bar
 from minejudge.files import case_files, inputs, writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.exam import Setting
+from minejudge.grading.plan import GradingOptions
 from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
 from minejudge.marking import views
@@ -100,8 +100,8 @@ def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags
     teachers_files = [path for path in [*files, *own, feedback] if path]
     assignment = Assignment(download, rubric, hidden_paths, teachers_files, bool(files.gradescope))
     with progress_bar("Marking", counting=True) as progress:
-        setting = options.group(Setting, flags)
-        report = mark_the_class(workspace, assignment, setting, flags["jobs"], progress)
+        grading_options = options.group(GradingOptions, flags)
+        report = mark_the_class(workspace, assignment, grading_options, flags["jobs"], progress)
     out = output.terminal(*files)
     output.write_json(files.json_file, report)
     if files.csv_file:
@@ -115,22 +115,24 @@ def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags
     if feedback:
         _write_feedback(feedback, feedback_files(report))
         out.say(f"Wrote a text for each student to {shown(feedback)}.", "dim")
-    if rubric.late and any(each.late is None for each in report.students):
+    if rubric.late and any(student.late is None for student in report.students):
         out.say(
             "This download does not tell who was late, so nobody lost points for that.", "yellow"
         )
     if book and files.gradebook_out:
         _fill_in(book, files.gradebook_out, report, filling.replace_marks, out)
     views.show_review(out, report)
-    return 0 if all(each.score == each.out_of for each in report.students) else 1
+    return 0 if all(student.score == student.out_of for student in report.students) else 1
 
 
 def _fill_in(book: Gradebook, path: Path, report: Report, may_replace: bool, out: Terminal) -> None:
     filled = book.filled(
-        report.students, lambda each: as_comment(each, report.solution(each.student)), may_replace
+        report.students,
+        lambda student: as_comment(student, report.solution(student.student)),
+        may_replace,
     )
     output.write(path, filled.text)
-    out.say(f"\nWrote {shown(path)}, with {plural(filled.marks, 'mark')} of ours.", "bold")
+    out.say(f"\nWrote {shown(path)}, with {plural(filled.marks, 'mark')} filled in.", "bold")
     kept = "Replaced" if may_replace else "Kept as it was, unless you give --replace-marks"
     lists = {
         kept: filled.differing,
@@ -141,15 +143,17 @@ def _fill_in(book: Gradebook, path: Path, report: Report, may_replace: bool, out
     for heading, names in lists.items():
         if names:
             line = one_line(f"{heading}: {'; '.join(names)}.")
-            if out.is_quiet:  # Its stdout is taken, but this must not go unsaid.
+            if out.is_quiet:  # Stdout holds a file, so this goes to stderr.
                 print(line, file=sys.stderr)
             out.say(line, "yellow", indent=2, hang=2)
 
 
 def _write_feedback(folder: Path, texts: dict[str, str]) -> None:
-    """Earlier feedback is replaced, but no other file is."""
+    """Write each student's text. It may replace earlier feedback, but no other file."""
     for path in (folder / name for name in texts):
         if path.exists() and not inputs.read_text(path).startswith(FEEDBACK_OPENS):
-            raise InputError(f"{path}: is not feedback of ours to replace; choose another folder")
+            raise InputError(
+                f"{path}: exists, and is not feedback that minejudge wrote; choose another folder"
+            )
     for name, text in texts.items():
         writing.write(folder / name, text)

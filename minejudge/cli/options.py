@@ -16,7 +16,7 @@ from minejudge.files import case_files, inputs, paste
 from minejudge.files.writing import real
 from minejudge.kata.board import Cell
 from minejudge.kata.cases import Case, make_case
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.languages import registry
 from minejudge.languages.registry import LANGUAGES
@@ -27,7 +27,8 @@ from minejudge.reading.formats import NOTEBOOK
 F = TypeVar("F", bound=Callable[..., Any])
 Group = TypeVar("Group", bound=NamedTuple)
 
-_OURS = (".csv", ".htm", ".html", ".json", ".xml")  # What we write may quote a solution.
+# The judge's own outputs, which may quote a solution without being one.
+_OURS = (".csv", ".htm", ".html", ".json", ".xml")
 
 
 class Seconds(click.FloatRange):
@@ -54,15 +55,15 @@ class Output(click.Path):
         folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
         if os.path.isdir(path):
             self.fail(f"{value} is a folder.", param, ctx)
-        if why := why_precious(path):
+        if why := why_not_writable(path):
             self.fail(f"{value} {why}, and would be overwritten.", param, ctx)
         if not folder.is_dir() or not os.access(path if os.path.exists(path) else folder, os.W_OK):
             self.fail(f"{value} cannot be written.", param, ctx)
         return path
 
 
-class Unranged(click.Option):
-    """Keeps a range that nobody reaches out of the help."""
+class OptionWithoutRange(click.Option):
+    """An option whose help leaves out its range, which nobody comes near."""
 
     def get_help_extra(self, ctx: click.Context) -> Any:
         return {}
@@ -88,14 +89,14 @@ def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:
     return stacked(
         click.option(
             "--time-limit",
-            cls=Unranged,
+            cls=OptionWithoutRange,
             type=Seconds(),
             metavar="SECONDS",
             help=f"For one call; default {seconds}.",
         ),
         click.option(
             "--memory-limit",
-            cls=Unranged,
+            cls=OptionWithoutRange,
             type=click.IntRange(1, 2**24),
             metavar="MB",
             help=f"Resident memory; default {memory}.",
@@ -149,12 +150,12 @@ jobs = click.option(
 strict = click.option("--strict", is_flag=True, help="Let the extended suite decide too.")
 
 
-def why_precious(path: Path) -> str | None:
-    """A source file's name is refused even if it is free: it is a slip of the hand."""
-    for each in path, real(path):
-        suffix = each.suffix.lower()
+def why_not_writable(path: Path) -> str | None:
+    """Say why no output may go to this path. A source file's name is refused even if it is free."""
+    for file in path, real(path):
+        suffix = file.suffix.lower()
         is_other_code = suffix in formats.OTHER_LANGUAGES and suffix not in _OURS
-        if registry.by_suffix(each) or suffix == NOTEBOOK or is_other_code:
+        if registry.by_suffix(file) or suffix == NOTEBOOK or is_other_code:
             return "is a solution's name"
     if not os.path.isfile(path):
         return None
@@ -181,11 +182,11 @@ parameters = stacked(
 
 
 def pasted(source: Path, cell: Cell | None = None) -> paste.Paste:
-    """The cases in a file, or with `-` in what is pasted into the terminal."""
+    """Read the cases in a file or, for `-`, those pasted into the terminal."""
     from_stdin = source == Path("-")
     if from_stdin and sys.stdin.isatty():
         print("Paste, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter).", file=sys.stderr)
-    with blaming("standard input" if from_stdin else source):
+    with errors_about("standard input" if from_stdin else source):
         if from_stdin and sys.__stdin__ is None:
             raise InputError("is closed")
         if from_stdin:
@@ -198,6 +199,9 @@ def pasted(source: Path, cell: Cell | None = None) -> paste.Paste:
 def named_case(
     board: str | None, cell: Cell | None, name: str | None, stored: list[Case]
 ) -> Case | None:
+    """Return the case that BOARD, --click and --case describe, or None if none of them was
+    given.
+    """
     if board is None and name is None:
         if cell:
             raise click.UsageError("--click needs a BOARD or a --case to click on.")
@@ -207,7 +211,7 @@ def named_case(
     elif board == "-" or os.path.exists(board):
         cases = pasted(Path(board), cell).cases
     else:
-        with blaming(f"{board[:60]}: is no file, and as a board"):
+        with errors_about(f"{board[:60]}: is no file, and as a board"):
             cases = paste.parse(board, cell).cases
     if name is None and len(cases) > 1:
         print(f"Taking the first of {len(cases)} cases; --case names another.", file=sys.stderr)
@@ -220,7 +224,7 @@ def _called(name: str, cases: list[Case]) -> Case:
     found = exact[:1] or [case for case in cases if name.lower() in case.name.lower()]
     if len(found) == 1:
         return found[0]
-    names = [each.name for each in found] or get_close_matches(name, [c.name for c in cases])
+    names = [other.name for other in found] or get_close_matches(name, [c.name for c in cases])
     advice = f"did you mean {' or '.join(map(repr, names[:3]))}?" if names else "see `cases list`"
     raise InputError(
         f"--case {name}: {'several cases have' if found else 'no case has'} that name; {advice}"

@@ -1,4 +1,4 @@
-"""Where a command's result goes."""
+"""Where a command's output goes: files, standard output and the progress bar."""
 
 import io
 import os
@@ -24,13 +24,14 @@ REDRAW_SECONDS = 0.08
 
 
 def terminal(*outputs: Path | None) -> "Terminal":
-    """Where words for people go: nowhere, if stdout is wanted for a file."""
+    """Return the terminal for messages. It is silent if one of the outputs is standard output."""
     from minejudge.views.terminal import Terminal
 
     return Terminal(quiet=STDOUT in outputs)
 
 
 def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
+    """Raise InputError if an output is also an input, or is named twice."""
     taken = {writing.real(path): "is read by this run" for path in inputs}
     for path in outputs:
         if path and path != STDOUT and not path.is_char_device():
@@ -57,7 +58,7 @@ def say_saved(workspace: Workspace, path: Path, out: "Terminal") -> None:
 
 @contextmanager
 def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[float, float], None]]:
-    """Gives a function of the work done and the whole. It draws only when called."""
+    """Provide a function that redraws a progress bar, from the work done and the whole."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
@@ -87,8 +88,8 @@ def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[fl
         yield update
 
 
-class Forgiving:
-    """A text stream that remembers its first error, and from then on writes to nowhere."""
+class ErrorTolerantStream:
+    """A text stream that remembers its first error, and then discards all that is written."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -102,7 +103,7 @@ class Forgiving:
             return len(text)
 
     def write_bytes(self, data: bytes) -> None:
-        """Past the stream's own encoding and line ends, which on Windows would spoil a file."""
+        """Write bytes as they are, without the encoding and line ends that Windows would apply."""
         try:
             self._stream.flush()
             self._stream.buffer.write(data)
@@ -124,12 +125,13 @@ class Forgiving:
 
 
 def prepare() -> None:
-    # In this order, each closed descriptor is taken again, so that no file can land on it.
+    """Wrap the standard streams, so that a closed or full one does not stop the work."""
+    # Reopen closed descriptors in order, so that no other file can be given their numbers.
     if sys.stdin is None:
         sys.stdin = open(os.devnull)  # noqa: SIM115
     for name in "stdout", "stderr":
         stream = getattr(sys, name)
-        forgiving = Forgiving(stream or open(os.devnull, "w"))  # noqa: SIM115
+        forgiving = ErrorTolerantStream(stream or open(os.devnull, "w"))  # noqa: SIM115
         if stream is None:
             forgiving.error = OSError("it is closed")
         elif isinstance(stream, io.TextIOWrapper):
@@ -138,16 +140,16 @@ def prepare() -> None:
 
 
 def write_bytes(data: bytes) -> None:
-    cast(Forgiving, sys.stdout).write_bytes(data)
+    cast(ErrorTolerantStream, sys.stdout).write_bytes(data)
 
 
 def output_error() -> OSError | None:
     sys.stdout.flush()
-    return cast(Forgiving, sys.stdout).error if hasattr(sys.stdout, "error") else None
+    return cast(ErrorTolerantStream, sys.stdout).error if hasattr(sys.stdout, "error") else None
 
 
 def finish(status: int) -> int:
-    """A reader that has seen enough, as `head` does, is no error. Lost output is."""
+    """Return the exit status: 2 if output was lost, unless its reader just quit, as `head` does."""
     error = output_error()
     if error is None or isinstance(error, BrokenPipeError):
         return status

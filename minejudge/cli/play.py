@@ -13,10 +13,10 @@ import click
 from minejudge.cli import options
 from minejudge.files import inputs, paste
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.exam import Setting
+from minejudge.grading.plan import GradingOptions
 from minejudge.kata.board import Grid, count, shape
 from minejudge.kata.english import plural
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.rules import reveal
 from minejudge.play import prompt
 from minejudge.play.game import MAX_SIDE, PRESETS, Game, IllegalMoveError, open_block
@@ -81,7 +81,7 @@ def play(
     deal: Callable[[int], Game] = Game.classic
     if board:
         text = inputs.read_text(board, paste.MAX_BYTES)
-        with blaming(board):
+        with errors_about(board):
             deal = fixed(paste.parse_layout(text), classic)
     elif not classic:
         deal = modern(preset or "beginner", rows, cols, mines, no_guess)
@@ -94,7 +94,7 @@ def play(
     with ExitStack() as stack:
         if solution:
             source = Source(lookup.find_one(workspace, solution))
-            runner = stack.enter_context(source.runner(Setting(**limits).limits))
+            runner = stack.enter_context(source.runner(GradingOptions(**limits).limits))
             try:
                 runner.load()
             except StoppedError as stop:
@@ -116,7 +116,7 @@ def play(
 def modern(
     preset: str, rows: int | None, cols: int | None, mines: int | None, needs_no_guess: bool = False
 ) -> Deal:
-    """Unless told otherwise, a board of another size keeps the preset's share of mines."""
+    """Choose a modern game. By default, any size has the preset's share of mines."""
     usual_rows, usual_cols, usual_mines = PRESETS[preset]
     rows, cols = rows or usual_rows, cols or usual_cols
     if mines is None:
@@ -126,7 +126,7 @@ def modern(
 
 
 def refuse_if_too_dense(game: Game) -> None:
-    """Before play begins, by a trial click in the middle."""
+    """Raise InputError before play begins if a trial click finds no board that logic can clear."""
     rows, cols = shape(game.board)
     try:
         game.open((rows // 2, cols // 2))

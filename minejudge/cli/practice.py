@@ -16,8 +16,8 @@ from minejudge.cli.judging import grade_all
 from minejudge.cli.output import progress_bar
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.batch import insist_on_verdicts, new_report
-from minejudge.grading.exam import Setting
+from minejudge.grading.parallel import insist_on_verdicts, new_report
+from minejudge.grading.plan import GradingOptions
 from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import Position, dimensions
 from minejudge.kata.cases import solved
@@ -28,7 +28,7 @@ from minejudge.reading.source import Source, Ungraded
 from minejudge.results.model import SolutionResult
 from minejudge.views.verdicts import show_failures, show_on_one_screen
 from minejudge.views.words import quoted
-from minejudge.workbench.state import Desk
+from minejudge.workbench.state import WorkbenchState
 from minejudge.workbench.watching import SavedAgainError, Saves
 
 
@@ -59,7 +59,7 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
 @click.option("--web", is_flag=True, help="Open the workbench, to step through it in a browser.")
 @click.option(
     "--port",
-    cls=options.Unranged,
+    cls=options.OptionWithoutRange,
     type=click.IntRange(0, 65535),
     metavar="N",
     help="For --web. Default: 0, which is any that is free.",
@@ -81,33 +81,35 @@ def watch(
     """Grade solutions, and again whenever one is saved. Ctrl-C stops."""
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
-    setting, saves = Setting(**flags), Saves(workspace, paths)
-    with Desk(workspace, setting) as desk, ExitStack() as stack:
+    grading_options, saves = GradingOptions(**flags), Saves(workspace, paths)
+    with WorkbenchState(workspace, grading_options) as workbench, ExitStack() as stack:
         address = ""
         if web:
             from minejudge.workbench.server import serving
 
-            address = stack.enter_context(serving(desk, port or 0))
+            address = stack.enter_context(serving(workbench, port or 0))
             print(address, flush=True)
         if web and not no_browser:
             threading.Thread(target=click.launch, args=[address], daemon=True).start()
-        _grade_every_save(saves, desk, address)
+        _grade_every_save(saves, workbench, address)
 
 
-def _grade_every_save(saves: Saves, desk: Desk, address: str) -> None:
-    workspace, out = desk.workspace, output.terminal()
+def _grade_every_save(saves: Saves, workbench: WorkbenchState, address: str) -> None:
+    workspace, out = workbench.workspace, output.terminal()
     while not output.output_error():
         try:
             due, skipped = saves.wait_for_solutions()
-            desk.note_saves(due)
+            workbench.note_saves(due)
             out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            graded = grade_all(workspace, due, desk.setting, None, saves.raise_if_saved_again)
-            desk.note_grades(graded)
+            graded = grade_all(
+                workspace, due, workbench.grading_options, None, saves.raise_if_saved_again
+            )
+            workbench.note_grades(graded)
             show_on_one_screen(out, new_report(graded, skipped), workspace.program)
         except SavedAgainError:
             continue
         except InputError as error:
-            desk.error = str(error)
+            workbench.error = str(error)
             out.say(f"Error: {error}", "red")
         if address:
             out.say(f"The workbench is at {address}")
@@ -119,7 +121,7 @@ def _grade_every_save(saves: Saves, desk: Desk, address: str) -> None:
 @options.paths
 @click.option(
     "--seconds",
-    cls=options.Unranged,
+    cls=options.OptionWithoutRange,
     type=options.Seconds(),
     default=10,
     metavar="S",
@@ -152,7 +154,9 @@ def fuzz(
         try:
             with progress_bar("Fuzzing", counting=True) as bar:
                 bar(done, len(solutions))
-                result = search(Source(solution), Setting(**flags).limits, sweeper, seconds, seed)
+                result = search(
+                    Source(solution), GradingOptions(**flags).limits, sweeper, seconds, seed
+                )
         except NoVerdictError as error:
             results.append(Ungraded(solution, str(error)))
             show_skipped(out, [(shown(solution.path), f"no verdict: {error}")])

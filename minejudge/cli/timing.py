@@ -1,4 +1,4 @@
-"""`bench`, `compare` and `profile`."""
+"""`bench`, `compare`, `profile` and `report`."""
 
 import os
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ from minejudge.cli.judging import grade_all
 from minejudge.cli.output import progress_bar
 from minejudge.files import inputs, writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.batch import insist_on_verdicts, new_report
-from minejudge.grading.exam import Setting
+from minejudge.grading.parallel import insist_on_verdicts, new_report
+from minejudge.grading.plan import GradingOptions
 from minejudge.kata.errors import InputError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.reading import lookup
@@ -42,7 +42,7 @@ from minejudge.views.verdicts import show_failures, show_notes, show_skipped
 @click.option("--quick", is_flag=True, help="Fewer rounds, and by default no 200x200 boards.")
 @click.option(
     "--budget",
-    cls=options.Unranged,
+    cls=options.OptionWithoutRange,
     type=options.Seconds(),
     metavar="SECONDS",
     help="Stop after this long.",
@@ -66,7 +66,7 @@ def bench(
     Takes about a minute: slow boards get fewer rounds.
     """
     solutions, skipped = lookup.find(workspace, paths)
-    output.refuse_to_overwrite([json_file], [each.path for each in solutions])
+    output.refuse_to_overwrite([json_file], [solution.path for solution in solutions])
     with progress_bar("Timing") as progress:
         results, benchmarks, _ = benchmark.bench(solutions, for_bench(**flags), progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
@@ -76,7 +76,7 @@ def bench(
     if full:
         show_every_measurement(out, report)
     show_notes(out, report.solutions)
-    show_skipped(out, [(each.path, each.reason) for each in report.skipped])
+    show_skipped(out, [(file.path, file.reason) for file in report.skipped])
     if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
         mark_as_timed_here(report)
@@ -120,7 +120,9 @@ def compare(
         with writing.temporary_folder() as scratch:
             old, new = Versions(workspace, scratch).pair(pair)
             graded = grade_all(
-                workspace, [replace(each, is_named=True) for each in (old, new)], Setting()
+                workspace,
+                [replace(solution, is_named=True) for solution in (old, new)],
+                GradingOptions(),
             )
             insist_on_verdicts(graded)
             with progress_bar("Racing") as progress:
@@ -184,7 +186,7 @@ def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -
         is_ours = target.is_file() and MARK in inputs.read_text(target, store.MAX_BYTES)
         if not is_ours:
             raise InputError(
-                f"{target}: is not a page of ours to replace; choose a name with --html"
+                f"{target}: exists, and minejudge did not write it; choose a name with --html"
             )
     output.write(target, page.html)
     for message in page.unreadable:

@@ -1,1 +1,1 @@
-"""Why is it wrong? The smallest board, the mistake, the line and the repair."""
+"""Why is it wrong? The smallest failing board, the likely mistake, and the lines behind it."""

@@ -126,24 +126,28 @@ def _symptoms() -> MistakeTests:
 
 
 def acts_like(among: Callable[[Trial], bool] = lambda _: True, **changes: Any) -> Test:
-    """Also allows for the two habits that only show once something else is wrong."""
+    """Make a test that the solution answers exactly as the rules would with these changes.
+
+    It also allows for two harmless habits that show only once something else is wrong.
+    """
 
     def test(evidence: Evidence) -> bool:
         habits: Iterator[dict[str, Any]] = (
             {"checks_click": checks, "sets_off_mines": sets_off}
             for checks, sets_off in product((False, True), repeat=2)
         )
-        return evidence.predicted_by((Misreading(**(each | changes)) for each in habits), among)
+        return evidence.predicted_by((Misreading(**(habit | changes)) for habit in habits), among)
 
     return test
 
 
 def always(holds: Callable[[Trial], object]) -> Test:
+    """Make a test that a symptom shows on every board that fails."""
     return lambda evidence: evidence.every_failure(holds)
 
 
 def often(holds: Callable[[Trial], object]) -> Test:
-    """For broad symptoms, which a rare quirk has too: boards of many shapes must show them."""
+    """Make a test for a broad symptom, which must also show on boards of many shapes."""
 
     def test(evidence: Evidence) -> bool:
         shapes = {shape(trial.expected) for trial in evidence.failures}
@@ -157,11 +161,14 @@ def either(*tests: Test) -> Test:
 
 
 def bounded_by(bounds: Bounds) -> Test:
+    """Make a test for a wrong bounds check: in the count, in the flood or in both."""
     both = acts_like(count_bounds=bounds, flood_bounds=bounds)
     return either(both, acts_like(count_bounds=bounds), acts_like(flood_bounds=bounds))
 
 
 def skipping(edges: tuple[str, ...], only_outwards: bool) -> Bounds:
+    """Make a bounds check that wrongly leaves out these edges of the board."""
+
     def bounds(at: Cell, step: Cell, size: Cell) -> bool:
         is_on = (at[0] == 0, at[1] == 0, at[0] == size[0] - 1, at[1] == size[1] - 1)
         is_outwards = (step[0] < 0, step[1] < 0, step[0] > 0, step[1] > 0)

@@ -3,9 +3,9 @@
 from minejudge.explaining.behaviours import mistake_tests
 from minejudge.explaining.evidence import Evidence
 from minejudge.explaining.recording.code_map import cells_in
-from minejudge.explaining.recording.recorder import CannotFollowError, Follower
-from minejudge.explaining.step_history import Plot, Story
-from minejudge.grading.failed_case import Miss
+from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
+from minejudge.explaining.step_history import FailureKind, Story
+from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.board import Position, area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.mistakes import Mistake, MistakeKind
@@ -33,21 +33,21 @@ EXPLOSIVE_GROWTH = 2.5  # Of the steps for each cell, from the smallest board to
 MAX_FLOOD_STEPS = 20_000
 
 
-def diagnose(runner: Runner, recorder: Follower, miss: Miss) -> Mistake | None:
+def diagnose(runner: Runner, recorder: CallRecorder, failed_case: FailedCase) -> Mistake | None:
     """Name the mistake behind a failure, by running the solution on other boards."""
     language = recorder.language
     can_trace = Mode.TRACE in language.modes
-    if miss.is_leak:
+    if failed_case.is_leak:
         return MistakeKind.STATE_LEAKS.described(variable=language.shared_state)
-    if miss.outcome.mistake:
-        return miss.outcome.mistake
-    if miss.verdict in (Verdict.TLE, Verdict.MLE):
-        return _why_the_flood_explodes(runner, recorder) if miss.cells > 9 else None
-    if miss.outcome.fault is Fault.STACK:
+    if failed_case.outcome.mistake:
+        return failed_case.outcome.mistake
+    if failed_case.verdict in (Verdict.TLE, Verdict.MLE):
+        return _why_the_flood_explodes(runner, recorder) if failed_case.cells > 9 else None
+    if failed_case.outcome.fault is Fault.STACK:
         is_endless = _recurses_over_the_same_cells(runner, can_trace)
         return MistakeKind.ENDLESS_RECURSION.described() if is_endless else None
-    if miss.is_wrong:
-        evidence = Evidence(runner, miss, can_trace)
+    if failed_case.is_wrong:
+        evidence = Evidence(runner, failed_case, can_trace)
         if evidence.is_enough():
             return next((mistake for mistake, fits in mistake_tests() if fits(evidence)), None)
     return None
@@ -58,13 +58,13 @@ def _empty(rows: int, cols: int) -> Case:
 
 
 def _recurses_over_the_same_cells(runner: Runner, can_trace: bool) -> bool:
-    """It overflows the stack on small empty boards, and it is the flood that does so."""
+    """Whether the flood overflows the stack even on small empty boards."""
     no_flood = Position(("EM",), (0, 0))
     if not can_trace and runner.call(no_flood).fault is Fault.STACK:
         return False
     for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3), (4, 4)]:
         outcome = runner.call(_empty(rows, cols).position, Mode.TRACE if can_trace else Mode.SOLVE)
-        usage = outcome.found(Usage)
+        usage = outcome.measured(Usage)
         if outcome.fault is not Fault.STACK or (usage and usage.reads < 500):
             return False
     return True
@@ -72,19 +72,21 @@ def _recurses_over_the_same_cells(runner: Runner, can_trace: bool) -> bool:
 
 def checked_against(story: Story, mistake: Mistake | None) -> Mistake | None:
     """Replace or drop a diagnosis where the recording of the failing call shows otherwise."""
-    if story.plot is Plot.WRITTEN_TO_A_COPY:
+    if story.failure_kind is FailureKind.WRITTEN_TO_A_COPY:
         return MistakeKind.BOARD_BY_VALUE.described()
-    if story.plot is Plot.OVERWRITTEN:
+    if story.failure_kind is FailureKind.OVERWRITTEN:
         return MistakeKind.DIGIT_OVERWRITTEN.described()
-    if mistake is None or (story.plot is Plot.COUNTED_RIGHT and mistake.kind in _ABOUT_THE_COUNT):
+    if mistake is None or (
+        story.failure_kind is FailureKind.COUNTED_RIGHT and mistake.kind in _ABOUT_THE_COUNT
+    ):
         return None
-    if story.plot is Plot.OTHER and mistake.kind in _FOUND_BY_DIGITS_ALONE:
+    if story.failure_kind is FailureKind.OTHER and mistake.kind in _FOUND_BY_DIGITS_ALONE:
         words = f"there are two faults, and this is the other: {mistake.words}"
         return mistake._replace(words=words)
     return mistake
 
 
-def _why_the_flood_explodes(runner: Runner, recorder: Follower) -> Mistake | None:
+def _why_the_flood_explodes(runner: Runner, recorder: CallRecorder) -> Mistake | None:
     """Recognise a flood that is right on small boards, but queues each cell ever more often."""
     recordings = []
     for side in GROWING_SIDES:
@@ -93,10 +95,12 @@ def _why_the_flood_explodes(runner: Runner, recorder: Follower) -> Mistake | Non
         if outcome.against(case.expected) is not Verdict.AC:
             return None
         try:
-            recordings.append(recorder.follow(case.position, outcome, steps=MAX_FLOOD_STEPS))
-        except CannotFollowError:
+            recordings.append(recorder.record(case.position, outcome, steps=MAX_FLOOD_STEPS))
+        except CannotRecordError:
             return None
-    first, *_, last = (len(each.steps) / area(each.position.board) for each in recordings)
+    first, *_, last = (
+        len(recording.steps) / area(recording.position.board) for recording in recordings
+    )
     if last < EXPLOSIVE_GROWTH * first:
         return None
     values = {text for step in recordings[0].steps for text in step.values.values()}

@@ -1,4 +1,4 @@
-"""What a wrong solution does on a few hundred small boards: all that a diagnosis may go by."""
+"""What a wrong solution does on a few hundred small boards, and the symptoms to look for there."""
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from minejudge.explaining.misreading import Misreading
-from minejudge.grading.failed_case import Miss
+from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.board import (
     FACES,
     Cell,
@@ -26,7 +26,7 @@ from minejudge.runner.runner import Runner
 
 SECONDS = 2.0
 MAX_CELLS = 50  # A wrong solution may take very long on a larger board.
-FEWEST_FAILURES = 4  # Fewer could fit a mistake by chance.
+MIN_FAILURES = 4  # Fewer failures could fit a mistake by chance.
 
 
 FIRST, LAST = 0, -1
@@ -40,6 +40,8 @@ class WrongCell(NamedTuple):
 
 
 class Trial(NamedTuple):
+    """One call on one of the small boards."""
+
     position: Position
     expected: Grid
     outcome: Outcome
@@ -63,7 +65,7 @@ class Trial(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, runner: Runner, counterexample: Miss, can_trace: bool) -> None:
+    def __init__(self, runner: Runner, counterexample: FailedCase, can_trace: bool) -> None:
         self._runner, self._can_trace = runner, can_trace
         quick = (case for case in small_cases() if area(case.expected) <= MAX_CELLS)
         self._cases = [counterexample.case, *quick]
@@ -71,7 +73,7 @@ class Evidence:
         self.failures = [trial for trial in self.trials if trial.failed]
 
     def _run(self, mode: Mode) -> list[Trial]:
-        """All the trials, or none if the solution is too slow or crashes."""
+        """Run every board. Return no trials if the solution is too slow or crashes."""
         trials, deadline = [], self._runner.stopwatch.read() + SECONDS
         with closing(self._runner.run([case.position for case in self._cases], mode)) as outcomes:
             for case, outcome in zip(self._cases, outcomes, strict=True):
@@ -82,11 +84,11 @@ class Evidence:
 
     @cached_property
     def traced(self) -> list[Trial]:
-        """The same trials on boards that record how they are used, if the language has those."""
+        """The same trials on boards that count their use, if the language has those."""
         return self._run(Mode.TRACE) if self._can_trace else []
 
     def is_enough(self) -> bool:
-        return len(self.failures) >= FEWEST_FAILURES
+        return len(self.failures) >= MIN_FAILURES
 
     def every_failure(self, holds: Callable[[Trial], object]) -> bool:
         return all(map(holds, self.failures))
@@ -94,18 +96,20 @@ class Evidence:
     def predicted_by(
         self, misreadings: Iterable[Misreading], among: Callable[[Trial], bool]
     ) -> bool:
-        """Whether one of these gives the solution's very answer on every board `among` admits."""
+        """Whether one of these models gives the solution's answer on each trial that `among`
+        picks.
+        """
 
         def agrees(misreading: Misreading, trial: Trial) -> bool:
             answer = misreading.answer(trial.position)
             return trial.outcome.board == answer if answer else trial.outcome.fault is Fault.INDEX
 
         failures = list(filter(among, self.failures[1:]))  # First, as they refute the soonest.
-        if len(failures) < FEWEST_FAILURES:
+        if len(failures) < MIN_FAILURES:
             return False
         return any(
-            all(agrees(each, trial) for trial in chain(failures, filter(among, self.trials)))
-            for each in misreadings
+            all(agrees(misreading, trial) for trial in chain(failures, filter(among, self.trials)))
+            for misreading in misreadings
         )
 
 
@@ -114,7 +118,7 @@ def is_square(trial: Trial) -> bool:
 
 
 def is_digit(trial: Trial) -> bool:
-    """Such a click shows the count with no flood, whose order could matter."""
+    """Whether the click should give a digit. That tests the count alone, with no flood."""
     r, c = trial.position.click
     return trial.expected[r][c].isdigit()
 
@@ -136,7 +140,7 @@ def leaves_the_mine_unmarked(trial: Trial) -> bool:
 
 
 def leaves_only_the_click_hidden(trial: Trial) -> bool:
-    return [(each.cell, each.actual) for each in trial.wrong_cells] == [(trial.position.click, "E")]
+    return [(cell.cell, cell.actual) for cell in trial.wrong_cells] == [(trial.position.click, "E")]
 
 
 def loses_revealed_cells(trial: Trial) -> bool:
@@ -155,21 +159,21 @@ def leaves_hidden(faces: str) -> Callable[[Trial], bool]:
     def holds(trial: Trial) -> bool:
         wrong = trial.wrong_cells
         return bool(wrong) and all(
-            each.actual == "E" and each.expected in faces and each.cell != trial.position.click
-            for each in wrong
+            cell.actual == "E" and cell.expected in faces and cell.cell != trial.position.click
+            for cell in wrong
         )
 
     return holds
 
 
 def flood_turns_mines_into(symbols: str) -> Callable[[Evidence], bool]:
-    """A count that misses mines leads the flood onto them too, and then the count is the fault."""
+    """Make a test that the flood overwrites mines, unless a wrong count is what leads it there."""
 
     def loses_a_mine(trial: Trial) -> bool:
-        return any(each.expected == "M" and each.actual in symbols for each in trial.wrong_cells)
+        return any(cell.expected == "M" and cell.actual in symbols for cell in trial.wrong_cells)
 
     def miscounts_the_click(trial: Trial) -> bool:
-        return any(each.cell == trial.position.click for each in trial.wrong_cells)
+        return any(cell.cell == trial.position.click for cell in trial.wrong_cells)
 
     def test(evidence: Evidence) -> bool:
         miscounts = any(map(miscounts_the_click, evidence.failures))
@@ -192,11 +196,12 @@ def transposes(evidence: Evidence) -> bool:
 
 
 def fails_only_below_zero(evidence: Evidence) -> bool:
+    """Whether the solution fails only in calls that use a negative index."""
     if not evidence.every_failure(lambda trial: touches(trial, FIRST)) or not evidence.traced:
         return False
     for trial in evidence.traced:
-        if (usage := trial.outcome.found(Usage)) and usage.negative:
-            if not touches(trial, FIRST):  # Then it uses board[-1] on purpose.
+        if (usage := trial.outcome.measured(Usage)) and usage.negative:
+            if not touches(trial, FIRST):  # The solution uses board[-1] on purpose.
                 return False
         elif trial.failed:
             return False

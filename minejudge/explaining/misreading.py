@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from minejudge.kata.board import AROUND, Cell, Grid, Position, shape
 
 Directions = tuple[Cell, ...]
-# From the cell reached, the step that led there and the board's shape: is it taken to be on it?
+# A bounds check. It takes the cell reached, the step that led there, and the board's shape.
 Bounds = Callable[[Cell, Cell, Cell], bool]
 
 
@@ -16,7 +16,7 @@ def on_board(cell: Cell, step: Cell, size: Cell) -> bool:
 
 @dataclass(frozen=True)
 class Misreading:
-    """With no arguments, the true rules of the standard suite."""
+    """A model of a solution. With no arguments, it follows the true rules."""
 
     count_steps: Directions = AROUND
     flood_steps: Directions = AROUND
@@ -32,7 +32,7 @@ class Misreading:
     spreads: Callable[[int, int], bool] = lambda mines, depth: not mines
 
     def answer(self, position: Position) -> Grid | None:
-        """The board that such a solution returns, or None where it raises IndexError."""
+        """Return the board that such a solution gives, or None if it raises IndexError."""
         cells = [list(row) for row in position.board]
         row, col = position.click[::-1] if self.swaps_click else position.click
         try:

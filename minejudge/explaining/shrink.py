@@ -2,15 +2,15 @@
 
 Cutting rows, columns and mines away finds a board where no single cut helps. That may still be far
 from the smallest (a bounded queue overflows sooner on a square than on a strip), so the shrinker
-also starts over on every smaller shape: with no mines, then with random ones. Its allowance is
-counted in cells, which keeps the result the same from run to run; the clock is only a backstop.
+also starts over on every smaller shape: with no mines, then with random ones. Its budget is
+counted in cells, which keeps the result the same from run to run; the clock is only a safety net.
 """
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from random import Random
 
-from minejudge.grading.failed_case import Miss
+from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.board import FACES, HIDDEN, Position, area, count, find, paint, transpose
 from minejudge.kata.cases import generated
 from minejudge.kata.families import SEED
@@ -25,13 +25,15 @@ RANDOM_CELLS = 40_000
 BATCH_CELLS = 1500
 
 
-def shrink(runner: Runner, miss: Miss) -> Miss:
+def shrink(runner: Runner, failed_case: FailedCase) -> FailedCase:
     search, rng = _Search(runner), Random(SEED)
-    best = search.trim(miss)
-    without_mines = (each for size in _shapes(best.cells) for each in empty_positions(*size))
-    if smaller := search.first_miss(without_mines):
+    best = search.trim(failed_case)
+    without_mines = (
+        position for size in _shapes(best.cells) for position in empty_positions(*size)
+    )
+    if smaller := search.first_failure(without_mines):
         best = search.trim(smaller)
-    while smaller := search.first_miss(_random_positions(best.cells, rng)):
+    while smaller := search.first_failure(_random_positions(best.cells, rng)):
         best = search.trim(smaller)
     return best
 
@@ -45,24 +47,25 @@ class _Search:
     def _is_late(self) -> bool:
         return self._runner.stopwatch.read() > self._deadline
 
-    def trim(self, miss: Miss) -> Miss:
-        while simpler := self.first_miss(_simpler(miss.case.position)):
-            miss = simpler
-        return miss
+    def trim(self, failed_case: FailedCase) -> FailedCase:
+        """Keep cutting a failing board down for as long as it still fails."""
+        while simpler := self.first_failure(_simpler(failed_case.case.position)):
+            failed_case = simpler
+        return failed_case
 
-    def first_miss(self, positions: Iterable[Position]) -> Miss | None:
+    def first_failure(self, positions: Iterable[Position]) -> FailedCase | None:
         for batch in self._batches(positions):
-            misses = []
+            failed_cases = []
             with closing(self._runner.run(batch)) as outcomes:
                 for position, outcome in zip(batch, outcomes, strict=True):
-                    if (miss := Miss(generated(position), outcome)).is_wrong:
-                        misses.append(miss)
+                    if (failed_case := FailedCase(generated(position), outcome)).is_wrong:
+                        failed_cases.append(failed_case)
                     else:
                         self._cleared.add(position)
-                    if (misses and outcome.stopped) or self._is_late():
+                    if (failed_cases and outcome.stopped) or self._is_late():
                         break
-            if misses:
-                return misses[0]
+            if failed_cases:
+                return failed_cases[0]
         return None
 
     def _batches(self, positions: Iterable[Position]) -> Iterator[list[Position]]:
@@ -96,7 +99,9 @@ def _random_positions(below: int, rng: Random) -> Iterator[Position]:
 
 
 def _simpler(position: Position) -> Iterator[Position]:
-    """Standard positions with fewer cells, mines or revealed cells; the boldest first."""
+    """Yield standard positions with fewer cells, mines or revealed cells, the biggest cuts
+    first.
+    """
     for board, (r, c) in _cuts(position):
         legal = Position(play(cover(board), find(board, FACES)), (r, c))
         if legal.clicked in HIDDEN and _weight(legal) < _weight(position):

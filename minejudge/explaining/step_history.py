@@ -1,4 +1,4 @@
-"""Going back from a step to those that brought it about. Each clue says what its line did."""
+"""Looking back from one step of a recording to the steps that led to it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
@@ -14,12 +14,14 @@ from minejudge.syntax.trees import ancestors, field, walk
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MOST_LEADS = 3
-MOST_VALUES = 4
-USUAL_ROUNDS = (3, 8, 9)  # Of a loop over the neighbours.
+MAX_LEADS = 3
+MAX_VALUES = 4
+USUAL_ROUNDS = (3, 8, 9)  # How often a loop over the neighbours normally runs.
 
 
 class Lead(NamedTuple):
+    """A line that had a part in a failure, and what it did."""
+
     line: int
     did: str
     is_an_assignment: bool = False
@@ -28,42 +30,53 @@ class Lead(NamedTuple):
 Leads = Iterator[Lead]
 
 
-class Plot(Enum):
+class FailureKind(Enum):
     MISCOUNTED = auto()
-    COUNTED_RIGHT = auto()  # And yet the cell is wrong.
-    OVERWRITTEN = auto()  # A digit, by B.
+    COUNTED_RIGHT = auto()  # The mines were counted correctly, and yet the cell is wrong.
+    OVERWRITTEN = auto()  # A digit was overwritten by B.
     WRITTEN_TO_A_COPY = auto()
     OTHER = auto()
 
 
 class Story(NamedTuple):
+    """What went wrong first in a call, and the lines that led to it."""
+
     words: str
     line: int | None
-    step: int  # Where it is best seen.
+    step: int  # The number of the step that shows it best.
     leads: tuple[Lead, ...] = ()
-    plot: Plot = Plot.OTHER
+    failure_kind: FailureKind = FailureKind.OTHER
     related_line: int | None = None  # A second line that `words` mentions.
 
 
-def told(words: str, step: Step, leads: Iterable[Lead], plot: Plot = Plot.OTHER) -> Story:
+def make_story(
+    words: str, step: Step, leads: Iterable[Lead], failure_kind: FailureKind = FailureKind.OTHER
+) -> Story:
+    """Make a story about a step, keeping the first few leads that are on different lines."""
     found: dict[int, Lead] = {}
     for lead in leads:
         found.setdefault(lead.line, lead)
-        if len(found) == MOST_LEADS:
+        if len(found) == MAX_LEADS:
             break
-    return Story(words, step.line, step.number, tuple(found.values()), plot)
+    return Story(words, step.line, step.number, tuple(found.values()), failure_kind)
 
 
-class Past:
+class StepHistory:
+    """Answers questions about what happened before a step."""
+
     def __init__(self, recording: Recording, code: CodeMap) -> None:
         self.recording, self.steps, self.code = recording, recording.steps, code
 
     def before(self, step: Step) -> Iterator[Step]:
-        """In its own frame, the latest first."""
-        return (each for each in reversed(self.steps[: step.number]) if each.frame is step.frame)
+        """Yield the earlier steps of the same call, the latest first."""
+        return (
+            earlier
+            for earlier in reversed(self.steps[: step.number])
+            if earlier.frame is step.frame
+        )
 
     def numbers(self, step: Step, with_indices: bool = True) -> dict[str, str]:
-        """The plain values that its line reads."""
+        """Return the short, plain values that a step's line reads, by name."""
         statement = self.code.statement(step)
         names = self.code.names(statement)
         if not with_indices:
@@ -83,30 +96,32 @@ class Past:
         ]
 
     def with_values(self, step: Step, with_indices: bool = True) -> str:
-        pairs = list(self.numbers(step, with_indices).items())[:MOST_VALUES]
+        pairs = list(self.numbers(step, with_indices).items())[:MAX_VALUES]
         return ", with " + ", ".join(f"{name} = {text}" for name, text in pairs) if pairs else ""
 
     def tests_before(self, step: Step) -> Iterator[Step]:
-        """The conditions that had to let it through: those round it, and those that could jump."""
+        """Yield the conditions that had to pass for a step to run: those round it, and early
+        exits.
+        """
         statement = self.code.statement(step)
         path, seen = [statement, *ancestors(statement)], {statement}
-        for each in self.before(step):
-            test = self.code.statement(each)
+        for earlier in self.before(step):
+            test = self.code.statement(earlier)
             if test.type in grammar.BRANCHES and test not in seen:
                 seen.add(test)
                 can_jump = any(node.type in grammar.JUMPS for node in walk(test))
                 if test in path or (can_jump and test.parent in path):
-                    yield each
+                    yield earlier
 
     def test_that_chose(self, step: Step) -> Leads:
         for test in list(self.tests_before(step))[:1]:
             yield Lead(test.line, f"chose that branch{self.with_values(test)}")
 
     def setter(self, step: Step, name: str) -> Step | None:
-        """The step that last gave the name a value. For a parameter, that is the call."""
-        for each in self.before(step):
-            if name in self.code.assigned(self.code.statement(each)):
-                return each
+        """Find the step that last gave a name its value. For a parameter, that is the call."""
+        for other_step in self.before(step):
+            if name in self.code.assigned(self.code.statement(other_step)):
+                return other_step
         if name in step.frame.arguments:
             return step.frame.caller
         earlier = reversed(self.steps[: step.number])
@@ -115,11 +130,12 @@ class Past:
         )
 
     def origins(self, step: Step, names: Sequence[str]) -> Leads:
+        """Yield the lines that gave these variables their values, the latest first."""
         found: dict[Step, list[str]] = {}
         for name in names:
             if (value := look_up(name, step.values)) and (setter := self.setter(step, name)):
                 found.setdefault(setter, []).append(f"{name} = {value[:24]}")
-        for setter in sorted(found, key=lambda each: -each.number):
+        for setter in sorted(found, key=lambda earlier: -earlier.number):
             is_an_assignment = setter is not step.frame.caller
             verb = "set" if is_an_assignment else "passed in"
             yield Lead(setter.line, f"{verb} {listed(found[setter])}", is_an_assignment)
@@ -129,7 +145,8 @@ class Past:
         yield from self.origins(step, names_in(*(n for pair in pairs for n in walk(*pair))))
 
     def about(self, cell: Cell, steps: Sequence[Step]) -> list[Step]:
-        return [each for each in steps if cell in self.code.cells(each)]
+        """Keep the steps that refer to a cell."""
+        return [step for step in steps if cell in self.code.cells(step)]
 
     def breaks(self, steps: Sequence[Step]) -> Leads:
         for step in steps:
@@ -137,36 +154,40 @@ class Past:
                 yield Lead(step.line, "left the loop early")
 
     def choice_of_neighbours(self, steps: Sequence[Step]) -> Leads:
-        """For one that was left out: what looks wrong in itself, and then what had a say in it."""
+        """Yield the lines that may have left a neighbour out, starting with those that look
+        wrong.
+        """
         yield from self.breaks(steps)
         yield from self._odd_tables(steps)
-        pairing = [each for each in steps if self._works_out_a_cell(each)]
+        pairing = [earlier for earlier in steps if self._works_out_a_cell(earlier)]
         loops = self._rounds(steps)
         for step, rounds in loops.items():
             items = field(self.code.statement(step), "right", "value")
             is_over_a_list = items is not None and items.type in grammar.NAMES
             if rounds not in USUAL_ROUNDS and not is_over_a_list:
-                yield Lead(step.line, f"went round {plural(rounds, 'time')}")
-        for step in {self.code.statement(each): each for each in pairing}.values():
+                yield Lead(step.line, f"looped {plural(rounds, 'time')}")
+        for step in {self.code.statement(earlier): earlier for earlier in pairing}.values():
             origins = [lead for lead in self.origin_of_the_cell(step) if lead.is_an_assignment]
-            yield from (each for each in origins if each.line not in {s.line for s in loops})
+            yield from (origin for origin in origins if origin.line not in {s.line for s in loops})
             reached = {c for s in pairing if s.line == step.line for c in self.code.cells(s)}
-            words = listed([str(list(each)) for each in sorted(reached)[:3]] or ["other cells"])
-            yield Lead(step.line, f"went to {words}" + (", and more" if len(reached) > 3 else ""))
-        yield from (Lead(s.line, f"went round {plural(n, 'time')}") for s, n in loops.items())
+            cells = [str(list(cell)) for cell in sorted(reached)[:3]] + ["more"] * (
+                len(reached) > 3
+            )
+            yield Lead(step.line, f"looked at {listed(cells)}" if cells else "chose the neighbours")
+        yield from (Lead(s.line, f"looped {plural(n, 'time')}") for s, n in loops.items())
 
     def _works_out_a_cell(self, step: Step) -> bool:
         statement = self.code.statement(step)
         pairs = self.code.pairs_in(statement)
-        is_summed = any(each.type in grammar.BINARIES for pair in pairs for each in pair)
+        is_summed = any(node.type in grammar.BINARIES for pair in pairs for node in pair)
         is_in_a_for = any(
             n.type not in grammar.WHILES for n in self.code.loops_round(statement)[:1]
         )
-        has_its_own_for = any(each.type == "for_in_clause" for each in self.code.head(statement))
+        has_its_own_for = any(node.type == "for_in_clause" for node in self.code.head(statement))
         return bool(pairs) and (is_summed or is_in_a_for or has_its_own_for)
 
     def _rounds(self, steps: Sequence[Step]) -> dict[Step, int]:
-        """Each `for` loop, and how many values its variables took."""
+        """Count how many values the variables of each `for` loop took."""
         values: dict[Node, tuple[Step, set[str]]] = {}
         for step in steps:
             statement = self.code.statement(step)
@@ -186,9 +207,9 @@ class Past:
         }
         for name, text in used.items():
             if flaw := _flaw_in_directions(parsed(text)):
-                for each in self.code.statements:
-                    if name in self.code.assigned(each):
-                        yield Lead(each.start_point.row + 1, f"set {name}, which {flaw}")
+                for statement in self.code.statements:
+                    if name in self.code.assigned(statement):
+                        yield Lead(statement.start_point.row + 1, f"set {name}, which {flaw}")
 
 
 def _flaw_in_directions(table: Any) -> str | None:

@@ -2,10 +2,17 @@
 
 from itertools import chain, islice
 
-from minejudge.explaining.recording.code_map import CodeMap, look_up, parsed
-from minejudge.explaining.recording.recorder import BROKEN_LIMITS, spin_in
+from minejudge.explaining.recording.code_map import CodeMap, length_of, look_up, parsed
+from minejudge.explaining.recording.recorder import BROKEN_LIMITS, busy_loop_in
 from minejudge.explaining.recording.tape import Recording, Step, Write
-from minejudge.explaining.step_history import Lead, Leads, Past, Plot, Story, told
+from minejudge.explaining.step_history import (
+    FailureKind,
+    Lead,
+    Leads,
+    StepHistory,
+    Story,
+    make_story,
+)
 from minejudge.kata.board import FACES, Cell, Grid, differences, neighbours
 from minejudge.runner.outcome import Fault
 from minejudge.syntax import grammar
@@ -13,33 +20,49 @@ from minejudge.syntax.trees import ancestors, text_of, walk
 
 
 def tell(recording: Recording, code: CodeMap, expected: Grid) -> Story | None:
-    teller, outcome = _Teller(recording, code), recording.outcome
+    """Find the story of a failing call, or return None if the recording does not show one."""
+    stories, outcome = _NoAnswerStories(recording, code), recording.outcome
     if outcome.verdict in BROKEN_LIMITS:
-        return teller.endless_loop()
+        return stories.endless_loop()
     if outcome.fault is Fault.STACK:
-        return teller.endless_recursion()
+        return stories.endless_recursion()
     if recording.is_cut:
         return None
     if outcome.fault or outcome.stopped:
-        return teller.crash()
+        return stories.crash()
     if outcome.board is None:
-        return teller.no_board()
-    return CellTeller(recording, code, expected).first_wrong_cell(outcome.board)
+        return stories.no_board()
+    return _WrongCellStories(recording, code, expected).first_wrong_cell(outcome.board)
 
 
-class _Teller(Past):
+class _NoAnswerStories(StepHistory):
+    """Tells the story of a call that returned no board."""
+
     def endless_loop(self) -> Story | None:
-        spin = spin_in(self.recording, self.code)
-        if spin is None:
+        loop_run = busy_loop_in(self.recording, self.code)
+        if loop_run is None:
             return None
-        head, last_round = spin.rounds[0], self.steps[spin.rounds[-3].number + 1 :]
-        tested = set(self.code.names(spin.loop))
-        leads = [Lead(head.line, "kept going round")]
+        head, last_round = loop_run.rounds[0], self.steps[loop_run.rounds[-3].number + 1 :]
+        tested = set(self.data_in(loop_run.rounds[-1]))
+        leads = [Lead(head.line, self._why_it_goes_on(loop_run.rounds, tested))]
         for step in last_round:
             if used := tested.intersection(self.code.names(self.code.statement(step))):
-                leads.append(Lead(step.line, f"used {min(used)} in every round"))
-        words = f"the loop on line {head.line} was still going after {len(spin.rounds):,} rounds"
-        return told(words, head, leads)
+                leads.append(Lead(step.line, f"uses `{min(used)}`, which the loop tests"))
+        words = (
+            f"the loop on line {head.line} was still going after {len(loop_run.rounds):,} rounds"
+        )
+        return make_story(words, head, leads)
+
+    def _why_it_goes_on(self, rounds: list[Step], tested: set[str]) -> str:
+        """Name a list in the loop's condition that only grows, or a variable that is constant."""
+        for name in sorted(tested):
+            texts = [look_up(name, step.values) for step in rounds[1:]]
+            lengths = [length for length in map(length_of, texts) if length is not None]
+            if len(lengths) == len(texts) and lengths == sorted(lengths):
+                return f"keeps looping: `{name}` never gets shorter"
+            if not lengths and len(set(texts)) == 1 and len(tested) == 1:
+                return f"keeps looping: `{name}` never changes"
+        return "keeps looping"
 
     def endless_recursion(self) -> Story | None:
         seen = set()
@@ -49,11 +72,13 @@ class _Teller(Past):
             if frame.caller and step.number == frame.caller.number + 1:
                 if call in seen and self._is_within_itself(step):
                     words = f"line {frame.caller.line} called {frame.function} again with the "
-                    words += "arguments of a call that was still under way"
+                    words += "arguments of a call that had not returned yet"
                     tests = [*self.tests_before(frame.caller)]
                     leads = [Lead(frame.caller.line, "made that call")]
-                    leads += [Lead(each.line, "let it through") for each in tests[::-1]]
-                    return told(words, frame.caller, leads)
+                    leads += [
+                        Lead(earlier.line, "did not stop that call") for earlier in tests[::-1]
+                    ]
+                    return make_story(words, frame.caller, leads)
                 seen.add(call)
         return None
 
@@ -68,20 +93,25 @@ class _Teller(Past):
 
     def crash(self) -> Story | None:
         line = self.recording.outcome.line or self.steps[-1].line
-        step = next((each for each in reversed(self.steps) if each.line == line), None)
+        step = next((earlier for earlier in reversed(self.steps) if earlier.line == line), None)
         if step is None:
             return None
         nearby = self.steps[max(0, step.number - 3) :]  # A helper that it called comes after it.
         cells = set(self.code.cells(step))
         tests = [
-            each for each in nearby if self._is_a_test(each) and cells & {*self.code.cells(each)}
+            earlier
+            for earlier in nearby
+            if self._is_a_test(earlier) and cells & {*self.code.cells(earlier)}
         ]
         leads = chain(
             [Lead(line, f"failed{self.with_values(step)}")],
-            (Lead(each.line, f"let it through{self.with_values(each)}") for each in tests[::-1]),
+            (
+                Lead(earlier.line, f"did not prevent that{self.with_values(earlier)}")
+                for earlier in tests[::-1]
+            ),
             self.origins(step, self.data_in(step)),
         )
-        return told(f"it failed on line {line}{self.with_values(step)}", step, leads)
+        return make_story(f"it failed on line {line}{self.with_values(step)}", step, leads)
 
     def _is_a_test(self, step: Step) -> bool:
         return any(
@@ -89,7 +119,7 @@ class _Teller(Past):
         )
 
     def no_board(self) -> Story:
-        last = next(each for each in reversed(self.steps) if each.frame.depth == 1)
+        last = next(step for step in reversed(self.steps) if step.frame.depth == 1)
         if self.code.statement(last).type == "return_statement":
             words = f"the `return` on line {last.line} did not give the board"
         else:
@@ -97,10 +127,12 @@ class _Teller(Past):
         leads = [Lead(last.line, "was the last to run")]
         if function := grammar.function_of(self.code.statement(last)):
             leads.append(Lead(function.end_point.row + 1, "ends the function"))
-        return told(words, last, leads)
+        return make_story(words, last, leads)
 
 
-class CellTeller(Past):
+class _WrongCellStories(StepHistory):
+    """Tells the story of the first wrong cell in an answer."""
+
     def __init__(self, recording: Recording, code: CodeMap, expected: Grid) -> None:
         super().__init__(recording, code)
         self._expected = expected
@@ -108,13 +140,19 @@ class CellTeller(Past):
 
     def first_wrong_cell(self, actual: Grid) -> Story | None:
         wrong = {*differences(self._expected, actual), *self.recording.outcome.mistyped}
-        last_writes = {each.cell: (step, each) for step in self.steps for each in step.writes}
+        last_writes = {
+            other_write.cell: (step, other_write)
+            for step in self.steps
+            for other_write in step.writes
+        }
         written = [last_writes[cell] for cell in sorted(wrong) if cell in last_writes]
         if written:
-            return self._wrong_write(*min(written, key=lambda each: each[0].number))
+            return self._wrong_write(*min(written, key=lambda pair: pair[0].number))
         for cell in sorted(wrong):
             beside = [
-                last_writes[each] for each in neighbours(self._board, cell) if each in last_writes
+                last_writes[neighbour]
+                for neighbour in neighbours(self._board, cell)
+                if neighbour in last_writes
             ]
             blanks = [step for step, write in beside if write.text == "B"]
             if cell == self.recording.position.click or blanks:
@@ -131,10 +169,12 @@ class CellTeller(Past):
             if first.text == right and first.is_a_symbol:
                 words = f"line {step.line} wrote {write.spelt} over the {right!r} at {[r, c]}"
                 leads = [*own, Lead(earlier.line, f"had written {right!r} there")]
-                plot = Plot.OVERWRITTEN if write.text == "B" else Plot.COUNTED_RIGHT
-                return told(words, step, [*leads, *self.test_that_chose(step)], plot)
+                failure_kind = (
+                    FailureKind.OVERWRITTEN if write.text == "B" else FailureKind.COUNTED_RIGHT
+                )
+                return make_story(words, step, [*leads, *self.test_that_chose(step)], failure_kind)
         if right not in FACES or right == self._board[r][c]:
-            return told(words, step, chain(own, self._how_it_got_there(step, write.cell)))
+            return make_story(words, step, chain(own, self._how_it_got_there(step, write.cell)))
         counts = {
             n: (s, text)
             for s in filter(None, (test, step))
@@ -144,17 +184,20 @@ class CellTeller(Past):
         truths = (str(FACES.index(right)), repr(right))
         if any(text in truths for _, text in counts.values()):
             leads = [*own, *self.test_that_chose(step), *origins]
-            return told(words, step, leads, Plot.COUNTED_RIGHT)
+            return make_story(words, step, leads, FailureKind.COUNTED_RIGHT)
         found = chain(own, self._miscount(step, write), origins, self.test_that_chose(step))
-        return told(words, step, found, Plot.MISCOUNTED)
+        return make_story(words, step, found, FailureKind.MISCOUNTED)
 
     def _how_it_got_there(self, step: Step, cell: Cell) -> Leads:
+        """Yield the lines that led the flood to a cell that it should have left alone."""
         earlier = [(s, w) for s in self.steps[: step.number] for w in s.writes]
         for writer, write in earlier[-1:]:
             if write.text.isdigit():
                 handing = self.about(cell, self.steps[writer.number : step.number])
                 yield Lead(writer.line, f"wrote {write.spelt} at {list(write.cell)}, but went on")
-                yield from (lead for each in handing[:1] for lead in self.test_that_chose(each))
+                yield from (
+                    lead for other_step in handing[:1] for lead in self.test_that_chose(other_step)
+                )
         at: Step | None = step
         while at:
             yield from self.origin_of_the_cell(at)
@@ -162,15 +205,18 @@ class CellTeller(Past):
         yield from self.test_that_chose(step)
 
     def _miscount(self, step: Step, write: Write) -> Leads:
-        writers = [each.number for each in self.steps[: step.number] if each.writes]
+        """Yield the lines that may have made a cell's count of mines wrong."""
+        writers = [earlier.number for earlier in self.steps[: step.number] if earlier.writes]
         counting = self.steps[max(writers, default=-1) + 1 : step.number]
         yield from self._odd_changes_of_the_count(step, counting)
         beside = neighbours(self._board, write.cell)
         mines = [(r, c) for r, c in beside if self._board[r][c] == "M"]
-        tests = [each for each in counting if self.code.mentions(self.code.statement(each), "M")]
-        looked_at = [cell for each in tests for cell in self.code.cells(each)]
+        tests = [
+            earlier for earlier in counting if self.code.mentions(self.code.statement(earlier), "M")
+        ]
+        looked_at = [cell for earlier in tests for cell in self.code.cells(earlier)]
         if len(write.text) == 1 and write.text in FACES[len(mines) + 1 :]:
-            if any(looked_at.count(each) > 1 for each in mines):
+            if any(looked_at.count(mine) > 1 for mine in mines):
                 yield from self.choice_of_neighbours(counting)
             yield from self._setters_of_the_count(step, counting)
             return
@@ -183,19 +229,23 @@ class CellTeller(Past):
         yield from self._setters_of_the_count(step, counting)
 
     def _odd_changes_of_the_count(self, writer: Step, counting: list[Step]) -> Leads:
-        """A count starts at 0, and never falls."""
-        readers = [each for each in counting if self.code.is_a(each, grammar.JUMPS)]
+        """Yield the lines that start a count at 1 or lower it. A count starts at 0 and only
+        rises.
+        """
+        readers = [earlier for earlier in counting if self.code.is_a(earlier, grammar.JUMPS)]
         readers += [writer, *islice(self.tests_before(writer), 1)]
-        names = {name for each in readers for name in self.numbers(each, with_indices=False)}
+        names = {name for earlier in readers for name in self.numbers(earlier, with_indices=False)}
         has_looked = False
         for step in counting:
             statement = self.code.statement(step)
             has_looked |= self.code.mentions(statement, "M")
-            later = (each for each in self.steps[step.number + 1 :] if each.frame is step.frame)
+            later = (
+                earlier for earlier in self.steps[step.number + 1 :] if earlier.frame is step.frame
+            )
             for name in names & self.code.assigned(statement):
                 old, new = (parsed(look_up(name, s.values)) for s in (step, next(later, step)))
                 if type(new) is int and type(old) is int and new < old and has_looked:
-                    yield Lead(step.line, f"took {name} from {old} down to {new}")
+                    yield Lead(step.line, f"lowered {name} from {old} to {new}")
                 elif new == 1 and not has_looked and len(self.code.names(statement)) == 1:
                     yield Lead(step.line, f"started {name} at 1")
 
@@ -206,26 +256,26 @@ class CellTeller(Past):
         return is_inside and inner.type not in grammar.JUMPS and self.code.mentions(statement, "M")
 
     def _setters_of_the_count(self, step: Step, counting: list[Step]) -> Leads:
-        for each in reversed(counting):
-            statement = self.code.statement(each)
-            if self.code.mentions(statement, "M") and self._was_counted(each):
-                yield Lead(self.steps[each.number + 1].line, "ran for a mine")
+        for earlier in reversed(counting):
+            statement = self.code.statement(earlier)
+            if self.code.mentions(statement, "M") and self._was_counted(earlier):
+                yield Lead(self.steps[earlier.number + 1].line, "ran when a mine was found")
         for at in filter(None, (step, next(self.tests_before(step), None))):
             yield from self.origins(at, list(self.numbers(at, with_indices=False)))
 
     def _last_to_have(self, what: str, about: list[Step]) -> Leads:
         last = about[-1]
         yield Lead(last.line, f"was the last to look at {what}{self.with_values(last)}")
-        for each in about[-2:-1]:
-            if each.frame is not last.frame:
-                yield Lead(each.line, f"passed on {what}")
+        for step in about[-2:-1]:
+            if step.frame is not last.frame:
+                yield Lead(step.line, f"passed on {what}")
         yield from self.origins(last, list(self.numbers(last, with_indices=False)))
 
     def _never_written(self, cell: Cell, blank: Step | None) -> Story:
         words = f"cell {list(cell)} was never written"
-        last = next(each for each in reversed(self.steps) if each.frame.depth == 1)
+        last = next(earlier for earlier in reversed(self.steps) if earlier.frame.depth == 1)
         for step in self.steps:
-            if cell in (each.cell for each in step.stray):
+            if cell in (write.cell for write in step.stray):
                 words = f"line {step.line} wrote {list(cell)}, but on a board that was not returned"
                 leads = [Lead(step.line, "wrote to that other board")]
                 if step.frame.copies_the_board and (
@@ -233,17 +283,21 @@ class CellTeller(Past):
                 ):
                     leads.append(Lead(home.start_point.row + 1, "took a copy of the board"))
                 leads.append(Lead(last.line, "returned the board without it"))
-                plot = Plot.WRITTEN_TO_A_COPY if step.frame.copies_the_board else Plot.OTHER
-                return told(words, step, leads, plot)
+                failure_kind = (
+                    FailureKind.WRITTEN_TO_A_COPY
+                    if step.frame.copies_the_board
+                    else FailureKind.OTHER
+                )
+                return make_story(words, step, leads, failure_kind)
         later = self.steps[blank.number + 1 :] if blank else self.steps
         if blank:
             words += f", though line {blank.line} wrote 'B' beside it"
-        story = told(words, blank or last, self._why_not_reached(cell, later, blank))
+        story = make_story(words, blank or last, self._why_not_reached(cell, later, blank))
         line = story.leads[0].line if story.leads else None
         return story._replace(line=line, related_line=blank.line if blank else None)
 
     def _why_not_reached(self, cell: Cell, later: list[Step], blank: Step | None) -> Leads:
-        flooding = [each for each in later if not self._is_counting(each)]
+        flooding = [earlier for earlier in later if not self._is_counting(earlier)]
         yield from self.breaks(flooding)
         if about := self.about(cell, flooding):
             yield from islice(self._last_to_have(str(list(cell)), about), 2)
@@ -258,9 +312,9 @@ class CellTeller(Past):
                 break
 
     def _is_counting(self, step: Step) -> bool:
-        """Whether it looks for mines, or serves a line or a `for` loop that does."""
-        for each in filter(None, (step, step.frame.caller)):
-            statement = self.code.statement(each)
+        """Whether a step looks for mines, or belongs to a line or a `for` loop that does."""
+        for earlier in filter(None, (step, step.frame.caller)):
+            statement = self.code.statement(earlier)
             loops = [
                 n for n in self.code.loops_round(statement)[:1] if n.type not in grammar.WHILES
             ]
@@ -271,15 +325,15 @@ class CellTeller(Past):
         return False
 
     def _never_ran(self, cell: Cell) -> Leads:
-        """The tests that kept out a line which could have written this cell, or gone on to it."""
+        """Yield the tests that skipped a line which could have written this cell, or reached it."""
         right = self._expected[cell[0]][cell[1]]
         is_the_click = cell == self.recording.position.click
-        ran = {self.code.statement(each): each for each in self.steps}
-        for statement in (each for each in self.code.statements if each not in ran):
+        ran = {self.code.statement(step): step for step in self.steps}
+        for statement in (node for node in self.code.statements if node not in ran):
             is_a_write = any(n.type in grammar.ASSIGNMENTS for n in self.code.head(statement))
             goes_on = self.code.pairs_in(statement) and not is_a_write and not is_the_click
             if self.code.mentions(statement, right) or goes_on:
-                tests = [ran[each] for each in ancestors(statement) if each in ran]
+                tests = [ran[ancestor] for ancestor in ancestors(statement) if ancestor in ran]
                 for test in tests[:1]:
                     line = statement.start_point.row + 1
                     yield Lead(test.line, f"kept line {line} from running{self.with_values(test)}")

@@ -1,4 +1,4 @@
-"""One call in the terminal: its boards, what it printed, and the tree of its frames."""
+"""One recorded call: in the terminal, and as the data for the page that steps through it."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -7,9 +7,9 @@ from typing import Any
 from pygments import token
 from pygments.token import is_token_subtype
 
-from minejudge.explaining.recording.code_map import cells_in_play, cells_of_calls
+from minejudge.explaining.recording.code_map import active_cells, cells_of_calls
 from minejudge.explaining.recording.tape import THE_BOARD, Frame, Recording
-from minejudge.explaining.trying import Tried
+from minejudge.explaining.trying import TriedCall
 from minejudge.kata.board import Cell
 from minejudge.languages.language import Language
 from minejudge.languages.registry import LANGUAGES
@@ -19,11 +19,11 @@ from minejudge.views.templating import templates
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_findings
 
-MOST_ROWS = 50
+MAX_ROWS = 50
 DEEPEST_INDENT = 16
 
 
-Piece = tuple[str, str]  # A style, which may be empty, and a text.
+StyledText = tuple[str, str]  # A CSS class, which may be empty, and a text.
 
 _STYLES = {  # The first that fits a token is its CSS class.
     token.Comment.PreprocFile: "literal",
@@ -35,12 +35,12 @@ _STYLES = {  # The first that fits a token is its CSS class.
 }
 
 
-def show_tried(out: Terminal, tried: Tried, with_steps: bool) -> None:
+def show_tried(out: Terminal, tried: TriedCall, with_steps: bool) -> None:
     result, call = tried.result, tried.call
     verdict = words.on_one_board(result)
     style = "bold green" if result.is_accepted else "bold red"
     out.say(f"{words.one_line(result.name)}: {verdict} ({words.size_and_click(call)})\n", style)
-    out.show(boards(call, MOST_ROWS))
+    out.show(boards(call, MAX_ROWS))
     out.say()
     if call.output:
         out.say("It printed:", "dim", indent=2)
@@ -81,11 +81,11 @@ def signature(frame: Frame) -> str:
     return f"{frame.function}({', '.join(arguments)})"
 
 
-def step_page(tried: Tried) -> str:
+def step_page(tried: TriedCall) -> str:
     return templates().get_template("steps.html").render(call=for_the_stepper(tried))
 
 
-def for_the_stepper(tried: Tried) -> dict[str, Any]:
+def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
     result, call = tried.result, tried.call
     said: dict[str, list[str]] = defaultdict(list)
     for finding in words.findings(result):
@@ -98,7 +98,7 @@ def for_the_stepper(tried: Tried) -> dict[str, Any]:
         "findings": said["story"] + said["message"],
         "hint": "".join(said["hint"]),
         "notes": [*said["warning"], *map(words.safe, words.notes(result))],
-        "clues": [[each.line, words.safe(each.did)] for each in result.clues],
+        "clues": [[clue.line, words.safe(clue.did)] for clue in result.clues],
         "line": result.line,
         "code": highlighted(tried.code, LANGUAGES[result.language]),
         "board": call.board,
@@ -112,8 +112,8 @@ def for_the_stepper(tried: Tried) -> dict[str, Any]:
     }
 
 
-def _fault(tried: Tried) -> int | None:
-    """The step that a page opens at."""
+def _fault(tried: TriedCall) -> int | None:
+    """Choose the step that the page opens at."""
     if tried.result.is_accepted or not tried.recording:
         return None
     if tried.story:
@@ -126,8 +126,10 @@ def _fault(tried: Tried) -> int | None:
     return len(steps) - 1
 
 
-def _steps(tried: Tried) -> dict[str, Any]:
-    """What steps have in common is listed once, in `shared`, and they give its place there."""
+def _steps(tried: TriedCall) -> dict[str, Any]:
+    """Pack the steps for the page. A repeated value is listed in `shared`, and given by its
+    index.
+    """
     shared: dict[Hashable, int] = {}
     frames: dict[Frame, int] = {}
     frame_cells: dict[Frame, Cell] = {}
@@ -137,17 +139,22 @@ def _steps(tried: Tried) -> dict[str, Any]:
         return shared.setdefault(value, len(shared))
 
     if tried.recording and tried.map:
-        in_play = list(cells_in_play(tried.recording, tried.map))
-        frame_cells = cells_of_calls(tried.recording, in_play)
-        for step, (hand, waiting) in zip(tried.recording.steps, in_play, strict=True):
+        active = list(active_cells(tried.recording, tried.map))
+        frame_cells = cells_of_calls(tried.recording, active)
+        for step, (current, waiting) in zip(tried.recording.steps, active, strict=True):
             values = tuple(place(pair) for pair in step.values.items())
             frame = frames.setdefault(step.frame, len(frames))
-            steps.append([step.line, frame, place(values), hand, place(waiting)])
-            writes += [[step.number, *each.cell, each.text, each.spelt] for each in step.writes]
+            steps.append([step.line, frame, place(values), current, place(waiting)])
+            writes += [[step.number, *write.cell, write.text, write.spelt] for write in step.writes]
             prints += [[step.number, words.safe(step.printed)]] if step.printed else []
     calls = [
-        [signature(each), each.caller and each.caller.number, each.depth, frame_cells.get(each)]
-        for each in frames
+        [
+            signature(frame),
+            frame.caller and frame.caller.number,
+            frame.depth,
+            frame_cells.get(frame),
+        ]
+        for frame in frames
     ]
     return {
         "steps": steps,
@@ -158,11 +165,11 @@ def _steps(tried: Tried) -> dict[str, Any]:
     }
 
 
-def highlighted(code: str, language: Language) -> list[list[Piece]]:
+def highlighted(code: str, language: Language) -> list[list[StyledText]]:
     """Cut each line of the code into pieces, each with its CSS class."""
     from pygments.lexers import get_lexer_by_name
 
-    lines: list[list[Piece]] = [[]]
+    lines: list[list[StyledText]] = [[]]
     lexer = get_lexer_by_name(language.name)
     for _, kind, text in lexer.get_tokens_unprocessed(code.rstrip() + "\n"):
         style = next(

@@ -1,1 +1,1 @@
-"""People's files in, ours out: text, case files, pastes, notebooks and safe writes."""
+"""Reading users' files, such as case files and pastes, and writing files safely."""

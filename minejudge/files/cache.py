@@ -12,7 +12,7 @@ from pathlib import Path
 from minejudge.files import writing
 from minejudge.kata.errors import InputError
 
-MOST_BYTES = 600 * 2**20
+MAX_BYTES = 600 * 2**20
 _HASH_LENGTH = 64
 
 
@@ -24,9 +24,14 @@ def folder() -> Path:
 
 
 def key(*ingredients: str | bytes) -> str:
+    """Hash everything that an entry was made from, to name the entry."""
     digest = hashlib.sha256()
-    for each in ingredients:
-        data = each if isinstance(each, bytes) else each.encode(errors="backslashreplace")
+    for ingredient in ingredients:
+        data = (
+            ingredient
+            if isinstance(ingredient, bytes)
+            else ingredient.encode(errors="backslashreplace")
+        )
         digest.update(b"%d:%b" % (len(data), data))
     return digest.hexdigest()[:32]
 
@@ -41,6 +46,7 @@ def load(name: str) -> bytes | None:
 
 
 def store(name: str, content: bytes) -> bytes:
+    """Keep an entry if the cache can be written, and return its content either way."""
     with suppress(InputError, OSError):
         (folder() / name).unlink(missing_ok=True)
         writing.write(folder() / name, _hash(content) + content)
@@ -53,11 +59,11 @@ def _hash(content: bytes) -> bytes:
 
 
 def _evict_oldest() -> None:
-    """Only entries go, which end in a key: the user may have chosen a folder with other files."""
+    """Delete the least recently used entries, but no other file that the folder may hold."""
     entries = [(path.stat(), path) for path in folder().glob("*-" + "[0-9a-f]" * 32)]
     total = sum(status.st_size for status, _ in entries)
     for status, path in sorted(entries, key=lambda entry: entry[0].st_atime):
-        if total <= MOST_BYTES:
+        if total <= MAX_BYTES:
             break
         path.unlink()
         total -= status.st_size

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from minejudge.files import inputs, relaxed_json, walking, writing
 from minejudge.kata.board import Grid
 from minejudge.kata.cases import Case, make_case
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.rules import why_not_standard
 
 FORMAT = 1
@@ -20,6 +20,7 @@ CASE_KEYS = ("name", "board", "click", "expected", "suite")
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
+    """Expand each folder among these paths into its case files."""
     found = []
     for path in paths:
         files = inside(path) if os.path.isdir(path) else [path]
@@ -30,6 +31,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def inside(folder: Path) -> list[Path]:
+    """List the case files under a folder."""
     listing = walking.walk(folder)
     for path, reason in listing.unopened:
         if not os.path.islink(path):
@@ -43,14 +45,14 @@ def read_all(paths: Iterable[Path]) -> list[Case]:
 
 def read(path: Path) -> list[Case]:
     text = inputs.read_text(path)
-    with blaming(path):
+    with errors_about(path):
         if cases := parse(text):
             return cases
         raise InputError("no cases in this file; add one with `cases add`")
 
 
 def check(paths: Iterable[Path]) -> tuple[int, list[str]]:
-    """How many cases there are, and words on each bad file and each case that play cannot reach."""
+    """Count the cases, and describe each bad file and each standard case that play cannot reach."""
     total, problems = 0, []
     for path in paths:
         try:
@@ -76,7 +78,7 @@ def parse(text: str) -> list[Case]:
 
 
 def _unwrap(value: Any) -> tuple[list[Any], bool]:
-    """The entries of a whole file, a list of cases or one bare case; and if they are extended."""
+    """Return the cases in a whole file, a list or one bare case, and whether they are extended."""
     if isinstance(value, list):
         return value, False
     if not isinstance(value, dict) or not value.keys().isdisjoint({"board", "click"}):
@@ -96,7 +98,7 @@ def _to_case(entry: Any, number: int, extended: bool) -> Case:
     if not isinstance(entry, dict):
         raise InputError(f"{place}: needs a board and a click, but is {reprlib.repr(entry)}")
     name = entry.get("name")
-    with blaming(f'{place} "{name[:80]}"' if isinstance(name, str) else place):
+    with errors_about(f'{place} "{name[:80]}"' if isinstance(name, str) else place):
         _check_keys(entry, CASE_KEYS)
         if isinstance(name, list | dict):
             raise InputError("name must be a string")
@@ -126,7 +128,7 @@ def _is_extended(fields: dict[str, Any], default: bool) -> bool:
 
 
 def render(cases: Sequence[Case]) -> str:
-    """The standard form: one board row to a line, so that a diff shows what changed."""
+    """Write cases in the standard form: one board row to a line, so that a diff is easy to read."""
     extended = all(case.extended for case in cases)
 
     def rows(key: str, board: Grid) -> str:
@@ -150,7 +152,7 @@ def render(cases: Sequence[Case]) -> str:
 
 
 class Addition(NamedTuple):
-    is_new: list[bool]  # For each case offered.
+    is_new: list[bool]  # For each case that was offered, whether it was added.
     backup: Path | None  # Where the old file went, if it held comments that the new one lacks.
 
 
@@ -162,7 +164,7 @@ def add(path: Path, cases: Sequence[Case]) -> Addition:
 
 def _add(path: Path, cases: Sequence[Case]) -> Addition:
     text = inputs.read_text(path) if os.path.exists(path) else ""
-    with blaming(path):
+    with errors_about(path):
         kept = parse(text)
     known, is_new = {case.position for case in kept}, []
     for case in cases:

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 
 MAX_BYTES = 16 * 2**20
 
 # Given every code page to choose from, the library takes a short Western file for Korean. So it
 # chooses among these, and the one that a coding line names. Latin-1 can read any bytes at all.
 ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb2312", "cp1252", "latin_1")
-ANY_MESS = 1000.0  # Code is no prose: however untidy it looks, the best reading is wanted.
+# The library's tolerance for odd text. Code looks odd, but must still be decoded.
+ANY_MESS = 1000.0
 
 
 def read_limited(stream: BinaryIO, limit: int = MAX_BYTES) -> bytes:
@@ -25,7 +26,7 @@ def read_limited(stream: BinaryIO, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
-    """Raises OSError or InputError, and leaves it to the caller to name the file."""
+    """Read a file. Raises OSError or InputError, and leaves it to the caller to name the file."""
     with open(path, "rb", opener=_open_at_once) as stream:
         data = read_limited(stream, limit)
         if not data and stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode):
@@ -34,19 +35,20 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    with blaming(path):
+    with errors_about(path):
         return decode(read_bytes(path, limit))
 
 
 def _open_at_once(path: str, flags: int) -> int:
     if sys.platform == "win32":
         return os.open(path, flags)
-    descriptor = os.open(path, flags | os.O_NONBLOCK)  # Or a FIFO would wait here for a writer.
+    descriptor = os.open(path, flags | os.O_NONBLOCK)  # Opening a FIFO must not wait for a writer.
     os.set_blocking(descriptor, True)
     return descriptor
 
 
 def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
+    """Guess the encoding of a file's bytes."""
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
 
@@ -57,13 +59,13 @@ def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS) -> str:
     # The likeliest comes first, but valid UTF-8 is UTF-8. Only UTF-16 has a NUL in every line.
     surest = ["utf_8", declared] if data.count(0) <= data.count(b"\n") // 2 else []
     best = min(
-        readings, key=lambda each: [name not in each.could_be_from_charset for name in surest]
+        readings, key=lambda reading: [name not in reading.could_be_from_charset for name in surest]
     )
     return next((name for name in surest if name in best.could_be_from_charset), best.encoding)
 
 
 def decode(data: bytes) -> str:
-    """Text with plain line ends, and no mark at its start or its end."""
+    """Decode a file's bytes, with plain line ends and no byte-order or end-of-file mark."""
     text = data.decode(encoding_of(data))
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from minejudge.files.relaxed_json import MAX_NESTING
 from minejudge.kata.board import SYMBOLS
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 
 _LABELS = {
     "stdout": "stdout|标准输出",
@@ -41,25 +41,26 @@ _ONLY_DATA = re.compile(r"""(?:["'][^"']*+["']|[\[\](),\s]|-?\w\b|[A-Z0-9]++\b)*
 _INSIDE_AN_EXPRESSION = re.compile(r"(?:[\[(+*<>{]|[\])],|\bin|\breturn|==|!=)\s*$")
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     LABEL = auto()
     CLICK = auto()
     BOARD = auto()
-    TABLE = auto()  # Shaped like a board, but unlike one inside. Only its company can make it one.
+    TABLE = auto()  # Rows of other values. It counts as a board only beside a click or a label.
 
 
-class Piece(NamedTuple):
-    kind: Kind
+class Token(NamedTuple):
+    kind: TokenKind
     value: Any  # For a label, its key in _LABELS.
     line: int
-    is_adjacent: bool = True  # No word stands between it and the piece before.
+    is_adjacent: bool = True  # No word stands between this token and the one before.
     is_in_code: bool = False  # It is part of a larger expression.
 
 
-def scan(pasted: str) -> Iterator[Piece]:
+def scan(pasted: str) -> Iterator[Token]:
+    """Yield the labels, boards and clicks in a text, in order."""
     text = _tidy(pasted)
     at, line = 0, 1
-    last_end = 0  # Of the last piece, or line of a grid.
+    last_end = 0  # Where the last token, or the last line of a plain grid, ended.
     grid: list[tuple[int, str]] = []  # Consecutive lines of a plain grid, with their numbers.
     grid_is_adjacent = True
     while found := _PIECE.search(text, at):
@@ -72,18 +73,18 @@ def scan(pasted: str) -> Iterator[Piece]:
             grid = []
         is_adjacent = start - last_end < 200 and not re.search(r"\w", text[last_end:start])
         if group == "label":
-            yield Piece(Kind.LABEL, value, line, is_adjacent)
+            yield Token(TokenKind.LABEL, value, line, is_adjacent)
             last_end = at
         elif group == "numbers":
             is_in_code = bool(_INSIDE_AN_EXPRESSION.search(text[max(0, start - 20) : start]))
-            yield Piece(Kind.CLICK, _numbers(value), line, is_adjacent, is_in_code)
+            yield Token(TokenKind.CLICK, _numbers(value), line, is_adjacent, is_in_code)
             last_end = at
         elif group == "literal":
-            with blaming(f"line {line}"):
+            with errors_about(f"line {line}"):
                 end = _end_of_table(text, start)
             if end:  # Otherwise the search goes on inside it.
                 rows = _literal(text[start:end])
-                yield Piece(_kind_of(rows), rows, line, is_adjacent)
+                yield Token(_kind_of(rows), rows, line, is_adjacent)
                 at = last_end = end
         elif _PAIR.fullmatch(value) or all(map(_cells, value.split("/"))):
             grid_is_adjacent = grid_is_adjacent if grid else is_adjacent
@@ -109,7 +110,7 @@ def _numbers(text: str) -> list[int | str]:
 
 
 def _end_of_table(text: str, start: int) -> int | None:
-    """Where the brackets close, if they hold rows of plain values and no code."""
+    """Find where the brackets at `start` close, if they hold rows of plain values and no code."""
     depth = deepest = 0
     for bracket in _BRACKET.finditer(text, start):
         depth += 1 if bracket[0] in "[(" else -1
@@ -125,7 +126,7 @@ def _end_of_table(text: str, start: int) -> int | None:
 
 
 def _literal(source: str) -> list[Any]:
-    """The rows of a bracketed board, each a string or a list of cells."""
+    """Read the rows of a bracketed board, each as a string or a list of cells."""
 
     def items(text: str) -> list[str]:
         return [item.strip("\"' ") for item in re.findall(r"""["'][^"']*+["']?|[^\s,]+""", text)]
@@ -135,17 +136,21 @@ def _literal(source: str) -> list[Any]:
     return [items(row) for row in rows] if rows else items(body)
 
 
-def _kind_of(rows: list[Any]) -> Kind:
-    """A board is mostly the kata's symbols. `("M", "X")` is, too, but in code it is no board."""
+def _kind_of(rows: list[Any]) -> TokenKind:
+    """Tell a board from another table: it has rows, and they hold mostly the kata's symbols."""
     cells = [cell for row in rows for cell in row]
     known = [cell for cell in cells if len(cell) == 1 and cell in SYMBOLS]
     is_flat = all(isinstance(row, str) and len(row) == 1 for row in rows)
     has_letters = not all(cell.isdigit() for cell in known)
-    return Kind.BOARD if 2 * len(known) > len(cells) and has_letters and not is_flat else Kind.TABLE
+    return (
+        TokenKind.BOARD
+        if 2 * len(known) > len(cells) and has_letters and not is_flat
+        else TokenKind.TABLE
+    )
 
 
 def _cells(line: str) -> list[str]:
-    """The cells of a line that is meant as a row of a plain grid, bad symbols and all."""
+    """Split a line of a plain grid into cells, bad ones too. Return none if it is no such line."""
     words = re.findall(r"""[^\s,;|"']+""", line)
     cells = list(words[0]) if len(words) == 1 else words
     known = sum(cell in SYMBOLS for cell in cells)
@@ -159,27 +164,29 @@ def _cells(line: str) -> list[str]:
 
 def _plain_grid(
     lines: list[tuple[int, str]], is_adjacent: bool, click_follows: bool
-) -> Iterator[Piece]:
-    """Boards and clicks from consecutive lines."""
+) -> Iterator[Token]:
+    """Yield the boards and clicks in consecutive lines of a plain grid."""
     rows: list[list[str]] = []
     for index, (line, text) in enumerate(lines):
         pair = _PAIR.fullmatch(text)
         if pair and not _is_a_row(text, rows, lines[index + 1 : index + 60], click_follows):
             if rows:
-                yield Piece(_kind_of(rows), rows, line - len(rows), is_adjacent)
-            yield Piece(Kind.CLICK, [int(pair[1]), int(pair[2])], line, is_adjacent or bool(rows))
+                yield Token(_kind_of(rows), rows, line - len(rows), is_adjacent)
+            yield Token(
+                TokenKind.CLICK, [int(pair[1]), int(pair[2])], line, is_adjacent or bool(rows)
+            )
             rows, is_adjacent = [], True
         else:
             rows += [_cells(part) for part in text.split("/")]
     if rows:
         first_line = max(lines[0][0], lines[-1][0] - len(rows) + 1)
-        yield Piece(_kind_of(rows), rows, first_line, is_adjacent)
+        yield Token(_kind_of(rows), rows, first_line, is_adjacent)
 
 
 def _is_a_row(
     pair: str, above: list[list[str]], below: list[tuple[int, str]], click_follows: bool
 ) -> bool:
-    """`1 1` is a row of a board two wide, if a click is yet to come; otherwise it is the click."""
+    """Whether a line such as `1 1` is a row of a board two cells wide, and not the click."""
     is_two_wide = len(above[0]) == 2 if above else bool(below)
     leaves_a_click = click_follows or bool(below) or not above
     return is_two_wide and leaves_a_click and bool(re.fullmatch(r"[1-8]\W+[1-8]", pair))

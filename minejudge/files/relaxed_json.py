@@ -1,6 +1,7 @@
 """JSON as people type it: comments, trailing commas, single or curly quotes, bare keys, tuples.
 
-One pass rewrites such text as strict JSON with every line in its place, so errors point true.
+Such text is rewritten as strict JSON with every line in its place, so that errors give the
+right line.
 """
 
 import json
@@ -29,7 +30,7 @@ _SPACE = re.compile(r"\s*")
 
 
 def parse(text: str) -> list[Any]:
-    """The values in the text: one in a JSON file, several in JSON Lines."""
+    """Return the values in a text: one in a JSON file, several in JSON Lines."""
     strict = _TRAILING_COMMA.sub(lambda found: found[1] or " ", _LOOSE.sub(_tighten, text))
     brackets = (found[1] for found in _BRACKET.finditer(strict) if found[1])
     depth = 0
@@ -55,6 +56,7 @@ def has_comments(text: str) -> bool:
 
 
 def _tighten(found: re.Match[str]) -> str:
+    """Rewrite one piece of relaxed JSON in its strict form."""
     text = found[0]
     match found.lastgroup:
         case "string":

@@ -16,14 +16,14 @@ class Skipped(NamedTuple):
 
 
 class Listing(NamedTuple):
-    files: list[Path]  # Everything that is no folder: broken links and pipes too.
+    files: list[Path]  # Everything that is not a folder, including broken links and pipes.
     set_aside: list[Path]  # Files whose own name, or a folder's, starts with _ or a dot.
     unopened: list[Skipped]  # Folders that cannot be read, and links to folders.
     folders: list[Path]
 
 
 def walk(top: Path) -> Listing:
-    """Sorted, each folder's own files first. The folders of tools and environments are left out."""
+    """List all that is under a folder, in order, without the folders of tools and environments."""
     listing = Listing([], [], [], [])
     waiting = [(top, False)]
     while waiting:

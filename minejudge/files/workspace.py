@@ -14,7 +14,11 @@ SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.
 
 @cache
 def _shipped() -> list[Path]:
-    """In a checkout users add to the same folders, so only the wheel's list tells what is ours."""
+    """List the files that come with minejudge.
+
+    In a checkout, users add their own files to the same folders, so the list is taken from
+    pyproject.toml.
+    """
     if SHIPPED.parent == _PACKAGE:
         return sorted(path for path in SHIPPED.glob("*/*") if path.is_file())
     project = tomllib.loads((SHIPPED / "pyproject.toml").read_text("utf-8-sig"))
@@ -27,7 +31,7 @@ def shipped_solutions() -> list[Path]:
 
 
 def shipped_examples() -> list[Path]:
-    """The model solutions in other languages."""
+    """List the model solutions in languages other than Python."""
     return [path for path in _shipped() if path.parent.name == "examples"]
 
 
@@ -36,18 +40,21 @@ def shipped_cases() -> list[Path]:
 
 
 def shown(path: Path) -> str:
-    """A path as short as the current folder allows."""
+    """Write a path for a message: from the current folder, if it is inside that."""
     path, here = path.absolute(), Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """The folder that holds a user's solutions/, cases/ and reports/."""
+
     root: Path
     is_checkout: bool
 
     @property
     def program(self) -> str:
+        """The command that starts the judge, as the user types it."""
         return "python judge.py" if self.is_checkout else "minejudge"
 
     @property
@@ -63,7 +70,9 @@ class Workspace:
         return self.root / "reports"
 
     def case_files(self) -> list[Path]:
-        """The shipped files, then the local ones. A local copy stands in for a shipped file."""
+        """List the shipped case files, then the local ones. A local copy replaces a shipped
+        file.
+        """
         folder = self.root / "cases"
         by_name = {Path(path.name): path for path in shipped_cases()}
         if os.path.isdir(folder):

@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from minejudge.kata.errors import blaming
+from minejudge.kata.errors import errors_about
 
 _PREFIX = "minejudge-work-"
 _LOCK = ".in-use"
-# Its input ends when the judge does, however that comes about.
+# A program that deletes a folder once its input closes, as it does when the judge is killed.
 _JANITOR = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
 def write(path: Path, content: str | bytes) -> None:
     """Replace a file in one step, so that readers see all of the old text or all of the new."""
-    with blaming(path):
+    with errors_about(path):
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             path.write_bytes(_encode(content))
             return
@@ -32,11 +32,11 @@ def write(path: Path, content: str | bytes) -> None:
 
 def create(path: Path, content: str | bytes) -> bool:
     """Write a new file in one step. Where the name is taken, change nothing and return False."""
-    with blaming(path), _draft(path, content) as draft:
+    with errors_about(path), _draft(path, content) as draft:
         try:
             try:
                 os.link(draft, path)
-            except OSError:  # Taken, or no hard links here: claim the name first, then fill it.
+            except OSError:  # The name is taken, or this file system has no hard links.
                 path.touch(exist_ok=False)
                 draft.replace(path)
         except FileExistsError:
@@ -51,7 +51,7 @@ def locked(path: Path) -> Iterator[None]:
 
     target = real(path)
     lock = FileLock(target.with_name(f".{target.name}.lock"))
-    with blaming(path):
+    with errors_about(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     try:
@@ -61,12 +61,13 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def real(path: Path) -> Path:
-    """Where links lead. Unlike `Path.resolve`, this does not raise on a loop of them."""
+    """Follow all links in a path. Unlike `Path.resolve`, this does not raise on a loop of links."""
     return Path(os.path.realpath(path))
 
 
 @contextmanager
 def _draft(path: Path, content: str | bytes) -> Iterator[Path]:
+    """Write content to a temporary file beside `path`, to be moved into place."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
@@ -87,10 +88,11 @@ def _encode(content: str | bytes) -> bytes:
 
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
+    """Provide a folder that is deleted afterwards, even if the judge is killed."""
     from filelock import FileLock
 
     for lock in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*/{_LOCK}"):
-        with suppress(OSError), FileLock(lock, timeout=0):  # Its janitor was killed too.
+        with suppress(OSError), FileLock(lock, timeout=0):  # Succeeds only if it was abandoned.
             shutil.rmtree(lock.parent, ignore_errors=True)
     top = Path(tempfile.mkdtemp(prefix=_PREFIX))
     command = [sys.executable, "-I", "-S", "-c", _JANITOR, str(top)]

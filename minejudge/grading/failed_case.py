@@ -15,7 +15,7 @@ from minejudge.runner.runner import Runner, Transcript
 class Cause(Enum):
     BOARD = auto()  # As far as is known, this board fails whenever it is tried.
     EARLIER_CALL = auto()
-    SCRATCH_CALL = auto()  # One that the file makes itself, as it loads.
+    SCRATCH_CALL = auto()  # A call that the file makes itself, as it loads.
     CHANCE = auto()
 
 
@@ -30,10 +30,11 @@ _WORDS = {
 }
 
 
-class Miss(NamedTuple):
+class FailedCase(NamedTuple):
     case: Case
     outcome: Outcome
-    transcript: Transcript | None = None  # What its worker had been asked, this case last.
+    # The requests that its worker had answered, this one last.
+    transcript: Transcript | None = None
     cause: Cause = Cause.BOARD
 
     @property
@@ -46,7 +47,7 @@ class Miss(NamedTuple):
 
     @property
     def is_wrong(self) -> bool:
-        """A wrong answer or an error, as opposed to a broken limit."""
+        """Whether this is a wrong answer or an error, as opposed to a broken limit."""
         return self.verdict in (Verdict.WA, Verdict.RE)
 
     @property
@@ -76,13 +77,20 @@ class Miss(NamedTuple):
         )
 
 
-def worst(misses: Sequence[Miss]) -> Miss:
-    """The miss that decides the verdict; among equals a stored case, which has a telling name."""
-    return min(misses, key=lambda miss: (miss.verdict.rank, miss.case.is_generated, miss.cells))
+def worst(failed_cases: Sequence[FailedCase]) -> FailedCase:
+    """Choose the failure that decides the verdict. A stored case wins a tie, as it has a name."""
+    return min(
+        failed_cases,
+        key=lambda failed_case: (
+            failed_case.verdict.rank,
+            failed_case.case.is_generated,
+            failed_case.cells,
+        ),
+    )
 
 
-def afresh(runner: Runner, case: Case) -> Miss | None:
-    """Run a case as the first call of a new worker."""
+def run_in_new_worker(runner: Runner, case: Case) -> FailedCase | None:
+    """Run a case as the first call of a new worker. Return None if it passes."""
     runner.close()
-    miss = Miss(case, runner.call(case.position))
-    return None if miss.verdict is Verdict.AC else miss
+    failed_case = FailedCase(case, runner.call(case.position))
+    return None if failed_case.verdict is Verdict.AC else failed_case

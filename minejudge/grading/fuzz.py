@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, Phase, configuration, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
-from minejudge.explaining.explain import Findings, explain
-from minejudge.grading.examiner import Examiner, Questions, Turns, has_a_miss
-from minejudge.grading.failed_case import Miss
+from minejudge.explaining.explain import GradingFailures, explain
+from minejudge.grading.case_runner import CaseRunner, EncodedCases, WorkerSlots, has_a_failure
+from minejudge.grading.failed_case import FailedCase
 from minejudge.grading.patience import Patience
 from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import HIDDEN, Position, paint
@@ -28,6 +28,7 @@ SWEEP_SECONDS = 3.0
 
 @st.composite
 def standard_positions(draw: st.DrawFn, longest: int = STANDARD_SIDE) -> Position:
+    """A Hypothesis strategy of positions within LeetCode's limits, unplayed or mid-game."""
     sides = st.integers(1, min(longest, 8)) | st.integers(1, longest)
     rows, cols = draw(sides), draw(sides)
     cells = st.tuples(st.integers(0, rows - 1), st.integers(0, cols - 1))
@@ -44,43 +45,47 @@ def standard_positions(draw: st.DrawFn, longest: int = STANDARD_SIDE) -> Positio
 
 
 class _Done(BaseException):
-    """Leaves hypothesis without being taken for a failure that it should shrink."""
+    """Ends the search, without Hypothesis taking it for a failure to shrink."""
 
 
 def fuzz(
     source: Source, limits: Limits, sweeper: Sweeper, seconds: float, seed: int
 ) -> SolutionResult:
-    turns = Turns(1)
-    with turns.shared(), source.runner(limits) as runner:
+    slots = WorkerSlots(1)
+    with slots.shared(), source.runner(limits) as runner:
         try:
             loaded = runner.load()
         except StoppedError as stop:
             return source.refusal(stop)
-        examiner = Examiner(runner, turns, Patience(source, runner))
+        case_runner = CaseRunner(runner, slots, Patience(source, runner))
         # Random search is poor at the rare small board, such as the one that shows an 8.
-        run, misses, cleared_cells = sweeper.smallest_first(examiner, SWEEP_SECONDS, FRESH_CELLS)
-        if not misses:
-            tried, misses = _search(examiner, seconds, seed)
+        run, failed_cases, cleared_cells = sweeper.smallest_first(
+            case_runner, SWEEP_SECONDS, FRESH_CELLS
+        )
+        if not failed_cases:
+            tried, failed_cases = _search(case_runner, seconds, seed)
             run += tried
         result = replace(source.result(), notes=loaded.notes, sweep=Sweep(run=run, total=run))
-        if not misses:
+        if not failed_cases:
             return result
-        findings = Findings(misses, may_search=True, cleared_cells=cleared_cells)
-        return explain(result, source, runner, loaded, findings)
+        failures = GradingFailures(failed_cases, may_search=True, cleared_cells=cleared_cells)
+        return explain(result, source, runner, loaded, failures)
 
 
-def _search(examiner: Examiner, seconds: float, seed: int) -> tuple[int, list[Miss]]:
-    stopwatch, rng = examiner.runner.stopwatch, Random(seed)
+def _search(case_runner: CaseRunner, seconds: float, seed: int) -> tuple[int, list[FailedCase]]:
+    stopwatch, rng = case_runner.runner.stopwatch, Random(seed)
     deadline = stopwatch.read() + seconds
     tried = 0
-    misses: list[Miss] = []
+    failed_cases: list[FailedCase] = []
 
     def fails(position: Position) -> bool:
         nonlocal tried
-        tally = examiner.ask(Questions.of([generated(position)]), seconds, until=has_a_miss)
+        tally = case_runner.ask(
+            EncodedCases.of([generated(position)]), seconds, until=has_a_failure
+        )
         tried += tally.run
-        misses.extend(tally.misses)
-        if misses or stopwatch.read() >= deadline:
+        failed_cases.extend(tally.failed_cases)
+        if failed_cases or stopwatch.read() >= deadline:
             raise _Done
         return False
 
@@ -93,10 +98,10 @@ def _search(examiner: Examiner, seconds: float, seed: int) -> tuple[int, list[Mi
         derandomize=False,
     )
     with tempfile.TemporaryDirectory() as home, suppress(_Done):
-        configuration.set_hypothesis_home_dir(home)  # Or it litters the user's folder.
+        configuration.set_hypothesis_home_dir(home)  # Keep its files out of the user's folder.
         while True:
             with suppress(NoSuchExample):
                 find(
                     standard_positions(), fails, settings=rules, random=Random(rng.getrandbits(64))
                 )
-    return tried, misses
+    return tried, failed_cases

@@ -48,7 +48,7 @@ class Patience:
 
     def _is_in_an_endless_loop(self, request: bytes) -> bool:
         """Record the same call in a second worker, while the first is still running it."""
-        from minejudge.explaining.recording.recorder import Follower, is_stuck
+        from minejudge.explaining.recording.recorder import CallRecorder, is_stuck
 
-        recorder = Follower(self._source.language, self._source.code, self._runner)
+        recorder = CallRecorder(self._source.language, self._source.code, self._runner)
         return is_stuck(recorder, protocol.position_in(request))

@@ -1,8 +1,8 @@
-"""Grading beyond the stored cases.
+"""The sweep: grading on generated boards, beyond the stored cases.
 
-A survey of all sizes comes first, so that a solution too slow for the whole sweep still meets
-large boards. The other small boards follow. After any miss, the boards are asked again from the
-smallest up, to find the smallest that fails.
+A sample of all sizes comes first, so that a solution too slow for the whole sweep still meets
+large boards. The other small boards follow. After any failure, the boards are run again from
+the smallest up, to find the smallest that fails.
 """
 
 import marshal
@@ -15,26 +15,26 @@ from typing import NamedTuple
 
 from minejudge import kata
 from minejudge.files import cache
-from minejudge.grading.examiner import Examiner, Questions, Tally, has_a_miss
-from minejudge.grading.failed_case import Miss
+from minejudge.grading.case_runner import CaseRunner, EncodedCases, Tally, has_a_failure
+from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
 from minejudge.runner import protocol, wire
 from minejudge.runner.outcome import Fault
 
-SURVEY_STEP = 97  # The survey has every seeded board, and one small board in this many.
+SURVEY_STEP = 97  # The sample has every seeded board, and one small board in this many.
 
 
-class Swept(NamedTuple):
+class SweepResult(NamedTuple):
     run: int
-    misses: list[Miss]
+    failed_cases: list[FailedCase]
     cleared_cells: int  # Every small case with at most this many cells passed.
 
 
 class _Boards(NamedTuple):
-    by_size: Questions  # The small boards by their cells, and then the seeded ones.
+    by_size: EncodedCases  # The small boards by their cells, and then the seeded ones.
     ends: list[int]  # Where the small boards of 1, 2, 3... cells end.
-    survey_first: Questions
+    survey_first: EncodedCases
 
 
 class Sweeper:
@@ -54,47 +54,61 @@ class Sweeper:
         return len(self.fetch().by_size.requests)
 
     @property
-    def questions(self) -> Questions:
+    def encoded(self) -> EncodedCases:
         return self.fetch().survey_first
 
-    def sweep(self, examiner: Examiner, seconds: float) -> Swept:
-        """For a solution that has not failed yet."""
-        tally = _ask_in_a_hurry(examiner, self.fetch().survey_first, seconds)
-        if not tally.misses:
-            return Swept(tally.run, [], FRESH_CELLS if tally.run == self.total else 0)
-        [miss] = tally.misses
-        if miss.is_leak:
-            return Swept(tally.run, [miss], 0)
-        most_cells = miss.cells if miss.is_wrong else min(miss.cells - 1, FRESH_CELLS)
-        smaller = self.smallest_first(examiner, seconds, most_cells)
-        return Swept(max(tally.run, smaller.run), [*smaller.misses, miss], smaller.cleared_cells)
+    def sweep(self, case_runner: CaseRunner, seconds: float) -> SweepResult:
+        """Run the whole sweep, on a solution that has not failed yet."""
+        tally = _run_in_batches(case_runner, self.fetch().survey_first, seconds)
+        if not tally.failed_cases:
+            return SweepResult(tally.run, [], FRESH_CELLS if tally.run == self.total else 0)
+        [failed_case] = tally.failed_cases
+        if failed_case.is_leak:
+            return SweepResult(tally.run, [failed_case], 0)
+        most_cells = (
+            failed_case.cells if failed_case.is_wrong else min(failed_case.cells - 1, FRESH_CELLS)
+        )
+        smaller = self.smallest_first(case_runner, seconds, most_cells)
+        return SweepResult(
+            max(tally.run, smaller.run), [*smaller.failed_cases, failed_case], smaller.cleared_cells
+        )
 
-    def smallest_first(self, examiner: Examiner, seconds: float, most_cells: int) -> Swept:
-        """Up to the first miss. Past the small boards, `most_cells` sets no bound."""
+    def smallest_first(
+        self, case_runner: CaseRunner, seconds: float, most_cells: int
+    ) -> SweepResult:
+        """Run boards of up to `most_cells` until one fails. Above 9 cells, all boards are run."""
         (requests, answers, _), ends, _ = self.fetch()
         end = [0, *ends][most_cells] if most_cells <= FRESH_CELLS else len(requests)
-        tally = examiner.ask(Questions(requests[:end], answers[:end]), seconds, until=has_a_miss)
-        return Swept(tally.run, tally.misses, bisect_right(ends, tally.passed))
+        tally = case_runner.ask(
+            EncodedCases(requests[:end], answers[:end]), seconds, until=has_a_failure
+        )
+        return SweepResult(tally.run, tally.failed_cases, bisect_right(ends, tally.passed))
 
 
-def _ask_in_a_hurry(examiner: Examiner, questions: Questions, seconds: float) -> Tally:
-    """Only an answer can be trusted to be its own board's. After anything else, start over."""
-    runner = examiner.runner
-    hurried = Examiner(runner, batched=True).ask(questions, seconds, until=has_a_miss)
-    if all(miss.is_wrong and not miss.outcome.stopped for miss in hurried.misses):
-        return hurried
+def _run_in_batches(case_runner: CaseRunner, encoded: EncodedCases, seconds: float) -> Tally:
+    """Run cases in batches, and again singly if a crash or a limit may be put on the wrong
+    board.
+    """
+    runner = case_runner.runner
+    batched = CaseRunner(runner, batched=True).ask(encoded, seconds, until=has_a_failure)
+    if all(
+        failed_case.is_wrong and not failed_case.outcome.stopped
+        for failed_case in batched.failed_cases
+    ):
+        return batched
     runner.close()
-    careful = examiner.ask(questions, seconds, until=has_a_miss)
-    has_crashed_once = hurried.misses[0].outcome.fault not in (None, Fault.KILLED)
-    return hurried if has_crashed_once and not careful.misses else careful
+    careful = case_runner.ask(encoded, seconds, until=has_a_failure)
+    has_crashed_once = batched.failed_cases[0].outcome.fault not in (None, Fault.KILLED)
+    return batched if has_crashed_once and not careful.failed_cases else careful
 
 
 def _fetch() -> _Boards:
+    """Load the generated boards from the cache, under a hash of the code that makes them."""
     makers = [*Path(kata.__file__).parent.glob("*.py"), __file__, protocol.__file__, wire.__file__]
     sources = (Path(path).read_bytes() for path in sorted(map(str, makers)))
     name = f"boards-{cache.key(sys.version, *sources)}"
     by_size, ends, survey_first = marshal.loads(cache.load(name) or cache.store(name, _make()))
-    return _Boards(Questions(*by_size), ends, Questions(*survey_first))
+    return _Boards(EncodedCases(*by_size), ends, EncodedCases(*survey_first))
 
 
 def _make() -> bytes:
@@ -102,7 +116,7 @@ def _make() -> bytes:
     answers: list[bytes] = []
     ends = []
     for cells in range(1, FRESH_CELLS + 2):
-        stage = Questions.of(every_case(cells) if cells <= FRESH_CELLS else seeded_cases())
+        stage = EncodedCases.of(every_case(cells) if cells <= FRESH_CELLS else seeded_cases())
         requests += stage.requests
         answers += stage.answers
         ends.append(len(requests))

@@ -1,1 +1,3 @@
-"""The kata itself: boards, rules, cases and the game. Pure: no I/O, and no other layer."""
+"""The kata itself: boards, rules, cases, verdicts and known mistakes. It does no input or
+output.
+"""

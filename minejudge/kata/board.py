@@ -54,6 +54,7 @@ def neighbours(board: Grid, cell: Cell) -> list[Cell]:
 
 
 def paint(board: Grid, changes: dict[Cell, str]) -> Grid:
+    """Return a copy of the board with these cells changed."""
     rows = list(board)
     for (r, c), symbol in changes.items():
         rows[r] = rows[r][:c] + symbol + rows[r][c + 1 :]
@@ -65,7 +66,7 @@ def transpose(board: Grid) -> Grid:
 
 
 def differences(one: Grid, other: Grid) -> Iterator[Cell]:
-    """The cells, among those that both boards have, where they disagree."""
+    """Yield the cells where two boards differ, among those that both of them have."""
     for r, (mine, yours) in enumerate(zip(one, other, strict=False)):
         if mine != yours:
             pairs = enumerate(zip(mine, yours, strict=False))
@@ -73,7 +74,7 @@ def differences(one: Grid, other: Grid) -> Iterator[Cell]:
 
 
 def describe_difference(expected: Grid, actual: Grid) -> str:
-    """One sentence, for two unequal boards of one shape."""
+    """Say in one sentence how an answer differs from the expected board of the same shape."""
     cells = list(differences(expected, actual))
     r, c = cells[0]
     first = f"cell {[r, c]} is {actual[r][c]!r} and should be {expected[r][c]!r}"

@@ -1,4 +1,4 @@
-"""A case, and the checks that make one out of untrusted values."""
+"""Test cases, and the validation that makes one out of values from a user's file."""
 
 import reprlib
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from minejudge.kata.board import (
     shape,
 )
 from minejudge.kata.english import plural
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.rules import reveal, why_not_standard
 
 MAX_CELLS = 1_000_000
@@ -28,29 +28,33 @@ class Case(NamedTuple):
 
 
 def solved(name: str, position: Position) -> Case:
+    """Make a case whose expected board comes from the rules."""
     return Case(name, position, reveal(position))
 
 
 def generated(position: Position, expected: Grid | None = None) -> Case:
-    """A case of the judge's own making, which has no telling name."""
+    """Make a case for a board that the judge made up, and that has no name of its own."""
     return Case("a generated board", position, expected or reveal(position), is_generated=True)
 
 
 def in_its_suite(case: Case) -> Case:
+    """Put a case in the extended suite if it is beyond LeetCode's limits."""
     return case._replace(extended=why_not_standard(case.position) is not None)
 
 
 def make_case(name: str, board: object, click: object, expected: object = None) -> Case:
-    with blaming("board"):
+    """Validate untrusted values and make a case of them. Raises InputError."""
+    with errors_about("board"):
         grid = to_grid(board)
     case = solved(name, Position(grid, _to_click(click, grid)))
     if expected is not None:
-        with blaming("expected"):
+        with errors_about("expected"):
             _check_expected(to_grid(expected), case.expected)
     return case
 
 
 def to_grid(value: object) -> Grid:
+    """Validate an untrusted board, whose rows may be strings or lists. Raises InputError."""
     if not isinstance(value, list) or not value:
         raise InputError(f"must be a list of one or more rows, not {reprlib.repr(value)}")
     if sum(len(row) for row in value if isinstance(row, str | list)) > MAX_CELLS:

@@ -1,4 +1,4 @@
-"""The bits of English that every layer needs."""
+"""Plurals, lists, times and sizes, as messages write them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ def plural(number: int, noun: str) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    """`a`, `a and b`, or `a, b and c`."""
+    """Join words as `a`, `a and b`, or `a, b and c`."""
     if len(words) == 1:
         return words[0]
     return f"{', '.join(words[:-1])} and {words[-1]}"
@@ -19,7 +19,7 @@ def listed(words: Sequence[str]) -> str:
 class Unit(NamedTuple):
     name: str
     seconds: float
-    least: float  # How many of it a time must come to, to be given in this unit.
+    least: float  # A time is given in this unit once it comes to this many of them.
 
 
 TIME_UNITS = (
@@ -39,7 +39,7 @@ def unit_for(seconds: float) -> Unit:
 
 
 def figure(value: float) -> str:
-    """About three significant digits, and never an exponent."""
+    """Format a number with about three significant digits, and never with an exponent."""
     if value >= 99.95:
         return f"{value:,.0f}"
     if value >= 9.995:
@@ -58,6 +58,7 @@ def rough_duration(seconds: float) -> str:
 
 
 def span(low: float, high: float) -> str:
+    """Format a range of times, such as `1.20-1.50 ms`."""
     unit = unit_for(high)
     if unit_for(low) is unit:
         return f"{figure(low / unit.seconds)}-{duration(high)}"

@@ -1,4 +1,4 @@
-"""The errors that end in a message: the user's to mend, or the machine's."""
+"""Errors that reach the user as a message, and never as a traceback."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,8 +13,8 @@ class NoVerdictError(InputError):
 
 
 @contextmanager
-def our_own_trouble() -> Iterator[None]:
-    """Whatever goes wrong inside, by no fault of a solution's, costs that one verdict only."""
+def as_no_verdict() -> Iterator[None]:
+    """Turn any error in the block into a NoVerdictError, so that it affects only one solution."""
     try:
         yield
     except InputError as error:
@@ -26,8 +26,8 @@ def our_own_trouble() -> Iterator[None]:
 
 
 @contextmanager
-def blaming(place: object) -> Iterator[None]:
-    """Put the name of a file or case in front of whatever goes wrong inside."""
+def errors_about(place: object) -> Iterator[None]:
+    """Put the name of a file or a case in front of any error message from the block."""
     try:
         yield
     except InputError as error:
@@ -37,4 +37,5 @@ def blaming(place: object) -> Iterator[None]:
 
 
 def cause_of(error: OSError) -> str:
+    """Return the system's reason for an error, such as "permission denied"."""
     return (error.strerror or str(error)).lower()

@@ -15,6 +15,7 @@ SEED = 529
 
 
 def scatter(rows: int, cols: int, density: float, rng: Random) -> Grid:
+    """Make a board on which each cell is a mine with the probability `density`."""
     draw = rng.random
     return tuple(
         "".join(["M" if draw() < density else "E" for _ in range(cols)]) for _ in range(rows)
@@ -26,7 +27,7 @@ def empty(size: int) -> Position:
 
 
 def mined(density: float, size: int) -> Position:
-    """Random mines, with a clearing of 9x9 round the click in the middle."""
+    """Make a board of random mines, with a clearing of 9x9 round the click in the middle."""
     middle = size // 2
     near = range(max(middle - 4, 0), min(middle + 5, size))
     board = scatter(size, size, density, Random(SEED))
@@ -34,7 +35,7 @@ def mined(density: float, size: int) -> Position:
 
 
 def serpentine(size: int) -> Position:
-    """Upright corridors with one blank column each, joined at the bottom and the top in turn."""
+    """Make one winding corridor: upright lanes, joined at the bottom and the top in turn."""
     columns = ["E" * size] * size
     for wall, col in enumerate(range(3, size - 3, 4)):
         columns[col] = "EEE" + "M" * (size - 3) if wall % 2 else "M" * (size - 3) + "EEE"
@@ -46,7 +47,7 @@ def switchback(size: int) -> Position:
 
 
 def spiral(size: int) -> Position:
-    """One corridor that winds from the top left corner to the middle."""
+    """Make one corridor that winds from the top left corner to the middle."""
     cells = [bytearray(b"E" * size) for _ in range(size)]
     r, c, dr, dc = 3, -1, 0, 1
     lengths = [size - 3, *(n for n in range(size - 7, 0, -4) for _ in range(2))]
@@ -59,7 +60,7 @@ def spiral(size: int) -> Position:
 
 
 def midgame(size: int) -> Position:
-    """A sparse board with a wall across it, where play has opened the part above the wall."""
+    """Make a sparse board with a wall across it, and open the part above the wall."""
     board, click = mined(0.01, size)
     if size < 12:
         return Position(board, click)

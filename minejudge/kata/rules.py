@@ -1,4 +1,4 @@
-"""The reference: the only oracle for what a click does, and for which boards are standard."""
+"""The reference solution: it alone decides what a click does, and which boards are standard."""
 
 import re
 
@@ -25,7 +25,7 @@ _COVER = str.maketrans(FACES + "X", "E" * len(FACES) + "M")
 
 
 def reveal(position: Position) -> Grid:
-    """The board after the click.
+    """Return the board after the click.
 
     Every mine first adds one to the cells round it; then the opening grows ring by ring. The board
     is read as one text whose line breaks fence it in, so no step needs a bounds check.
@@ -56,17 +56,17 @@ def reveal(position: Position) -> Grid:
 
 
 def face(board: Grid, cell: Cell) -> str:
-    """What an empty cell shows once it is opened."""
+    """Return what an empty cell shows once it is opened: B or a digit."""
     return FACES[sum(board[r][c] in MINES for r, c in neighbours(board, cell))]
 
 
 def cover(board: Grid) -> Grid:
-    """The board as it was before the first click."""
+    """Return the board as it was before the first click."""
     return tuple(row.translate(_COVER) for row in board)
 
 
 def play(board: Grid, clicks: list[Cell]) -> Grid:
-    """The board after these clicks, leaving out those that would hit a mine."""
+    """Return the board after these clicks, leaving out those that would hit a mine."""
     for r, c in clicks:
         if board[r][c] == "E":
             board = reveal(Position(board, (r, c)))
@@ -74,7 +74,7 @@ def play(board: Grid, clicks: list[Cell]) -> Grid:
 
 
 def why_not_standard(position: Position) -> str | None:
-    """What puts a position outside the standard suite, if anything does."""
+    """Say why a position is beyond LeetCode's limits, or return None if it is within them."""
     board = position.board
     if max(shape(board)) > STANDARD_SIDE:
         return f"the board is {dimensions(board)}, over {STANDARD_SIDE} cells a side"

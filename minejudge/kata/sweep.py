@@ -12,14 +12,16 @@ from minejudge.kata.cases import Case, generated
 from minejudge.kata.families import SEED, scatter
 from minejudge.kata.rules import STANDARD_SIDE, play
 
-FRESH_CELLS = 9  # Every fresh board is tried up to this many cells,
-MIDGAME_CELLS = 6  # and every board that play can reach up to this many.
+FRESH_CELLS = 9  # Every unplayed board with up to this many cells is tried.
+MIDGAME_CELLS = 6  # Every board that play can reach with up to this many cells is tried.
 
 T = TypeVar("T")
 
 
 def every_case(cells: int) -> list[Case]:
-    """All fresh positions with this many cells, fewest mines first; then the mid-game ones."""
+    """List every position with this many cells: unplayed ones by their mines, then mid-game
+    ones.
+    """
     cases: list[Case] = []
     boards = [board for mines in range(cells + 1) for board in _layouts(cells, mines)]
     seen = set(boards)
@@ -43,7 +45,7 @@ def _layouts(cells: int, mines: int) -> Iterator[Grid]:
 
 
 def seeded_cases() -> list[Case]:
-    """Larger boards in all shapes, smallest first: many modest ones and a few at the limits."""
+    """List larger boards of all shapes, smallest first. A few are at LeetCode's limits."""
     rng, top = Random(SEED), STANDARD_SIDE
     shapes = [(pick(rng, range(2, 9)), pick(rng, range(2, 9))) for _ in range(300)]
     shapes += [(pick(rng, range(8, 21)), pick(rng, range(8, 21))) for _ in range(30)]
@@ -87,13 +89,13 @@ def small_cases() -> list[Case]:
 
 
 def empty_positions(rows: int, cols: int) -> list[Position]:
-    """A board with no mines, clicked in a corner, the middle, and the other three corners."""
+    """List clicks on a board with no mines: a corner, the middle, and the other three corners."""
     clicks = [(0, 0), (rows // 2, cols // 2), (rows - 1, cols - 1), (0, cols - 1), (rows - 1, 0)]
     return [Position(("E" * cols,) * rows, click) for click in dict.fromkeys(clicks)]
 
 
 def random_position(rows: int, cols: int, rng: Random) -> Position:
-    """A standard position, fresh or mid-game, whose click more often than not opens an area."""
+    """Make a standard position, unplayed or mid-game, whose click usually opens an area."""
     board = scatter(rows, cols, pick(rng, [0.02, 0.04, 0.07, 0.1, 0.15, 0.3, 0.6]), rng)
     r, c = pick(rng, range(rows)), pick(rng, range(cols))
     if rng.random() < 0.6:
@@ -107,5 +109,5 @@ def random_position(rows: int, cols: int, rng: Random) -> Position:
 
 
 def pick(rng: Random, choices: Sequence[T]) -> T:
-    """`Random.choice`, but the same on every Python."""
+    """Choose an item as `Random.choice` does, but in the same way on every Python."""
     return choices[int(rng.random() * len(choices))]

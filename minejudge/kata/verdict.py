@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Verdict(StrEnum):
-    """In order of precedence: where cases fail in different ways, the first one stands."""
+    """The verdicts, in order of precedence: if cases fail in different ways, the first one wins."""
 
     CE = "CE"
     WA = "WA"

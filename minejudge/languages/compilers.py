@@ -19,17 +19,17 @@ from minejudge.runner.child import Child
 from minejudge.runner.limits import Limits, Stopwatch
 from minejudge.runner.outcome import StoppedError
 from minejudge.runner.program import Program
-from minejudge.syntax.outline import Complaint, ErrorKind
+from minejudge.syntax.outline import Diagnostic, ErrorKind
 
 SECONDS = 60.0
 MEMORY_MB = 2048
-KEPT_BYTES = 2**16  # Of what it says.
+KEPT_BYTES = 2**16  # How much of a compiler's output is kept.
 
 
 T = TypeVar("T")
 
 _SEARCH_PATHS = ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "SDKROOT")
-_NOT_THE_CODES_DOING = re.compile(  # But not in a line of code or a string that it quotes.
+_NOT_THE_CODES_DOING = re.compile(  # It ignores code and strings that the compiler quotes.
     r'(?mi)^[^"|\n]*(?:no space left|quota exceeded|input/output error|too many open files'
     r"|cannot allocate memory|out of memory|java.lang.OutOfMemory|memory exhausted"
     r"|insufficient memory|signal terminated|terminated with signal|due to signal"
@@ -49,20 +49,23 @@ class UnexplainedFailureError(NoVerdictError):
     """A compiler failed without blaming the code or the machine, as when a library is missing."""
 
 
-def complaint_from(line: int | None, words: str) -> Complaint:
+def diagnostic_from(line: int | None, words: str) -> Diagnostic:
     """Classify one error, in the words of g++, clang++, javac or Node."""
     kind = ErrorKind.NAME_CLASH if _NAME_CLASH.search(words) else ErrorKind.INVALID_CODE
-    return Complaint(line, words, kind)
+    return Diagnostic(line, words, kind)
 
 
 class Finished(NamedTuple):
     status: int
     output: str
-    products: dict[str, bytes]  # By their paths from the scratch folder.
+    products: dict[str, bytes]  # The files that it made, by their relative paths.
 
 
 def run_tool(program: Program, products: str, limits: Limits, seconds: float = SECONDS) -> Finished:
-    """`products` is a pattern of paths. Raises NoVerdictError unless the tool ends by itself."""
+    """Run a tool in the sandbox, and collect the files whose paths match `products`.
+
+    Raises NoVerdictError unless the tool ends by itself.
+    """
     own = replace(limits, seconds=seconds, memory_mb=MEMORY_MB)
     stopwatch = Stopwatch()
     said, kept = b"", max(KEPT_BYTES, limits.kept_bytes)
@@ -84,13 +87,14 @@ def run_tool(program: Program, products: str, limits: Limits, seconds: float = S
 
 
 def compiled(compiler: Program, products: str, version: str, limits: Limits) -> Finished:
-    """What a compiler makes of its files, from the cache if it has seen just these before.
+    """Run a compiler, or take its products from the cache if it has compiled the same files
+    before.
 
-    A failure is returned only if it is about the code. Any other is a NoVerdictError.
+    A failure is returned only if it is about the code. Any other raises NoVerdictError.
     """
     files = [part for name, content in sorted(compiler.files.items()) for part in (name, content)]
     folders = [
-        each for name in _SEARCH_PATHS for each in os.environ.get(name, "").split(os.pathsep)
+        folder for name in _SEARCH_PATHS for folder in os.environ.get(name, "").split(os.pathsep)
     ]
     surroundings = repr((version, bool(limits.secrets), _stamps(folders)))
     name = "built-" + cache.key(surroundings, *compiler.command, *files)
@@ -101,7 +105,7 @@ def compiled(compiler: Program, products: str, version: str, limits: Limits) -> 
     finished = run_tool(compiler, products, limits)
     if finished.status == 0:
         lists = [
-            finished.products.pop(each) for each in list(finished.products) if each[-2:] == ".d"
+            finished.products.pop(path) for path in list(finished.products) if path[-2:] == ".d"
         ]
         stamps = _stamps(_files_listed(lists))
         cache.store(name, marshal.dumps((finished.output, finished.products, stamps)))
@@ -114,14 +118,18 @@ def compiled(compiler: Program, products: str, version: str, limits: Limits) -> 
 
 
 class CannotShareABuildError(Exception):
-    """Copies of the code do not compile side by side, and no one of them is to blame."""
+    """Copies of the code do not compile side by side, and no single copy is to blame."""
 
 
 def without_the_refused(
     numbers: Iterable[int], compile_: Callable[[list[int]], Finished]
 ) -> tuple[dict[int, str], dict[str, bytes]]:
-    """Builds many versions at once, each in a place called `versionN`, and drops those that the
-    compiler blames. Gives the tickets of the others, and the products."""
+    """Build many versions at once, dropping those that the compiler blames until the rest
+    compile.
+
+    Each version must be in a file or namespace called `versionN`. Returns the ticket of each
+    version that is left, and the products.
+    """
     left = sorted(numbers)
     while left:
         done = compile_(left)
@@ -135,12 +143,13 @@ def without_the_refused(
 
 
 def _files_listed(makefiles: list[bytes]) -> list[str]:
-    """The headers that a compiler says it read, from outside its scratch folder."""
+    """List the headers that a compiler says it read from outside its scratch folder."""
     words = re.findall(r"(?:\\ |\S)+", os.fsdecode(b" ".join(makefiles)))
     return [word.replace("\\ ", " ") for word in words if os.path.isabs(word)]
 
 
 def _stamps(paths: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """Return each file's size and time of change, by which a cached build is known to be stale."""
     stamps = {}
     for path in paths:
         with suppress(OSError):
@@ -150,7 +159,9 @@ def _stamps(paths: Iterable[str]) -> dict[str, tuple[int, int]]:
 
 
 def once(make: Callable[[Limits], T]) -> Callable[[Limits], T]:
-    """For a driver: solutions that are graded side by side build it once between them."""
+    """Cache what a function makes, so that solutions graded side by side build a driver only
+    once.
+    """
     lock, made = threading.Lock(), list[T]()
 
     def get(limits: Limits) -> T:
@@ -163,7 +174,7 @@ def once(make: Callable[[Limits], T]) -> Callable[[Limits], T]:
 
 
 def first_line_of(command: Sequence[str]) -> str | None:
-    """What a tool says of itself, or None if it cannot be run."""
+    """Run a command such as `g++ --version`. Return its first line, or None if it fails."""
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
     except (OSError, subprocess.TimeoutExpired):
@@ -178,5 +189,5 @@ def find_program(name: str) -> Path | None:
 
 
 def home_of(program: Path) -> Path:
-    """The folder that a toolchain is installed in: the one above its `bin`."""
+    """Return the folder that a toolchain is installed in: the one above its `bin`."""
     return program.resolve().parent.parent

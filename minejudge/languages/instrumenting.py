@@ -1,7 +1,8 @@
-"""A copy of a solution that tells a probe of each step that it takes. Every line stays in place.
+"""Adding probes to a copy of a solution, to record each step. Every line keeps its number.
 
-A step names the variables that are sure to have a value there: the function's own, and those from
-outside it that it mentions. What the tree cannot be sure of is left as it is, and goes unseen.
+A step names the variables that are sure to have a value there: the function's own, and those
+from outside it that it mentions. Code that the parser is unsure of is left as it is, and is not
+recorded.
 """
 
 from abc import ABC, abstractmethod
@@ -22,7 +23,7 @@ _DO_NOTHING = ("preproc_", "class_", "record_", "interface_", "enum_", "type_", 
 class Probes(ABC):
     """How one language calls its probe."""
 
-    tick: str  # A statement that uses up a little of what a version may do while it is screened.
+    tick: str  # A statement that counts one step against the limit for screening.
     leave = ""  # What closes a function's body, after `enter` has opened it.
     declares_by_assigning = False
 
@@ -33,7 +34,7 @@ class Probes(ABC):
     def step(self, line: int, column: int, names: Sequence[str]) -> str: ...
 
     @abstractmethod
-    def can_follow(self, function: "Node") -> bool: ...
+    def can_record(self, function: "Node") -> bool: ...
 
     def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
         """Whether a local variable may not be read until something is assigned to it."""
@@ -44,19 +45,22 @@ class Probes(ABC):
 
 
 def instrumented(text: str, root: "Node", probes: Probes) -> str:
+    """Return the code with a probe before each statement, and at the start of each function."""
     instrumenter = _Instrumenter(probes)
     functions = (node for node in walk(root) if node.type in FUNCTIONS)
-    changes = [change for each in functions for change in instrumenter.changes(each)]
+    changes = [change for function in functions for change in instrumenter.changes(function)]
     return spliced_in_place(text, changes)
 
 
-def rationed(text: str, root: "Node", probes: Probes) -> str:
-    """With a tick in every call and every round of a loop, so that no clock has to end it."""
+def with_step_limit(text: str, root: "Node", probes: Probes) -> str:
+    """Return the code with a tick in every call and loop, so that a count can end an endless
+    run.
+    """
     changes = []
     for node in walk(root):
         body = field(node, "body") if node.type in LOOPS or node.type in FUNCTIONS else None
         function = body and (node if node.type in FUNCTIONS else function_of(node))
-        if body and (not function or probes.can_follow(function)):
+        if body and (not function or probes.can_record(function)):
             if body.type in BLOCKS:
                 changes.append(_at(body.start_byte + 1, probes.tick))
             elif node.type in LOOPS:
@@ -74,8 +78,8 @@ class _Instrumenter:
         body = field(function, "body")
         if not body or body.type not in BLOCKS or _is_a_macro(function):
             return
-        if self._probes.can_follow(function):
-            parameters = [text_of(each) for each in bound_by(grammar.parameters_of(function))]
+        if self._probes.can_record(function):
+            parameters = [text_of(name) for name in bound_by(grammar.parameters_of(function))]
             yield _at(
                 body.start_byte + 1, self._probes.enter(grammar.name_of(function), parameters)
             )
@@ -83,7 +87,9 @@ class _Instrumenter:
             yield _at(body.end_byte - 1, self._probes.leave)
 
     def _inside(self, node: "Node", function: "Node") -> Iterator[Splice]:
-        """In the order of the text, which settles it where two changes fall on one place."""
+        """Yield the probes inside a node, in the order of the text. Splices at one place rely
+        on that.
+        """
         statements, bodies = grammar.statements_in(node), grammar.bodies(node)
         for child in grammar.parts(node):
             if child.type == "else_clause" and grammar.parts(child):
@@ -108,19 +114,21 @@ class _Instrumenter:
         return _at(before.start_byte, self._probes.step(row + 1, column, names))
 
     def _own_variables(self, place: "Node", function: "Node") -> list[str]:
-        is_set = {text_of(each): True for each in bound_by(grammar.parameters_of(function))}
+        is_set = {text_of(node): True for node in bound_by(grammar.parameters_of(function))}
         path = [place, *ancestors(place)]
         for inner in reversed(path[: path.index(function)]):
             scope = inner.parent or inner
             if scope.type in LOOPS and inner == field(scope, "body"):
-                is_set |= {text_of(each): True for each in bound_by(grammar.loop_variables(scope))}
-            for earlier in (each for each in scope.children if each.end_byte <= inner.start_byte):
+                is_set |= {text_of(node): True for node in bound_by(grammar.loop_variables(scope))}
+            for earlier in (
+                child for child in scope.children if child.end_byte <= inner.start_byte
+            ):
                 is_set |= self._declared(earlier, is_outside=False)
                 is_set |= {name: True for name in _assigned_by(earlier) if name in is_set}
         return [name for name in is_set if is_set[name] and name != "_"]
 
     def _find_declared(self, node: "Node", is_outside: bool) -> dict[str, bool]:
-        """Each name, and whether it can be shown at once."""
+        """Map each name that a declaration introduces to whether it can be read at once."""
         node = field(node, "declaration") or node  # Past an `export`.
         if node.type not in grammar.DECLARATIONS or node.has_error:
             return {}
@@ -137,9 +145,9 @@ class _Instrumenter:
         for scope in ancestors(function):
             if scope.type in FUNCTIONS:
                 outside.update(map(text_of, bound_by(grammar.parameters_of(scope))))
-            for each in scope.children:
-                if not each.start_byte <= function.start_byte < each.end_byte:
-                    outside.update(self._declared(each, is_outside=True))
+            for child in scope.children:
+                if not child.start_byte <= function.start_byte < child.end_byte:
+                    outside.update(self._declared(child, is_outside=True))
         if self._probes.declares_by_assigning:
             outside.update(name for node in nodes for name in _assigned_by(node))
         outside -= {name for node in nodes for name in _brought_in_by(node)}
@@ -153,12 +161,12 @@ def _at(place: int, text: str) -> Splice:
 
 
 def _is_a_macro(node: "Node") -> bool:
-    """In C++, `rep(i, n) { ... }` parses as a function inside a function."""
+    """Whether a node is a macro such as `rep(i, n) { ... }`, which parses as a nested function."""
     return node.type == "function_definition" and bool(node.parent and node.parent.type in BLOCKS)
 
 
 def _is_a_step(statement: "Node") -> bool:
-    """After what did not parse, it may be the body of a macro, and must stay one statement."""
+    """Whether a probe may go before a statement. After a parse error, it may be a macro's body."""
     before = statement.prev_sibling
     while before and "comment" in before.type:
         before = before.prev_sibling
@@ -170,7 +178,7 @@ def _assigned_by(node: "Node") -> list[str]:
     if node.type == "expression_statement" and node.named_children:
         node = node.named_children[0]
     is_plain = node.type in grammar.ASSIGNMENTS and grammar.operator_of(node) == "="
-    return [text_of(each) for each in bound_by(field(node, "left"))] if is_plain else []
+    return [text_of(name) for name in bound_by(field(node, "left"))] if is_plain else []
 
 
 def _brought_in_by(node: "Node") -> Iterator[str]:
@@ -181,7 +189,7 @@ def _brought_in_by(node: "Node") -> Iterator[str]:
         patterns.append(grammar.parameters_of(node))
     elif node.type in LOOPS:
         patterns.append(grammar.loop_variables(node))
-    return (text_of(name) for each in patterns for name in bound_by(each))
+    return (text_of(name) for pattern in patterns for name in bound_by(pattern))
 
 
 def _is_a_variable(node: "Node") -> bool:

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_SOURCE_BYTES = 2**20
-MOST_HELPERS = 100
-MOST_NEIGHBOURS = 200
-MOST_COPIED_BYTES = 16 * 2**20
+MAX_HELPERS = 100
+MAX_NEIGHBOURS = 200
+MAX_COPIED_BYTES = 16 * 2**20
 RULES = """\
 Minesweeper: return the board as it stands after one click on board[row][col].
 
@@ -44,11 +44,13 @@ into B; and then every E beside it is revealed by the same rule.
 class Purpose(Enum):
     GRADING = auto()  # Catch every fault, whatever that costs.
     TIMING = auto()
-    RECORDING = auto()  # Tell a probe of each step. Such a build decides no verdict and no time.
+    RECORDING = auto()  # Add probes. Such a build never decides a verdict or a time.
 
 
 class Code(NamedTuple):
-    """One reading of a solution's file. Its lines keep the numbers that they have in the file."""
+    """A solution's text, perhaps cleaned up. Its lines keep the numbers that they have in the
+    file.
+    """
 
     path: Path
     text: str
@@ -76,12 +78,12 @@ class Code(NamedTuple):
         return self._replace(text=text)
 
 
-class Rescue(NamedTuple):
-    """Another way to read a text that was refused. It keeps every line in its place."""
+class CleanUp(NamedTuple):
+    """A clean-up for text that did not compile, such as removing line numbers. It moves no line."""
 
     note: str
     apply: Callable[[str], str]
-    is_local: bool = False  # Whether it is for those blocks alone that do not parse.
+    is_local: bool = False  # Whether it applies only to the blocks that do not parse.
 
 
 class Screener(NamedTuple):
@@ -97,47 +99,49 @@ class Language(ABC):
     suffixes: tuple[str, ...]  # The usual one first.
     products: tuple[str, ...] = ()  # The suffixes of what its compiler writes.
     labels: tuple[str, ...]  # What a Markdown fence or a notebook may call it.
-    rescues: tuple[Rescue, ...] = ()  # Its own, which follow those of every language.
-    modes: frozenset[Mode] = frozenset()  # What its worker can do beyond what every one can.
+    clean_ups: tuple[CleanUp, ...] = ()  # Its own clean-ups, which follow those of every language.
+    modes: frozenset[Mode] = frozenset()  # The modes of calling that only some languages have.
     has_jit = False  # Whether calls keep getting faster for a while.
     hides_its_threads = False  # Its worker cannot tell whether a call used more than one.
     has_slow_checks = False  # Whether a build for grading is much slower than one for timing.
     records_as_built = False  # Whether a recording needs no build of its own.
     picks_as_it_loads = False  # Whether its worker chooses among the versions in a file.
-    shared_state: str  # Where a solution in it can remember the last board.
-    grammar: tuple[str, str]  # A module of tree-sitter's, and its function that gives the grammar.
+    shared_state: str  # What a message calls a variable that outlives a call.
+    grammar: tuple[str, str]  # A tree-sitter module, and its function that returns the grammar.
 
     @abstractmethod
     def toolchain(self) -> str:
-        """The name and version of what runs it. Raises NoVerdictError."""
+        """Name the compiler or runtime, with its version. Raises NoVerdictError if there is
+        none.
+        """
 
     @abstractmethod
     def blocks(self, text: str) -> Sequence[Block]:
-        """For any text at all, in a time that is in proportion to it."""
+        """Cut any text, however broken, into top-level blocks, in linear time."""
 
     @abstractmethod
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
-        """Of the text just as it is. Raises CompileError."""
+        """Build a program from the text as it is. Raises CompileError."""
 
     @abstractmethod
     def screener(self, code: Code, versions: Sequence[str], limits: Limits) -> Screener:
-        """For other texts that the code might have. None of them can harm another."""
+        """Build a worker that tries these edited versions of the code. None can affect another."""
 
     @abstractmethod
     def stub(self, leetcode: bool) -> str:
-        """The file that a new solution starts from."""
+        """Write the file that a new solution starts from."""
 
     @abstractmethod
     def reproduction(self, loaded: Loaded, position: Position) -> str:
-        """Code that calls the solution on this position, and prints the answer."""
+        """Write code that calls the solution on this position, and prints the answer."""
 
     @abstractmethod
     def imported(self, path: Path, text: str) -> list[Path]:
-        """The files that this one asks for by name. They need not exist."""
+        """List the files that this one asks for by name. They need not exist."""
 
     @abstractmethod
     def libraries(self, text: str) -> list[str]:
-        """What it imports from outside the language's own library. Helpers may be among it."""
+        """List what the code imports from outside the standard library, helpers included."""
 
     def parse(self, text: str) -> "Node":
         import tree_sitter
@@ -146,12 +150,12 @@ class Language(ABC):
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         return tree_sitter.Parser(grammar).parse(text.encode(errors="replace")).root_node
 
-    def lag(self) -> str:
-        """Words on a toolchain that is older than LeetCode's, and so may refuse what that takes."""
+    def outdated_note(self) -> str:
+        """Word a note if the toolchain is older than LeetCode's, and so may refuse valid code."""
         return ""
 
     def helpers(self, code: Code) -> dict[Path, str]:
-        """The texts of the files that the code imports, and that those import."""
+        """Read the files that the code imports, directly or indirectly."""
         texts, found = {code.path: code.text}, [code.path]
         for file in found:
             for asked in self.imported(file, texts[file]):
@@ -160,16 +164,17 @@ class Language(ABC):
                 if is_allowed and path not in texts and os.path.isfile(path):
                     with suppress(InputError):
                         texts[path] = inputs.read_text(path, MAX_SOURCE_BYTES)
-                        found += [path] if len(found) <= MOST_HELPERS else []
+                        found += [path] if len(found) <= MAX_HELPERS else []
         return {path: texts[path] for path in found[1:]}
 
     def neighbours(self, code: Code) -> dict[Path, bool]:
-        """The files beside it, which it may open by their relative names; and which to copy.
+        """List the files beside the solution that it may open, and whether to copy or link
+        each.
 
-        One that the code names is copied, so that writing to it works and harms nothing. Other
-        sources come only if they are named: a class's folder has hundreds.
+        A file that the code names is copied, so that writing to it works and harms nothing.
+        Other source files are left out, as a class's folder has hundreds.
         """
-        named, others, room = {}, {}, MOST_COPIED_BYTES
+        named, others, room = {}, {}, MAX_COPIED_BYTES
         with suppress(OSError):
             for path in sorted(code.path.parent.iterdir()):
                 if path.name in code.text:
@@ -177,4 +182,4 @@ class Language(ABC):
                     room -= path.stat().st_size if named[path] else 0
                 elif not path.name.startswith(".") and not path.name.endswith(self.suffixes):
                     others[path] = False
-        return named | dict(list(others.items())[:MOST_NEIGHBOURS])
+        return named | dict(list(others.items())[:MAX_NEIGHBOURS])

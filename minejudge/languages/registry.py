@@ -11,14 +11,16 @@ from minejudge.languages.python.language import Python
 PYTHON = Python()
 # Where a text could be in several, the first stands.
 LANGUAGES: dict[str, Language] = {
-    each.name: each for each in [PYTHON, Cpp(), Java(), JavaScript(), TypeScript()]
+    language.name: language for language in [PYTHON, Cpp(), Java(), JavaScript(), TypeScript()]
 }
 
 
 def by_suffix(path: Path) -> Language | None:
     suffix = path.suffix.lower()
-    return next((each for each in LANGUAGES.values() if suffix in each.suffixes), None)
+    return next((language for language in LANGUAGES.values() if suffix in language.suffixes), None)
 
 
 def by_label(label: str) -> Language | None:
-    return next((each for each in LANGUAGES.values() if label.lower() in each.labels), None)
+    return next(
+        (language for language in LANGUAGES.values() if label.lower() in language.labels), None
+    )

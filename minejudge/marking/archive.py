@@ -15,19 +15,19 @@ from typing import IO, NamedTuple
 
 from minejudge.files.inputs import decode, encoding_of
 from minejudge.files.walking import TOOL_FOLDERS, walk
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 
-MOST_MEMBERS = 200_000
+MAX_MEMBERS = 200_000
 # A zip made on Windows has its names in one of these, and does not say which.
 CODE_PAGES = ["utf_8", "cp850", "cp866", "cp932", "cp949", "cp950", "gbk"]
 _HAS_UTF8_NAME, _IS_ENCRYPTED = 0x800, 0x1
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
-MOST_BYTES = 50 * 2**20
-MOST_FILES = 2000
-MOST_NESTED_ZIPS = 3
-MOST_FOLDERS_DEEP = 30
+MAX_BYTES = 50 * 2**20
+MAX_FILES = 2000
+MAX_NESTED_ZIPS = 3
+MAX_FOLDERS_DEEP = 30
 
 
 class Member(NamedTuple):
@@ -61,8 +61,8 @@ def _open(path: Path) -> IO[bytes]:
 
 
 def of_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
-    if len(archive.infolist()) > MOST_MEMBERS:
-        raise InputError(f"holds more than the limit of {MOST_MEMBERS:,} files")
+    if len(archive.infolist()) > MAX_MEMBERS:
+        raise InputError(f"holds more than the limit of {MAX_MEMBERS:,} files")
     for info, name in zip(archive.infolist(), _names_in(archive), strict=True):
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         problem = None
@@ -83,19 +83,21 @@ def of_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
 
 
 def _names_in(archive: zipfile.ZipFile) -> list[str]:
-    """One code page serves them all, so a wrong guess may misspell a name but never loses one."""
+    """Decode a zip's file names in one code page. A wrong guess misspells a name, but loses
+    none.
+    """
     unmarked = {
-        each: each.orig_filename.encode("cp437")
-        for each in archive.infolist()
-        if not each.flag_bits & _HAS_UTF8_NAME
+        info: info.orig_filename.encode("cp437")
+        for info in archive.infolist()
+        if not info.flag_bits & _HAS_UTF8_NAME
     }
     foreign = {
         part for name in unmarked.values() for part in name.split(b"/") if not part.isascii()
     }
     encoding = encoding_of(b" ".join(sorted(foreign)), CODE_PAGES)
     names = (
-        unmarked[each].decode(encoding) if each in unmarked else each.filename
-        for each in archive.infolist()
+        unmarked[info].decode(encoding) if info in unmarked else info.filename
+        for info in archive.infolist()
     )
     return [
         unicodedata.normalize("NFC", name).replace("\\", "/").replace("\0", "") for name in names
@@ -103,7 +105,7 @@ def _names_in(archive: zipfile.ZipFile) -> list[str]:
 
 
 def as_plain_text(page: Member) -> Member:
-    """A web page that holds pasted code, as the text that a browser would show."""
+    """Turn a web page that holds pasted code into the text that a browser would show."""
 
     def open_as_text() -> IO[bytes]:
         assert page.open
@@ -136,17 +138,17 @@ def _is_a_tools(folder: str) -> bool:
 
 
 class Unpacker:
-    """For one person's files: the limits hold for all that it unpacks. Raises InputError."""
+    """Unpacks one student's files. The limits hold for all of them together. Raises InputError."""
 
     def __init__(self) -> None:
         self.passed_over: list[str] = []
         self._bytes = self._files = 0
 
     def unpack(self, contents: Iterable[Member], folder: Path, nesting: int = 0) -> None:
-        """A zip becomes a folder of the same name."""
+        """Copy files into a folder. A zip among them becomes a folder of the same name."""
         files = [member for member in contents if self._admit(member)]
         for member in files:
-            with blaming("/".join(member.parts)):
+            with errors_about("/".join(member.parts)):
                 self._copy(member, folder.joinpath(*member.parts), nesting)
 
     def _admit(self, member: Member) -> bool:
@@ -157,19 +159,19 @@ class Unpacker:
             self.passed_over.append(f"{name} {member.problem}")
         self._files += 1
         self._bytes += member.size  # A zip gives no more than the size that it declares.
-        if self._files > MOST_FILES:
-            raise InputError(f"more than the limit of {MOST_FILES:,} files")
-        if self._bytes > MOST_BYTES:
-            raise InputError(f"larger than the limit of {MOST_BYTES // 2**20} MB, once unpacked")
-        if len(member.parts) > MOST_FOLDERS_DEEP:
-            raise InputError(f"folders nested deeper than the limit of {MOST_FOLDERS_DEEP}")
+        if self._files > MAX_FILES:
+            raise InputError(f"more than the limit of {MAX_FILES:,} files")
+        if self._bytes > MAX_BYTES:
+            raise InputError(f"larger than the limit of {MAX_BYTES // 2**20} MB, once unpacked")
+        if len(member.parts) > MAX_FOLDERS_DEEP:
+            raise InputError(f"folders nested deeper than the limit of {MAX_FOLDERS_DEEP}")
         return member.open is not None and not member.parts[-1].startswith("._")
 
     def _copy(self, member: Member, target: Path, nesting: int) -> None:
         assert member.open
         is_zip = target.suffix.lower() == ".zip"
-        if is_zip and nesting >= MOST_NESTED_ZIPS:
-            raise InputError(f"zips nested deeper than the limit of {MOST_NESTED_ZIPS}")
+        if is_zip and nesting >= MAX_NESTED_ZIPS:
+            raise InputError(f"zips nested deeper than the limit of {MAX_NESTED_ZIPS}")
         packed = target.with_name(f".{target.name}") if is_zip else target
         target.parent.mkdir(parents=True, exist_ok=True)
         try:

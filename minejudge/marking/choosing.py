@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from minejudge.files import walking
 from minejudge.kata.english import listed
-from minejudge.kata.errors import NoVerdictError, our_own_trouble
+from minejudge.kata.errors import NoVerdictError, as_no_verdict
 from minejudge.languages import registry
 from minejudge.marking.archive import Unpacker
 from minejudge.marking.roster import Student, Upload
@@ -26,18 +26,19 @@ _USUAL_NAMES = ("solution", "minesweeper", "main")
 
 
 class Choice(NamedTuple):
-    path: Path | None  # In scratch space.
-    file: str | None  # As the download has it.
+    path: Path | None  # The copy in scratch space.
+    file: str | None  # Its name in the download.
     why: str
     is_late: bool | None
     had_rivals: bool = False  # Other files held a solution too.
     is_for_the_teacher: bool = False  # There may be work here that this machine cannot grade.
     home: Path | None = None  # The folder with all of the student's files.
-    was_a_real_choice: bool = False  # Another held other work, and was not replaced by this one.
+    # Another file held a different attempt, which this one did not replace.
+    was_a_real_choice: bool = False
 
 
 class _Candidate(NamedTuple):
-    """Ordered so that the greatest is taken. Each field is a reason, in `_REASONS`."""
+    """A file that may be the solution. The greatest is taken, and `_REASONS` words each field."""
 
     is_solving: bool
     fits: bool
@@ -68,19 +69,19 @@ _REASONS = (
 def stage_and_choose(student: Student, folder: Path) -> Choice:
     """Copy the student's files to `folder`, each under its own name, and take one."""
     uploads = _under_their_own_names(student.uploads)
-    lateness = [each.is_late for each in uploads if each.is_late is not None]
+    lateness = [upload.is_late for upload in uploads if upload.is_late is not None]
     is_late = any(lateness) if lateness else None
     try:
-        with our_own_trouble():
+        with as_no_verdict():
             return _choose(uploads, folder, is_late)
     except NoVerdictError as error:
         return Choice(None, None, f"not unpacked: {error}", is_late, is_for_the_teacher=True)
 
 
 def _under_their_own_names(uploads: list[Upload]) -> list[Upload]:
-    """The latest of a name keeps it. An earlier one stays too: it may be another exercise."""
+    """Give uploads distinct names. The latest keeps its name, and an earlier one gets a number."""
     named: dict[tuple[str, ...], Upload] = {}
-    for number, upload in enumerate(sorted(uploads, key=lambda each: -each.order)):
+    for number, upload in enumerate(sorted(uploads, key=lambda upload: -upload.order)):
         parts = upload.member.parts
         if parts in named and upload.member.open:
             path = PurePath(parts[0])
@@ -92,7 +93,7 @@ def _under_their_own_names(uploads: list[Upload]) -> list[Upload]:
 def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice:
     unpacker = Unpacker()
     folder.mkdir()
-    unpacker.unpack((each.member for each in uploads), folder)
+    unpacker.unpack((upload.member for upload in uploads), folder)
     listing = walking.walk(folder)
     files = listing.files + [path for path in listing.set_aside if path.name[0] != "."]
     candidates = sorted(filter(None, (_candidate(path, folder, uploads) for path in files)))
@@ -105,8 +106,8 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
     inside = best.path.relative_to(folder).parts[len(upload.member.parts) :]
     file = "/".join([upload.original, *inside])
     why = f"took {file}: {_reason(candidates, folder, uploads)}"
-    had_rivals = sum(each.is_solving for each in candidates) > 1
-    is_real = any(_is_a_real_rival(each, best) for each in candidates)
+    had_rivals = sum(candidate.is_solving for candidate in candidates) > 1
+    is_real = any(_is_a_real_rival(candidate, best) for candidate in candidates)
     return Choice(best.path, file, why, is_late, had_rivals, home=folder, was_a_real_choice=is_real)
 
 
@@ -118,8 +119,10 @@ def _is_a_real_rival(other: _Candidate, best: _Candidate) -> bool:
 
 def _upload_of(path: Path, folder: Path, uploads: list[Upload]) -> Upload:
     parts = path.relative_to(folder).parts
-    files = (each for each in uploads if each.member.open)
-    return next(each for each in files if parts[: len(each.member.parts)] == each.member.parts)
+    files = (upload for upload in uploads if upload.member.open)
+    return next(
+        upload for upload in files if parts[: len(upload.member.parts)] == upload.member.parts
+    )
 
 
 def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | None:
@@ -128,10 +131,9 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
         return None
     source, is_code = Source.at(path), registry.by_suffix(path) is not None
     blocks = source.language.blocks(source.text)
-    entries = source.entries or (
-        [] if is_test(path) else versions(entries_in(blocks))
-    )  # Or it imports one.
-    is_solving, is_written = bool(entries), not all(each.is_outline for each in entries)
+    # A file may also import its solution.
+    entries = source.entries or ([] if is_test(path) else versions(entries_in(blocks)))
+    is_solving, is_written = bool(entries), not all(entry.is_outline for entry in entries)
     in_tests = not {"test", "tests"}.isdisjoint(relative.parts[:-1])
     in_tests |= is_test(path) and not is_solving  # A beginner may call the solution test.py.
     is_attempt = is_code or path.suffix.lower() == NOTEBOOK
@@ -140,7 +142,7 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
     return _Candidate(
         is_solving=is_solving,
-        fits=any(each.fits for each in entries),
+        fits=any(entry.fits for entry in entries),
         order=_upload_of(path, folder, uploads).order,
         is_written=is_written,
         is_current=not (_SET_ASIDE.search(relative.as_posix()) or is_test(path)),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from minejudge.files.walking import Skipped
 from minejudge.files.writing import real
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.marking.archive import ZIP_ERRORS, Member, of_folder, of_zip
 from minejudge.marking.choosing import Choice, stage_and_choose
@@ -22,13 +22,13 @@ from minejudge.reading.source import Source
 class Submission(NamedTuple):
     student: str
     choice: Choice
-    id: str = ""  # The platform's.
+    id: str = ""  # The student's id in Canvas or Moodle.
 
 
 def submissions(
     download: Path, scratch: Path, is_one_student: bool, not_work: Sequence[Path]
 ) -> tuple[list[Submission], list[Skipped]]:
-    """`not_work` are the teacher's own files and folders, which may lie in the download."""
+    """Find each student's solution. `not_work` lists the teacher's own files in the download."""
     with _contents(download, not_work) as members:
         if is_one_student:
             students, strays = [as_one_student(download.stem, members)], list[Skipped]()
@@ -52,9 +52,9 @@ def _contents(download: Path, not_work: Sequence[Path]) -> Iterator[list[Member]
         top = real(download)
         own = [real(path).relative_to(top).parts for path in not_work if top in real(path).parents]
         members = of_folder(download)
-        yield [each for each in members if all(each.parts[: len(o)] != o for o in own)]
+        yield [member for member in members if all(member.parts[: len(o)] != o for o in own)]
         return
-    with blaming(download):
+    with errors_about(download):
         size = download.stat().st_size
         if not download.is_file():
             raise InputError("is a pipe or a device, not a folder or a zip")
@@ -76,7 +76,7 @@ def _contents(download: Path, not_work: Sequence[Path]) -> Iterator[list[Member]
 def _without_loose_strays(
     students: list[Student], found: list[Submission], scratch: Path, strays: list[Skipped]
 ) -> list[Submission]:
-    """A loose file with no solution counts only among loose files, and if it is no helper."""
+    """Drop the loose files that are helpers or notes, and so are not a student's submission."""
     loose = {
         upload.original: scratch / str(number) / upload.original
         for number, student in enumerate(students)

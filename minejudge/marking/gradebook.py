@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.kata.english import listed
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.results.model import StudentMark
 
 _ASSIGNMENT = re.compile(r"(.*?) *\((\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"\D+?\s*(\d+)")
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,2}|[.,]\d{4,9})?")  # 1,000 could be read two ways.
-MOST_TITLE_LINES = 10
+MAX_TITLE_LINES = 10
 
 
 _SEPARATORS = ",;\t"
@@ -25,13 +25,15 @@ _OF_A_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 class Line(NamedTuple):
     number: int
     cells: list[str]
-    text: str  # As the file has it.
+    text: str  # The line exactly as the file has it.
 
     def cell(self, column: int) -> str:
         return "".join(self.cells[column : column + 1]).strip()
 
 
 class Layout(NamedTuple):
+    """Where a platform's gradebook keeps its students and their marks."""
+
     platform: str
     people: dict[str, tuple[str, Line]]  # By id: a name and a row.
     width: int
@@ -46,9 +48,9 @@ def number_in(text: str) -> float | None:
 
 
 def layout_of(lines: Sequence[Line], column: str | None) -> Layout | None:
-    filled = [each for each in lines if any(map(str.strip, each.cells))]
-    for at, header in enumerate(filled[:MOST_TITLE_LINES]):
-        names, rows = [each.strip().casefold() for each in header.cells], filled[at + 1 :]
+    filled = [line for line in lines if any(map(str.strip, line.cells))]
+    for at, header in enumerate(filled[:MAX_TITLE_LINES]):
+        names, rows = [cell.strip().casefold() for cell in header.cells], filled[at + 1 :]
         if names[:2] == ["student", "id"] or names[:3] == ["lastname", "firstname", "id"]:
             return _canvas(header, rows, names.index("id"), column)
         if len(names) > 3 and rows and _PARTICIPANT.fullmatch(rows[0].cell(0)):
@@ -59,28 +61,28 @@ def layout_of(lines: Sequence[Line], column: str | None) -> Layout | None:
 def _canvas(header: Line, rows: list[Line], id_column: int, column: str | None) -> Layout:
     choices = [at for at in range(len(header.cells)) if _ASSIGNMENT.fullmatch(header.cell(at))]
     grade = _chosen(header, choices, column)
-    heads = [each for each in rows[:3] if not each.cell(id_column) and each.cell(0)]
+    heads = [line for line in rows[:3] if not line.cell(id_column) and line.cell(0)]
     if not heads:
         raise InputError(f"line {header.number + 1}: the row `Points Possible` is missing")
     people = [
         (
-            re.sub(r"[.,]0+$", "", each.cell(id_column)),
-            " ".join(map(each.cell, range(id_column))),
-            each,
+            re.sub(r"[.,]0+$", "", line.cell(id_column)),
+            " ".join(map(line.cell, range(id_column))),
+            line,
         )
-        for each in rows
-        if each not in heads[:1] and each.cell(id_column)
+        for line in rows
+        if line not in heads[:1] and line.cell(id_column)
     ]
     return _layout("Canvas", header, people, grade, None, heads[0], grade)
 
 
 def _moodle(header: Line, rows: list[Line], column: str | None) -> Layout:
-    """Its headings are in the site's language, but its columns are always in one order."""
-    names, width = [each.strip().casefold() for each in header.cells], len(header.cells)
+    """Find a Moodle worksheet's columns by their order, as the headings may be in any language."""
+    names, width = [cell.strip().casefold() for cell in header.cells], len(header.cells)
     people = [
-        (found[1], each.cell(1), each)
-        for each in rows
-        if (found := _PARTICIPANT.fullmatch(each.cell(0)))
+        (found[1], line.cell(1), line)
+        for line in rows
+        if (found := _PARTICIPANT.fullmatch(line.cell(0)))
     ]
     alike = [
         at
@@ -148,7 +150,7 @@ def _layout(
                 f"line {row.number}: the id {number} is on line {by_id[number][1].number} too"
             )
     numbers = [text, *(row.cell(grade) for _, _, row in people), *points_row.cells]
-    has_commas = any("," in each and number_in(each) is not None for each in numbers)
+    has_commas = any("," in number and number_in(number) is not None for number in numbers)
     return Layout(platform, by_id, len(header.cells), grade, feedback, points, has_commas)
 
 
@@ -164,7 +166,7 @@ class Filled(NamedTuple):
 class Gradebook:
     def __init__(self, path: Path, column: str | None) -> None:
         self._path = path
-        with blaming(path):
+        with errors_about(path):
             data = inputs.read_bytes(path)
             if data.startswith(_OF_A_WORKBOOK):
                 raise InputError("is a workbook; save it as CSV")
@@ -173,7 +175,7 @@ class Gradebook:
             text = re.sub(r'\A"?sep=."?\s*\n', "\n", text)
             self._separator, self._lines, self._layout = _read(text, column)
         is_plain_utf8 = data.decode(errors="ignore") == text
-        self._opening = "" if is_plain_utf8 else "\ufeff"  # Or Excel would misread it next time.
+        self._opening = "" if is_plain_utf8 else "\ufeff"  # Excel needs a BOM to read UTF-8.
         self._ending = "\r\n" if "\r" in text else "\n"
 
     def filled(
@@ -182,7 +184,7 @@ class Gradebook:
         comment: Callable[[StudentMark], str],
         may_replace: bool,
     ) -> Filled:
-        layout, by_id = self._layout, {each.id: each for each in students if each.id}
+        layout, by_id = self._layout, {mark.id: mark for mark in students if mark.id}
         if layout.people.keys().isdisjoint(by_id):
             raise InputError(
                 f"{self._path}: none of its {layout.platform} ids is in the download, so nothing "
@@ -199,7 +201,7 @@ class Gradebook:
             old = cells[layout.grade].strip()
             new = round(student.score / student.out_of * layout.points, 2)
             if old and number_in(old) != new:
-                differing.append(f"{student.student} (it had {old}, and ours is {new:g})")
+                differing.append(f"{student.student} (it had {old}, and the new mark is {new:g})")
                 if not may_replace:
                     continue
             count += 1
@@ -208,16 +210,16 @@ class Gradebook:
                 cells[layout.feedback] = _with_comment(cells[layout.feedback], comment(student))
             changed[line.number] = cells
         strangers = [
-            each.student
-            for each in students
-            if each.id not in layout.people or by_id[each.id] is not each
+            mark.student
+            for mark in students
+            if mark.id not in layout.people or by_id[mark.id] is not mark
         ]
         absent = [name for number, (name, _) in layout.people.items() if number not in by_id]
         return Filled(self._text(changed), count, differing, unmarked, absent, strangers)
 
     @property
     def _new_separator(self) -> str:
-        """Moodle takes commas alone, and Canvas semicolons too."""
+        """The separator to write: Moodle accepts only commas, and Canvas semicolons too."""
         return ";" if (self._separator, self._layout.platform) == (";", "Canvas") else ","
 
     def _spelt(self, mark: float) -> str:
@@ -237,7 +239,7 @@ class Gradebook:
 
 
 def _read(text: str, column: str | None) -> tuple[str, list[Line], Layout]:
-    """With the separator under which it is one platform's file."""
+    """Parse a gradebook with the first separator that makes it one platform's file."""
     csv.field_size_limit(inputs.MAX_BYTES)
     problem = None
     for separator in _SEPARATORS:
@@ -267,7 +269,7 @@ def _lines(text: str, separator: str) -> list[Line]:
 
 
 def _with_comment(old: str, ours: str) -> str:
-    """What the teacher wrote stays. An earlier comment of ours does not."""
+    """Add feedback to a comment, keeping the teacher's words and replacing earlier feedback."""
     opening = ours.partition("\n")[0]
     before, found, rest = old.partition(opening)
     return before + ours + (rest.partition("</pre>")[2] if found else "")

@@ -11,13 +11,13 @@ from minejudge.files import cache, case_files, writing
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
-from minejudge.grading.batch import Batch, Progress, new_report
-from minejudge.grading.exam import Exam, Setting
+from minejudge.grading.parallel import ParallelGrader, Progress, new_report
+from minejudge.grading.plan import GradingOptions, GradingPlan
 from minejudge.grading.sweeper import Sweeper
 from minejudge.marking.download import Submission, submissions
 from minejudge.marking.marker import Marker
 from minejudge.marking.rubric import Rubric
-from minejudge.marking.scoring import Sheet, Work, earned, reasons, tidy, worths
+from minejudge.marking.scoring import MarkingFacts, MarkSheet, earned, reasons, tidy, worths
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results.model import Report, SolutionResult, StudentMark
 
@@ -39,7 +39,7 @@ class Assignment(NamedTuple):
 def mark(
     workspace: Workspace,
     assignment: Assignment,
-    setting: Setting,
+    grading_options: GradingOptions,
     jobs: int | None,
     progress: Progress,
 ) -> Report:
@@ -47,61 +47,61 @@ def mark(
     hidden_files = case_files.find_files(hidden_paths)
     hidden, kept_back = case_files.read_all(hidden_files), set(map(real, hidden_files))
     public = case_files.read_all(
-        p for p in setting.case_files(workspace) if real(p) not in kept_back
+        p for p in grading_options.case_files(workspace) if real(p) not in kept_back
     )
     marker = Marker(rubric, public, hidden)
     private = [download, *hidden_paths, *hidden_files, *teachers_files]
-    limits = replace(setting.limits, secrets=secrets(workspace, private))
-    deciding = [case for case in public if setting.strict or not case.extended]
-    exam = Exam(deciding, limits, Sweeper(), setting.strict, runs_every_case=True)
+    limits = replace(grading_options.limits, secrets=secrets(workspace, private))
+    deciding = [case for case in public if grading_options.strict or not case.extended]
+    plan = GradingPlan(deciding, limits, Sweeper(), grading_options.strict, runs_every_case=True)
     with writing.temporary_folder() as scratch:
         not_work = [*hidden_paths, *teachers_files, workspace.reports]
         found, strays = submissions(download, scratch, is_one_student, not_work)
         if rubric.file and not is_one_student:
             rubric.file.refuse_strangers(
-                [n for each in found for n in (each.student, each.id) if n]
+                [n for submission in found for n in (submission.student, submission.id) if n]
             )
         solutions = [
-            Solution(name, each.path, home=each.home, can_be_picked=False)
-            for name, each, _ in found
-            if each.path
+            Solution(name, choice.path, home=choice.home, can_be_picked=False)
+            for name, choice, _ in found
+            if choice.path
         ]
-        with Batch(solutions, limits, jobs, marker.grade, marker.unloadable) as batch:
-            batch.begin(exam)
-            results = batch.results(progress)
-    graded = dict(zip((each.name for each in solutions), results, strict=True))
-    return _report(found, strays, graded, marker.works, rubric)
+        with ParallelGrader(solutions, limits, jobs, marker.grade, marker.unloadable) as grader:
+            grader.begin(plan)
+            results = grader.results(progress)
+    graded = dict(zip((solution.name for solution in solutions), results, strict=True))
+    return _report(found, strays, graded, marker.facts_by_student, rubric)
 
 
 def _report(
     found: Sequence[Submission],
     strays: Sequence[Skipped],
     graded: Mapping[str, SolutionResult | Ungraded],
-    works: Mapping[str, Work],
+    facts_by_student: Mapping[str, MarkingFacts],
     rubric: Rubric,
 ) -> Report:
     alike: dict[str, list[str]] = defaultdict(list)
-    for name, work in sorted(works.items()):
-        alike[work.likeness] += [name] if work.likeness else []
+    for name, facts in sorted(facts_by_student.items()):
+        alike[facts.fingerprint] += [name] if facts.fingerprint else []
     students, results = [], []
-    for each in found:
-        result = graded.get(each.student)
+    for submission in found:
+        result = graded.get(submission.student)
         if isinstance(result, SolutionResult):
-            work = works[each.student]
-            others = tuple(name for name in alike[work.likeness] if name != each.student)
-            student = replace(_marked(each, result, work, rubric), same_as=others)
-            results.append(replace(result, path=each.choice.file or ""))
+            facts = facts_by_student[submission.student]
+            others = tuple(name for name in alike[facts.fingerprint] if name != submission.student)
+            student = replace(_marked(submission, result, facts, rubric), same_as=others)
+            results.append(replace(result, path=submission.choice.file or ""))
         else:
-            student = _unmarked(each, result)
-        students.append(_as_the_teacher_says(replace(student, id=each.id or None), rubric))
+            student = _unmarked(submission, result)
+        students.append(_as_the_teacher_says(replace(student, id=submission.id or None), rubric))
     return replace(new_report(results, strays), students=tuple(students))
 
 
 def _marked(
-    submission: Submission, result: SolutionResult, work: Work, rubric: Rubric
+    submission: Submission, result: SolutionResult, facts: MarkingFacts, rubric: Rubric
 ) -> StudentMark:
     name, choice, _ = submission
-    sheet = earned(rubric, result, work, bool(choice.is_late))
+    sheet = earned(rubric, result, facts, bool(choice.is_late))
     return StudentMark(
         student=name,
         file=choice.file,
@@ -116,10 +116,10 @@ def _marked(
         choice=choice.why,
         caveat=result.caveat,
         had_rivals=choice.had_rivals,
-        hidden_passed=work.hidden_passed,
-        hidden_total=work.hidden_total,
+        hidden_passed=facts.hidden_passed,
+        hidden_total=facts.hidden_total,
         needs_the_teacher=result.toolchain_may_be_at_fault,
-        review=tuple(reasons(result, work, choice, rubric, sheet.score)),
+        review=tuple(reasons(result, facts, choice, rubric, sheet.score)),
     )
 
 
@@ -137,16 +137,18 @@ def _unmarked(submission: Submission, ungraded: Ungraded | None) -> StudentMark:
 
 
 def _as_the_teacher_says(student: StudentMark, rubric: Rubric) -> StudentMark:
+    """Apply the rubric's total, and any mark that the teacher has set for this student."""
     student = replace(student, out_of=tidy(rubric.total))
     given = rubric.marks.get(student.student, rubric.marks.get(student.id or ""))
     if given is None:
         return student
-    sheet = Sheet(student.parts)
+    sheet = MarkSheet(student.parts)
     sheet.move_to(given, "teacher")
     return replace(student, score=sheet.score, parts=sheet.parts)
 
 
 def secrets(workspace: Workspace, others: Iterable[Path]) -> tuple[Path, ...]:
+    """List what a solution may not read while it is marked."""
     return (
         *others,
         *(root / name for root in (workspace.root, SHIPPED) for name in _WITH_SOLUTIONS),

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from minejudge.grading.exam import Exam, easiest_first
-from minejudge.grading.examiner import Examiner, Turns, is_too_costly
+from minejudge.grading.case_runner import CaseRunner, WorkerSlots, is_too_costly
 from minejudge.grading.failed_case import worst
 from minejudge.grading.grade import grade, unloadable
 from minejudge.grading.patience import Patience
+from minejudge.grading.plan import GradingPlan, easiest_first
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.kata.verdict import Verdict
 from minejudge.marking.rubric import Rubric
 from minejudge.marking.rule_boards import boards_by_rule, shares_met
-from minejudge.marking.scoring import Work, by_cases, earned, is_far_below, once_repaired
+from minejudge.marking.scoring import MarkingFacts, by_cases, earned, is_far_below, once_repaired
 from minejudge.reading.source import Source
 from minejudge.repairing.search import Search
 from minejudge.results.model import SolutionResult
@@ -28,7 +28,7 @@ from minejudge.syntax.trees import text_of, walk
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Shares of the allowance that `explain` has. Under `cases`, a repair only prompts a review.
+# Shares of `explain`'s budget. Under the `cases` rubric, a repair only prompts a review.
 EFFORT_UNDER_RULES = 0.35
 EFFORT_UNDER_CASES = 0.05
 
@@ -38,99 +38,109 @@ _PUNCTUATION = frozenset("()[]{},;:")
 
 class Marker:
     def __init__(self, rubric: Rubric, public: Sequence[Case], hidden: Sequence[Case]) -> None:
-        self.works: dict[str, Work] = {}  # By student.
+        self.facts_by_student: dict[str, MarkingFacts] = {}  # By student.
         self._rubric, self._hidden = rubric, hidden
         self._boards = boards_by_rule({case.position for case in public}) if rubric.by_rules else {}
-        # Those where the click changes nothing earn no share, as doing nothing passes them.
+        # A hidden case where the click changes nothing earns no points, as doing nothing passes.
         self._earning = easiest_first(c for c in hidden if c.expected != c.position.board)
         self._idle = easiest_first(c for c in hidden if c.expected == c.position.board)
-        self._nothing_yet = Work(
+        self._nothing_yet = MarkingFacts(
             hidden_earning=len(self._earning.requests), hidden_total=len(hidden)
         )
 
-    def grade(self, source: Source, runner: Runner, exam: Exam, turns: Turns) -> SolutionResult:
-        """What is secret comes last, in a new worker, so nothing that is shown has met it."""
-        result = self._without_hidden_boards(grade(source, runner, exam, turns))
+    def grade(
+        self, source: Source, runner: Runner, plan: GradingPlan, slots: WorkerSlots
+    ) -> SolutionResult:
+        """Grade a file. Secret boards come last, in a new worker, so that feedback cannot leak
+        them.
+        """
+        result = self._without_hidden_boards(grade(source, runner, plan, slots))
         runner.close()
-        work = self._nothing_yet
+        facts = self._nothing_yet
         if result.verdict is not Verdict.CE:
             patience = Patience(source, runner) if result.is_accepted else None
-            examiner = Examiner(runner, turns, patience)
-            result, work = self._with_hidden_cases(result, work, examiner, exam)
+            case_runner = CaseRunner(runner, slots, patience)
+            result, facts = self._with_hidden_cases(result, facts, case_runner, plan)
         if not result.is_accepted and result.verdict is not Verdict.CE:
-            work = work._replace(
+            facts = facts._replace(
                 shares=shares_met(runner, self._boards, result.verdict is Verdict.TLE)
             )
         runner.close()
-        return self._finish(source, result, work, exam)
+        return self._finish(source, result, facts, plan)
 
-    def unloadable(self, source: Source, stop: StoppedError, exam: Exam) -> SolutionResult:
-        work = self._nothing_yet
-        return self._finish(source, unloadable(source, stop, exam), work, exam)
+    def unloadable(self, source: Source, stop: StoppedError, plan: GradingPlan) -> SolutionResult:
+        facts = self._nothing_yet
+        return self._finish(source, unloadable(source, stop, plan), facts, plan)
 
     def _finish(
-        self, source: Source, result: SolutionResult, work: Work, exam: Exam
+        self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
     ) -> SolutionResult:
-        if self._is_worth_repairing(source, result, work):
-            work = self._with_a_repair(source, result, work, exam)
-        self.works[source.name] = work._replace(
-            libraries=_libraries(source), likeness=likeness(source)
+        if self._is_worth_repairing(source, result, facts):
+            facts = self._with_a_repair(source, result, facts, plan)
+        self.facts_by_student[source.name] = facts._replace(
+            libraries=_libraries(source), fingerprint=fingerprint(source)
         )
         return result
 
     def _with_hidden_cases(
-        self, result: SolutionResult, work: Work, examiner: Examiner, exam: Exam
-    ) -> tuple[SolutionResult, Work]:
-        passed, misses, total = [], [], len(self._hidden)
-        for questions in self._earning, self._idle:
-            tally = examiner.ask(questions, exam.stored_seconds, is_too_costly)
-            passed.append(tally.passed + examiner.passed_among_the_rest(questions, tally))
-            misses += tally.misses
-        work = work._replace(hidden_earned=passed[0], hidden_passed=sum(passed))
+        self,
+        result: SolutionResult,
+        facts: MarkingFacts,
+        case_runner: CaseRunner,
+        plan: GradingPlan,
+    ) -> tuple[SolutionResult, MarkingFacts]:
+        passed, failed_cases, total = [], [], len(self._hidden)
+        for encoded in self._earning, self._idle:
+            tally = case_runner.ask(encoded, plan.stored_seconds, is_too_costly)
+            passed.append(tally.passed + case_runner.passed_among_the_rest(encoded, tally))
+            failed_cases += tally.failed_cases
+        facts = facts._replace(hidden_earned=passed[0], hidden_passed=sum(passed))
         if sum(passed) == total or not result.is_accepted:
-            return result, work
+            return result, facts
         message = f"fails {total - sum(passed)} of {plural(total, 'hidden case')}"
-        verdict = worst(misses).verdict if misses else Verdict.TLE
-        return replace(result, verdict=verdict, message=message), work
+        verdict = worst(failed_cases).verdict if failed_cases else Verdict.TLE
+        return replace(result, verdict=verdict, message=message), facts
 
     def _without_hidden_boards(self, result: SolutionResult) -> SolutionResult:
-        """The smallest failing board may be one of the hidden cases by chance."""
+        """Remove the failing board from a result if it happens to be one of the hidden cases."""
         shown = result.shown
         if shown is None or all(
-            each.position != (shown.board, shown.click) for each in self._hidden
+            case.position != (shown.board, shown.click) for case in self._hidden
         ):
             return result
         message = "it fails a board that is not shown"
         unshown = replace(result, failure=None, counterexample=None, story=None, clues=())
         return replace(unshown, message=message)
 
-    def _is_worth_repairing(self, source: Source, result: SolutionResult, work: Work) -> bool:
+    def _is_worth_repairing(
+        self, source: Source, result: SolutionResult, facts: MarkingFacts
+    ) -> bool:
         if result.is_accepted or source.problem:
             return False
         if self._rubric.by_rules:
-            return earned(self._rubric, result, work, False).score < once_repaired(self._rubric, 1)
-        return is_far_below(by_cases(result, work), self._rubric, 1)
+            return earned(self._rubric, result, facts, False).score < once_repaired(self._rubric, 1)
+        return is_far_below(by_cases(result, facts), self._rubric, 1)
 
     def _with_a_repair(
-        self, source: Source, result: SolutionResult, work: Work, exam: Exam
-    ) -> Work:
-        """It has to pass the hidden cases too."""
-        exam = replace(
-            exam, cases=[*exam.cases, *(c._replace(extended=False) for c in self._hidden)]
+        self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
+    ) -> MarkingFacts:
+        """Search for a repair that passes the hidden cases too, and count its edits."""
+        plan = replace(
+            plan, cases=[*plan.cases, *(c._replace(extended=False) for c in self._hidden)]
         )
         effort = EFFORT_UNDER_RULES if self._rubric.by_rules else EFFORT_UNDER_CASES
-        search = Search(source, exam, result, effort)
+        search = Search(source, plan, result, effort)
         found = search.run(lambda *_: None)
         if found.repair is None:
             is_whole = found.search is not None and found.search.has_tried_every_single_edit
-            return work._replace(has_been_searched_in_part=not is_whole)
+            return facts._replace(has_been_searched_in_part=not is_whole)
         added = _tests_in(source, search.repaired) - _tests_in(source, source.code.text)
         new_tests = 0 if result.verdict is Verdict.CE else max(0, added)
-        return work._replace(edits=len(found.repair.why) + new_tests)
+        return facts._replace(edits=len(found.repair.why) + new_tests)
 
 
 def _tests_in(source: Source, text: str) -> int:
-    """A whole `if` that was missing counts as two edits: its test, and what it does."""
+    """Count the branches in a text. A whole `if` that was missing counts as two edits."""
     return sum(node.type in BRANCHES for node in walk(source.language.parse(text)))
 
 
@@ -144,11 +154,11 @@ def _libraries(source: Source) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(names) if own.isdisjoint(name.split(".")))
 
 
-def likeness(source: Source) -> str:
-    """Empty for a file with no work in it: every untouched handout is the same."""
-    if all(each.is_stub or each.is_outline for each in source.entries):
+def fingerprint(source: Source) -> str:
+    """Hash a solution without its names, comments and layout. An untouched stub gives no hash."""
+    if all(entry.is_stub or entry.is_outline for entry in source.entries):
         return ""
-    roots = [source.language.parse(each) for each in (source.text, *source.helpers.values())]
+    roots = [source.language.parse(text) for text in (source.text, *source.helpers.values())]
     own = {name for node in walk(*roots) for name in _chosen_at(node)}
     numbers: dict[str, int] = {}
     words = [source.language.name]
@@ -172,7 +182,7 @@ def likeness(source: Source) -> str:
 
 
 def _chosen_at(node: "Node") -> list[str]:
-    """The names that the author was free to choose."""
+    """List the names that a node introduces, which the author was free to choose."""
     if node.type in grammar.FUNCTIONS:
         return [grammar.name_of(node), *map(text_of, grammar.bound_by(grammar.parameters_of(node)))]
     if node.type == "for_in_clause":

@@ -31,7 +31,7 @@ class Upload:
     """One file or folder that a student handed in."""
 
     member: Member  # Under the name that the student gave it.
-    original: str  # As the download has it.
+    original: str  # Its name in the download.
     order: int = 0  # A later upload has a higher one, where the platform tells.
     is_late: bool | None = None  # Only Canvas tells.
 
@@ -45,7 +45,7 @@ class Student:
 
 
 def roster(members: Sequence[Member], is_zip: bool) -> tuple[list[Student], list[Skipped]]:
-    """The students in order of name, and what belongs to none."""
+    """List the students in order of name, and the files that belong to none of them."""
     members = _out_of_its_wrapper(members, is_zip)
     students: dict[tuple[str, str], Student] = {}
     strays, is_canvas = [], _is_from_canvas(members)
@@ -69,18 +69,20 @@ def as_one_student(name: str, members: Sequence[Member]) -> Student:
 
 
 def _out_of_its_wrapper(members: Sequence[Member], is_zip: bool) -> Sequence[Member]:
-    """A download is often one folder that holds the class. One student's folder does not."""
-    visible = [each for each in members if each.parts and not each.parts[0].startswith(".")]
-    tops = {each.parts[0] for each in visible}
-    inner = [each._replace(parts=each.parts[1:]) for each in visible if len(each.parts) > 1]
+    """Remove a top folder that holds the whole class. One student's own folder is left as it is."""
+    visible = [member for member in members if member.parts and not member.parts[0].startswith(".")]
+    tops = {member.parts[0] for member in visible}
+    inner = [member._replace(parts=member.parts[1:]) for member in visible if len(member.parts) > 1]
     if len(tops) != 1 or not inner or _is_a_platforms(*tops):
         return members
-    folders = {each.parts[0] for each in inner if each.is_folder or len(each.parts) > 1}
+    folders = {member.parts[0] for member in inner if member.is_folder or len(member.parts) > 1}
     loose = [
-        each for each in inner if len(each.parts) == 1 and registry.by_suffix(Path(*each.parts))
+        member
+        for member in inner
+        if len(member.parts) == 1 and registry.by_suffix(Path(*member.parts))
     ]
     holds_the_class = (
-        any(_is_a_platforms(each.parts[0]) for each in inner)
+        any(_is_a_platforms(member.parts[0]) for member in inner)
         or (len(folders - {"src", "test", "tests"}) > 1 and len(loose) < len(folders))
         or (is_zip and len(loose) > 1)
     )
@@ -92,11 +94,13 @@ def _is_a_platforms(name: str) -> bool:
 
 
 def _is_from_canvas(members: Sequence[Member]) -> bool:
-    """Decided once, as any name with a date in it looks like one of Canvas's. There, most names
-    fit, and no two students share a number."""
-    tops = {each.parts[0] for each in members if each.parts and _may_be_work(each)}
-    found = [each for each in map(_CANVAS.fullmatch, tops) if each]
-    people = {(each["name"], each["id"]) for each in found if each["id"]}
+    """Whether most names fit Canvas's pattern, and no two students share an id.
+
+    This is decided for the whole download, as any one name with a date in it fits the pattern.
+    """
+    tops = {member.parts[0] for member in members if member.parts and _may_be_work(member)}
+    found = [match for match in map(_CANVAS.fullmatch, tops) if match]
+    people = {(match["name"], match["id"]) for match in found if match["id"]}
     return 2 * len(found) >= len(tops) and len({number for _, number in people}) == len(people)
 
 
@@ -111,18 +115,24 @@ def _may_be_work(member: Member) -> bool:
 
 
 def _without_the_assignment(students: list[Student]) -> list[Student]:
-    """GitHub Classroom calls each repository ASSIGNMENT-LOGIN."""
-    words = zip(*(each.name.split("-")[:-1] for each in students), strict=False)
-    prefix = "".join(f"{same[0]}-" for same in takewhile(lambda each: len(set(each)) == 1, words))
-    logins = [each.name.removeprefix(prefix) for each in students]
-    are_repositories = len(students) > 1 and not any(each.id or each.is_loose for each in students)
+    """Remove the assignment from the names, as GitHub Classroom calls each one ASSIGNMENT-LOGIN."""
+    words = zip(*(student.name.split("-")[:-1] for student in students), strict=False)
+    prefix = "".join(
+        f"{same[0]}-" for same in takewhile(lambda same_place: len(set(same_place)) == 1, words)
+    )
+    logins = [student.name.removeprefix(prefix) for student in students]
+    are_repositories = len(students) > 1 and not any(
+        student.id or student.is_loose for student in students
+    )
     if are_repositories and all(re.search("[A-Za-z]", login) for login in logins):
-        return [replace(each, name=login) for each, login in zip(students, logins, strict=True)]
+        return [
+            replace(student, name=login) for student, login in zip(students, logins, strict=True)
+        ]
     return students
 
 
 def _owner(member: Member, is_canvas: bool) -> Student | None:
-    """A student with this one upload."""
+    """Work out from its name whose upload a file is."""
     if not member.parts or member.parts[0] == "..":
         return None
     (top, *rest), original = member.parts, "/".join(member.parts)

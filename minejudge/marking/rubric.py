@@ -41,9 +41,8 @@ def rubric_named(text: str) -> Rubric:
 class RubricFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._text = unicodedata.normalize(
-            "NFC", inputs.read_text(path, MAX_BYTES)
-        )  # As names are.
+        text = inputs.read_text(path, MAX_BYTES)
+        self._text = unicodedata.normalize("NFC", text)  # Students' names are in this form too.
         try:
             self._values = tomllib.loads(self._text)
         except tomllib.TOMLDecodeError as error:
@@ -66,7 +65,7 @@ class RubricFile:
         if not any(weights.values()):
             raise self.error("are all 0", "weights")
         imports = self._values.get("imports", [])
-        if not isinstance(imports, list) or not all(isinstance(each, str) for each in imports):
+        if not isinstance(imports, list) or not all(isinstance(name, str) for name in imports):
             raise self.error('must be a list of names, such as ["numpy"]', "imports")
         return Rubric(
             by_rules=True,
@@ -80,12 +79,13 @@ class RubricFile:
         )
 
     def refuse_strangers(self, students: Collection[str]) -> None:
+        """Raise InputError if the rubric sets a mark for someone who is not in the class."""
         self._refuse_unknown(self._table("marks"), students, "marks")
 
     def _refuse_unknown(
         self, table: Mapping[str, Any], known: Collection[str], *place: str
     ) -> None:
-        for key in (each for each in table if each not in known):
+        for key in (name for name in table if name not in known):
             advice = (
                 f"use {listed(list(known))}"
                 if len(known) < 8
@@ -96,7 +96,7 @@ class RubricFile:
             elif close := get_close_matches(key, known, 1):
                 advice = f"did you mean {close[0]!r}?"
             what = "student" if place == ("marks",) else "setting"
-            raise self.error(f"is no {what} here; {advice}", *place, key)
+            raise self.error(f"is not a known {what}; {advice}", *place, key)
 
     def _table(self, key: str) -> dict[str, Any]:
         table = self._values.get(key, {})
@@ -116,7 +116,7 @@ class RubricFile:
         return InputError(f"{self.path}: line {self._line_of(keys)}: {keys[-1]!r} {cause}")
 
     def _line_of(self, keys: tuple[str, ...]) -> int:
-        """The parser keeps no places. So this is the last line above which it has no such key."""
+        """Find the line that defines a key, by parsing ever shorter starts of the file."""
         lines = self._text.split("\n")
         mentions = [at for at, line in enumerate(lines) if keys[-1] in line][:50]
         for at in reversed(mentions):

@@ -1,8 +1,8 @@
-"""Boards that each put one rule of the kata to the test, and what counts as knowing that rule.
+"""Boards that each test one rule of the kata, and what counts as meeting that rule.
 
-A rule is judged on its own matter where it can be: a flood that opens the right cells has been
-understood, even if it writes the wrong symbols in them. No board is passed by doing nothing, and
-none but a mine click or a digit by opening everything.
+A rule is judged apart from the others where possible: a flood that opens the right cells is
+right, even if it writes the wrong symbols in them. No board is passed by doing nothing, and
+only a mine click or a digit is passed by opening everything.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -10,7 +10,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from minejudge.grading.examiner import SHARE_OF_A_MOMENT
+from minejudge.grading.case_runner import BRIEF_SHARE
 from minejudge.kata.board import FACES, Cell, Grid, Position, count, differences, find, paint, shape
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.families import scatter
@@ -27,7 +27,8 @@ _ODD_SHAPES = [(1, 9), (9, 1), (2, 8), (8, 2), (3, 7), (7, 3)]
 
 
 class Rule(NamedTuple):
-    suits: Callable[[Case, int], bool]  # A board, as the one of that number.
+    # Whether a case can serve as the rule's board of this number.
+    suits: Callable[[Case, int], bool]
     is_met: Callable[[Case, Grid], bool]
     shapes: list[tuple[int, int]] = _SQUARES
     earlier_clicks: int = 0
@@ -43,7 +44,7 @@ def _face(case: Case, board: Grid) -> str:
 
 
 def _floods(case: Case, _: int = 0) -> bool:
-    """It takes more than one ring of cells, and leaves some hidden."""
+    """Whether a click opens more than one ring of cells, and leaves some hidden."""
     blanks = count(case.expected, "B") - count(case.position.board, "B")
     return blanks >= 3 and count(case.expected, "E") >= 2
 
@@ -53,7 +54,7 @@ def _is_a_digit(case: Case, number: int) -> bool:
 
 
 def _is_either(case: Case, number: int) -> bool:
-    """One in three is a digit, and the others flood."""
+    """Accept a digit for one board in three, and a flood for the others."""
     return _floods(case) if number % 3 else _is_a_digit(case, number % 2)
 
 
@@ -67,7 +68,7 @@ def _is_exact(case: Case, answer: Grid) -> bool:
 
 
 def _stops(case: Case, answer: Grid) -> bool:
-    """It floods as far as a digit, and never past one."""
+    """Whether an answer floods as far as a digit, and never past one."""
     opened = _opened(case, answer)
     return opened <= _opened(case, case.expected) and any(
         case.expected[r][c] != "B" for r, c in opened
@@ -85,7 +86,7 @@ RULES = {
 
 
 def boards_by_rule(public: Collection[Position]) -> dict[str, list[Case]]:
-    """The same on every run, and none is public. Rules that want the same boards share them."""
+    """Make each rule's boards. They are the same on every run, and none is a public case."""
     return {
         name: list(islice(_boards(rule, Random(SEED), public), BOARDS))
         for name, rule in RULES.items()
@@ -107,9 +108,11 @@ def _boards(rule: Rule, rng: Random, public: Collection[Position]) -> Iterator[C
 def shares_met(
     runner: Runner, boards: dict[str, list[Case]], has_timed_out: bool
 ) -> dict[str, float]:
-    """For each rule, from 0 to 1. Once it has run out of time, each board gets only a moment."""
+    """Return the share of each rule's boards that is met. After a time-out, each gets little
+    time.
+    """
     answers: dict[Case, Grid | None] = {}
-    with runner.another(seconds=runner.limits.seconds * SHARE_OF_A_MOMENT) as brief:
+    with runner.another(seconds=runner.limits.seconds * BRIEF_SHARE) as brief:
         for case in dict.fromkeys(case for cases in boards.values() for case in cases):
             outcome = (brief if has_timed_out else runner).call(case.position)
             has_timed_out |= outcome.verdict in (Verdict.TLE, Verdict.MLE)
@@ -122,6 +125,6 @@ def shares_met(
         return bool(answer and RULES[name].is_met(case, answer))
 
     return {
-        name: sum(is_met(name, each) for each in cases) / len(cases)
+        name: sum(is_met(name, other) for other in cases) / len(cases)
         for name, cases in boards.items()
     }

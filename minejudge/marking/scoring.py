@@ -10,50 +10,51 @@ from minejudge.marking.choosing import Choice
 from minejudge.marking.rubric import Rubric
 from minejudge.results.model import SolutionResult
 
-MOST_WITHOUT_ACCEPTANCE = 90  # In hundredths of the total,
-MOST_WITH_A_SLIP = 99  # however little a slip is said to cost.
+MAX_WITHOUT_ACCEPTANCE = 90  # The highest percentage for a solution that is not accepted.
+MAX_WITH_A_SLIP = 99  # The highest percentage for one that a repair makes right.
 
 
 TINY_CELLS = 16
-FAR = 0.25  # Of the total.
+FAR = 0.25  # A mark is far below another if the gap is this share of the total.
 
 
-class Work(NamedTuple):
+class MarkingFacts(NamedTuple):
     """What marking found, beyond the grade."""
 
-    hidden_earned: int = 0  # Of those in which the click changes something.
-    hidden_earning: int = 0
+    hidden_earned: int = 0  # The hidden cases that earn points and passed.
+    hidden_earning: int = 0  # The hidden cases that earn points: their click changes something.
     hidden_passed: int = 0
     hidden_total: int = 0
-    shares: Mapping[str, float] = {}  # Of each rule.
-    edits: int | None = None  # That make it right.
+    shares: Mapping[str, float] = {}  # How much of each rule it meets, from 0 to 1.
+    edits: int | None = None  # The number of edits that make it right, if a repair was found.
     has_been_searched_in_part: bool = False
-    libraries: tuple[str, ...] = ()  # That it imports from outside the standard one.
-    likeness: str = ""
+    libraries: tuple[str, ...] = ()  # What it imports from outside the standard library.
+    fingerprint: str = ""
 
 
-def by_cases(result: SolutionResult, work: Work) -> int:
+def by_cases(result: SolutionResult, facts: MarkingFacts) -> int:
     if result.is_accepted:
         return 100
-    total = result.total + work.hidden_earning
-    return MOST_WITHOUT_ACCEPTANCE * (result.passed + work.hidden_earned) // total if total else 0
+    total = result.total + facts.hidden_earning
+    return MAX_WITHOUT_ACCEPTANCE * (result.passed + facts.hidden_earned) // total if total else 0
 
 
 def once_repaired(rubric: Rubric, edits: int) -> float:
-    return min(rubric.total - edits * rubric.slip, rubric.total * MOST_WITH_A_SLIP / 100)
+    return min(rubric.total - edits * rubric.slip, rubric.total * MAX_WITH_A_SLIP / 100)
 
 
 def worths(rubric: Rubric) -> dict[str, float]:
+    """Share out the total among the rules, so that the rounded points add up to it."""
     if not rubric.by_rules:
         return {}
     whole = sum(rubric.weights.values())
-    worth = {name: tidy(rubric.total * each / whole) for name, each in rubric.weights.items()}
+    worth = {name: tidy(rubric.total * weight / whole) for name, weight in rubric.weights.items()}
     largest = max(worth, key=worth.__getitem__)
     return worth | {largest: tidy(worth[largest] + rubric.total - sum(worth.values()))}
 
 
-class Sheet:
-    """A mark. Whatever changes it is written down as a part."""
+class MarkSheet:
+    """A mark as a list of parts. Every change to the score is recorded as another part."""
 
     def __init__(self, parts: Mapping[str, float]) -> None:
         self.parts = {name: tidy(points) for name, points in parts.items()}
@@ -67,32 +68,31 @@ class Sheet:
             self.parts[name] = change
 
 
-def earned(rubric: Rubric, result: SolutionResult, work: Work, is_late: bool) -> Sheet:
+def earned(rubric: Rubric, result: SolutionResult, facts: MarkingFacts, is_late: bool) -> MarkSheet:
+    """Work out a solution's mark."""
     if not rubric.by_rules:
-        return Sheet({"cases": by_cases(result, work)})
+        return MarkSheet({"cases": by_cases(result, facts)})
 
     def rounded(points: float) -> float:
         return floor(tidy(points)) if rubric.total == 100 else points
 
     worth = worths(rubric)
-    sheet = Sheet(
+    sheet = MarkSheet(
         worth
         if result.is_accepted
-        else {n: rounded(worth[n] * work.shares.get(n, 0)) for n in worth}
+        else {n: rounded(worth[n] * facts.shares.get(n, 0)) for n in worth}
     )
     if not result.is_accepted:
-        sheet.move_to(
-            min(sheet.score, rubric.total * MOST_WITHOUT_ACCEPTANCE / 100), "not_accepted"
-        )
-    if work.edits:
-        sheet.move_to(max(sheet.score, rounded(once_repaired(rubric, work.edits))), "only_a_slip")
+        sheet.move_to(min(sheet.score, rubric.total * MAX_WITHOUT_ACCEPTANCE / 100), "not_accepted")
+    if facts.edits:
+        sheet.move_to(max(sheet.score, rounded(once_repaired(rubric, facts.edits))), "only_a_slip")
     if is_late:
         sheet.move_to(max(0, sheet.score - rubric.late), "late")
     return sheet
 
 
 def tidy(points: float) -> float:
-    """To two places, and whole where it can be."""
+    """Round points to two places, and to an int where they are whole."""
     points = round(points, 2)
     return int(points) if points == int(points) else points
 
@@ -102,22 +102,23 @@ def is_far_below(score: float, rubric: Rubric, edits: int) -> bool:
 
 
 def reasons(
-    result: SolutionResult, work: Work, choice: Choice, rubric: Rubric, score: float
+    result: SolutionResult, facts: MarkingFacts, choice: Choice, rubric: Rubric, score: float
 ) -> Iterator[str]:
+    """Yield the reasons for the teacher to look at a mark."""
     shown = result.shown
     if result.passed == result.total and shown and area(shown.board) <= TINY_CELLS:
         yield f"passes every public case, but fails a tiny board ({dimensions(shown.board)})"
-    if work.edits and not rubric.by_rules and is_far_below(score, rubric, work.edits):
-        would = tidy(once_repaired(rubric, work.edits))
-        yield f"{plural(work.edits, 'edit')} would make it right, which is worth {would} by rules"
-    is_in_doubt = work.has_been_searched_in_part and result.passed < result.total
+    if facts.edits and not rubric.by_rules and is_far_below(score, rubric, facts.edits):
+        would = tidy(once_repaired(rubric, facts.edits))
+        yield f"{plural(facts.edits, 'edit')} would make it right, which is worth {would} by rules"
+    is_in_doubt = facts.has_been_searched_in_part and result.passed < result.total
     if is_in_doubt and rubric.by_rules and is_far_below(score, rubric, 1):
         yield "the search for a repair gave up early, so it may be only a slip"
     if choice.was_a_real_choice:
         yield f"had more than one file to choose from; {choice.why}"
     if result.caveat:
         yield result.caveat
-    if result.toolchain_may_be_at_fault and not work.edits:
+    if result.toolchain_may_be_at_fault and not facts.edits:
         yield "refused by a compiler that is older than LeetCode's"
-    if others := [each for each in work.libraries if each not in rubric.imports]:
+    if others := [library for library in facts.libraries if library not in rubric.imports]:
         yield f"imports {listed(others)}, from outside the standard library"

@@ -1,4 +1,7 @@
-"""What each student is told. It never holds a repair, a hidden case or another student's name."""
+"""A class's marks in the terminal and as CSV, and each student's feedback.
+
+Feedback never holds a repair, a hidden case or another student's name.
+"""
 
 import html
 import json
@@ -18,7 +21,7 @@ from minejudge.views.verdicts import show_skipped
 
 COLUMNS = ("student", "file", "language", "verdict", "score", "late", "mistake", "message", "id")
 LATE = {True: "yes", False: "no", None: "unknown"}
-BAR = 30  # Characters.
+BAR = 30  # The length of the longest bar, in characters.
 
 
 FEEDBACK_OPENS = "Feedback for "
@@ -42,16 +45,16 @@ _A_DEVICE_ON_WINDOWS = re.compile(
 def show_marks(out: Terminal, report: Report) -> None:
     out.table(["student", ">mark", "verdict", "late", "mistake"], map(_row, report.students))
     out.say()
-    for each in report.students:
-        if each.had_rivals and not each.review:
-            out.say(f"{words.one_line(each.student)}: {each.choice}.", "dim", hang=2)
-    show_skipped(out, [(each.path, each.reason) for each in report.skipped])
+    for student in report.students:
+        if student.had_rivals and not student.review:
+            out.say(f"{words.one_line(student.student)}: {student.choice}.", "dim", hang=2)
+    show_skipped(out, [(skipped.path, skipped.reason) for skipped in report.skipped])
     if report.missing_guards:
         out.say(words.missing_guards(report.missing_guards), "yellow", hang=2)
     scale = "" if report.students[0].out_of == 100 else ", in hundredths of the total"
     out.say(f"\nMarks of {plural(len(report.students), 'student')}{scale}", "bold")
     counts = summary.spread(report)
-    most = max(each.students for each in counts)
+    most = max(band.students for band in counts)
     for label, students in counts:
         out.verbatim(f"{label:>8} {students:4}  {'#' * -(-BAR * students // most)}".rstrip())
     if mistakes := summary.mistakes(report)[: summary.COMMONEST]:
@@ -66,51 +69,57 @@ def show_review(out: Terminal, report: Report) -> None:
         for names in groups:
             out.say(words.one_line(", ".join(names)), indent=2, hang=2)
         out.say(words.ALIKE_BY_NATURE, "dim", indent=2)
-    to_look_at = [each for each in report.students if each.review]
+    to_look_at = [student for student in report.students if student.review]
     out.say(
         f"\nTo look at: {plural(len(to_look_at), 'student') if to_look_at else 'nobody'}", "bold"
     )
-    for each in to_look_at:
+    for student in to_look_at:
         out.say(
-            words.one_line(f"{each.student}: {'; '.join(each.review)}."), "yellow", indent=2, hang=2
+            words.one_line(f"{student.student}: {'; '.join(student.review)}."),
+            "yellow",
+            indent=2,
+            hang=2,
         )
 
 
-def _row(each: StudentMark) -> list[str | Text]:
-    style = "yellow" if each.verdict is None else "green" if each.verdict is Verdict.AC else "red"
+def _row(student: StudentMark) -> list[str | Text]:
+    style = (
+        "yellow" if student.verdict is None else "green" if student.verdict is Verdict.AC else "red"
+    )
     return [
-        each.student,
-        "-" if each.score is None else str(each.score),
+        student.student,
+        "-" if student.score is None else str(student.score),
         Text(
-            (each.verdict or "not graded") + (" (an older version)" if each.caveat else ""), style
+            (student.verdict or "not graded") + (" (an older version)" if student.caveat else ""),
+            style,
         ),
-        {True: "late", False: "", None: "unknown"}[each.late],
-        each.mistake or "",
+        {True: "late", False: "", None: "unknown"}[student.late],
+        student.mistake or "",
     ]
 
 
 def to_csv(report: Report) -> str:
-    """With a byte-order mark, without which Excel would misread accented and Chinese names."""
+    """Write the marks as CSV, with the byte-order mark that Excel needs to read accented names."""
     rows = [
-        [{"late": LATE[each.late]}.get(name, getattr(each, name)) for name in COLUMNS]
-        for each in report.students
+        [{"late": LATE[student.late]}.get(name, getattr(student, name)) for name in COLUMNS]
+        for student in report.students
     ]
     return "\ufeff" + table(COLUMNS, rows)
 
 
 def feedback_files(report: Report) -> dict[str, str]:
-    """A text for each student, under a name that any system allows."""
+    """Write a text for each student, under a file name that every system allows."""
     results = {result.name: result for result in report.solutions}
     files: dict[str, str] = {}
     taken = set()
-    for each in report.students:
-        stem = re.sub(r'[\\/:*?"<>|\0-\x1f]', "_", each.student).strip(". ")[:60] or "student"
+    for student in report.students:
+        stem = re.sub(r'[\\/:*?"<>|\0-\x1f]', "_", student.student).strip(". ")[:60] or "student"
         stem = f"_{stem}" if _A_DEVICE_ON_WINDOWS.match(stem) else stem
         while stem.casefold() in taken:
             stem += "_"
         taken.add(stem.casefold())
-        opening = f"{FEEDBACK_OPENS}{words.one_line(each.student)}\n\n"
-        files[f"{stem}.txt"] = opening + feedback(each, results.get(each.student))
+        opening = f"{FEEDBACK_OPENS}{words.one_line(student.student)}\n\n"
+        files[f"{stem}.txt"] = opening + feedback(student, results.get(student.student))
     return files
 
 
@@ -145,13 +154,13 @@ def _part(student: StudentMark, name: str) -> str:
 
 
 def as_comment(student: StudentMark, result: SolutionResult | None) -> str:
-    """Moodle takes a comment for HTML."""
+    """Write a student's feedback as HTML, which is how Moodle reads a comment."""
     text = html.escape(feedback(student, result), quote=False)
     return f"<pre>Feedback from minejudge\n{text}</pre>"
 
 
 def to_gradescope(report: Report) -> str:
-    """With no score at all where there is no mark, so that no zero is recorded."""
+    """Write Gradescope's results. With no mark there is no score, so that no zero is recorded."""
     [student] = report.students
     text = feedback(student, report.solution(student.student))
     if student.score is None:

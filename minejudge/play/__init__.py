@@ -1,1 +1,1 @@
-"""The game's two front ends, at a prompt and full screen, over one session."""
+"""The Minesweeper game, at a prompt or full screen."""

@@ -55,7 +55,7 @@ class Field(Widget):
     ALLOW_SELECT = False
 
     class Clicked(Message):
-        """It carries its cell, as the cursor may have moved on by the time it is handled."""
+        """A click, with its cell, as the cursor may have moved by the time that it is handled."""
 
         def __init__(self, cell: Cell, flags: bool) -> None:
             super().__init__()
@@ -229,7 +229,7 @@ class Minesweeper(App[None]):
 
 
 def _disputed(dispute: Dispute) -> Text:
-    failure = dispute.miss.failure()
+    failure = dispute.failed_case.failure()
     parts = [
         Text(words.one_line(f"{dispute.title} ({words.size_and_click(failure)})"), "bold red"),
         boards(failure),

@@ -31,7 +31,7 @@ class IllegalMoveError(Exception):
 
 
 def open_block(position: Position) -> Grid:
-    """The classic rule: the cell and the empty cells round it open, and nothing cascades."""
+    """Apply the classic rule: the cell and the empty cells round it open, and nothing cascades."""
     board, click = position
     if position.clicked == "M":
         return reveal(position)
@@ -48,7 +48,7 @@ class Game:
     needs_no_guess: bool = False
     flags: frozenset[Cell] = frozenset()
     clicks: int = 0
-    asked: tuple[Position, ...] = ()  # What the last move put to the rule.
+    asked: tuple[Position, ...] = ()  # The positions that the last move passed to `rule`.
 
     @staticmethod
     def most_mines(rows: int, cols: int) -> int:
@@ -117,7 +117,11 @@ class Game:
 
     def _chord(self, cell: Cell) -> list[Cell]:
         around = neighbours(self.board, cell)
-        targets = [each for each in around if self.is_hidden(each) and each not in self.flags]
+        targets = [
+            neighbour
+            for neighbour in around
+            if self.is_hidden(neighbour) and neighbour not in self.flags
+        ]
         wanted = FACES.index(self.board[cell[0]][cell[1]])
         flagged = len(self.flags.intersection(around))
         if not targets:
@@ -148,7 +152,9 @@ def _lay(board: Grid, mines: int, seed: int, clear: list[Cell]) -> Grid:
 
 
 def three_bv(board: Grid) -> int:
-    """The fewest clicks that clear the board: one an opening, and one a digit outside them."""
+    """Count the fewest clicks that clear a board: one for each opening and each digit outside
+    one.
+    """
     return clicks_left(cover(board))
 
 

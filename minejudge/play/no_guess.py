@@ -11,7 +11,7 @@ from minejudge.kata.board import Cell, Grid, area, find, neighbours, paint, shap
 from minejudge.kata.sweep import pick
 from minejudge.play.solver import Solver, TooHardError
 
-# The allowance is counted in the solver's work, so that a seed gives one answer on any machine.
+# The budget is counted in the solver's work, so that a seed gives one answer on any machine.
 SPARE_WORK = 150_000
 WORK_PER_CELL = 60
 # With no limit on moves, dense mines would end up in one heap, which is no game.
@@ -20,9 +20,9 @@ CELLS_PER_MOVE = 12
 
 
 def without_guesses(board: Grid, click: Cell, seed: int) -> Grid | None:
-    """With its mines moved about, but not to the click or beside it. None if no way was found."""
+    """Move mines until logic alone clears the board from this click. Return None if that fails."""
     dealer = _Dealer(board, click, Random(seed))
-    while dealer.allowance > 0 and dealer.moves_left > 0:
+    while dealer.budget > 0 and dealer.moves_left > 0:
         if dealer.plays_through():
             return paint(
                 tuple(row.replace("M", "E") for row in board), dict.fromkeys(dealer.mines, "M")
@@ -33,28 +33,30 @@ def without_guesses(board: Grid, click: Cell, seed: int) -> Grid | None:
 class _Dealer:
     def __init__(self, board: Grid, click: Cell, rng: Random) -> None:
         self.mines = set(find(board, "M"))
-        self.allowance = SPARE_WORK + WORK_PER_CELL * area(board)
+        self.budget = SPARE_WORK + WORK_PER_CELL * area(board)
         self.moves_left = SPARE_MOVES + area(board) // CELLS_PER_MOVE
         self._board, self._click, self._rng = board, click, rng
         self._allowed = set(find(board, "EM")) - {click, *neighbours(board, click)}
 
     def plays_through(self) -> bool:
-        """Whether the board was cleared just as it stood."""
+        """Play the board, moving a mine whenever logic is stuck. Return whether none had to
+        move.
+        """
         solver = Solver(*shape(self._board), len(self.mines))
         opened: set[Cell] = set()
         safe, was_changed = [self._click], False
-        while self.allowance > solver.work and self.moves_left > 0:
+        while self.budget > solver.work and self.moves_left > 0:
             self._open(safe, solver, opened)
             if len(opened) + len(self.mines) == area(self._board):
-                self.allowance -= solver.work
+                self.budget -= solver.work
                 return not was_changed
             safe = []
             with suppress(TooHardError):
-                safe = [each.cell for each in solver.safe_cells()]
+                safe = [proof.cell for proof in solver.safe_cells()]
             was_changed |= not safe
             if not safe and not self._move_a_mine(solver, opened):
                 break
-        self.allowance -= solver.work
+        self.budget -= solver.work
         return False
 
     def _open(self, cells: list[Cell], solver: Solver, opened: set[Cell]) -> None:
@@ -68,11 +70,13 @@ class _Dealer:
         return number
 
     def _move_a_mine(self, solver: Solver, opened: set[Cell]) -> bool:
-        """Whether play can go on: it cannot if the mine had to go among the open cells."""
+        """Move one blocking mine. Return False if play must restart, as it landed among open
+        cells.
+        """
         self.moves_left -= 1
-        edge = {each for each in solver.undecided if not opened.isdisjoint(solver.around(each))}
+        edge = {cell for cell in solver.undecided if not opened.isdisjoint(solver.around(cell))}
         walls = (
-            {each for cell in solver.undecided for each in solver.around(cell)}
+            {neighbour for cell in solver.undecided for neighbour in solver.around(cell)}
             if not edge & self.mines
             else edge
         )

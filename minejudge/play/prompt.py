@@ -78,7 +78,7 @@ def play_modern(session: Session) -> None:
 
 
 def _take_turn(session: Session) -> bool:
-    """Returns False to leave."""
+    """Read one move and make it. Return False if the player quits."""
     rows, cols = shape(session.game.board)
     match _words(_ask("Move: ").lower()):
         case ["q" | "quit"]:
@@ -104,8 +104,10 @@ def _consult_referee(session: Session) -> None:
     if session.referee and (dispute := session.referee.check(session.game.asked)):
         out = Terminal()
         out.say(f"\n{words.one_line(dispute.title)}", "bold red")
-        show_boards(out, dispute.miss.failure())
-        out.say(f"{words.sentence(dispute.miss.message)} (Code counts rows and columns from 0.)")
+        show_boards(out, dispute.failed_case.failure())
+        out.say(
+            f"{words.sentence(dispute.failed_case.message)} (Code counts rows and columns from 0.)"
+        )
         with suppress(EOFError):
             if _agrees("Save this position as a case?"):
                 out.say(session.referee.save(dispute))
@@ -139,7 +141,7 @@ def _index(text: str, axis: str, most: int) -> int:
 
 
 def _draw(session: Session, looks: dict[str, str]) -> str:
-    """Column numbers of two digits stand in two lines, so that an expert board fits 80 columns."""
+    """Draw the board. Two-digit column numbers take two lines, so that expert fits 80 columns."""
     rows, cols = shape(session.game.board)
     margin, numbers = len(str(rows)), range(1, cols + 1)
     heads = [[str(n % 10) for n in numbers]]
@@ -151,6 +153,6 @@ def _draw(session: Session, looks: dict[str, str]) -> str:
     for r in range(rows):
         seen = ((marks.get((r, c), " "), session.look((r, c))) for c in range(cols))
         lines.append(
-            f"{r + 1:{margin}} {''.join(mark + looks.get(each, each) for mark, each in seen)}"
+            f"{r + 1:{margin}} {''.join(mark + looks.get(look, look) for mark, look in seen)}"
         )
     return "\n".join(lines)

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from minejudge.files import case_files
-from minejudge.grading.failed_case import Miss
+from minejudge.grading.failed_case import FailedCase
 from minejudge.grading.patience import Patience
 from minejudge.kata.board import Cell, Position, dimensions, shape
 from minejudge.kata.cases import in_its_suite, solved
@@ -18,12 +18,12 @@ from minejudge.play.solver import Proof, Reasoning, Solver, TooHardError
 from minejudge.reading.source import Source
 from minejudge.runner.runner import Runner
 
-MOST_WEIGHED = 40  # Safe cells, among which the one with the shortest proof is taken.
+MAX_TIP_CANDIDATES = 40  # A tip is the one with the shortest proof among this many safe cells.
 
 
 class Tip(NamedTuple):
     cell: Cell
-    numbers: set[Cell]  # Together with the count of mines, they prove it.
+    numbers: set[Cell]  # The numbers that prove the cell safe, with the count of mines.
     words: str
 
 
@@ -35,12 +35,14 @@ def tip_for(game: Game) -> Tip:
         return _tip(game, (rows // 2, cols // 2), set(), "The first click never hits a mine.")
     solver = Solver.looking_at(game.board)
     try:
-        proofs = solver.safe_cells()[:MOST_WEIGHED]
+        proofs = solver.safe_cells()[:MAX_TIP_CANDIDATES]
         if not proofs:
             raise IllegalMoveError(
                 "Nothing can be deduced: any hidden cell could hold a mine. You have to guess."
             )
-        proof = solver.trimmed(min(proofs, key=lambda each: len(solver.all_numbers_of(each))))
+        proof = solver.trimmed(
+            min(proofs, key=lambda earlier_proof: len(solver.all_numbers_of(earlier_proof)))
+        )
     except TooHardError:
         raise IllegalMoveError("No tip: this position is too tangled to work through.") from None
     numbers = solver.all_numbers_of(proof)
@@ -76,10 +78,12 @@ def _place(cell: Cell) -> str:
 
 class Dispute(NamedTuple):
     title: str
-    miss: Miss
+    failed_case: FailedCase
 
 
 class Referee:
+    """Sends each click of a game through a solution, and checks its answer."""
+
     def __init__(self, source: Source, runner: Runner, case_file: Path) -> None:
         self._runner, self._case_file = runner, case_file
         self._patience = Patience(source, runner)
@@ -87,17 +91,23 @@ class Referee:
         self.right = self.wrong = 0
 
     def check(self, positions: Sequence[Position]) -> Dispute | None:
-        """Only the first failure is disputed; later ones are counted, and the game goes on."""
+        """Check one move's answers. The game's first failure is returned, and later ones
+        counted.
+        """
         for position in positions:
             name = f"{dimensions(position.board)} game position that broke {self.name}"
-            miss = Miss(
+            failed_case = FailedCase(
                 solved(name, position), self._runner.call(position, overtime=self._patience)
             )
-            if miss.verdict is Verdict.AC:
+            if failed_case.verdict is Verdict.AC:
                 self.right += 1
                 continue
             self.wrong += 1
-            return Dispute(f"{self.name}: {miss.verdict.words}", miss) if self.wrong == 1 else None
+            return (
+                Dispute(f"{self.name}: {failed_case.verdict.words}", failed_case)
+                if self.wrong == 1
+                else None
+            )
         return None
 
     @property
@@ -107,7 +117,7 @@ class Referee:
     def save(self, dispute: Dispute) -> str:
         """Add the position to the cases, and say how that went."""
         try:
-            [is_new], _ = case_files.add(self._case_file, [in_its_suite(dispute.miss.case)])
+            [is_new], _ = case_files.add(self._case_file, [in_its_suite(dispute.failed_case.case)])
         except InputError as error:
             return f"Not saved: {error}"
         place = Path(*self._case_file.parts[-2:])
@@ -144,7 +154,7 @@ class Session:
 
     @property
     def tip(self) -> Tip | None:
-        """The one that was given for the game as it stands."""
+        """The tip that was given for the present position, if any."""
         return self._tips.get(self.game)
 
     def ask_for_a_tip(self) -> Tip:
@@ -184,7 +194,7 @@ class Session:
         return f"{result} {figures} {helped}"
 
     def look(self, cell: Cell) -> str:
-        """What the player sees: a kata symbol, F for a flag, or ! for one that proved wrong."""
+        """Return what the player sees: a kata symbol, F for a flag, or ! for a wrong flag."""
         game = self.game
         symbol = game.board[cell[0]][cell[1]]
         if cell in game.flags and not (game.over and symbol == "M"):

@@ -13,19 +13,19 @@ from typing import NamedTuple, Self
 
 from minejudge.kata.board import FACES, HIDDEN, Cell, Grid, find, neighbours, shape
 
-MOST_STATES = 30_000
+MAX_STATES = 30_000
 
 Needs = tuple[int, ...]  # The mines that each number still needs.
 
 
-MOST_TRIMMED = 60  # Numbers. A larger proof is given as it is.
+MAX_TRIMMED = 60  # A proof with more numbers than this is not shortened.
 
 
 class TooHardError(Exception):
     """There are too many ways to go through in a moment."""
 
 
-class Demand(NamedTuple):
+class Constraint(NamedTuple):
     """What one number says: there are this many mines among these cells."""
 
     number: Cell
@@ -33,17 +33,17 @@ class Demand(NamedTuple):
     mines: int
 
 
-def groups(demands: Sequence[Demand]) -> Iterator[list[Demand]]:
-    """Those that share cells, each group in an order that walks along its frontier."""
-    touching: dict[Cell, list[Demand]] = defaultdict(list)
-    for demand in demands:
-        for cell in demand.cells:
-            touching[cell].append(demand)
-    left = dict.fromkeys(demands)
+def groups(constraints: Sequence[Constraint]) -> Iterator[list[Constraint]]:
+    """Group the constraints that share cells, each group in order along its frontier."""
+    touching: dict[Cell, list[Constraint]] = defaultdict(list)
+    for constraint in constraints:
+        for cell in constraint.cells:
+            touching[cell].append(constraint)
+    left = dict.fromkeys(constraints)
     while left:
         group = [left.popitem()[0]]
-        for demand in group:
-            for other in (each for cell in sorted(demand.cells) for each in touching[cell]):
+        for constraint in group:
+            for other in (other for cell in sorted(constraint.cells) for other in touching[cell]):
                 if other in left:
                     del left[other]
                     group.append(other)
@@ -51,15 +51,21 @@ def groups(demands: Sequence[Demand]) -> Iterator[list[Demand]]:
 
 
 class Placements:
-    def __init__(self, demands: Sequence[Demand]) -> None:
-        self.numbers = tuple(each.number for each in demands)
+    """Every way to place mines that meets some constraints, found by dynamic programming."""
+
+    def __init__(self, constraints: Sequence[Constraint]) -> None:
+        self.numbers = tuple(constraint.number for constraint in constraints)
         self.work = 0
-        self._demands = demands
-        cells = list(dict.fromkeys(cell for each in demands for cell in sorted(each.cells)))
-        self._room = [len(each.cells) for each in demands]
+        self._constraints = constraints
+        cells = list(
+            dict.fromkeys(cell for constraint in constraints for cell in sorted(constraint.cells))
+        )
+        self._room = [len(constraint.cells) for constraint in constraints]
 
         # Forwards: how many mines can have been placed, on reaching each state.
-        before: list[dict[Needs, set[int]]] = [{tuple(each.mines for each in demands): {0}}]
+        before: list[dict[Needs, set[int]]] = [
+            {tuple(constraint.mines for constraint in constraints): {0}}
+        ]
         moves = []
         for cell in cells:
             moves.append(list(self._moves(cell, before[-1])))
@@ -85,9 +91,11 @@ class Placements:
         self, cell: Cell, states: dict[Needs, set[int]]
     ) -> Iterator[tuple[Needs, int, Needs]]:
         self.work += len(states)
-        if self.work > MOST_STATES:
+        if self.work > MAX_STATES:
             raise TooHardError
-        touched = [at for at, each in enumerate(self._demands) if cell in each.cells]
+        touched = [
+            at for at, constraint in enumerate(self._constraints) if cell in constraint.cells
+        ]
         for at in touched:
             self._room[at] -= 1
         for needs in states:
@@ -110,7 +118,8 @@ class Proof(NamedTuple):
     cell: Cell
     is_a_mine: bool
     reasoning: Reasoning
-    numbers: tuple[Cell, ...]  # Those of its last step. They may rest on mines proved earlier.
+    # The numbers of its last step, which may rely on mines proved earlier.
+    numbers: tuple[Cell, ...]
 
 
 class Solver:
@@ -119,11 +128,11 @@ class Solver:
         self.undecided = set(product(range(rows), range(cols)))
         self.mines: dict[Cell, Proof] = {}
         self.work = 0
-        self._numbers: dict[Cell, int] = {}  # Those that may still tell something.
+        self._numbers: dict[Cell, int] = {}  # The numbers that still touch undecided cells.
 
     @classmethod
     def looking_at(cls, board: Grid) -> Self:
-        """It takes a hidden mine for a hidden cell, and uses only their count."""
+        """Start from what a player sees: the open cells, and how many mines there are."""
         solver = cls(*shape(board), len(find(board, "M")))
         for r, c in set(solver.undecided).difference(find(board, HIDDEN)):
             solver.see((r, c), FACES.index(board[r][c]))
@@ -137,93 +146,103 @@ class Solver:
         self._numbers[cell] = number
 
     def safe_cells(self) -> list[Proof]:
-        """All that the simplest reasoning gives. Raises TooHardError."""
+        """Find the safe cells, by the simplest reasoning that gives any. Raises TooHardError."""
         while True:
-            demands = self._demands()
+            constraints = self._constraints()
             for reason in self._by_one, self._by_two, self._by_placements:
-                if proofs := list(reason(demands)):
+                if proofs := list(reason(constraints)):
                     break
             for proof in proofs:
                 if proof.is_a_mine:
                     self.mines.setdefault(proof.cell, proof)
                     self.undecided.discard(proof.cell)
-            safe = [each for each in proofs if not each.is_a_mine]
+            safe = [earlier_proof for earlier_proof in proofs if not earlier_proof.is_a_mine]
             if safe or not proofs:
                 return safe
 
     def all_numbers_of(self, proof: Proof) -> set[Cell]:
-        """With those that prove the mines that it rests on."""
+        """Collect a proof's numbers, with those that prove the mines that it relies on."""
         order = {cell: place for place, cell in enumerate(self.mines)}
         found: set[Cell] = set()
         steps = [proof]
         for step in steps:
             found.update(step.numbers)
-            near = {each for number in step.numbers for each in self.around(number)}
+            near = {neighbour for number in step.numbers for neighbour in self.around(number)}
             relied_on = self.mines if step.reasoning is Reasoning.THE_COUNT else near
             limit = order.get(step.cell, len(order))
             earlier = (
-                self.mines[each] for each in sorted(relied_on) if order.get(each, limit) < limit
+                self.mines[mine] for mine in sorted(relied_on) if order.get(mine, limit) < limit
             )
-            steps += [each for each in earlier if each not in steps]
+            steps += [earlier_proof for earlier_proof in earlier if earlier_proof not in steps]
         return found
 
     def trimmed(self, proof: Proof) -> Proof:
-        """Without the numbers that a proof by placements does not need."""
-        if proof.reasoning is not Reasoning.EVERY_PLACEMENT or len(proof.numbers) > MOST_TRIMMED:
+        """Drop the numbers that a proof by placements does not need."""
+        if proof.reasoning is not Reasoning.EVERY_PLACEMENT or len(proof.numbers) > MAX_TRIMMED:
             return proof
-        needed = [each for each in self._demands() if each.number in proof.numbers]
-        for demand in sorted(needed, key=lambda each: -_distance(each.number, proof.cell)):
-            rest = [each for each in needed if each != demand]
+        needed = [other for other in self._constraints() if other.number in proof.numbers]
+        for constraint in sorted(needed, key=lambda other: -_distance(other.number, proof.cell)):
+            rest = [other for other in needed if other != constraint]
             if Placements(rest).totals_with_a_mine_at.get(proof.cell) == set():
                 needed = rest
-        return proof._replace(numbers=tuple(each.number for each in needed))
+        return proof._replace(numbers=tuple(other.number for other in needed))
 
-    def _demands(self) -> list[Demand]:
-        demands = []
+    def _constraints(self) -> list[Constraint]:
+        constraints = []
         for cell, number in sorted(self._numbers.items()):
             around = self.around(cell)
             if cells := frozenset(self.undecided.intersection(around)):
-                demands.append(Demand(cell, cells, number - len(self.mines.keys() & around)))
+                constraints.append(
+                    Constraint(cell, cells, number - len(self.mines.keys() & around))
+                )
             else:
                 del self._numbers[cell]
-        self.work += len(demands) + 1
-        return demands
+        self.work += len(constraints) + 1
+        return constraints
 
-    def _by_one(self, demands: Sequence[Demand]) -> Iterator[Proof]:
-        for number, cells, mines in demands:
+    def _by_one(self, constraints: Sequence[Constraint]) -> Iterator[Proof]:
+        for number, cells, mines in constraints:
             if mines in (0, len(cells)):
                 yield from _proofs(cells, mines > 0, Reasoning.ONE_NUMBER, [number])
 
-    def _by_two(self, demands: Sequence[Demand]) -> Iterator[Proof]:
-        """If one needs every cell of its own to reach its count, the other's own are safe."""
-        touching: dict[Cell, list[Demand]] = defaultdict(list)
-        for demand in demands:
-            for cell in demand.cells:
-                touching[cell].append(demand)
-        for one in demands:
-            for other in sorted({each for cell in one.cells for each in touching[cell]}):
+    def _by_two(self, constraints: Sequence[Constraint]) -> Iterator[Proof]:
+        """Reason from two overlapping numbers.
+
+        If one needs a mine in every cell that it does not share, the other's unshared cells are
+        safe.
+        """
+        touching: dict[Cell, list[Constraint]] = defaultdict(list)
+        for constraint in constraints:
+            for cell in constraint.cells:
+                touching[cell].append(constraint)
+        for one in constraints:
+            for other in sorted(
+                {constraint for cell in one.cells for constraint in touching[cell]}
+            ):
                 own, both = one.cells - other.cells, (other.number, one.number)
                 if one.mines - other.mines == len(own):
                     yield from _proofs(own, True, Reasoning.TWO_NUMBERS, both)
                     yield from _proofs(other.cells - one.cells, False, Reasoning.TWO_NUMBERS, both)
 
-    def _by_placements(self, demands: Sequence[Demand]) -> Iterator[Proof]:
-        placed = [Placements(group) for group in groups(demands)]
-        self.work += sum(each.work for each in placed)
+    def _by_placements(self, constraints: Sequence[Constraint]) -> Iterator[Proof]:
+        placed = [Placements(group) for group in groups(constraints)]
+        self.work += sum(placements.work for placements in placed)
         found = [
-            Proof(cell, False, Reasoning.EVERY_PLACEMENT, each.numbers)
-            for each in placed
-            for cell, totals in each.totals_with_a_mine_at.items()
+            Proof(cell, False, Reasoning.EVERY_PLACEMENT, placements.numbers)
+            for placements in placed
+            for cell, totals in placements.totals_with_a_mine_at.items()
             if not totals
         ]
         yield from found or self._by_the_count(placed)
 
     def _by_the_count(self, placed: Sequence[Placements]) -> Iterator[Proof]:
         left = self._total - len(self.mines)
-        numbers = [number for each in placed for number in each.numbers]
-        beyond = self.undecided.difference(*(each.totals_with_a_mine_at for each in placed))
+        numbers = [number for placements in placed for number in placements.numbers]
+        beyond = self.undecided.difference(
+            *(placements.totals_with_a_mine_at for placements in placed)
+        )
         for group in placed:
-            others = _sums(each.totals for each in placed if each is not group)
+            others = _sums(placements.totals for placements in placed if placements is not group)
             fitting = {
                 own
                 for own in group.totals
@@ -233,7 +252,7 @@ class Solver:
                 cell for cell, own in group.totals_with_a_mine_at.items() if own.isdisjoint(fitting)
             ]
             yield from _proofs(safe, False, Reasoning.THE_COUNT, numbers)
-        if min(_sums(each.totals for each in placed)) >= left:
+        if min(_sums(placements.totals for placements in placed)) >= left:
             yield from _proofs(beyond, False, Reasoning.THE_COUNT, numbers)
 
 
@@ -246,8 +265,8 @@ def _proofs(
 
 def _sums(choices: Iterable[set[int]]) -> set[int]:
     sums = {0}
-    for each in choices:
-        sums = {before + more for before in sums for more in each}
+    for choice in choices:
+        sums = {before + more for before in sums for more in choice}
     return sums
 
 

@@ -35,13 +35,14 @@ class Found(NamedTuple):
 
 
 def search(folder: Path) -> Found:
+    """Sort the files under a folder into those to grade, and those to list as skipped."""
     listing = walking.walk(folder)
     sources = {path: Source.at(path) for path in listing.files if _is_a_source(path)}
     importers = {
         helper: path
-        for path, each in sources.items()
+        for path, source in sources.items()
         if not is_test(path)
-        for helper in each.helpers
+        for helper in source.helpers
     }
     found = Found([], [])
     for path in listing.files:
@@ -77,9 +78,9 @@ def is_readable_format(path: Path) -> bool:
 
 
 def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | None) -> str | None:
-    """None for a file to grade, and no words for one that has nothing to do with the kata."""
+    """Give the reason to skip a file. None means grade it, and "" means ignore it silently."""
     language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
-    if is_document and source.entries and all(each.is_outline for each in source.entries):
+    if is_document and source.entries and all(entry.is_outline for entry in source.entries):
         return "a document with only the outline of a solution; name it to have it graded"
     if not source.entries and not is_document and looks_like_a_test:
         return "a test"
@@ -103,14 +104,16 @@ def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | No
 
 
 def _loads(source: Source) -> bool:
-    """The parser saw no solution in it, but the toolchain has the last word."""
+    """Whether a file loads. The parser saw no solution in it, but the toolchain has the last
+    word.
+    """
     with source.runner(Limits()) as runner, suppress(StoppedError):
         return bool(runner.load())
     return False
 
 
 def _why_unread(path: Path) -> str | None:
-    """For a file that is not read: a reason, if it may hold a solution."""
+    """Give the reason to list a file in an unread format as skipped, if it may hold a solution."""
     if os.path.exists(path) and not os.path.isfile(path):
         return "a pipe or a device, not a file"
     suffix = path.suffix.lower()
@@ -129,7 +132,9 @@ def _why_unread(path: Path) -> str | None:
 
 
 def name_all(picks: Iterable[tuple[Path, str | None]]) -> list[Solution]:
-    """A solution for each distinct file, named by its stem and as much folder as it takes."""
+    """Make a solution of each distinct file, named with as much of its folder as makes it
+    unique.
+    """
     distinct = list(dict.fromkeys((Path(os.path.abspath(path)), pick) for path, pick in picks))
     everyone = {path for path, _ in distinct}
     stems = {path: _stem(path, everyone) for path in everyone}
@@ -150,7 +155,7 @@ def name_all(picks: Iterable[tuple[Path, str | None]]) -> list[Solution]:
 
 
 def _stem(path: Path, everyone: set[Path]) -> str:
-    """Python goes without its suffix, unless a `.py` file beside it has a better claim."""
+    """Name a file. Python goes without its suffix, unless a `.py` file beside it has that name."""
     if path.suffix == _PYTHONS:
         return path.stem
     language = registry.by_suffix(path) or Source.at(path).language

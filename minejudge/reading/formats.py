@@ -1,4 +1,6 @@
-"""The kinds of file that may hold a solution, but that the judge does not read."""
+"""File formats: taking the code out of notebooks and Markdown, and naming those that are not
+read.
+"""
 
 import json
 import re
@@ -13,7 +15,7 @@ from minejudge.languages.registry import LANGUAGES
 from minejudge.reading import pasted_code
 from minejudge.syntax.outline import MENTION, damage
 
-# A solution in one of these could be told from other files by its text,
+# These are not read, but their text shows whether they hold a solution.
 OTHER_LANGUAGES = {
     ".c": "C",
     ".cs": "C#",
@@ -36,7 +38,7 @@ OTHER_LANGUAGES = {
     ".html": "a web page",
     ".rtf": "a rich-text document",
 }
-# but there is no telling what one of these holds.
+# These are not read, and there is no telling what they hold.
 OPAQUE = {
     ".doc": "a Word document",
     ".docx": "a Word document",
@@ -52,21 +54,23 @@ OPAQUE = {
     ".zip": "a zip archive",
 }
 _NEVER_SOURCE = dict.fromkeys((".jpeg", ".jpg", ".png"), "a picture") | {
-    suffix: f"compiled {each.title}" for each in LANGUAGES.values() for suffix in each.products
+    suffix: f"compiled {language.title}"
+    for language in LANGUAGES.values()
+    for suffix in language.products
 }
 _SIGNATURES = {b"%PDF-": "a PDF", b"PK\3\4": "a zip archive or a Word document", b"{\\rtf": "RTF"}
 
 
 NOTEBOOK = ".ipynb"
 DOCUMENTS = (NOTEBOOK, ".md", ".markdown", ".txt")
-MOST_MENTIONS = 5  # A text's language is told by the lines round this many uses of the name,
-NEARBY_LINES = 80  # and by this many on either side.
+MAX_MENTIONS = 5  # A text's language is guessed from the code round this many uses of the name.
+NEARBY_LINES = 80  # The lines to parse on either side of each use.
 
 _FENCE = re.compile(r"(?m)^[ \t>*+\-\d.]{0,40}(?:```|~~~)")
 
 
 def why_not_read(path: Path, data: bytes = b"") -> str | None:
-    """Words for a format that we do not read: by its suffix or, if renamed, by its first bytes."""
+    """Name a format that is not read, by its suffix or, if it was renamed, by its first bytes."""
     kind = (OTHER_LANGUAGES | OPAQUE | _NEVER_SOURCE).get(path.suffix.lower())
     for signature, name in _SIGNATURES.items():
         if kind is None and data.startswith(signature):
@@ -81,9 +85,10 @@ class Fence(NamedTuple):
 
 
 def opened(path: Path, text: str) -> tuple[str, Language]:
-    """Each line stays where it was; a notebook's lines count through its code cells.
+    """Return a file's code and its language, which is Python unless something tells otherwise.
 
-    Raises InputError for a broken notebook. Where nothing tells the language, it is Python.
+    Each line keeps its number, and a notebook's lines count through its code cells. Raises
+    InputError for a broken notebook.
     """
     language = registry.by_suffix(path)
     if text.split("\n", 8)[:8:2] == ["1", "2", "3", "4"]:  # JavaScript would run such a listing.
@@ -100,18 +105,18 @@ def opened(path: Path, text: str) -> tuple[str, Language]:
 
 @lru_cache(maxsize=8)
 def _language_of(text: str, label: str = "") -> Language | None:
-    """The one whose parser makes the best sense of a definition of the solution."""
+    """Guess the language whose parser makes the best sense of the solution's definition."""
     tidied = text
-    for rescue in pasted_code.RESCUES if MENTION.search(text) else ():
-        tidied = rescue.apply(tidied)
+    for clean_up in pasted_code.CLEAN_UPS if MENTION.search(text) else ():
+        tidied = clean_up.apply(tidied)
     claims = []
-    for lines in (each.split("\n") for each in dict.fromkeys([text, tidied])):
+    for lines in (version.split("\n") for version in dict.fromkeys([text, tidied])):
         mentions = [at for at, line in enumerate(lines) if MENTION.search(line)]
-        for at in mentions[:MOST_MENTIONS] + mentions[-MOST_MENTIONS:]:
+        for at in mentions[:MAX_MENTIONS] + mentions[-MAX_MENTIONS:]:
             start = at - at % NEARBY_LINES  # So that mentions close together share one parse.
             near = "\n".join(lines[max(0, start - NEARBY_LINES) : start + 2 * NEARBY_LINES])
             for order, language in enumerate(registry.LANGUAGES.values()):
-                is_unlabelled = label not in language.labels  # It may only be there for colour.
+                is_unlabelled = label not in language.labels  # A fence's label may be wrong.
                 claims += [
                     (not entry.fits, bool(block.error), is_unlabelled, order, language)
                     for block in language.blocks(near)
@@ -121,7 +126,7 @@ def _language_of(text: str, label: str = "") -> Language | None:
 
 
 def _notebook_code(text: str) -> tuple[str, str]:
-    """The code cells, one after another; and the notebook's language."""
+    """Return a notebook's code cells, one after another, and the name of its language."""
     try:
         notebook = json.loads(text)
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
@@ -141,10 +146,10 @@ def _notebook_code(text: str) -> tuple[str, str]:
 
 
 def fenced(text: str, language: Language | None) -> tuple[str, Language | None]:
-    """The fences in the language of the last one that holds a solution, if one does."""
+    """Keep only the Markdown fences in the language of the last fence that holds a solution."""
     fences = _fences(text) if _FENCE.search(text) else []
-    solving = {each: found for each in fences if (found := _language_of(each.text, each.label))}
-    solving = {each: found for each, found in solving.items() if language in (None, found)}
+    solving = {fence: found for fence in fences if (found := _language_of(fence.text, fence.label))}
+    solving = {fence: found for fence, found in solving.items() if language in (None, found)}
     if not solving:
         return text, language
     *_, chosen = solving.values()
@@ -158,7 +163,7 @@ def fenced(text: str, language: Language | None) -> tuple[str, Language | None]:
 
 
 def _fences(text: str) -> list[Fence]:
-    """Fenced code, wherever it stands: in a quotation or a list too."""
+    """List the fenced code in a document, inside quotations and lists too."""
     from markdown_it import MarkdownIt
 
     blocks = []

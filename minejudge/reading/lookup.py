@@ -9,7 +9,7 @@ from typing import NamedTuple
 from minejudge.files import walking
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import Workspace, shipped_solutions
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.reading.discovery import Found, is_readable_format, name_all, search
 from minejudge.reading.source import Solution, Source
@@ -21,7 +21,7 @@ class Chosen(NamedTuple):
 
 
 def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
-    """With no PATH: the workspace's own solutions or, while it has none, the shipped ones."""
+    """Find the solutions for these PATHs. With none: the workspace's, or else the shipped ones."""
     if not texts:
         own = search(workspace.solutions) if os.path.isdir(workspace.solutions) else Found([], [])
         paths = own.paths or shipped_solutions()
@@ -37,9 +37,9 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
         named.update(
             Path(os.path.abspath(path)) for path in found.paths if not os.path.isdir(place)
         )
-    solutions = [replace(each, is_named=each.path in named) for each in name_all(picks)]
+    solutions = [replace(solution, is_named=solution.path in named) for solution in name_all(picks)]
     asked_for = {solution.path for solution in solutions}
-    left_out = [each for each in dict.fromkeys(skipped) if each.path.absolute() not in asked_for]
+    left_out = [file for file in dict.fromkeys(skipped) if file.path.absolute() not in asked_for]
     if not solutions:
         lines = [f"{', '.join(texts)}: no solution files here that can be graded"]
         lines += [f"  {path}: {reason}" for path, reason in left_out[:20]]
@@ -55,6 +55,7 @@ def find_one(workspace: Workspace, text: str) -> Solution:
 
 
 def split_pick(text: str) -> tuple[str, str | None]:
+    """Split FILE::NAME or FILE::LINE in two."""
     if os.path.exists(text):
         return text, None
     place, _, pick = text.partition("::")
@@ -74,7 +75,7 @@ def _look_up(workspace: Workspace, text: str) -> Found:
     if inside:
         return inside
     if os.path.lexists(text):
-        with blaming(text):
+        with errors_about(text):
             os.stat(text)
             raise InputError("is a pipe or a device, not a file")
     from difflib import get_close_matches
@@ -85,7 +86,7 @@ def _look_up(workspace: Workspace, text: str) -> Found:
 
 
 def _answering_to(text: str, known: list[Path]) -> list[Path]:
-    """By its whole name; or by its stem, to which a Python file has the first claim."""
+    """Find the files with this name, or else with this stem. Among stems, a Python file wins."""
     wanted = "/" + text.replace(os.sep, "/")
     if exact := [path for path in known if path.as_posix().endswith(wanted)]:
         return exact
@@ -100,11 +101,11 @@ def _answering_to(text: str, known: list[Path]) -> list[Path]:
 
 
 def _named_outright(paths: list[Path]) -> Found:
-    """A missing toolchain is no fault of the solution's, so it is an error and not a verdict."""
+    """Check that files named on the command line have a toolchain, which is an error if missing."""
     for path in paths:
         if registry.by_suffix(path) is not registry.PYTHON:
             source = Source.at(path)
             if not source.problem:
-                with blaming(path):
+                with errors_about(path):
                     source.language.toolchain()
     return Found(paths, [])

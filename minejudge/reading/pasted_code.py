@@ -2,7 +2,7 @@
 
 import re
 
-from minejudge.languages.language import Rescue
+from minejudge.languages.language import CleanUp
 
 _TYPOGRAPHY = {
     **dict.fromkeys("\u2018\u2019\u201a\u2032", "'"),
@@ -16,10 +16,11 @@ _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|[lr][sd]quo|#\d{2,4}|#x[0-9a
 _NUMBERED = re.compile(r"[ \t]*+(\d{1,5})(?!\d)([.:)|]|[ \t]*+[|\u2502])?")
 _PROMPT = re.compile(r"[ \t]*+(?:>>>|\.\.\.:?|In \[\d+\]:)(?: |$)")
 _STARTS_A_DEFINITION = re.compile(r"(?m)^[ \t]*+(?:>>>|In \[\d+\]:) (?:def|class) ")
-_FEWEST_NUMBERED = 4
+_MIN_NUMBERED = 4
 
 
 def retyped(text: str) -> str:
+    """Replace curly quotes, long dashes and special spaces with those of a keyboard."""
     return text.translate(str.maketrans(_TYPOGRAPHY))
 
 
@@ -30,7 +31,7 @@ def without_html_escapes(text: str) -> str:
 
 
 def without_prompts(text: str) -> str:
-    """A session at an interactive prompt, if something is defined there. Its output is blanked."""
+    """Remove `>>>` prompts and their output, if something is defined at such a prompt."""
     if not _STARTS_A_DEFINITION.search(text):
         return text
     lines = []
@@ -41,7 +42,7 @@ def without_prompts(text: str) -> str:
 
 
 def without_quotation_marks(text: str) -> str:
-    """Code that is quoted as in an e-mail, with `>` before each line."""
+    """Remove the `>` before each line of code that is quoted as in an e-mail."""
     if not re.search(r"(?m)^(?:> ?)++ *+(?:def|class|function|var|public) ", text):
         return text
     return re.sub(r"(?m)^(?:> ?)++", "", text)
@@ -62,7 +63,7 @@ def without_line_numbers(text: str) -> str:
 
 
 def _numbered_runs(lines: list[str]) -> list[dict[int, int]]:
-    """For each run: the index of each line, and where its number ends."""
+    """Find runs of lines that count upwards. Each maps a line's index to where its number ends."""
     runs: list[dict[int, int]] = []
     due = None
     for at, line in enumerate(lines):
@@ -73,7 +74,7 @@ def _numbered_runs(lines: list[str]) -> list[dict[int, int]]:
             due = int(found[1]) + 1
         elif line.strip() and not (due and _NUMBERED.fullmatch(lines[at - 1].rstrip())):
             due = None  # But a number may stand on a line of its own, above its code.
-    return [run for run in runs if len(run) >= _FEWEST_NUMBERED]
+    return [run for run in runs if len(run) >= _MIN_NUMBERED]
 
 
 def _is_left_aligned(lines: list[str], run: dict[int, int], column: int) -> bool:
@@ -89,10 +90,10 @@ def _gap(text: str) -> int:
     return len(text) - len(text.lstrip(" \t\u00a0"))
 
 
-RESCUES = (
-    Rescue("Read its HTML entities as the signs they stand for.", without_html_escapes),
-    Rescue("Read without its line numbers.", without_line_numbers),
-    Rescue("Read without its prompts and their output.", without_prompts),
-    Rescue("Read without the > before its lines.", without_quotation_marks),
-    Rescue("Read with the quotes, dashes and spaces of a keyboard.", retyped, is_local=True),
+CLEAN_UPS = (
+    CleanUp("Read its HTML entities as the signs they stand for.", without_html_escapes),
+    CleanUp("Read without its line numbers.", without_line_numbers),
+    CleanUp("Read without its prompts and their output.", without_prompts),
+    CleanUp("Read without the > before its lines.", without_quotation_marks),
+    CleanUp("Read with the quotes, dashes and spaces of a keyboard.", retyped, is_local=True),
 )

@@ -1,7 +1,7 @@
 """The ways to read a file, in the order in which its toolchain is asked about them.
 
-1. As written. Code that the toolchain accepts is never changed.
-2. Mended: with as few of the rescues as leave the least that does not parse.
+1. As written.
+2. Cleaned up, for example without line numbers or curly quotes.
 3. Without the blocks that the toolchain rejects and the solution can do without.
 """
 
@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from minejudge.kata.errors import NoVerdictError
-from minejudge.languages.language import Code, Language, Rescue
+from minejudge.languages.language import CleanUp, Code, Language
 from minejudge.reading import formats, pasted_code
 from minejudge.runner.outcome import Loaded, StoppedError, cannot_load
 from minejudge.runner.program import Program
@@ -26,7 +26,7 @@ from minejudge.syntax.outline import (
     MENTION,
     Block,
     CompileError,
-    Complaint,
+    Diagnostic,
     Entry,
     ErrorKind,
     damage,
@@ -34,7 +34,7 @@ from minejudge.syntax.outline import (
     names_needed,
 )
 
-MOST_ATTEMPTS = 14
+MAX_ATTEMPTS = 14
 
 
 SHOWN_NOTES = 5
@@ -54,20 +54,20 @@ class Readings:
             with suppress(CompileError):
                 return build(self._written)
         pruner, notes = Pruner(self._written, self._language), list[str]()
-        for attempt in range(MOST_ATTEMPTS):
+        for attempt in range(MAX_ATTEMPTS):
             self.latest = pruner.code
             try:
                 program = build(self.latest)
                 return replace(program, described=pruner.describe(program.described, notes))
             except CompileError as error:
-                complaints = error.complaints
+                diagnostics = error.diagnostics
             if attempt == 0:
                 text, notes = mended(self._written.text, self._language)
             if attempt == 0 and notes:
                 pruner = Pruner(self._written._replace(text=text), self._language)
-            elif not pruner.leave_out_more(complaints):
+            elif not pruner.leave_out_more(diagnostics):
                 break
-        raise pruner.refusal(complaints[0])
+        raise pruner.refusal(diagnostics[0])
 
 
 def _worker_chooses(code: Code, language: Language) -> bool:
@@ -76,8 +76,11 @@ def _worker_chooses(code: Code, language: Language) -> bool:
 
 
 def mended(text: str, language: Language) -> tuple[str, list[str]]:
-    """One rescue may show its worth only after another. So all are applied, and then each is
-    taken back if the text parses as well without it."""
+    """Apply the clean-ups that help a text to parse, and return it with a note for each.
+
+    One clean-up may help only after another. So all are applied, and then each is taken back if
+    the text parses as well without it.
+    """
 
     def harm(text: str) -> tuple[bool, int]:
         blocks = language.blocks(text)
@@ -85,29 +88,32 @@ def mended(text: str, language: Language) -> tuple[str, list[str]]:
 
     if harm(text) == (False, 0):
         return text, []
-    fenced = Rescue(
-        "Read the code in its Markdown fences.", lambda each: formats.fenced(each, language)[0]
+    fenced = CleanUp(
+        "Read the code in its Markdown fences.",
+        lambda markdown: formats.fenced(markdown, language)[0],
     )
-    best, used = _applying([fenced, *pasted_code.RESCUES, *language.rescues], text, language)
-    for rescue in list(used):
-        plainer, fewer = _applying([each for each in used if each is not rescue], text, language)
+    best, used = _applying([fenced, *pasted_code.CLEAN_UPS, *language.clean_ups], text, language)
+    for clean_up in list(used):
+        plainer, fewer = _applying(
+            [other for other in used if other is not clean_up], text, language
+        )
         if harm(plainer) <= harm(best):
             best, used = plainer, fewer
-    return best, [each.note for each in used]
+    return best, [other.note for other in used]
 
 
-def _applying(rescues: list[Rescue], text: str, language: Language) -> tuple[str, list[Rescue]]:
-    """The text after them all, and those that changed it."""
+def _applying(clean_ups: list[CleanUp], text: str, language: Language) -> tuple[str, list[CleanUp]]:
+    """Apply clean-ups in turn. Return the text, and those that changed it."""
     used = []
-    for rescue in rescues:
-        changed = rescue.apply(text)
-        if rescue.is_local and changed != text:
+    for clean_up in clean_ups:
+        changed = clean_up.apply(text)
+        if clean_up.is_local and changed != text:
             lines, new = text.split("\n"), changed.split("\n")
             for block in language.blocks(text):
                 if block.error:
                     lines[block.first - 1 : block.last] = new[block.first - 1 : block.last]
             changed = "\n".join(lines)
-        used += [rescue] if changed != text else []
+        used += [clean_up] if changed != text else []
         text = changed
     return text, used
 
@@ -134,7 +140,7 @@ class Pruner:
             others = (entry for entry in self._versions if entry != self._entry)
             self._rivals = [entry for entry in others if not entry.is_conditional]
         # Each block that is left out, with its error. Another version has none.
-        self._dropped: dict[Block, Complaint | None] = {}
+        self._dropped: dict[Block, Diagnostic | None] = {}
         # JavaScript accepts a name that is defined twice, and would call the last definition.
         if whole.pick or any(rival.is_stub for rival in self._later_rivals()):
             self._drop_rivals([])
@@ -170,36 +176,36 @@ class Pruner:
             lines[block.first - 1 : block.last] = [""] * len(block.lines)
         return self._whole._replace(text="\n".join(lines))
 
-    def leave_out_more(self, complaints: Sequence[Complaint]) -> bool:
+    def leave_out_more(self, diagnostics: Sequence[Diagnostic]) -> bool:
         """Drop the blocks that may have caused these errors. Return whether there were any."""
         before = len(self._dropped)
         for block in self._blocks:
             if block.is_prose and block != self._home:
-                self._dropped.setdefault(block, block.error or Complaint(block.first, "not code"))
-        self._drop_rivals(complaints)
+                self._dropped.setdefault(block, block.error or Diagnostic(block.first, "not code"))
+        self._drop_rivals(diagnostics)
         if len(self._dropped) == before:
-            for complaint in map(self._placed, complaints):
-                blamed = self._at_line.get(complaint.line or 0)
-                is_first = complaint == self._placed(complaints[0])  # Others may follow from it.
+            for diagnostic in map(self._placed, diagnostics):
+                blamed = self._at_line.get(diagnostic.line or 0)
+                is_first = diagnostic == self._placed(diagnostics[0])  # Others may follow from it.
                 if blamed and (is_first or blamed.error or blamed.is_import):
-                    self._drop_blamed(blamed, complaint)
+                    self._drop_blamed(blamed, diagnostic)
         return len(self._dropped) > before
 
-    def _placed(self, complaint: Complaint) -> Complaint:
+    def _placed(self, diagnostic: Diagnostic) -> Diagnostic:
         """Give a missing brace its line, as a compiler notices it only past the end of the file."""
-        for block in self._blocks if complaint.line is None else ():
+        for block in self._blocks if diagnostic.line is None else ():
             if block.is_unclosed and block not in self._dropped:
                 words = f"a brace is missing: the block from line {block.first} never closes"
-                return Complaint(block.last, words, related_line=block.first)
-        return complaint
+                return Diagnostic(block.last, words, related_line=block.first)
+        return diagnostic
 
-    def _drop_rivals(self, complaints: Sequence[Complaint]) -> None:
-        errors = [error for error in complaints if error.kind is not ErrorKind.NAME_CLASH]
+    def _drop_rivals(self, diagnostics: Sequence[Diagnostic]) -> None:
+        errors = [error for error in diagnostics if error.kind is not ErrorKind.NAME_CLASH]
         for block in (self._at_line[rival.line] for rival in self._rivals):
             if block != self._home and not block.binds & self._needed:
                 own = [error for error in errors if error.line in block.lines]
                 if block.is_unclosed:
-                    own = [Complaint(block.first, "a version whose braces never close")]
+                    own = [Diagnostic(block.first, "a version whose braces never close")]
                 self._dropped.setdefault(block, own[0] if own else None)
         if self._entry and self._home and (later := self._later_rivals()):
             if later[0].line in self._home.lines:
@@ -224,14 +230,14 @@ class Pruner:
                     if method.first > own.last:
                         self._dropped[method] = None
 
-    def _drop_blamed(self, block: Block, complaint: Complaint) -> None:
+    def _drop_blamed(self, block: Block, diagnostic: Diagnostic) -> None:
         namesakes = self._namesakes(block.binds)
         has_a_stand_in = len(namesakes) > 1 and (block.error or block != namesakes[0])
         is_spare = has_a_stand_in or not block.binds & self._needed
-        if complaint.kind is ErrorKind.NAME_CLASH and len(namesakes) > 1:
+        if diagnostic.kind is ErrorKind.NAME_CLASH and len(namesakes) > 1:
             self._dropped |= {other: _name_clash(other) for other in namesakes[1:]}
         elif is_spare and self._home not in (None, block):
-            self._dropped.setdefault(block, complaint)
+            self._dropped.setdefault(block, diagnostic)
 
     def _namesakes(self, names: Set[str]) -> list[Block]:
         """List the remaining blocks that define any of these names, the solution's own first."""
@@ -286,20 +292,20 @@ class Pruner:
         newest = f"the newest (line {block.first}) does not compile"
         return f"an older version (line {older.first}) was graded, as {newest}"
 
-    def refusal(self, complaint: Complaint) -> StoppedError | NoVerdictError:
+    def refusal(self, diagnostic: Diagnostic) -> StoppedError | NoVerdictError:
         """Make the error to raise for a file that cannot be built, quoting the faulty line."""
-        if complaint.kind is ErrorKind.MISSING_LIBRARY:
-            return NoVerdictError(complaint.words)
-        line, words, _, related_line = self._placed(complaint)
+        if diagnostic.kind is ErrorKind.MISSING_LIBRARY:
+            return NoVerdictError(diagnostic.words)
+        line, words, _, related_line = self._placed(diagnostic)
         lines = self._whole.text.split("\n")
         line = min(line or (self._entry.line if self._entry else 0), len(lines))
-        if not line or complaint.kind is ErrorKind.NO_SOLUTION:
-            return cannot_load(complaint.words)
+        if not line or diagnostic.kind is ErrorKind.NO_SOLUTION:
+            return cannot_load(diagnostic.words)
         message = f"line {line}: {words}\n    {lines[line - 1].strip()[:200]}"
         return cannot_load(message, line, related_line=related_line)
 
 
-def _name_clash(block: Block) -> Complaint:
-    return Complaint(
+def _name_clash(block: Block) -> Diagnostic:
+    return Diagnostic(
         block.first, f"a second definition of {min(block.binds)}", ErrorKind.NAME_CLASH
     )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.files.inputs import decode
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.verdict import Verdict
 from minejudge.languages import registry
 from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Language, Purpose
@@ -26,7 +26,7 @@ from minejudge.runner.runner import Runner
 from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
 
-MAX_NOTEBOOK_BYTES = 32 * 2**20  # Its pictures count too.
+MAX_NOTEBOOK_BYTES = 32 * 2**20  # A notebook's pictures count towards its size.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Solution:
     name: str
     path: Path
     pick: str | None = None  # What follows `::` in FILE::NAME or FILE::LINE.
-    home: Path | None = None  # Where given, it may have no helper outside this folder.
+    home: Path | None = None  # If set, its helper files must lie inside this folder.
     is_named: bool = False  # Whether it was asked for by name, and not found in a folder.
     can_be_picked: bool = True  # Whether messages may suggest FILE::NAME and FILE::LINE.
 
@@ -47,7 +47,7 @@ class Ungraded(NamedTuple):
 
 
 class Source:
-    """Read once, so that every worker runs the same code even if the file is saved meanwhile."""
+    """A solution's file, read once, so that saving it again does not affect a run."""
 
     def __init__(self, solution: Solution) -> None:
         self.solution = solution
@@ -67,7 +67,7 @@ class Source:
         if self.problem:
             return
         is_notebook = self.path.suffix.lower() == NOTEBOOK
-        with blaming("cannot read the file"):
+        with errors_about("cannot read the file"):
             limit = MAX_NOTEBOOK_BYTES if is_notebook else MAX_SOURCE_BYTES
             self.data = inputs.read_bytes(self.path, limit)
         self.problem = formats.why_not_read(self.path, self.data)
@@ -81,7 +81,7 @@ class Source:
         return cls(Solution(path.stem, path))
 
     def with_text(self, text: str) -> "Source":
-        """As if the file held this code."""
+        """Return a copy that behaves as if the file held this code."""
         changed = copy.copy(self)
         changed.text, changed._readings = text, Readings(self.code.edited(text), self.language)
         return changed
@@ -96,12 +96,12 @@ class Source:
 
     @property
     def code(self) -> Code:
-        """As written, until a build has taken another reading."""
+        """The code as it is written, until a build has settled on a cleaned-up reading."""
         return self._readings.latest
 
     @cached_property
     def _mended(self) -> Code:
-        """As far as it can be read without asking the toolchain."""
+        """The code with the clean-ups that can be chosen without asking the toolchain."""
         return self._code(mended(self.text, self.language)[0])
 
     @cached_property
@@ -115,7 +115,7 @@ class Source:
         return self.language.helpers(self._mended)
 
     def snapshot(self) -> dict[str, str]:
-        """Its code, then that of its helpers, by their paths from its folder."""
+        """Return its code and that of its helpers, by their paths from its folder."""
         is_document = self.path.suffix.lower() not in self.language.suffixes
         name = self.path.stem + self.language.suffixes[0] if is_document else self.path.name
         return {name: self.text} | {
@@ -135,10 +135,10 @@ class Source:
 
     def _is_a_trial(self, line: int) -> bool:
         blocks = self.language.blocks(self.code.text)
-        return any(each.is_a_trial for each in blocks if line in each.lines)
+        return any(block.is_a_trial for block in blocks if line in block.lines)
 
     def result(self, verdict: Verdict = Verdict.AC) -> SolutionResult:
-        """A result that says which file it is about, and no more yet."""
+        """Start a result, with only the facts about the file filled in."""
         return SolutionResult(
             name=self.name,
             path=str(self.path),
@@ -149,12 +149,16 @@ class Source:
         )
 
     def refusal(self, stop: StoppedError) -> SolutionResult:
-        """The result of a file that does not load."""
+        """Make the result of a file that does not load."""
         failed = stop.outcome
         result = replace(self.result(stop.verdict), message=failed.message, line=failed.line)
-        if failed.line and stop.verdict is Verdict.CE and (lag := self.language.lag()):
+        if (
+            failed.line
+            and stop.verdict is Verdict.CE
+            and (outdated_note := self.language.outdated_note())
+        ):
             result = replace(
-                result, message=f"{failed.message}\n{lag}", toolchain_may_be_at_fault=True
+                result, message=f"{failed.message}\n{outdated_note}", toolchain_may_be_at_fault=True
             )
         if failed.mistake:
             result = replace(result, mistake=failed.mistake.kind.id, diagnosis=failed.mistake.words)

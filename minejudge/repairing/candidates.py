@@ -19,15 +19,15 @@ from minejudge.repairing.edits import (
     python,
     unloadable,
 )
-from minejudge.repairing.file import Cost, Edit, File, Kind
+from minejudge.repairing.file import Cost, Edit, EditKind, File
 from minejudge.syntax.trees import Splice
 
-KINDS: tuple[Kind, ...] = (
+KINDS: tuple[EditKind, ...] = (
     *(*operators.KINDS, *constants.KINDS, *directions.KINDS, *names.KINDS),
     *(*placement.KINDS, *checks.KINDS, unloadable.the_solutions_name, unloadable.tokens),
 )
 _FOR_BROKEN_SYNTAX = (unloadable.tokens, python.habits)
-_EDITS_FOR: dict[Cure, tuple[Kind, ...]] = {
+_EDITS_FOR: dict[Cure, tuple[EditKind, ...]] = {
     Cure.DIRECTIONS: directions.KINDS,
     Cure.DIGIT_SYMBOL: (constants.digits,),
     Cure.LOWER_BOUND: (checks.lower_bounds,),
@@ -43,7 +43,7 @@ _EDITS_FOR: dict[Cure, tuple[Kind, ...]] = {
 CURE_DISCOUNT = 2 * Cost.STEP  # For a kind of edit that cures the diagnosed mistake.
 SUSPECT_DISCOUNT = Cost.STEP  # For an edit on a line that the recording points to.
 NEAR = 3  # In a file that does not load, an edit that is not obvious must be this near the error.
-MOST_NODES = 4000  # Of the solution's syntax tree: about 400 lines.
+MAX_NODES = 4000  # The largest syntax tree that is searched: about 400 lines of code.
 
 
 DIALECTS = {
@@ -59,55 +59,58 @@ class TooLargeError(Exception):
     """There would be too many edits even to list."""
 
 
-class Leads(NamedTuple):
-    """What is known of the failure."""
+class FailureHints(NamedTuple):
+    """What is known about the failure, which decides the edits to try first."""
 
-    lines: Sequence[int] = ()  # The most suspect, from its recording.
+    lines: Sequence[int] = ()  # The lines that its recording points to.
     mistake: MistakeKind | None = None
     loads: bool = True
-    settled: range = range(0)  # Bytes that the last edit wrote. To edit them again is to wander.
+    settled: range = range(0)  # The bytes that the last edit wrote, which are not edited again.
 
 
 class Candidate(NamedTuple):
+    """An edited version of the file."""
+
     text: str
     cost: float
     why: str
     written: range = range(0)
 
 
-def candidates(text: str, language: Language, leads: Leads) -> Iterator[Candidate]:
+def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
+    """Yield every version of the text that is one edit away, the likeliest first."""
     file = File(text, language, DIALECTS[language.name])
-    if len(file.nodes) > MOST_NODES:
+    if len(file.nodes) > MAX_NODES:
         raise TooLargeError
     kinds = [*KINDS, *file.dialect.kinds]
-    is_broken = not leads.loads and any(each.error for each in file.blocks)
+    is_broken = not hints.loads and any(block.error for block in file.blocks)
     cures = [
-        kind for cure in (leads.mistake.cures if leads.mistake else ()) for kind in _EDITS_FOR[cure]
+        kind for cure in (hints.mistake.cures if hints.mistake else ()) for kind in _EDITS_FOR[cure]
     ]
     edits = []
-    for kind in (each for each in kinds if each in _FOR_BROKEN_SYNTAX or not is_broken):
+    for kind in (finder for finder in kinds if finder in _FOR_BROKEN_SYNTAX or not is_broken):
         discount = CURE_DISCOUNT * (kind in cures)
-        edits += [each._replace(cost=each.cost - discount) for each in kind(file) if each.splices]
-    edits = [each for each in edits if not _touches(each, leads.settled)]
+        edits += [edit._replace(cost=edit.cost - discount) for edit in kind(file) if edit.splices]
+    edits = [edit for edit in edits if not _touches(edit, hints.settled)]
     edits += _in_several_places(file, edits)
 
-    def distance(each: Edit) -> int:
-        lines = map(file.line_of, each.splices)
-        return min((abs(line - lead) for line in lines for lead in leads.lines), default=100)
+    def distance(edit: Edit) -> int:
+        lines = map(file.line_of, edit.splices)
+        return min((abs(line - hinted) for line in lines for hinted in hints.lines), default=100)
 
-    def rank(each: Edit) -> tuple[float, tuple[Splice, ...]]:
-        return each.cost - SUSPECT_DISCOUNT / (1 + distance(each)), each.splices
+    def rank(edit: Edit) -> tuple[float, tuple[Splice, ...]]:
+        return edit.cost - SUSPECT_DISCOUNT / (1 + distance(edit)), edit.splices
 
-    if not leads.loads:
-        edits = [each for each in edits if each.cost <= Cost.OBVIOUS or distance(each) <= NEAR]
+    if not hints.loads:
+        edits = [edit for edit in edits if edit.cost <= Cost.OBVIOUS or distance(edit) <= NEAR]
     seen = {text}
-    for each in sorted(edits, key=rank):
-        changed = file.applied(each.splices)
+    for edit in sorted(edits, key=rank):
+        changed = file.applied(edit.splices)
         if changed and changed not in seen:
             seen.add(changed)
-            start, _, new = each.splices[0]
-            written = range(start, start + len(new.encode()) * (len(each.splices) == 1))
-            yield Candidate(changed, each.cost, each.why, written)
+            start, _, new = edit.splices[0]
+            written = range(start, start + len(new.encode()) * (len(edit.splices) == 1))
+            yield Candidate(changed, edit.cost, edit.why, written)
 
 
 def _touches(edit: Edit, span: range) -> bool:
@@ -115,27 +118,27 @@ def _touches(edit: Edit, span: range) -> bool:
 
 
 def _in_several_places(file: File, edits: list[Edit]) -> list[Edit]:
-    """A slip that was made twice, for the row and the column, is mended by one edit made twice."""
+    """Combine equal edits, for a slip that was made twice, as for the row and the column."""
     alike: dict[tuple[object, ...], dict[Splice, Edit]] = defaultdict(dict)
-    for each in edits:
-        if len(each.splices) == 1 and each.cost <= Cost.POSSIBLE:
-            [splice] = each.splices
+    for edit in edits:
+        if len(edit.splices) == 1 and edit.cost <= Cost.POSSIBLE:
+            [splice] = edit.splices
             change = _essence(file.data[splice.start : splice.end].decode(), splice.text)
             line, sign_before = file.line_of(splice), file.data[: splice.start].rstrip()[-1:]
             for reach in ("line", line), ("lines", line // 2), ("lines+", (line + 1) // 2), "file":
-                alike[change, reach][splice] = each
-                alike[change, reach, sign_before][splice] = each
+                alike[change, reach][splice] = edit
+                alike[change, reach, sign_before][splice] = edit
     found = []
     for group in alike.values():
         if 1 < len(group) <= 8:
-            cost = max(each.cost for each in group.values()) + Cost.STEP * len(group)
-            why = f"{group[min(group)].why}; and the same slip comes again"
+            cost = max(edit.cost for edit in group.values()) + Cost.STEP * len(group)
+            why = f"{group[min(group)].why}; the same mistake is made more than once"
             found.append(Edit(cost, tuple(sorted(group)), why))
     return found
 
 
 def _essence(old: str, new: str) -> tuple[str, str]:
-    """What changes, without what stays: `r + 1` to `r` is the same edit as `c + 1` to `c`."""
+    """Reduce an edit to what changes, so that `r + 1` to `r` equals `c + 1` to `c`."""
     shorter = min(old, new, key=len)
     if any(map(str.isalnum, shorter)) and shorter in old and shorter in new:
         return old.replace(shorter, "", 1).strip(), new.replace(shorter, "", 1).strip()

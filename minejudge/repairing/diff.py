@@ -21,7 +21,7 @@ def as_repair(source: Source, repaired: str, whys: Sequence[str]) -> Repair:
 
 
 def for_patch(repair: Repair, source: Source) -> bytes:
-    """Its lines in the encoding of the file, and its two headings in that of the file's name."""
+    """Encode a diff for `patch`: its lines like the file, and its two headings like file names."""
     one, other, rest = repair.diff.split("\n", 2)
     encoding = encoding_of(source.data)
     is_wide = "\n".encode(encoding) != b"\n"
@@ -31,7 +31,7 @@ def for_patch(repair: Repair, source: Source) -> bytes:
 
 
 def _changed_lines(old: list[str], new: list[str]) -> list[int]:
-    """A new line counts as a change to the one below it; a new jump, to the one above."""
+    """List the lines that change. A new line counts for the one below, a new jump the one above."""
     lines: set[int] = set()
     for kind, start, end, new_start, _ in difflib.SequenceMatcher(
         None, old, new, False
@@ -45,12 +45,12 @@ def _changed_lines(old: list[str], new: list[str]) -> list[int]:
 
 
 def _diff(source: Source, old: list[str], new: list[str]) -> str:
-    """The file's line ends are kept, and so is any margin, such as Markdown's or line numbers."""
+    """Write a diff that keeps the file's line ends, and any margin such as line numbers."""
     is_a_notebook = source.path.suffix.lower() == NOTEBOOK
     kept = source.code.text if is_a_notebook else source.data.decode(encoding_of(source.data))
     before = re.findall(r"[^\n]*\n|[^\n]+", kept if "\n" in kept else source.code.text)
     changes = difflib.SequenceMatcher(None, old, new, False).get_opcodes()
-    changes = [each for each in changes if each[0] != "equal"]
+    changes = [change for change in changes if change[0] != "equal"]
     touched = [min(start, len(before) - 1, len(old) - 1) for _, start, *_ in changes]
     after = list(before)
     ending = "\r\n" if before[0].endswith("\r\n") else "\n"

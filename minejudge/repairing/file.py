@@ -31,25 +31,27 @@ class Cost:
     UNLIKELY = 1.5
     FAR_FETCHED = 1.9  # It may well pass by hiding the fault, as dropping part of a test.
 
-    NUDGE = 0.02  # Orders two edits that would otherwise cost the same.
+    NUDGE = 0.02  # SupervisorArguments two edits that would otherwise cost the same.
     STEP = 0.15  # For one piece of evidence for or against an edit.
 
 
 class Edit(NamedTuple):
-    cost: float  # The lower, the likelier it is what a teacher would write.
+    cost: float  # See `Cost`.
     splices: Splices
     why: str  # What was wrong. It does not spell out the change.
 
 
-Kind = Callable[["File"], Iterator[Edit]]
+EditKind = Callable[["File"], Iterator[Edit]]
 
 
 class Dialect(NamedTuple):
-    kinds: tuple[Kind, ...]  # Of edit, beyond those of every language.
-    allowance: int  # For one search: the characters of all the versions that are screened.
-    first_lot: int  # The versions in its first build. Later ones have more.
-    size: str  # Of a list. This and the next two are formats.
-    digit: str  # A count, as a cell.
+    """What the search needs to know about one language."""
+
+    kinds: tuple[EditKind, ...]  # The kinds of edit that only this language has.
+    budget: int  # The budget of one search, in characters of the versions screened.
+    first_batch: int  # The number of versions in the first build. Later builds have more.
+    size: str  # A format for the length of a list.
+    digit: str  # A format that turns a count into a cell's digit.
     choice: str = "{test} ? {one} : {other}"
     both: str = "&&"
     either: str = "||"
@@ -57,7 +59,7 @@ class Dialect(NamedTuple):
     equal: str = "=="
     unequal: str = "!="
     else_if: str = "else if"
-    end: str = ";"  # Of a statement.
+    end: str = ";"  # What ends a statement.
     may_lack_ends: bool = False
     has_braces: bool = True
 
@@ -79,7 +81,7 @@ def inserting(place: int, text: str) -> Splices:
 
 
 def quote(node: Node) -> str:
-    """For a sentence."""
+    """Quote a node's code for a sentence, shortened if it is long."""
     return f"`{textwrap.shorten(text_of(node), 50, placeholder=' ...')}`"
 
 
@@ -95,9 +97,11 @@ class File:
         self.nodes = list(self._nodes_that_matter())
 
     def _nodes_that_matter(self) -> Iterator[Node]:
-        """The solution and what it uses, but no scratch code, types or comments."""
+        """Yield the nodes of the solution and what it uses, without scratch code, types or
+        comments.
+        """
         idle = {line for block in _unused(self.blocks) for line in block.lines}
-        waiting = [each for each in self.root.children if each.start_point.row + 1 not in idle]
+        waiting = [child for child in self.root.children if child.start_point.row + 1 not in idle]
         while waiting:
             node = waiting.pop(0)
             is_main = node.type in grammar.FUNCTIONS and grammar.name_of(node) == "main"
@@ -107,24 +111,30 @@ class File:
                 waiting[:0] = [] if is_text(node) else node.named_children
 
     def all(self, *kinds: frozenset[str] | str) -> list[Node]:
-        wanted = {kind for each in kinds for kind in ([each] if isinstance(each, str) else each)}
+        wanted = {
+            kind for group in kinds for kind in ([group] if isinstance(group, str) else group)
+        }
         return [node for node in self.nodes if node.type in wanted]
 
     @cached_property
     def bodies(self) -> list[list[Node]]:
         """Every run of statements inside a function. A body with no braces is a run of one."""
-        runs = [grammar.statements_in(each) for each in self.all(grammar.BLOCKS, grammar.CASES)]
+        runs = [grammar.statements_in(node) for node in self.all(grammar.BLOCKS, grammar.CASES)]
         for owner in self.all(grammar.BRANCHES, grammar.LOOPS):
-            runs += [[each] for each in grammar.statements_in(owner) if not is_an_else_if(each)]
+            runs += [
+                [statement]
+                for statement in grammar.statements_in(owner)
+                if not is_an_else_if(statement)
+            ]
         return [run for run in runs if run and grammar.function_of(run[0])]
 
     @cached_property
     def statements(self) -> list[Node]:
-        return [each for body in self.bodies for each in body]
+        return [node for body in self.bodies for node in body]
 
     def statement_of(self, node: Node) -> Node | None:
         known = self._statement_set
-        return next((each for each in (node, *ancestors(node)) if each in known), None)
+        return next((outer for outer in (node, *ancestors(node)) if outer in known), None)
 
     @cached_property
     def _statement_set(self) -> set[Node]:
@@ -142,7 +152,8 @@ class File:
         return "    "
 
     def symbol(self, letter: str) -> str:
-        cells = (text_of(each) for each in self.all(grammar.TEXTS) if len(text_of(each)) == 3)
+        """Write a cell's symbol in the quotes that this file uses."""
+        cells = (text_of(node) for node in self.all(grammar.TEXTS) if len(text_of(node)) == 3)
         mark = next(cells, "'")[0]
         return f"{mark}{letter}{mark}"
 
@@ -177,7 +188,7 @@ class File:
         return not rest or rest.startswith((b"#", b"//"))
 
     def block(self, *run: Node) -> str:
-        """Statements, without their indentation."""
+        """Return the text of some statements, without their indentation."""
         text = self.data[run[0].start_byte : run[-1].end_byte].decode()
         return text.replace("\n" + self.indent(run[0]), "\n")
 
@@ -185,7 +196,7 @@ class File:
         return code.replace("\n", "\n" + self.indent(place))
 
     def _gap(self, node: Node) -> str:
-        """What stands between it and a statement beside it."""
+        """Return what must stand between a statement and a new one beside it."""
         if self.begins_its_line(node):
             return "\n" + self.indent(node)
         return " " if text_of(node).endswith((";", "}")) else "; "

@@ -1,4 +1,4 @@
-"""Trying versions of a file on a few small boards, many to a build."""
+"""Screening: trying edited versions of a file on small boards, with many versions in each build."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -13,18 +13,18 @@ from minejudge.reading.source import Source
 from minejudge.repairing.candidates import DIALECTS, Candidate
 from minejudge.runner import protocol
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Screened
+from minejudge.runner.outcome import ScreenResult
 from minejudge.runner.runner import Runner
 
-# A worker counts a version's steps. These limits are for what no step is counted in.
+# A worker counts each version's steps. These limits catch what the count misses.
 BACKSTOP_SECONDS = 3.0
 MEMORY_MB = 400
-MOST_GROWTH = 8  # Of a lot, over the first.
+MAX_GROWTH = 8  # A later batch may be this many times as large as the first.
 DOES_NOT_LOAD = -1  # In place of the number of boards that a version passes.
 
 
-class Lot(NamedTuple):
-    """The versions of one build."""
+class Batch(NamedTuple):
+    """The versions that share one build."""
 
     candidates: list[Candidate]
     screener: Screener
@@ -32,11 +32,11 @@ class Lot(NamedTuple):
 
 class Score(NamedTuple):
     candidate: Candidate
-    passed: int  # Boards in a row.
+    passed: int  # The boards that it passed before its first failure.
     was_stopped: bool = False
 
 
-class Sieve:
+class Screen:
     def __init__(self, source: Source, cases: Sequence[Case], limits: Limits) -> None:
         self.cases, self._source = cases, source
         self._limits = replace(limits, seconds=BACKSTOP_SECONDS, memory_mb=MEMORY_MB)
@@ -46,41 +46,48 @@ class Sieve:
         )
         self._boards = {".boards": "\n".join(lines).encode()}
 
-    def lots(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Lot]:
-        """Of edits to this text. The first is small, as it often holds the repair."""
+    def batches(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Batch]:
+        """Build the candidates in batches. The first batch is small, as it often holds the
+        repair.
+        """
         language, waiting = self._source.language, iter(candidates)
         code = self._source.code.edited(text)
-        size = first = DIALECTS[language.name].first_lot
-        while lot := list(islice(waiting, size)):
-            texts = [*(each.text for each in lot), text]  # It saves the unedited one a build.
-            yield Lot(lot, language.screener(code, texts, self._limits))
-            size = min(2 * size, MOST_GROWTH * first)
+        size = first = DIALECTS[language.name].first_batch
+        while batch := list(islice(waiting, size)):
+            texts = [
+                *(candidate.text for candidate in batch),
+                text,
+            ]  # The unedited text shares the build.
+            yield Batch(batch, language.screener(code, texts, self._limits))
+            size = min(2 * size, MAX_GROWTH * first)
 
-    def passed_unedited(self, lot: Lot) -> int:
-        program, tickets = lot.screener
-        if len(lot.candidates) not in tickets:
+    def passed_unedited(self, batch: Batch) -> int:
+        program, tickets = batch.screener
+        if len(batch.candidates) not in tickets:
             raise CannotShareABuildError
-        alone = Lot([Candidate("", 0, "")], Screener(program, {0: tickets[len(lot.candidates)]}))
+        alone = Batch(
+            [Candidate("", 0, "")], Screener(program, {0: tickets[len(batch.candidates)]})
+        )
         [score] = self.scores(alone, range(len(self.cases)))
         return score.passed
 
-    def scores(self, lot: Lot, boards: Sequence[int]) -> Generator[Score]:
-        """`boards` are places in `cases`."""
-        program, tickets = lot.screener
+    def scores(self, batch: Batch, boards: Sequence[int]) -> Generator[Score]:
+        """Run each version of a batch on these boards, which are indices into `cases`."""
+        program, tickets = batch.screener
         program = replace(program, files={**program.files, **self._boards})
         requests = [
             protocol.attempt(tickets[number], boards)
-            for number in range(len(lot.candidates))
+            for number in range(len(batch.candidates))
             if number in tickets
         ]
         with (
             Runner(lambda: program, self._limits) as runner,
             closing(runner.outcomes(requests)) as outcomes,
         ):
-            for number, candidate in enumerate(lot.candidates):
+            for number, candidate in enumerate(batch.candidates):
                 if number in tickets:
                     outcome = next(outcomes)
-                    passed = (outcome.found(Screened) or Screened(0)).passed
+                    passed = (outcome.measured(ScreenResult) or ScreenResult(0)).passed
                     yield Score(candidate, passed, outcome.stopped)
                 else:
                     yield Score(candidate, DOES_NOT_LOAD)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from minejudge.kata.english import listed, plural
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
-from minejudge.results.model import Repair, Searched, SolutionResult
+from minejudge.results.model import Repair, SearchSummary, SolutionResult
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_essentials
@@ -14,7 +14,7 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
 def findings(result: SolutionResult, boards: str = "the whole grade") -> list[str]:
-    """Sentences, the headline first. They keep the change itself back."""
+    """Word the result of a search, the headline first, without giving the change away."""
     if result.is_accepted:
         return [f"{words.one_line(result.name)} is accepted: there is nothing to repair."]
     if result.repair:
@@ -39,7 +39,7 @@ def _reasons(repair: Repair) -> list[str]:
     return [f"Why: {why}." for why in repair.why]
 
 
-def _extent(search: Searched | None) -> str:
+def _extent(search: SearchSummary | None) -> str:
     if search is None:
         return "There is no code to search in."
     versions = plural(search.tried, "version")

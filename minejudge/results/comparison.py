@@ -14,12 +14,12 @@ class WhyUntimed(StrEnum):
     MEMORY = "out of memory"
     STACK = "out of stack"
     OUTPUT = "out of output"
-    SKIPPED = "skipped"  # It ran out on a smaller board of the family.
-    BUDGET = "over budget"  # No fault of the solution's.
+    SKIPPED = "skipped"  # It broke a limit on a smaller board of the same family.
+    BUDGET = "over budget"  # The benchmark's time ran out, which is no fault of the solution.
 
 
 class Doubt(StrEnum):
-    """Why the data cannot tell."""
+    """Why a comparison cannot tell whether the speed has changed."""
 
     NOISE = "noise"
     FEW_ROUNDS = "few rounds"
@@ -30,6 +30,8 @@ class Doubt(StrEnum):
 
 @dataclass(frozen=True)
 class Row:
+    """One solution's old and new times on one board."""
+
     solution: str
     family: str
     size: int
@@ -40,19 +42,21 @@ class Row:
     detectable: float | None = None  # The smallest ratio that would have been called slower.
     conclusive: bool = False
     doubt: Doubt | None = None
-    unfinished: WhyUntimed | None = None  # Set where only the old one finishes the board.
+    unfinished: WhyUntimed | None = None  # Why the new version no longer finishes this board.
     old_seconds: float | None = None  # The median times, as they were measured.
     new_seconds: float | None = None
-    is_corrected: bool = False  # For the machine's speed, so `ratio` is not their quotient.
+    is_corrected: bool = False  # `ratio` allows for the machine's speed in each run.
 
 
 @dataclass(frozen=True)
 class Summary:
+    """What changed for one solution, over all its boards."""
+
     solution: str
     ratio: float | None  # The geometric mean over its rows.
     faster: int
     slower: int
-    same: int  # Those that cannot tell are among these.
+    same: int  # This includes the inconclusive rows.
     source_changed: bool | None
     old_verdict: Verdict | None
     new_verdict: Verdict | None
@@ -76,7 +80,7 @@ class Comparison:
     rows: tuple[Row, ...]
     solutions: tuple[Summary, ...]
     warnings: tuple[str, ...] = ()
-    old_code: str = ""  # Of a race: a hash of the old one's `sources`.
+    old_code: str = ""  # For a race: a hash of the old version's `sources`.
 
     @property
     def settles_anything(self) -> bool:
@@ -84,12 +88,12 @@ class Comparison:
 
     @property
     def passes_the_gate(self) -> bool:
-        """Nothing got worse, and that is known: a comparison of nothing is no pass."""
-        return self.settles_anything and not any(each.is_worse for each in self.solutions)
+        """Whether `--fail-on-slower` passes: something was compared, and nothing got worse."""
+        return self.settles_anything and not any(summary.is_worse for summary in self.solutions)
 
     def worst_first(self) -> list[Summary]:
-        def urgency(each: Summary) -> tuple[bool, ...]:
-            news = (each.no_longer_accepted, each.unfinished, each.slower, each.faster)
+        def urgency(summary: Summary) -> tuple[bool, ...]:
+            news = (summary.no_longer_accepted, summary.unfinished, summary.slower, summary.faster)
             return tuple(not item for item in news)
 
         return sorted(self.solutions, key=urgency)

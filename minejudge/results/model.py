@@ -17,6 +17,8 @@ TIMING_METHOD = 2
 
 @dataclass(frozen=True)
 class Failure:
+    """One call of a solution, with the expected and the actual board."""
+
     case: str
     board: Grid
     click: Cell
@@ -25,27 +27,33 @@ class Failure:
     output: str = ""
     message: str = ""
     traceback: str = ""
-    mistyped: tuple[Cell, ...] = ()  # Of `actual`: they are no strings, though they may look right.
+    mistyped: tuple[Cell, ...] = ()  # Cells of `actual` that are not strings, such as 1 for "1".
 
 
 @dataclass(frozen=True)
 class Counterexample(Failure):
+    """The smallest failing board that was found, with code to reproduce the failure."""
+
     # Which smaller boards are known to pass: all standard ones, all fresh ones, or those tried.
     smallest: Literal["proven", "proven_fresh", "found"] = "found"
-    imports: str = ""  # What plain Python needs at the top, of the names that LeetCode provides.
+    imports: str = ""  # What the file needs at its top to run outside LeetCode.
     leetcode: str = ""
     reproduction: str = ""  # Code that calls the solution on this board, in its own language.
 
 
 @dataclass(frozen=True)
 class Clue:
+    """A line of the solution that had a part in a failure."""
+
     line: int
-    did: str  # What the line did, which is not to say that it is wrong.
+    did: str  # What the line did. The line itself need not be wrong.
     source_line: str
 
 
 @dataclass(frozen=True)
 class Repair:
+    """A change to a solution's file."""
+
     lines: tuple[int, ...]
     diff: str
     why: tuple[str, ...] = ()  # For each edit, what was wrong.
@@ -53,21 +61,25 @@ class Repair:
 
 @dataclass(frozen=True)
 class FirstStep:
-    """It is not the whole fix."""
+    """A change that cures one kind of failure, though the solution still fails."""
 
     change: Repair
-    cures: str  # A kind of failure, in words.
+    cures: str  # That kind of failure, in words.
 
 
 @dataclass(frozen=True)
-class Searched:
-    tried: int  # Versions.
+class SearchSummary:
+    """How far the search for a repair went."""
+
+    tried: int  # The number of edited versions that were run.
     has_tried_every_single_edit: bool
-    gave_up: str = ""  # Why. It is empty if a repair was found, or nothing was left to try.
+    gave_up: str = ""  # Why it stopped early. Empty if it found a repair, or tried everything.
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """How many of the generated boards were run."""
+
     run: int
     total: int
 
@@ -78,6 +90,8 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Trace:
+    """How a solution reads and writes the cells of one fixed board."""
+
     board: Grid
     click: Cell
     order: tuple[tuple[int, int, str], ...]
@@ -94,6 +108,8 @@ class Untimed:
 
 @dataclass(frozen=True)
 class SolutionResult:
+    """Everything that a run found out about one solution."""
+
     name: str
     path: str
     source_hash: str
@@ -115,20 +131,20 @@ class SolutionResult:
     language: str = "python"
     toolchain: str = ""
     line: int | None = None
-    source_line: str = ""  # The text of that line.
+    source_line: str = ""  # The text of `line`.
     mistake: str | None = None
     story: str | None = None
     repair: Repair | None = None
-    left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which bear on its speed.
-    sources: dict[str, str] = field(default_factory=dict)  # What was timed: its file, then helpers.
-    caveat: str = ""  # Set where an older version was graded, as the newest does not compile.
-    toolchain_may_be_at_fault: bool = False  # For CE by a compiler that is older than LeetCode's.
-    not_run: int = 0  # Of `total`: cases that grading stopped before. They did not fail.
+    left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which affect speed.
+    sources: dict[str, str] = field(default_factory=dict)  # The code that was timed, by file name.
+    caveat: str = ""  # Set if the newest version did not compile, so that an older one was graded.
+    toolchain_may_be_at_fault: bool = False  # CE from a compiler older than LeetCode's.
+    not_run: int = 0  # Stored cases that grading never reached. They did not fail.
     clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
-    warnings: tuple[Clue, ...] = ()  # The compiler's.
+    warnings: tuple[Clue, ...] = ()  # From the compiler.
     related_lines: tuple[int, ...] = ()  # Other lines that `message` and `story` mention.
-    excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines, round each one that is cited.
-    search: Searched | None = None  # For a repair.
+    excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines of code round each cited line.
+    search: SearchSummary | None = None  # Set by `explain`, as are `repair` and `first_step`.
     first_step: FirstStep | None = None
 
     @property
@@ -137,12 +153,12 @@ class SolutionResult:
 
     @property
     def shown(self) -> Failure | None:
-        """The one board that `message`, `line` and every view of a failure are about."""
+        """The one failure that `message`, `line` and every view are about."""
         return self.counterexample or self.failure
 
     @property
     def change(self) -> Repair | None:
-        """What `explain` has to offer, whole or not."""
+        """The edit that `explain` offers: a whole repair, or else a first step."""
         return self.repair or (self.first_step.change if self.first_step else None)
 
     @property
@@ -150,10 +166,12 @@ class SolutionResult:
         return "; ".join(filter(None, [self.caveat, self.message]))
 
     def noting(self, *notes: str | None) -> "SolutionResult":
+        """Return a copy with these notes added, leaving out None and repeats."""
         new = [note for note in notes if note and note not in self.notes]
         return replace(self, notes=(*self.notes, *new))
 
     def citing(self, *lines: int | None) -> "SolutionResult":
+        """Return a copy that also points to these lines."""
         return replace(self, related_lines=(*self.related_lines, *filter(None, lines)))
 
     @property
@@ -200,11 +218,11 @@ class ExtraInfo:
     revealed: int
     median_low: float
     median_high: float
-    calibration: tuple[tuple[float, float], ...]  # Before and after each round in `Stats.data`,
-    process: tuple[int, ...]  # and which process ran it.
+    calibration: tuple[tuple[float, float], ...]  # Before and after each round in `Stats.data`.
+    process: tuple[int, ...]  # For each round, which worker process ran it.
     memory_bytes: int | None = None
-    busy: bool = False  # Other programs wanted every core,
-    disturbed: bool = False  # and it waited for threads or processes of its own meanwhile.
+    busy: bool = False  # Other programs wanted every core.
+    disturbed: bool = False  # The machine was busy, and the solution waited for its own threads.
 
 
 @dataclass(frozen=True)
@@ -235,21 +253,21 @@ class StudentMark:
     file: str | None = None  # This and the verdict are None where there is nothing to grade.
     language: str | None = None
     verdict: Verdict | None = None
-    score: int | float | None = None  # It is whole where `out_of` is 100.
+    score: int | float | None = None  # A whole number where `out_of` is 100.
     late: bool | None = None  # None where the download does not tell.
     mistake: str | None = None
     message: str = ""
     choice: str = ""  # Which file was taken, and why.
-    had_rivals: bool = False
+    had_rivals: bool = False  # Other files of the student's held a solution too.
     needs_the_teacher: bool = False  # This machine could not grade it, or may have been unfair.
     hidden_passed: int = 0
     hidden_total: int = 0
     caveat: str = ""
-    id: str | None = None  # The platform's.
+    id: str | None = None  # The student's id in Canvas or Moodle.
     out_of: int | float = 100
-    parts: dict[str, int | float] = field(default_factory=dict)  # They add up to the score.
+    parts: dict[str, int | float] = field(default_factory=dict)  # Points that add up to `score`.
     most: dict[str, int | float] = field(default_factory=dict)  # What each rule is worth.
-    review: tuple[str, ...] = ()  # Why it needs a person's eye.
+    review: tuple[str, ...] = ()  # Reasons for the teacher to look at this mark.
     same_as: tuple[str, ...] = ()  # Students whose code differs only in names, comments and layout.
 
 
@@ -271,11 +289,12 @@ class Report:
     solutions: tuple[SolutionResult, ...]
     benchmarks: tuple[Benchmark, ...]
     skipped: tuple[SkippedFile, ...] = ()
-    students: tuple[StudentMark, ...] = ()  # From `mark`, whose `solutions` bear their names.
-    races: tuple[Comparison, ...] = ()  # Of each solution that changed, against its last version.
+    # From `mark`, which names each solution after its student.
+    students: tuple[StudentMark, ...] = ()
+    races: tuple[Comparison, ...] = ()  # Each changed solution against its last version.
     timing_method: int = 1
     missing_guards: tuple[str, ...] = ()
-    version: str = ""  # These two are pytest-benchmark's, and filled in where there are times.
+    version: str = ""  # This and `commit_info` are for pytest-benchmark.
     commit_info: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -283,17 +302,17 @@ class Report:
         return all(solution.is_accepted for solution in self.solutions)
 
     def solution(self, name: str) -> SolutionResult | None:
-        return next((each for each in self.solutions if each.name == name), None)
+        return next((result for result in self.solutions if result.name == name), None)
 
     def by_board(self) -> dict[tuple[str, int], list[Benchmark]]:
-        """The benchmarks of each family and size, fastest first."""
+        """Group the benchmarks by family and size, fastest first."""
         boards: dict[tuple[str, int], list[Benchmark]] = {}
-        for each in self.benchmarks:
-            boards.setdefault(each.board, []).append(each)
+        for benchmark in self.benchmarks:
+            boards.setdefault(benchmark.board, []).append(benchmark)
         return {key: sorted(same, key=lambda b: b.stats.median) for key, same in boards.items()}
 
     def by_solution(self) -> dict[str, list[Benchmark]]:
         solutions: dict[str, list[Benchmark]] = {}
-        for each in self.benchmarks:
-            solutions.setdefault(each.params.solution, []).append(each)
+        for benchmark in self.benchmarks:
+            solutions.setdefault(benchmark.params.solution, []).append(benchmark)
         return solutions

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from minejudge.files import inputs, writing
-from minejudge.kata.errors import InputError, blaming
+from minejudge.kata.errors import InputError, errors_about
 from minejudge.results.model import FORMAT, Benchmark, Report
 
 MAX_BYTES = 256 * 2**20
 
-LONGEST = 50  # Reports.
+MAX_HISTORY = 50  # A history looks back through this many reports.
 
 
 def to_json(result: Any) -> str:
-    """A report, or any other dataclass of this layer."""
+    """Serialise a report, a comparison or another result."""
     return json.dumps(result, default=asdict, indent=1) + "\n"
 
 
@@ -27,22 +27,24 @@ def numbered(folder: Path, number: int) -> Path:
 
 
 def saved(folder: Path) -> list[Path]:
-    """The reports in a folder, oldest first."""
+    """List the reports in a folder, oldest first."""
     paths = [path for path in folder.glob("*.json") if re.fullmatch("[0-9]+", path.stem)]
     return sorted(paths, key=lambda path: int(path.stem))
 
 
 def save(report: Report, folder: Path) -> Path:
+    """Write a report under the next free number, and return its path."""
     text, last = to_json(report), max((int(path.stem) for path in saved(folder)), default=0)
     names = (numbered(folder, number) for number in count(last + 1))
     return next(path for path in names if writing.create(path, text))
 
 
 def load(path: Path) -> Report:
+    """Read and validate a report. Raises InputError."""
     import msgspec
 
     text = inputs.read_text(path, MAX_BYTES)
-    with blaming(path):
+    with errors_about(path):
         try:
             fields = json.loads(text)
             version = fields.get("format") if isinstance(fields, dict) else None
@@ -59,7 +61,9 @@ def load(path: Path) -> Report:
                 raise InputError(f"corrupt report: {problem} - at `$.benchmarks[{number}]`")
         for row in (row for race in report.races for row in race.rows):
             figures = (row.ratio, row.low, row.high, row.detectable)
-            if row.ratio is not None and not all(each and 1e-12 < each < 1e12 for each in figures):
+            if row.ratio is not None and not all(
+                figure and 1e-12 < figure < 1e12 for figure in figures
+            ):
                 raise InputError("corrupt report: ratios must be positive - at `$.races`")
     return report
 
@@ -88,9 +92,11 @@ def _problem(benchmark: Benchmark, solutions: set[str]) -> str | None:
 
 
 class History:
+    """The saved reports of a workspace. Each is read when it is first needed."""
+
     def __init__(self, paths: list[Path]) -> None:
-        """`paths` has the oldest first."""
-        self._paths = paths[::-1][:LONGEST]
+        """`paths` has the oldest report first."""
+        self._paths = paths[::-1][:MAX_HISTORY]
         self._read: dict[Path, Report | None] = {}
         self.unreadable: list[str] = []  # A message for each report that was left out.
 
@@ -104,12 +110,12 @@ class History:
         return cls(neighbours[: neighbours.index(path)] if path in neighbours else [])
 
     def __iter__(self) -> Iterator[tuple[Path, Report]]:
-        """The newest first."""
+        """Yield each readable report with its path, the newest first."""
         for path in self._paths:
             if path not in self._read:
                 self._read[path] = self._load(path)
             report = self._read[path]
-            if report and not report.students:  # A class's marks are no part of anyone's history.
+            if report and not report.students:  # Reports from `mark` are about other people's code.
                 yield path, report
 
     def _load(self, path: Path) -> Report | None:

@@ -1,4 +1,4 @@
-"""Who is fastest."""
+"""Summaries of a report: the ranking by speed, a class's marks and mistakes, and code excerpts."""
 
 from math import inf
 from statistics import geometric_mean
@@ -7,26 +7,28 @@ from typing import NamedTuple
 from minejudge.results.model import Report, SolutionResult
 
 BANDS = ((100, 100), (80, 99), (60, 79), (40, 59), (20, 39), (1, 19), (0, 0))
-COMMONEST = 5
+COMMONEST = 5  # The number of mistakes that a summary names.
 
 
-CONTEXT = 2  # Lines on either side.
-MOST_COLUMNS = 300
+CONTEXT = 2  # The lines that an excerpt shows on either side of a cited line.
+MAX_COLUMNS = 300
 
 
-class Place(NamedTuple):
+class Rank(NamedTuple):
     result: SolutionResult
-    relative: float | None  # Its time over the fastest's; None if it lacks a board that counts.
-    boards: int  # How many it finished.
+    # Its time over the fastest one's, or None if it lacks a board that counts.
+    relative: float | None
+    boards: int  # The number of boards that it finished.
 
 
-def ranking(report: Report) -> list[Place]:
-    """By the geometric mean over each family's largest board; the rest by boards finished.
+def ranking(report: Report) -> list[Rank]:
+    """Rank the solutions by the geometric mean of their times on each family's largest board.
 
-    The boards that count are those of the solution that finished the most.
+    The boards that count are those of the solution that finished the most. A solution that
+    lacks one of them comes last, by the number of boards that it finished.
     """
     medians = {
-        name: {each.board: each.stats.median for each in benchmarks}
+        name: {benchmark.board: benchmark.stats.median for benchmark in benchmarks}
         for name, benchmarks in report.by_solution().items()
     }
     largest: dict[str, int] = {}
@@ -42,63 +44,69 @@ def ranking(report: Report) -> list[Place]:
     for result in report.solutions:
         if result.name in medians or result.untimed:
             relative = means[result.name] / best if result.name in means else None
-            places.append(Place(result, relative, len(medians.get(result.name, {}))))
+            places.append(Rank(result, relative, len(medians.get(result.name, {}))))
     return sorted(places, key=lambda place: (place.relative or inf, -place.boards))
 
 
-class Count(NamedTuple):
+class ScoreBand(NamedTuple):
     label: str
     students: int
 
 
-def spread(report: Report) -> list[Count]:
-    """In hundredths of the total."""
-    marked = [each for each in report.students if each.score is not None]
-    scores = [int(100 * (each.score or 0) / each.out_of) for each in marked]
+def spread(report: Report) -> list[ScoreBand]:
+    """Count the students in each band of marks, as percentages of the total."""
+    marked = [student for student in report.students if student.score is not None]
+    scores = [int(100 * (student.score or 0) / student.out_of) for student in marked]
     counts = [
-        Count(f"{low}-{high}" if low < high else str(low), sum(low <= s <= high for s in scores))
+        ScoreBand(
+            f"{low}-{high}" if low < high else str(low), sum(low <= s <= high for s in scores)
+        )
         for low, high in BANDS
     ]
     unmarked = len(report.students) - len(scores)
-    return [*counts, Count("no mark", unmarked)] if unmarked else counts
+    return [*counts, ScoreBand("no mark", unmarked)] if unmarked else counts
 
 
-class Made(NamedTuple):
-    """A mistake, and who made it."""
+class MistakeGroup(NamedTuple):
+    """A mistake, and the students who made it."""
 
     label: str
     students: list[str]
 
 
-def mistakes(report: Report) -> list[Made]:
-    """The commonest first. Each is in the words that its makers were given, if those agree."""
+def mistakes(report: Report) -> list[MistakeGroup]:
+    """Group the students by mistake, the commonest first."""
     makers: dict[str, list[SolutionResult]] = {}
     for result in report.solutions:
         if result.mistake and result.diagnosis:
             makers.setdefault(result.mistake, []).append(result)
     found = []
     for name, results in makers.items():
-        wordings = {each.diagnosis or "" for each in results}
+        wordings = {solution.diagnosis or "" for solution in results}
         label = wordings.pop() if len(wordings) == 1 else name.replace("-", " ")
-        found.append(Made(label, [each.name for each in results]))
-    return sorted(found, key=lambda each: -len(each.students))
+        found.append(MistakeGroup(label, [solution.name for solution in results]))
+    return sorted(found, key=lambda group: -len(group.students))
 
 
 def undiagnosed(report: Report) -> list[str]:
-    failed = (each for each in report.solutions if not each.is_accepted)
-    return [each.name for each in failed if not (each.mistake and each.diagnosis)]
+    """Name the solutions that failed with no recognised mistake."""
+    failed = (result for result in report.solutions if not result.is_accepted)
+    return [result.name for result in failed if not (result.mistake and result.diagnosis)]
 
 
 def alike(report: Report) -> list[list[str]]:
-    """The groups of students who have the same code."""
+    """List the groups of students who have the same code."""
     groups = (
-        tuple(sorted([each.student, *each.same_as])) for each in report.students if each.same_as
+        tuple(sorted([student.student, *student.same_as]))
+        for student in report.students
+        if student.same_as
     )
     return list(map(list, dict.fromkeys(groups)))
 
 
 def excerpt(result: SolutionResult, code: str) -> tuple[tuple[int, str], ...]:
+    """Quote the numbered lines of code round each line that a result cites."""
     lines = code.rstrip().split("\n") if code.strip() else []
-    near = {n for each in result.cited_lines for n in range(each - CONTEXT, each + CONTEXT + 1)}
+    near = {n for cited in result.cited_lines for n in range(cited - CONTEXT, cited + CONTEXT + 1)}
     kept = sorted(number for number in near if 1 <= number <= len(lines))
-    return tuple((number, lines[number - 1].expandtabs(4)[:MOST_COLUMNS]) for number in kept)
+    return tuple((number, lines[number - 1].expandtabs(4)[:MAX_COLUMNS]) for number in kept)

@@ -1,4 +1,4 @@
-"""One sandboxed process of a program, and the watch on what it uses."""
+"""One sandboxed process: starting it, talking to it, and watching its time and memory."""
 
 import os
 import queue
@@ -12,36 +12,38 @@ from contextlib import suppress
 from time import monotonic
 from typing import IO
 
-from minejudge.kata.errors import NoVerdictError, blaming, our_own_trouble
+from minejudge.kata.errors import NoVerdictError, as_no_verdict, errors_about
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
+from minejudge.runner.limits import MAX_PROCESSES, MB, Limits, Stopwatch
 from minejudge.runner.outcome import CancelledError, Fault, Outcome, StoppedError
-from minejudge.runner.program import Death, Program
+from minejudge.runner.program import ProcessExit, Program
 from minejudge.runner.protocol import excerpt
 from minejudge.runner.sandbox import guards, launch
 from minejudge.runner.system import system
 from minejudge.runner.wire import TAPE, unescape
 
 POLL_SECONDS = 0.025
-GATHER_SECONDS = 0.002  # Waking for each of many small replies would cost more than making it.
+GATHER_SECONDS = 0.002  # A pause that lets small replies pile up, as waking for each is slow.
 _CHUNK = 2**16
 
 
-MOST_CROWDED_OUT_SECONDS = 60.0  # While one reply is awaited.
+MAX_CORE_WAIT_SECONDS = 60.0  # The longest wait for a free core, during one reply.
 LEAST_FREE_BYTES = 2**18
 LONGEST_TAPE = 32 * MB
 
 TOO_MANY_PROCESSES = Outcome(
     verdict=Verdict.RE,
-    message=f"had more than {MOST_PROCESSES} processes at once, so the process guard stopped it",
+    message=f"had more than {MAX_PROCESSES} processes at once, so the process guard stopped it",
 )
 KILLED = Outcome(verdict=Verdict.RE, message="was killed (signal 9)", fault=Fault.KILLED)
 GARBLED = Outcome(verdict=Verdict.RE, message="wrote to the channel that carries its answers")
 
 
 class Pipes:
+    """Sends and receives lines on threads of its own, so that the judge never blocks on a pipe."""
+
     def __init__(self, to_process: IO[bytes], from_process: IO[bytes]) -> None:
-        self.longest_line = 2**22  # A longer one arrives cut off, as an empty line.
+        self.longest_line = 2**22  # A longer line is delivered as an empty one.
         self.is_streaming = False  # Whether many replies are on their way.
         self._closed = False
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -53,7 +55,7 @@ class Pipes:
         self._outbox.put(b"\n".join(lines) + b"\n")
 
     def receive(self) -> list[bytes] | None:
-        """The lines that come within a moment, if any; or None once the other end has closed."""
+        """Return the lines that arrive within a moment, or None once the other end has closed."""
         try:
             return self._inbox.get(timeout=POLL_SECONDS)
         except queue.Empty:
@@ -96,16 +98,18 @@ class Pipes:
 
 
 class Child:
+    """A program that runs under a supervisor, in a scratch folder of its own."""
+
     def __init__(self, program: Program, limits: Limits, stopwatch: Stopwatch) -> None:
         self._program, self.limits = program, limits
         self._stopwatch, self._born = stopwatch, monotonic()
         self._times: dict[int, tuple[float, float]] = {}
-        self._crowded_out = 0.0
-        with blaming("cannot set up the sandbox"), our_own_trouble():
+        self._core_wait = 0.0
+        with errors_about("cannot set up the sandbox"), as_no_verdict():
             self.folder = launch.make_scratch(program)
             self._output = (self.folder / ".output").open("a+b", buffering=0)
             self._tape = (self.folder / TAPE).open("a+b")
-            self._keeper = subprocess.Popen(
+            self._supervisor = subprocess.Popen(
                 launch.command(program, limits),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -115,21 +119,23 @@ class Child:
                 env=launch.environment(program, limits, self.folder),
                 start_new_session=True,
             )
-        assert self._keeper.stdin and self._keeper.stdout
-        self.pipes = Pipes(self._keeper.stdin, self._keeper.stdout)
-        self.worker: int | None = None  # The program's pid, once the keeper has told it.
+        assert self._supervisor.stdin and self._supervisor.stdout
+        self.pipes = Pipes(self._supervisor.stdin, self._supervisor.stdout)
+        self.worker: int | None = None  # The program's pid, once the supervisor has told it.
         self.status: int | None = None  # Its exit status, if it ended by itself.
-        self.tape = b""  # What its probe wrote, once it is closed. That survives a crash.
+        self.tape = b""  # The recording that it left, which `close` reads. It survives a crash.
         self._breach: Outcome | None = None
         self._next_check = 0.0
         self._peak = 0
 
     def receive(self, deadline: float, extension: Callable[[], float] | None = None) -> list[bytes]:
-        """One line or more, by this time on the stopwatch; or else StoppedError.
+        """Wait for at least one line. Raises StoppedError if the program dies or breaks a
+        limit.
 
-        Once the time is up, `extension` is asked for how many seconds more to wait.
+        `deadline` is a time on the stopwatch. When it passes, `extension` says how many more
+        seconds to wait.
         """
-        crowded_out = self._crowded_out
+        core_wait = self._core_wait
         while True:
             lines = self.pipes.receive()
             if lines is None:
@@ -142,7 +148,7 @@ class Child:
             now = self._stopwatch.read()
             if lines:
                 return lines
-            if self._crowded_out - crowded_out > MOST_CROWDED_OUT_SECONDS:
+            if self._core_wait - core_wait > MAX_CORE_WAIT_SECONDS:
                 raise NoVerdictError("this machine is too busy to run it; try again later")
             if now > deadline and extension:
                 deadline, extension = deadline + extension(), None
@@ -153,7 +159,7 @@ class Child:
         return self._stopwatch.read()
 
     def _read_greeting(self, line: bytes) -> None:
-        """The keeper's line comes before any of the program's, so it can be believed."""
+        """Read the supervisor's first line. It is trusted, as the program has not started yet."""
         word, _, rest = line.partition(b" ")
         if word != b"started":
             raise NoVerdictError(f"cannot set up the sandbox: {unescape(rest)}")
@@ -162,11 +168,11 @@ class Child:
     def _check_usage(self, is_mid_call: bool) -> None:
         if self.limits.cancel.is_set():
             raise CancelledError
-        family = system.descendants(self._keeper.pid)
+        family = system.descendants(self._supervisor.pid)
         self._allow_for_a_busy_machine(family)
         resident = sum(map(system.resident, family))
         self._peak = max(self._peak, resident)
-        if len(family) > MOST_PROCESSES:
+        if len(family) > MAX_PROCESSES:
             self._kill_for(TOO_MANY_PROCESSES)
         elif resident > self.limits.memory_mb * MB:
             if system.resident_together(family) > self.limits.memory_mb * MB:
@@ -175,30 +181,34 @@ class Child:
             self._kill_for(over_limit(Verdict.OLE, self.limits))
 
     def _allow_for_a_busy_machine(self, family: list[int]) -> None:
-        """Waiting for a core is not its own time, unless its own threads had one meanwhile."""
+        """Take the time that the program waited for a core off the stopwatch.
+
+        Waiting behind its own threads still counts, as one of them was running meanwhile.
+        """
         for pid in family:
             self._times |= system.thread_times(pid)
         ran = sum(seconds for seconds, _ in self._times.values())
         waited = sum(seconds for _, seconds in self._times.values())
-        more = max(0, min(waited, monotonic() - self._born - ran) - self._crowded_out)
-        self._crowded_out += more
-        self._stopwatch.crowded_out += more
+        more = max(0, min(waited, monotonic() - self._born - ran) - self._core_wait)
+        self._core_wait += more
+        self._stopwatch.core_wait += more
 
     def blame_a_full_disk(self) -> None:
-        """Almost anything may fail for that, and in any words."""
+        """Raise NoVerdictError if the disk is full, which can make a program fail in any way."""
         if shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
             raise NoVerdictError(f"the disk that holds {self.folder.parent} is full")
 
     def _kill_for(self, breach: Outcome) -> None:
-        """The worker may be calls ahead: its replies stand, and the breach follows the last."""
+        """Kill the program for a broken limit. The replies that it has already sent still count."""
         self._breach = self._breach or breach
         self._kill()
 
     def _died(self) -> StoppedError:
+        """Work out why the program has ended."""
         if self._breach:
             return self.stop(self._breach)
         try:
-            self.status = self._keeper.wait(timeout=1)
+            self.status = self._supervisor.wait(timeout=1)
         except subprocess.TimeoutExpired:
             message = "closed the channel that carries its answers"
             return self.stop(Outcome(verdict=Verdict.RE, message=message))
@@ -210,10 +220,10 @@ class Child:
             return self.stop(over_limit(Verdict.OLE, self.limits))
         if self.status == -getattr(signal, "SIGKILL", 9):
             return self.stop(KILLED)
-        death = Death(
+        ending = ProcessExit(
             self.status, launch.crash_report(self.folder), self.printed(2**16), self._peak
         )
-        crash = self._program.read_crash(death)
+        crash = self._program.read_crash(ending)
         if crash.fault is Fault.MEMORY:
             return self.stop(over_limit(Verdict.MLE, self.limits))
         outcome = Outcome(
@@ -226,7 +236,7 @@ class Child:
         return self.stop(outcome)
 
     def stop(self, outcome: Outcome) -> StoppedError:
-        """End the program. The error that is returned has what its last call printed."""
+        """End the program, and return an error that includes what its last call printed."""
         self._kill()
         output = excerpt(self.printed(), self._printed_bytes(), self.limits.kept_bytes)
         return StoppedError(outcome._replace(output=output))
@@ -239,9 +249,9 @@ class Child:
         return os.fstat(self._output.fileno()).st_size
 
     def _kill(self) -> None:
-        if self._keeper.poll() is None:
-            system.stop(self._keeper.pid, self.worker)
-            self._keeper.wait()
+        if self._supervisor.poll() is None:
+            system.stop(self._supervisor.pid, self.worker)
+            self._supervisor.wait()
 
     def close(self) -> None:
         self._kill()

@@ -8,9 +8,10 @@ from time import monotonic
 from minejudge.kata.verdict import Verdict
 
 MB = 2**20
-MOST_PROCESSES = 64
+MAX_PROCESSES = 64
 
-LONGEST_STEP = 0.6  # Whoever waits reads the clock far more often, so a longer step is a pause.
+# A longer gap between two readings of the stopwatch means that the judge was paused.
+LONGEST_STEP = 0.6
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,13 @@ class Limits:
     seconds: float = 2.0  # For one call.
     memory_mb: int = 1024  # Resident, child processes included.
     output_mb: int = 16  # Printed by one call.
-    kept_bytes: int = 2000  # Of that.
-    steps: int = 6000  # In one recording.
+    kept_bytes: int = 2000  # How much of the printed output is kept.
+    steps: int = 6000  # The length of one recording.
     recording_seconds: float = 5.0  # The steps bound a recording, unless one line never ends.
-    load_seconds: float = 10.0  # For its own top-level code.
-    start_seconds: float = 60.0  # For its runtime before that, which is not the solution's doing.
-    patience: float = 10.0  # The most that a one-off cost, such as a JIT's, may take.
-    # With any of these, reading is guarded too: a program can read what it needs, less these.
+    load_seconds: float = 10.0  # For the solution's top-level code.
+    start_seconds: float = 60.0  # For the runtime to start, before any of the solution runs.
+    patience: float = 10.0  # The longest that a one-off cost, such as a JIT's, may take.
+    # Paths that the program may not read. With any, it may read only what it needs.
     secrets: tuple[Path, ...] = ()
     cancel: threading.Event = field(default_factory=threading.Event)  # Once set, all work ends.
 
@@ -42,14 +43,17 @@ class Limits:
 
 
 class Stopwatch:
-    """It stands still while the judge does, as after Ctrl-Z or with a laptop's lid shut; and
-    while other programs keep the solution off the processor."""
+    """The clock for time limits. It leaves out time that the solution could not use.
+
+    It stands still while the judge is paused, as after Ctrl-Z or with a laptop's lid shut, and
+    while other programs keep the solution off the processor.
+    """
 
     def __init__(self) -> None:
         self._last = monotonic()
         self._seconds = 0.0
-        self.paused = 0.0  # The seconds that were left out for the first reason,
-        self.crowded_out = 0.0  # and for the second.
+        self.paused = 0.0  # Seconds left out because the judge was paused.
+        self.core_wait = 0.0  # Seconds left out because no core was free.
 
     def read(self) -> float:
         now = monotonic()
@@ -58,4 +62,4 @@ class Stopwatch:
             self.paused += step
         else:
             self._seconds += step
-        return self._seconds - self.crowded_out
+        return self._seconds - self.core_wait

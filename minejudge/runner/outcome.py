@@ -15,27 +15,27 @@ class Fault(StrEnum):
     STACK = "stack"
     MEMORY = "memory"
     OTHER = "other"
-    KILLED = "killed"  # From outside, as a system does when its memory runs out; or by itself.
+    KILLED = "killed"  # By SIGKILL: from the system when memory runs out, or from itself.
     LACKING = "lacking"  # This machine lacks something that LeetCode has.
 
 
 class Clocks(NamedTuple):
-    """Several readings of one piece of work. The first three are in seconds."""
+    """Several clocks' readings for one piece of work. Times are in seconds."""
 
     wall: float
-    cpu: float  # Of all its threads and finished children.
-    waited: float  # Ready to run, but kept off the processor.
+    cpu: float  # For all its threads and finished child processes.
+    waited: float  # The time that it was ready to run, but had no core.
     blocked: bool  # It slept, or waited for something.
     shared: bool  # Other threads or processes of its own took part.
     paces: tuple[float, ...] = ()  # The calibrations that were taken while it ran.
 
 
-class Weight(NamedTuple):
-    added: int  # Bytes.
+class MemoryAdded(NamedTuple):
+    added: int  # The bytes that one call added to the process's peak memory.
 
 
 class Usage(NamedTuple):
-    """How a call used a board that records it."""
+    """How a call used a board that counts its reads and writes."""
 
     reads: int
     writes: int
@@ -44,15 +44,17 @@ class Usage(NamedTuple):
 
 
 class LineTimes(NamedTuple):
-    seconds: dict[tuple[str, int], float]  # Or runs. By a helper's name or "", and a line.
+    # By a helper's file name (or "") and a line. In COUNT mode these are runs.
+    seconds: dict[tuple[str, int], float]
 
 
-class Screened(NamedTuple):
-    passed: int  # Boards that a version solved, before one that it did not.
+class ScreenResult(NamedTuple):
+    passed: int  # The boards that an edited version solved before its first failure.
 
 
-Finding = Clocks | Weight | Usage | LineTimes | Screened  # One for each way to call.
-F = TypeVar("F", bound=Finding)
+# What a worker measures, in each mode of calling.
+Measurement = Clocks | MemoryAdded | Usage | LineTimes | ScreenResult
+F = TypeVar("F", bound=Measurement)
 
 
 class Outcome(NamedTuple):
@@ -60,44 +62,47 @@ class Outcome(NamedTuple):
 
     board: Grid | None = None
     verdict: Verdict | None = None
-    mistyped: tuple[Cell, ...] = ()  # Of that board: they may look right, as 1 does for "1".
+    mistyped: tuple[Cell, ...] = ()  # Cells of `board` that are not strings, such as 1 for "1".
     message: str = ""
     fault: Fault | None = None
-    line: int | None = None  # Of the solution's file.
+    line: int | None = None  # In the solution's file.
     related_line: int | None = None  # A second line that `message` mentions.
     traceback: str = ""
     output: str = ""
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
-    mistake: Mistake | None = None  # One that the error gives away.
-    finding: Finding | None = None
+    mistake: Mistake | None = None  # A mistake that the exception gives away.
+    measurement: Measurement | None = None
     is_endless: bool = False  # It timed out in a loop that is known to be stuck.
     stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
 
-    def found(self, kind: type[F]) -> F | None:
-        return self.finding if isinstance(self.finding, kind) else None
+    def measured(self, kind: type[F]) -> F | None:
+        """Return this call's measurement, if it is of the given kind."""
+        return self.measurement if isinstance(self.measurement, kind) else None
 
     def against(self, expected: Grid) -> Verdict:
+        """Give the verdict on this call."""
         if self.verdict:
             return self.verdict
         return Verdict.AC if self.board == expected else Verdict.WA
 
     def complaint(self, expected: Grid) -> str:
-        """In words, for a call that is not AC against this board."""
+        """Say what is wrong with a call that was not accepted."""
         if self.verdict or self.board is None:
             return self.message
         return describe_difference(expected, self.board)
 
 
 class Loaded(NamedTuple):
-    """What its reading, its build and its worker say of a file that has loaded."""
+    """What is known about a file that has loaded: how to call it, and what was left out."""
 
     call: str = ""  # How its language calls the solution, such as `Solution().updateBoard`.
-    imports: str = ""  # What the file lacks to run by itself.
+    imports: str = ""  # What the file needs at its top to run outside LeetCode.
     notes: tuple[str, ...] = ()
     needed_skip: tuple[int, str] | None = None  # A line that it needs, and why that was skipped.
-    left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may bear on its speed.
-    refusal: Exception | None = None  # Stands if it fails: it may need a line that was refused.
-    caveat: str = ""  # Set where what is graded is not the file's newest version.
+    left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may affect its speed.
+    # The error in a dropped line that it may need. It is reported if a case fails.
+    refusal: Exception | None = None
+    caveat: str = ""  # Set if the version that loaded is not the file's newest.
     scratch_lines: tuple[int, ...] = ()  # Top-level code that tries the solution out.
 
 

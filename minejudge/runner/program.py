@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 from minejudge.runner.outcome import Fault, Loaded
 
-CRASH_FILE = ".crash"  # In the scratch folder. A runtime may add to the name.
+CRASH_FILE = ".crash"  # A runtime writes its crash report to this file, perhaps with a suffix.
 
 
-class Death(NamedTuple):
+class ProcessExit(NamedTuple):
     """What is known of a program that ended by itself."""
 
     status: int  # Its exit status, or minus the signal that ended it.
-    report: str  # What its runtime wrote to the crash file,
-    printed: str  # and the start of what it printed.
+    report: str  # What its runtime wrote to the crash file.
+    printed: str  # The start of what it printed.
     peak: int  # The most resident memory that it was seen to hold.
 
 
 class Crash(NamedTuple):
-    """A death, as the program's language reads it."""
+    """The cause of a crash, as the program's language explains it."""
 
     fault: Fault = Fault.OTHER
     message: str = ""
@@ -30,15 +30,17 @@ class Crash(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    """Built once, and started as often as needed, each time in a new scratch folder."""
+    """A command with all that it needs. It is built once, and started as often as needed."""
 
     command: tuple[str, ...]
     environment: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, str] = field(default_factory=dict)  # Sent to it before it loads.
     files: Mapping[str, bytes] = field(default_factory=dict)  # Written to the scratch folder.
-    neighbours: Mapping[Path, bool] = field(default_factory=dict)  # To copy there, or else link.
+    # Files from beside the solution: True to copy one, False to link it.
+    neighbours: Mapping[Path, bool] = field(default_factory=dict)
     needs: tuple[Path, ...] = ()  # What it must be able to read, besides the system's folders.
     reserves_memory: bool = False  # It maps far more than it uses, so no rlimit may be set.
-    described: Loaded = field(default_factory=Loaded)  # What is known before it says a word.
-    warnings: tuple[tuple[int, str], ...] = ()  # The compiler's, by line, in a build for recording.
-    read_crash: Callable[[Death], Crash] = lambda death: Crash()
+    described: Loaded = field(default_factory=Loaded)  # What is known from the build alone.
+    # The compiler's warnings by line, in a build for recording.
+    warnings: tuple[tuple[int, str], ...] = ()
+    read_crash: Callable[[ProcessExit], Crash] = lambda ending: Crash()

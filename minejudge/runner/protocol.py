@@ -13,14 +13,14 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import (
     Clocks,
     Fault,
-    Finding,
     LineTimes,
     Loaded,
+    Measurement,
+    MemoryAdded,
     Outcome,
-    Screened,
+    ScreenResult,
     StoppedError,
     Usage,
-    Weight,
     cannot_load,
 )
 from minejudge.runner.sandbox.guards import WORDS
@@ -39,11 +39,11 @@ class Mode(StrEnum):
 
     SOLVE = "solve"
     TIME = "time"
-    RECORD = "record"  # Step by step, onto the tape.
-    COUNT = "count"  # How often each line runs, in a build for recording.
+    RECORD = "record"  # Write each step to the tape file.
+    COUNT = "count"  # Count how often each line runs, in a build for recording.
     MEMORY = "memory"
-    TRACE = "trace"  # On a board that records its use.
-    SHALLOW = "shallow"  # With no more stack than the language gives by default.
+    TRACE = "trace"  # Use a board that counts its reads and writes.
+    SHALLOW = "shallow"  # Allow no more stack than the language gives by default.
     PROFILE = "profile"
 
 
@@ -52,7 +52,7 @@ class ProtocolError(Exception):
 
 
 class Reply(NamedTuple):
-    """An outcome, and what the worker measured for the runner to hold against the limits."""
+    """A call's outcome, with the worker's own measurements to check against the limits."""
 
     outcome: Outcome
     printed: int = 0
@@ -75,11 +75,12 @@ def request(position: Position, mode: Mode = Mode.SOLVE) -> bytes:
 
 
 def attempt(ticket: str, boards: Iterable[int]) -> bytes:
+    """Make the request to screen one edited version on these boards."""
     return b"try %b %b" % (",".join(map(str, boards)).encode(), escape(ticket))
 
 
 def held(requests: Sequence[bytes]) -> list[bytes]:
-    """These requests in groups, each of which a worker may answer all at once."""
+    """Put requests into groups, each of which a worker may answer all at once."""
     lines = []
     for start in range(0, len(requests), HELD_TOGETHER):
         group = requests[start : start + HELD_TOGETHER]
@@ -93,17 +94,17 @@ def position_in(request: bytes) -> Position:
 
 
 def plain_reply(board: Grid) -> bytes:
-    """The line with which a worker returns this board."""
+    """Make the line with which a worker returns this board."""
     return BOARD + encode_board(board)
 
 
 def excerpt(head: str, size: int, kept: int) -> str:
-    """The start of what was printed, with a word on the rest."""
+    """Add the full size to the start of what was printed, if some of it was cut off."""
     return f"{head}\n... ({size:,} bytes in all)" if size > kept else head
 
 
 def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
-    """Adds what a worker said while it loaded. Raises StoppedError if it refused the file."""
+    """Add what a worker said while it loaded. Raises StoppedError if it refused the file."""
     said = _Details(lines[:-1])
     word, _, rest = lines[-1].partition(b" ")
     if word == b"refused":
@@ -123,7 +124,7 @@ def read_loaded(lines: Sequence[bytes], known: Loaded) -> Loaded:
 
 
 def read_reply(lines: Sequence[bytes], asked: bytes, kept: int = Limits.kept_bytes) -> Reply:
-    """Any number of details, then the one line that ends the reply to the request `asked`."""
+    """Parse the reply to the request `asked`: any number of details, then one ending."""
     try:
         return _read_reply(_Details(lines[:-1]), lines[-1], asked, kept)
     except (ValueError, KeyError) as error:
@@ -131,7 +132,7 @@ def read_reply(lines: Sequence[bytes], asked: bytes, kept: int = Limits.kept_byt
 
 
 class _Details:
-    """The lines before an ending, by their first words. Each is taken out as it is read."""
+    """The lines of a reply before its ending, by their first words. Each is removed when read."""
 
     def __init__(self, lines: Sequence[bytes]) -> None:
         self._unread: dict[bytes, list[bytes]] = {}
@@ -162,7 +163,7 @@ class _Details:
 def _read_reply(said: _Details, ending: bytes, asked: bytes, kept: int) -> Reply:
     size, _, head = said.last(b"printed").partition(b" ")
     printed, partial = whole(size or b"0"), said.last(b"partial")
-    read_finding = _FINDINGS.get(asked.partition(b" ")[0].decode())
+    read_measurement = _MEASUREMENTS.get(asked.partition(b" ")[0].decode())
     outcome = Outcome(
         board=decode_board(partial) if partial else None,
         mistyped=_cells(said.numbers(b"mistyped")),
@@ -171,12 +172,12 @@ def _read_reply(said: _Details, ending: bytes, asked: bytes, kept: int) -> Reply
         output=excerpt(unescape(head)[:kept], printed, kept),
         seconds=_seconds(said.last(b"took") or b"0"),
         mistake=_mistake(said),
-        finding=read_finding(said) if read_finding else None,
+        measurement=read_measurement(said) if read_measurement else None,
     )
     outcome = _ending(ending, asked, outcome)
     if guard := said.text(b"denied"):
         outcome = outcome._replace(message=f"{outcome.message}; {WORDS[guard]}")
-    if read_finding is _clocks and not outcome.verdict and not outcome.finding:
+    if read_measurement is _clocks and not outcome.verdict and not outcome.measurement:
         raise ProtocolError("no clocks")
     reply = Reply(outcome, printed, *map(said.number, (b"peak", b"leftovers", b"processes")))
     said.refuse_the_rest()
@@ -209,28 +210,31 @@ def _clocks(said: _Details) -> Clocks | None:
 
 def _usage(said: _Details) -> Usage:
     reads, writes, negative = said.numbers(b"usage")
-    wrote = (each.split(b" ", 2) for each in said.all(b"wrote"))
+    wrote = (node.split(b" ", 2) for node in said.all(b"wrote"))
     order = tuple((whole(row), whole(col), unescape(symbol)[:1]) for row, col, symbol in wrote)
     return Usage(reads, writes, bool(negative), order)
 
 
 def _line_times(said: _Details) -> LineTimes:
-    rows = (each.split(b" ", 2) for each in said.all(b"line-time"))
+    rows = (node.split(b" ", 2) for node in said.all(b"line-time"))
     return LineTimes({(unescape(file), whole(line)): _seconds(time) for line, time, file in rows})
 
 
-_FINDINGS: dict[str, Callable[[_Details], Finding | None]] = {  # By the request's first word.
+_MEASUREMENTS: dict[
+    str, Callable[[_Details], Measurement | None]
+] = {  # By the request's first word.
     "calibrate": _clocks,
     "time": _clocks,
-    "memory": lambda said: next((Weight(whole(each)) for each in said.all(b"added")), None),
+    "memory": lambda said: next((MemoryAdded(whole(node)) for node in said.all(b"added")), None),
     "trace": _usage,
     "count": _line_times,
     "profile": _line_times,
-    "try": lambda said: Screened(said.number(b"passed")),
+    "try": lambda said: ScreenResult(said.number(b"passed")),
 }
 
 
 def _ending(line: bytes, asked: bytes, outcome: Outcome) -> Outcome:
+    """Complete an outcome from the last line of its reply."""
     word, _, rest = line.partition(b" ")
     has_board = asked != CALIBRATE and not asked.startswith(b"try ")
     if word == b"board" and has_board:
@@ -266,6 +270,7 @@ def _wrong_shape(board: Grid, asked: bytes) -> str | None:
 
 
 def whole(word: bytes) -> int:
+    """Parse a whole number that a worker sent."""
     if not word.isdigit() or len(word) > 18:
         raise ProtocolError(word)
     return int(word)

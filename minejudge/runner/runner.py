@@ -11,15 +11,15 @@ from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child, over_limit
-from minejudge.runner.limits import MB, MOST_PROCESSES, Limits, Stopwatch
+from minejudge.runner.limits import MAX_PROCESSES, MB, Limits, Stopwatch
 from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.system import system
 from minejudge.runner.worker import Loader, Replies
 
-SLACK_SECONDS = 0.1  # The worker's own clock decides. The judge's also allows for moving boards,
-SECONDS_PER_BYTE = 1e-6  # which takes longer for large ones.
+SLACK_SECONDS = 0.1  # The worker's own clock decides a time-out. The judge waits this much longer.
+SECONDS_PER_BYTE = 1e-6  # It also allows for sending the board, which takes longer for a large one.
 
 # Nearly every call returns a board and has nothing more to report. Such replies are passed on in
 # runs, as the lines they came in, so that grading can check thousands with one comparison.
@@ -40,7 +40,7 @@ class Overtime(Protocol):
 
 
 class Transcript(NamedTuple):
-    """The requests that one worker had answered, up to some moment. The list may grow on."""
+    """The first `length` requests that one worker answered. The list may have grown since."""
 
     requests: list[bytes]
     length: int
@@ -186,7 +186,7 @@ class Runner:
         child.pipes.send(protocol.held(requests) if batched else requests)
         try:
             while replies.owed and self._child is child:
-                asked, crowded_out = replies.due, self.stopwatch.crowded_out
+                asked, core_wait = replies.due, self.stopwatch.core_wait
                 reply = self._next_reply(child, replies, allowed, overtime)
                 if not isinstance(reply, Reply):
                     yield reply
@@ -196,7 +196,7 @@ class Runner:
                 if reply.outcome.fault is Fault.OTHER:
                     child.blame_a_full_disk()
                 seconds = reply.outcome.seconds - (self.stopwatch.paused - paused_before)
-                seconds -= self.stopwatch.crowded_out - crowded_out
+                seconds -= self.stopwatch.core_wait - core_wait
                 if seconds <= self.limits.seconds:
                     yield self._within_limits(reply)
                 elif overtime and overtime.forgives(asked, seconds):
@@ -231,7 +231,7 @@ class Runner:
     def _within_limits(self, reply: Reply) -> Outcome:
         """Hold what the worker measured during a call against the other limits."""
         outcome = reply.outcome
-        if reply.processes > MOST_PROCESSES:
+        if reply.processes > MAX_PROCESSES:
             outcome = TOO_MANY_PROCESSES._replace(output=outcome.output, stopped=True)
         elif outcome.verdict is Verdict.MLE or reply.peak > self.limits.memory_mb * MB:
             outcome = over_limit(Verdict.MLE, self.limits, outcome)
@@ -243,6 +243,7 @@ class Runner:
 
 
 def read_plain(line: bytes, request: bytes) -> Outcome:
+    """Parse a reply that is only a board."""
     try:
         return protocol.read_reply([line], request).outcome
     except ProtocolError:

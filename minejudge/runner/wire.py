@@ -1,12 +1,13 @@
-"""How text and boards are spelt in the protocol. Few imports, as a Python worker shares it."""
+"""How the protocol encodes text and boards. A Python worker shares this, so it imports little."""
 
 TAPE = ".tape"  # In the scratch folder: where a probe writes the steps of a call.
-KEPT_BYTES = "MINEJUDGE_KEPT_BYTES"  # These two name the variables that hand a worker its limits.
-MOST_STEPS = "MINEJUDGE_MOST_STEPS"
+# This and the next are environment variables that give a worker its limits.
+KEPT_BYTES = "MINEJUDGE_KEPT_BYTES"
+MAX_STEPS = "MINEJUDGE_MAX_STEPS"
 
 
 def escape(text: str) -> bytes:
-    """Text that fits on one line."""
+    """Encode text so that it fits on one line."""
     return text.replace("%", "%25").replace("\n", "%0A").encode(errors="backslashreplace")
 
 
@@ -26,7 +27,9 @@ def decode_board(data: bytes) -> tuple[str, ...]:
     return tuple(map(unescape, data.split(b"/")))
 
 
-class Orders:
+class SupervisorArguments:
+    """A supervisor's command line: NAME=VALUE pairs, then `--`, then the program to run."""
+
     def __init__(self, arguments: list[str]) -> None:
         end = arguments.index("--")
         self._pairs = [argument.split("=", 1) for argument in arguments[:end]]
@@ -36,5 +39,5 @@ class Orders:
         return [value for key, value in self._pairs if key == name]
 
     def number(self, name: str) -> int:
-        """0 where it was not given."""
+        """Return a numeric argument, or 0 if it was not given."""
         return int(next(iter(self.all(name)), 0))

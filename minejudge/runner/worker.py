@@ -13,14 +13,16 @@ from minejudge.runner.outcome import Fault, Loaded, LoadInterruptedError, Stoppe
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import BOARD, ENDS_A_REPLY, ProtocolError, Reply
 
-MOST_DETAILS = 20_000  # Lines in one reply.
-MOST_FATAL_LINES = 5  # Top-level statements that may be skipped for killing a worker.
+MAX_DETAILS = 20_000  # Lines in one reply.
+MAX_FATAL_LINES = 5  # Top-level statements that may be skipped for killing a worker.
 LONGEST_RUN = 500
 _NOT_A_BOARD = re.compile(b"\n(?!%b)" % BOARD)
-MANY = 100  # Replies that are worth gathering.
+MANY = 100  # With more replies than this to come, they are read in bulk.
 
 
 class Replies:
+    """Cuts the lines that a worker sends into its replies to a list of requests."""
+
     def __init__(self, child: Child, requests: Sequence[bytes]) -> None:
         self._child, self._requests = child, requests
         self._lines: list[bytes] = []
@@ -37,7 +39,10 @@ class Replies:
     def next(
         self, deadline: float, extension: Callable[[], float] | None = None
     ) -> list[bytes] | Reply:
-        """A run of plain replies, or one with more to it. Raises ProtocolError or StoppedError."""
+        """Read a run of plain replies, or one reply with details.
+
+        Raises ProtocolError or StoppedError.
+        """
         self._child.pipes.is_streaming = self.owed > MANY
         if self._at == len(self._lines):
             self._lines, self._at = self._child.receive(deadline, extension), 0
@@ -61,7 +66,7 @@ class Replies:
 
     def _whole_reply(self, deadline: float) -> Reply:
         lines: list[bytes] = []
-        while len(lines) < MOST_DETAILS:
+        while len(lines) < MAX_DETAILS:
             self._wait_for_a_line(deadline)
             lines.append(self._lines[self._at])
             self._at += 1
@@ -120,7 +125,7 @@ class Loader:
         cause = stop.outcome.message
         if stop.verdict is Verdict.TLE:
             cause = f"did not finish within {limits.load_seconds:g} s"
-        may_skip = line not in self.skipped_lines and len(self.skipped_lines) < MOST_FATAL_LINES
+        may_skip = line not in self.skipped_lines and len(self.skipped_lines) < MAX_FATAL_LINES
         if line and may_skip and (stop.verdict is Verdict.RE or self.is_a_trial(line)):
             self.skipped_lines[line] = cause
             return

@@ -1,17 +1,22 @@
-"""What the parts of a syntax tree define. The four grammars name their fields alike."""
+"""Cutting C++, Java, JavaScript or TypeScript into top-level blocks, even if it does not parse.
+
+tree-sitter's own recovery may glue prose to the definition below it. So a broken text is first
+cut by its indentation, and each part is then grown for as long as the parser finds it
+unfinished.
+"""
 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from minejudge.syntax.outline import MENTION, Block, Complaint, Entry
+from minejudge.syntax.outline import MENTION, Block, Diagnostic, Entry
 from minejudge.syntax.trees import ancestors, field, open_braces, text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-GROWTH_PER_CHARACTER = 6  # How much may be parsed in growing, so that time stays in proportion.
+GROWTH_PER_CHARACTER = 6  # Bounds the parsing that growing may do, so that time stays linear.
 SPARE_GROWTH = 500_000
 Parse = Callable[[str], "Node"]
 
@@ -44,8 +49,10 @@ _NEVER_A_NAME = re.compile("[\u2018-\u201e\u2032\u2033]")  # JavaScript's gramma
 
 
 class Part(NamedTuple):
-    start: int  # The index of its first line,
-    end: int  # and of the one after its last.
+    """A run of lines with its syntax trees."""
+
+    start: int  # The index of its first line.
+    end: int  # The index of the line after its last.
     nodes: list["Node"]
     shift: int = 0  # What to add to a node's row, to have its line's index.
     is_unclosed: bool = False
@@ -65,7 +72,9 @@ def cut(text: str, parse: Parse) -> list[Part]:
 
 
 def _are_sound(nodes: list["Node"]) -> bool:
-    """`Better:` above a class parses as a label, but is prose."""
+    """Whether these nodes are valid code. `Better:` above a class parses as a label, but is
+    prose.
+    """
     return not any(node.has_error or node.type == "labeled_statement" for node in nodes)
 
 
@@ -78,7 +87,7 @@ class _Cutter:
     def __init__(self, text: str, parse: Parse) -> None:
         self._lines, self._parse = text.split("\n"), parse
         self._filled = [at for at, line in enumerate(self._lines) if line.strip()]
-        self._allowance = SPARE_GROWTH + GROWTH_PER_CHARACTER * len(text)
+        self._budget = SPARE_GROWTH + GROWTH_PER_CHARACTER * len(text)
 
     def parts(self) -> Iterator[Part]:
         start = self._next_filled(-1)
@@ -103,13 +112,13 @@ class _Cutter:
         return Part(start, end, root.children, start)
 
     def _grown(self, start: int, end: int, is_open: bool) -> Part | None:
-        """Errors are allowed between braces that do close: they may be macros, or true slips."""
+        """Extend a part until it parses. An error between matching braces may be only a macro."""
         may_run_on = _MAY_RUN_ON.search(self._text(start, end))
         window = self._piece_end(start, self._piece_end(start, end))
         if not may_run_on and not re.search("[{;]", self._text(end, window)):
             return None
-        while self._allowance > 0:
-            self._allowance -= len(text := self._text(start, window))
+        while self._budget > 0:
+            self._budget -= len(text := self._text(start, window))
             nodes = [n for n in self._parse(text).children if n.start_point.row < end - start]
             if nodes and start + _end_of(nodes[-1]) > end:
                 is_closed = is_open and not any(n.is_error or open_braces(n) for n in nodes)
@@ -122,7 +131,7 @@ class _Cutter:
         return None
 
     def _piece_end(self, start: int, after: int) -> int:
-        """The next line past `after` that begins something, no deeper than the one at `start`."""
+        """Find the next line past `after` that begins something, no deeper than line `start`."""
         depth = _indent(self._lines[start])
         while (after := self._next_filled(after)) < len(self._lines):
             line = self._lines[after]
@@ -143,7 +152,8 @@ def _indent(line: str) -> int:
 
 
 def blocks_of(parts: list[Part]) -> list[Block]:
-    blocks = [_block(each) for each in parts if _tokens(*each.nodes)]
+    """Describe each part: what it defines, what it uses, and whether it is code."""
+    blocks = [_block(part) for part in parts if _tokens(*part.nodes)]
     bound = {name for block in blocks for name in block.binds}
     # Words that happen to parse are prose too, but `setUp()` with no semicolon is not.
     return [b._replace(is_prose=False) if b.uses & bound and not b.error else b for b in blocks]
@@ -171,8 +181,10 @@ def _block(part: Part) -> Block:
         last=part.end,
         binds=frozenset(_bound_by(*part.nodes) if is_code else ()),
         uses=frozenset(names.values()),
-        entries=tuple(each for each in entries if each and each.line <= part.end),
-        error=Complaint(min([*lines, part.end]), "not code") if lines or part.is_unclosed else None,
+        entries=tuple(entry for entry in entries if entry and entry.line <= part.end),
+        error=Diagnostic(min([*lines, part.end]), "not code")
+        if lines or part.is_unclosed
+        else None,
         is_prose=not is_code,
         is_import=is_import,
         is_unclosed=part.is_unclosed,
@@ -184,17 +196,17 @@ def _bound_by(*tops: "Node") -> Iterator[str]:
     waiting = list(tops)
     while waiting:
         node = waiting.pop()
-        named = [each for name in _NAMING for each in node.children_by_field_name(name)]
+        named = [child for name in _NAMING for child in node.children_by_field_name(name)]
         if node.type in ("identifier", "type_identifier", "shorthand_property_identifier_pattern"):
             yield text_of(node)
         elif node.type == "declaration":  # A mere prototype defines nothing.
-            waiting += [each for each in named if each.type != "function_declarator"]
+            waiting += [node for node in named if node.type != "function_declarator"]
         elif node.type not in _NAMING_NOTHING:
             waiting += named if named and node.type not in NAMESPACES else node.named_children
 
 
 def _entry(name: "Node", part: Part) -> Entry | None:
-    """What this use of the solution's name defines, if it is a definition."""
+    """Describe the definition that this use of the solution's name belongs to, if there is one."""
     whole = name  # With any `Solution::` or `Solution.prototype.` before it.
     while whole.parent and whole.parent.type in _QUALIFIED and not whole.next_sibling:
         whole = whole.parent
@@ -213,15 +225,19 @@ def _entry(name: "Node", part: Part) -> Entry | None:
     while function.type.endswith("_declarator") and function.parent:
         function = function.parent
     body = field(function, "body")
-    scopes = [each for each in ancestors(holder) if each != function and field(each, "body")]
-    if not (body or value) or any(field(each, "parameters", "declarator") for each in scopes):
+    scopes = [
+        ancestor
+        for ancestor in ancestors(holder)
+        if ancestor != function and field(ancestor, "body")
+    ]
+    if not (body or value) or any(field(scope, "parameters", "declarator") for scope in scopes):
         return None  # A prototype, or a local name.
-    scopes = [each for each in reversed(scopes) if field(each, "name")]
-    owners = [text_of(field(each, "name")) for each in scopes]
+    scopes = [scope for scope in reversed(scopes) if field(scope, "name")]
+    owners = [text_of(field(scope, "name")) for scope in scopes]
     qualifier = text_of(whole).removesuffix(text_of(name)).removesuffix("prototype.").strip(":. ")
     owners += [qualifier] if qualifier else []
     tokens = _tokens(body) if body else ["("]
-    statements = [each.type for each in body.named_children if _tokens(each)] if body else []
+    statements = [child.type for child in body.named_children if _tokens(child)] if body else []
     is_stub = statements == ["throw_statement"] or _IN_A_STUB.issuperset(tokens)
     return Entry(
         name=text_of(name),
@@ -232,7 +248,7 @@ def _entry(name: "Node", part: Part) -> Entry | None:
         fits=parameters is not None and _takes_two(parameters),
         is_stub=is_stub,
         is_outline=is_stub or {"(", "[", "="}.isdisjoint(tokens),
-        is_conditional=any(each.type.startswith("preproc_") for each in ancestors(holder)),
+        is_conditional=any(ancestor.type.startswith("preproc_") for ancestor in ancestors(holder)),
         spans=(
             *(_lines_of(node, part) for node in (function, *ancestors(function)) if node.parent),
             range(part.start + 1, part.end + 1),
@@ -257,7 +273,7 @@ def _methods_beside(function: "Node", part: Part) -> tuple[Block, ...]:
 
 
 def _takes_two(parameters: "Node") -> bool:
-    given = [each for each in parameters.named_children if "comment" not in each.type]
-    needed = [each for each in given if not {"=", "?"} & {sign.type for sign in each.children}]
-    are_named = all(field(each, "declarator") for each in given if "declaration" in each.type)
+    given = [child for child in parameters.named_children if "comment" not in child.type]
+    needed = [node for node in given if not {"=", "?"} & {sign.type for sign in node.children}]
+    are_named = all(field(node, "declarator") for node in given if "declaration" in node.type)
     return len(needed) <= 2 <= len(given) and are_named and not parameters.has_error

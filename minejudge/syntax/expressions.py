@@ -16,12 +16,12 @@ ATOMS = grammar.NAMES | grammar.MEMBERS | grammar.CALLS | grammar.INDEXINGS | gr
 
 
 def signs(node: Node) -> Iterator[tuple[Node, Node, Node]]:
-    """Each operator of a binary expression, between its operands. Python can chain them."""
+    """Yield each operator of a binary expression between its operands. Python can chain several."""
     if node.type in grammar.BINARIES:
         own = [
-            each
-            for each in node.children
-            if "comment" not in each.type and each.type != "line_continuation"
+            child
+            for child in node.children
+            if "comment" not in child.type and child.type != "line_continuation"
         ]
         yield from zip(own[:-2:2], own[1::2], own[2::2], strict=False)
 
@@ -31,18 +31,19 @@ def sign_of(node: Node | None) -> str:
 
 
 def operands(node: Node) -> list[Node]:
-    """Of a whole run of one operator: `a and b and c` has three."""
+    """List the operands of a whole run of one operator: `a and b and c` has three."""
     left, sign, right = next(signs(node))
     return [*(operands(left) if sign_of(left) == sign.type else [left]), right]
 
 
 def conditions(nodes: Iterable[Node]) -> list[Node]:
-    """The whole runs of `and`, and of `or`."""
-    joined = [each for each in nodes if sign_of(each) in BOTH + EITHER]
-    return [each for each in joined if sign_of(each.parent) != sign_of(each)]
+    """List the whole runs of `and`, and of `or`."""
+    joined = [node for node in nodes if sign_of(node) in BOTH + EITHER]
+    return [node for node in joined if sign_of(node.parent) != sign_of(node)]
 
 
 def test_of(node: Node) -> Node | None:
+    """Return the condition of a branch, a loop or a conditional expression."""
     if node.type in grammar.CHOICES and not field(node, "condition"):
         return parts(node)[1]
     test = field(node, "condition")
@@ -50,14 +51,14 @@ def test_of(node: Node) -> Node | None:
 
 
 def outcomes(value: Node) -> list[Node]:
-    """What an expression may give: the two sides of a choice, or else itself."""
+    """List what an expression may give: the two sides of a conditional, or else itself."""
     inner = grammar.unbracketed(value)
     if inner.type not in grammar.CHOICES:
         return [value]
     return [
-        each
-        for each in parts(inner)
-        if grammar.unbracketed(each) != grammar.unbracketed(test_of(inner) or inner)
+        part
+        for part in parts(inner)
+        if grammar.unbracketed(part) != grammar.unbracketed(test_of(inner) or inner)
     ]
 
 
@@ -83,7 +84,7 @@ def expression_in(statement: Node) -> Node | None:
 
 
 def assignments(nodes: Iterable[Node]) -> Iterator[tuple[Node, Node, Node]]:
-    """The target, the sign and the value."""
+    """Yield the target, the operator and the value of each assignment."""
     for node in (node for node in nodes if node.type in grammar.ASSIGNMENTS):
         target, value = field(node, "left"), field(node, "right")
         if target and value and value.prev_sibling:
@@ -91,7 +92,7 @@ def assignments(nodes: Iterable[Node]) -> Iterator[tuple[Node, Node, Node]]:
 
 
 def initial_values(nodes: Sequence[Node]) -> Iterator[Pair]:
-    """Each name or pattern that is declared or assigned, with its value."""
+    """Yield each name or pattern that is declared or assigned, with its value."""
     yield from ((target, value) for target, sign, value in assignments(nodes) if sign.type == "=")
     declarators = ("init_declarator", "variable_declarator", "field_declaration")
     for node in (node for node in nodes if node.type in declarators):
@@ -106,24 +107,26 @@ def is_a_cell(node: Node) -> bool:
 
 def is_in_a_loop(node: Node) -> bool:
     nearest = (
-        each.type for each in ancestors(node) if each.type in grammar.LOOPS | grammar.FUNCTIONS
+        ancestor.type
+        for ancestor in ancestors(node)
+        if ancestor.type in grammar.LOOPS | grammar.FUNCTIONS
     )
     return next(nearest, "") in grammar.LOOPS
 
 
 def statements_under(owner: Node) -> list[list[Node]]:
-    """The runs of statements that a branch or a loop rules over."""
+    """List the runs of statements inside a branch or a loop, one for each arm."""
     runs = []
     for body in grammar.bodies(owner):
         if body.type in grammar.BRANCHES and body != field(owner, "consequence", "body"):
             runs += statements_under(body)
         else:
             runs.append(grammar.statements_in(body) if body.type in grammar.BLOCKS else [body])
-    return [each for each in runs if each]
+    return [run for run in runs if run]
 
 
 def pairs_in(node: Node) -> list[Pair]:
-    """Two values that go together, as a row and a column do: `[r][c]`, `(r, c)`, `f(r, c)`."""
+    """List the pairs of values that may be a row and a column: `[r][c]`, `(r, c)`, `f(r, c)`."""
     if is_a_cell(node):
         row, col = grammar.indexed(node)[1]
         return [(row, col)]
@@ -132,5 +135,6 @@ def pairs_in(node: Node) -> list[Pair]:
 
 
 def mentions(node: Node | None, letter: str) -> bool:
-    texts = (each for each in walk(node) if each.type in grammar.TEXTS) if node else ()
-    return any(text_of(each)[1:-1] == letter for each in texts)
+    """Whether a node holds a string or character literal that is exactly `letter`."""
+    texts = (inner for inner in walk(node) if inner.type in grammar.TEXTS) if node else ()
+    return any(text_of(text)[1:-1] == letter for text in texts)

@@ -1,4 +1,4 @@
-"""The parts that nodes play in a program, whatever each of the five grammars calls them."""
+"""Kinds of syntax node, such as loops and calls, whatever each of the five grammars names them."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -53,15 +53,16 @@ NAMES = _kinds(
 
 
 def parts(node: "Node") -> list["Node"]:
-    return [each for each in node.named_children if "comment" not in each.type]
+    """List a node's children, without punctuation and comments."""
+    return [child for child in node.named_children if "comment" not in child.type]
 
 
 def function_of(node: "Node") -> "Node | None":
-    return next((each for each in ancestors(node) if each.type in FUNCTIONS), None)
+    return next((ancestor for ancestor in ancestors(node) if ancestor.type in FUNCTIONS), None)
 
 
 def name_of(function: "Node") -> str:
-    """Its own name, or else that of the variable that it is given to."""
+    """Return a function's name, or else that of the variable that it is assigned to."""
     is_given = function.parent and function == field(function.parent, "value", "right")
     holder = function.parent if is_given else function
     while holder and (inner := field(holder, "name", "declarator", "left", "property")):
@@ -80,7 +81,7 @@ def parameters_of(function: "Node") -> "Node | None":
 
 
 def bound_by(pattern: "Node | None") -> Iterator["Node"]:
-    """The names that a declarator, a list of parameters or a pattern brings in."""
+    """Yield the names that a declarator, a list of parameters or a pattern introduces."""
     if pattern is None or "variadic" in pattern.type:
         return
     if pattern.type in NAMES:
@@ -98,43 +99,43 @@ _HOLD_NAMES = ("pattern", "parameters", "parameter_list", "parameter", "referenc
 
 
 def declarators(declaration: "Node") -> list["Node"]:
-    own = [each for each in declaration.children if each.type == "variable_declarator"]
+    own = [child for child in declaration.children if child.type == "variable_declarator"]
     return own or declaration.children_by_field_name("declarator")
 
 
 def loop_variables(loop: "Node") -> "Node | None":
-    """Of a loop over the items of something."""
+    """Return the variable or pattern of a loop over the items of something."""
     return field(loop, "left", "name", "declarator")
 
 
 def bodies(node: "Node") -> list["Node"]:
-    """What a branch or a loop rules over: blocks, or statements with no braces round them."""
+    """List the bodies of a branch or a loop: blocks, or single statements with no braces."""
     if node.type not in BRANCHES and node.type not in LOOPS:
         return []
     names = ("consequence", "body", "alternative")
-    found = [each for name in names for each in node.children_by_field_name(name)]
+    found = [child for name in names for child in node.children_by_field_name(name)]
     return [
-        parts(each)[-1] if each.type == "else_clause" and parts(each) else each for each in found
+        parts(node)[-1] if node.type == "else_clause" and parts(node) else node for node in found
     ]
 
 
 def statements_in(node: "Node") -> list["Node"]:
-    """Those that stand directly in it."""
+    """List the statements that stand directly in a block, a branch or a loop."""
     if node.type in BLOCKS or node.type in TOPS or node.type in CASES:
         label = field(node, "value")
-        inner = [each for each in parts(node) if each != label and each.type != "switch_label"]
+        inner = [part for part in parts(node) if part != label and part.type != "switch_label"]
     else:
         inner = bodies(node)
-    return [each for each in inner if each.type not in BLOCKS and each.type not in CASES]
+    return [node for node in inner if node.type not in BLOCKS and node.type not in CASES]
 
 
 def operator_of(node: "Node") -> str:
-    signs = [each for each in node.children if not each.is_named]
+    signs = [child for child in node.children if not child.is_named]
     return text_of(field(node, "operator") or next(iter(signs), None))
 
 
 def indexed(node: "Node") -> tuple["Node", list["Node"]]:
-    """`board[r][c]` is `board`, with `r` and `c`."""
+    """Split `board[r][c]` into `board` and the indices `r` and `c`."""
     indices: list[Node] = []
     while node.type in INDEXINGS and len(parts(node)) > 1:
         node, *own = parts(node)
@@ -146,13 +147,13 @@ def indexed(node: "Node") -> tuple["Node", list["Node"]]:
 
 
 def last_name(node: "Node") -> str:
-    """`rows`, `self.rows` and `rows[0]` are all about `rows`."""
+    """Return the variable that an expression is about: `rows` for `self.rows` or `rows[0]`."""
     node, _ = indexed(node)
     return text_of(node.children[-1] if node.type in MEMBERS else node)
 
 
 def callee(call: "Node") -> tuple[str, str]:
-    """The last names of what a method is called on, if anything, and of the function."""
+    """Name a call's object and function: `todo` and `pop` for `self.todo.pop()`."""
     function = field(call, "function", "name") or call
     owner = field(call, "object") or (function.children[0] if function.type in MEMBERS else None)
     return last_name(owner) if owner else "", last_name(function)
@@ -165,7 +166,7 @@ def unbracketed(node: "Node") -> "Node":
 
 
 def head_of(statement: "Node") -> list["Node"]:
-    """Its own nodes, without those of the statements and the functions inside it."""
+    """List a statement's own nodes, without those of the statements and functions inside it."""
     found, waiting, inner = [], [statement], bodies(statement)
     while waiting:
         found.append(node := waiting.pop())
@@ -179,13 +180,13 @@ _HOLD_STATEMENTS = BLOCKS | TOPS | CASES | {"else_clause", "else", "comment"}
 
 
 def changed_by(node: "Node") -> list[str]:
-    """The names that this very node declares or assigns to."""
+    """List the names that this node itself declares or assigns to."""
     if node.type in DECLARATIONS:
-        return [text_of(name) for each in declarators(node) for name in bound_by(each)]
+        return [text_of(name) for declarator in declarators(node) for name in bound_by(declarator)]
     if node.type in LOOPS:
-        return [text_of(each) for each in bound_by(loop_variables(node))]
+        return [text_of(inner) for inner in bound_by(loop_variables(node))]
     if node.type == "update_expression":
         return [last_name(parts(node)[0])]
     target = field(node, "left") if node.type in ASSIGNMENTS else None
     targets = parts(target) if target and target.type in LISTS else [target]
-    return [last_name(each) for each in targets if each and each.type not in INDEXINGS]
+    return [last_name(inner) for inner in targets if inner and inner.type not in INDEXINGS]

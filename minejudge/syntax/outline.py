@@ -20,7 +20,7 @@ class ErrorKind(Enum):
     MISSING_LIBRARY = auto()  # This machine lacks a library that LeetCode has.
 
 
-class Complaint(NamedTuple):
+class Diagnostic(NamedTuple):
     """One error from a compiler or a parser."""
 
     line: int | None  # In the user's file.
@@ -32,9 +32,9 @@ class Complaint(NamedTuple):
 class CompileError(Exception):
     """The toolchain refused the code."""
 
-    def __init__(self, *complaints: Complaint) -> None:
-        super().__init__(complaints[0].words)
-        self.complaints = complaints
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(diagnostics[0].words)
+        self.diagnostics = diagnostics
 
 
 class Entry(NamedTuple):
@@ -66,7 +66,7 @@ class Block(NamedTuple):
     binds: frozenset[str]  # The names that it defines.
     uses: frozenset[str] = frozenset()
     entries: tuple[Entry, ...] = ()
-    error: Complaint | None = None  # Why it does not parse.
+    error: Diagnostic | None = None  # Why it does not parse.
     is_prose: bool = False
     is_import: bool = False
     is_unclosed: bool = False  # It opens a brace that it never closes.

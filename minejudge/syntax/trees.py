@@ -25,7 +25,7 @@ def text_of(node: "Node | None") -> str:
 
 
 def walk(*tops: "Node") -> Iterator["Node"]:
-    """In the order of the text."""
+    """Yield these nodes and all that they hold, in the order of the text."""
     waiting = list(reversed(tops))
     while waiting:
         yield (node := waiting.pop())
@@ -38,7 +38,7 @@ def ancestors(node: "Node") -> Iterator["Node"]:
 
 
 def field(node: "Node", *names: str) -> "Node | None":
-    """The first of these that it has."""
+    """Return the child in the first of these fields that the node has."""
     return next(filter(None, map(node.child_by_field_name, names)), None)
 
 
@@ -62,12 +62,12 @@ def spliced_in_place(text: str, splices: Iterable[Splice]) -> str:
 
 
 def flaws(root: "Node") -> int:
-    """The places where the parser gave up, or made up a token."""
+    """Count the places where the parser gave up, or made up a token."""
     count, waiting = 0, [root]
     while waiting:
         node = waiting.pop()
         count += node.is_error or node.is_missing
-        waiting += (each for each in node.children if each.has_error)
+        waiting += (child for child in node.children if child.has_error)
     return count
 
 

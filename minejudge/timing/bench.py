@@ -1,4 +1,4 @@
-"""The benchmark: who runs what, in which order and how often.
+"""The benchmark: which solution runs on which board, in what order and how often.
 
 A first pass gives every solution one round on every board, smallest first, which shows what a
 round costs. The time that is left is shared out, and spent in further passes, each in new
@@ -14,7 +14,7 @@ from statistics import geometric_mean
 from time import monotonic
 from typing import NamedTuple
 
-from minejudge.grading.batch import Progress
+from minejudge.grading.parallel import Progress
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.families import FAMILIES
 from minejudge.languages.language import Purpose
@@ -35,12 +35,12 @@ QUICK_SIZES = (25, 50, 100)
 RACE_SIZES = (100,)
 
 
-GROUP = 8  # Solutions alive at once; a whole class would not fit in memory.
+GROUP = 8  # The solutions that are kept running at once. A whole class would not fit in memory.
 START_SECONDS = 0.06  # What starting a worker is expected to add to a pass.
-QUICK_SECONDS = 0.04  # Of a round that costs less than starting a worker does.
+QUICK_SECONDS = 0.04  # A round this quick costs less than starting a worker, so it is repeated.
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
-SPENT_ON_THE_FIRST = 2  # Rounds' worth: the weighing, and the first round.
-CLEAR_GAP = 1.4  # Two solutions that are this far apart keep their order.
+FIRST_PASS_CALLS = 2  # The first pass costs two calls: one measures memory and one time.
+CLEAR_GAP = 1.4  # More rounds will not change the order of two solutions with this ratio.
 MODELS_SECONDS = 1.6  # What timing the model solutions is expected to add.
 
 
@@ -49,10 +49,10 @@ class Plan:
     families: Sequence[str]
     sizes: Sequence[int]
     limits: Limits
-    passes: int  # After the first, each in new processes,
-    rounds: int  # with this many rounds in each.
+    passes: int  # The passes after the first, each in new processes.
+    rounds: int  # The rounds in each pass.
     seconds: float  # Slow boards get fewer rounds, to finish in about this time on a quiet machine.
-    is_capped: bool = False  # Whether to stop dead at `seconds`, even with boards untimed.
+    is_capped: bool = False  # Whether to stop at `seconds` even if boards are left untimed.
     only_ranks: bool = False  # After two rounds, time goes only where the order is still in doubt.
 
     @property
@@ -144,7 +144,7 @@ def _entrant(solution: Solution, graded: SolutionResult | None, plan: Plan) -> M
 def _timings(entrants: Sequence[Measurements], plan: Plan) -> Timings:
     finished = [entrant.finish() for entrant in entrants]
     benchmarks = [benchmark for _, own in finished for benchmark in own]
-    benchmarks.sort(key=lambda each: (plan.families.index(each.params.family), each.params.size))
+    benchmarks.sort(key=lambda timed: (plan.families.index(timed.params.family), timed.params.size))
     return Timings([result for result, _ in finished], benchmarks)
 
 
@@ -171,22 +171,25 @@ class _Run:
                 self.further_pass(number)
 
     def _due_in(self, number: int) -> list[Measurements]:
-        due = [each for each in self.measured if _takes_part(each, number)]
+        """Choose the solutions for a pass. To rank, only those that are close need more rounds."""
+        due = [entrant for entrant in self.measured if _takes_part(entrant, number)]
         if not self.plan.only_ranks or number < 2:
             return due
         close = [
-            each
-            for each in due
-            if any(_are_close(each, other) for other in due if other is not each)
+            entrant
+            for entrant in due
+            if any(_are_close(entrant, other) for other in due if other is not entrant)
         ]
         left, taken = self.deadline - monotonic(), []
-        for each in sorted(close or due, key=lambda each: each.cost_of_a_pass(self.plan.passes)):
-            left -= START_SECONDS + each.cost_of_a_pass(self.plan.passes)
-            taken += [each] if left > 0 else []
+        for entrant in sorted(
+            close or due, key=lambda entrant: entrant.cost_of_a_pass(self.plan.passes)
+        ):
+            left -= START_SECONDS + entrant.cost_of_a_pass(self.plan.passes)
+            taken += [entrant] if left > 0 else []
         return taken
 
     def visits(self, number: int) -> Iterator[tuple[list[Measurements], TimedBoard]]:
-        """One pass: each group of solutions visits each board, and then its processes end."""
+        """Run one pass: yield each group of solutions with each board, then end its processes."""
         due = self._due_in(number)
         groups = [due[start : start + GROUP] for start in range(0, len(due), GROUP)]
         done, steps = 0, len(groups) * len(self.keys)
@@ -200,17 +203,17 @@ class _Run:
                 if self.cancel.is_set():
                     raise CancelledError
                 yield group, self.boards[key]
-            for each in group:
-                if number == 0 and each.series and each.reported:
-                    each.result = with_trace(each.result, each.timer)
-                each.timer.runner.close()
+            for entrant in group:
+                if number == 0 and entrant.series and entrant.reported:
+                    entrant.result = with_trace(entrant.result, entrant.timer)
+                entrant.timer.runner.close()
 
     def first_pass(self) -> None:
         for group, board in self.visits(0):
-            side_by_side(partial(Measurements.weigh, board=board), group, self.plan.limits)
-            for each in group:
-                if each.may_run(board):
-                    self._first_round(each, board)
+            side_by_side(partial(Measurements.measure_memory, board=board), group, self.plan.limits)
+            for entrant in group:
+                if entrant.may_run(board):
+                    self._first_round(entrant, board)
 
     def _first_round(self, measured: Measurements, board: TimedBoard) -> None:
         start = monotonic()
@@ -219,16 +222,20 @@ class _Run:
         except (RoundError, NoVerdictError) as error:
             measured.drop(error)
             return
-        # A busy machine must not mean fewer rounds, unless the clock on the wall is what counts.
+        # A busy machine must not mean fewer rounds, unless there is a budget of wall-clock time.
         by_the_wall = max(first.cost, monotonic() - start)
         cost = by_the_wall if self.plan.is_capped else first.cost
         measured.series[board.key] = Series(board, [first], cost)
 
     def share_out_time(self) -> None:
-        """The cheapest first: each takes what it needs of an equal share, and leaves the rest."""
+        """Decide how many rounds each board gets, from what its first round cost.
+
+        The cheapest go first. Each takes what it needs of an equal share, and leaves the rest
+        to the others.
+        """
         plan = self.plan
-        everyone = [series for each in self.measured for series in each.series.values()]
-        if plan.only_ranks:  # Each pass then takes those that are still worth it.
+        everyone = [series for other in self.measured for series in other.series.values()]
+        if plan.only_ranks:  # `_due_in` then chooses who takes part in each pass.
             for series in everyone:
                 series.further = plan.passes * (plan.rounds if series.cost < QUICK_SECONDS else 1)
             for entrant in self.measured:
@@ -240,8 +247,8 @@ class _Run:
         if plan.is_capped:
             left = self.deadline - monotonic() - one_round_each
         else:
-            left = plan.seconds - SPENT_ON_THE_FIRST * one_round_each
-        left -= START_SECONDS * plan.passes * sum(bool(each.series) for each in self.measured)
+            left = plan.seconds - FIRST_PASS_CALLS * one_round_each
+        left -= START_SECONDS * plan.passes * sum(bool(other.series) for other in self.measured)
         for done, series in enumerate(everyone):
             affordable = int(left / (len(everyone) - done) / series.cost)
             fewest = plan.passes if series.cost < CHEAP_SECONDS else 1
@@ -252,10 +259,10 @@ class _Run:
         for group, board in self.visits(number):
             for turn in range(self.plan.rounds):
                 lead = (number + turn) % len(group)  # Nobody always goes first.
-                for each in group[lead:] + group[:lead]:
-                    series = each.series.get(board.key)
+                for entrant in group[lead:] + group[:lead]:
+                    series = entrant.series.get(board.key)
                     if series and turn * self.plan.passes + number <= series.further:
-                        _further_round(each, series)
+                        _further_round(entrant, series)
 
 
 def _are_close(one: Measurements, other: Measurements) -> bool:

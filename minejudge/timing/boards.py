@@ -1,4 +1,4 @@
-"""A board to be timed on, with its answer and its variants."""
+"""A board to be timed on, and variants of it, so that no call can be answered from a cache."""
 
 import hashlib
 import threading
@@ -23,7 +23,7 @@ class Variant(NamedTuple):
 
 
 def variants(position: Position, expected: Grid) -> Iterator[Variant]:
-    """Endless. Once the mines run out they come again, clicked elsewhere in the same opening."""
+    """Yield boards that differ by one mine, for ever. When they run out, the click moves too."""
     rows, cols = shape(expected)
     for lap in count():
         found = False
@@ -37,6 +37,7 @@ def variants(position: Position, expected: Grid) -> Iterator[Variant]:
 
 
 def _with_mine_toggled(position: Position, expected: Grid, cell: Cell) -> Variant | None:
+    """Add or remove one mine, if the new answer follows from the old without flooding again."""
     board, click = position
     before, after = board[cell[0]][cell[1]], expected[cell[0]][cell[1]]
     around = neighbours(board, cell)
@@ -91,7 +92,7 @@ class TimedBoard:
 
     @classmethod
     def unless_cancelled(cls, family: str, size: int, cancel: threading.Event) -> "TimedBoard":
-        """A huge board takes most of a minute to make, so a thread does it that can be left."""
+        """Make a board on a thread that can be abandoned, as a huge one takes most of a minute."""
         made: Future[TimedBoard] = Future()
 
         def make() -> None:

@@ -1,4 +1,4 @@
-"""Saved reports, compared so that the machine's mood is not taken for a change."""
+"""Comparing saved reports, so that a change in the machine's speed is not put down to the code."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -20,15 +20,17 @@ from minejudge.timing.decision import (
 )
 
 SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to believe it.
-FEWEST_ROUNDS = 3  # With fewer, the spread is unknown,
-BLIND_DOUBT = log(1.5)  # so the interval is widened by this.
+MIN_ROUNDS = 3  # With fewer rounds, the spread of the times is unknown.
+UNKNOWN_SPREAD = log(1.5)  # The interval is widened by this when the spread is unknown.
 SHORT_SECONDS = 0.008
-COLD_WHEN_SHORT = log(1.11)  # As measured with six busy processes on two cores.
+# What cold caches add to a short call on a busy machine, as measured with six busy processes on
+# two cores.
+COLD_WHEN_SHORT = log(1.11)
 COLD_WHEN_LONG = log(1.05)
-MOST_COLD = 1.4  # The true cost may be this many times as much, or nothing at all.
+MAX_COLD = 1.4  # The true cost of cold caches lies between nothing and this many times the above.
 
 PRIOR_WEIGHT = 0.02  # On a steady machine there is no slope to fit, and this makes it 1.
-MOST_SENSITIVE = 2.5
+MAX_SENSITIVE = 2.5
 
 
 class Side(NamedTuple):
@@ -41,13 +43,13 @@ class Side(NamedTuple):
 
 
 class _Sides(dict[str, Side]):
-    """A report, by the names of its solutions. One that it lacks gets an empty side."""
+    """A report's solutions by name. A name that it lacks gives an empty side."""
 
     def __init__(self, report: Report, name: str) -> None:
         self.report, self.name = report, name
         benchmarks = report.by_solution()
         for result in report.solutions:
-            own = {each.board: each for each in benchmarks.get(result.name, [])}
+            own = {benchmark.board: benchmark for benchmark in benchmarks.get(result.name, [])}
             self[result.name] = Side(report, name, result, own)
 
     def __missing__(self, _: str) -> Side:
@@ -60,7 +62,9 @@ def compare(old: Report, new: Report, old_name: str, new_name: str) -> Compariso
 
 
 def compare_with_history(history: History, new: Report, new_name: str) -> Comparison | None:
-    """Each solution against the last report that has its times. None if there is no history."""
+    """Compare each solution with the last report that has its times. None if there is no
+    history.
+    """
     news = _Sides(new, new_name)
     previous = None
     baselines: dict[str, Side] = {}
@@ -77,7 +81,7 @@ def compare_with_history(history: History, new: Report, new_name: str) -> Compar
 
 def _has_times_for(old: Side, new: Side) -> bool:
     untimed = new.result.untimed if new.result else ()
-    wanted = {*new.benchmarks, *((each.family, each.size) for each in untimed)}
+    wanted = {*new.benchmarks, *((gap.family, gap.size) for gap in untimed)}
     return not wanted.isdisjoint(old.benchmarks) if wanted else bool(old.benchmarks)
 
 
@@ -88,12 +92,12 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
     for name in {**news, **olds}:
         old, new = baselines.get(name, olds[name]), news[name]
         own, race = _rows(name, old, new), _race_between(old, new)
-        if race:  # It is the surer measure.
+        if race:  # A race is more reliable than two separate reports.
             own = [*race.rows, *(row for row in own if row.unfinished)]
         rows += own
         summaries.append(replace(_summary(name, own, old, olds[name], new), is_race=bool(race)))
         warnings += _warnings(name, old, new)
-    boards = list(dict.fromkeys(each.board for each in news.report.benchmarks))
+    boards = list(dict.fromkeys(benchmark.board for benchmark in news.report.benchmarks))
     places = {board: place for place, board in enumerate(boards)}
     rows.sort(key=lambda row: places.get((row.family, row.size), len(boards)))
     warnings = list(dict.fromkeys(warnings))
@@ -101,18 +105,22 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
 
 
 def _race_between(old: Side, new: Side) -> Comparison | None:
-    """One that the new report holds of just these two versions."""
+    """Find a race of exactly these two versions in the new report."""
     if not (old.result and new.result):
         return None
     wanted = new.result.name, code_hash(old.result)
     return next(
-        (each for each in new.report.races if (each.new, each.old_code) == wanted and each.rows),
+        (
+            comparison
+            for comparison in new.report.races
+            if (comparison.new, comparison.old_code) == wanted and comparison.rows
+        ),
         None,
     )
 
 
 def _summary(name: str, rows: list[Row], baseline: Side, previous: Side, new: Side) -> Summary:
-    """Times and source are held against the baseline, and the verdict against the last report."""
+    """Sum up one solution: its times against the baseline, its verdict against the last report."""
     summary = summarise(name, rows, baseline.result, new.result)
     if previous.result and previous is not baseline:
         since = summarise(name, [], previous.result, new.result)
@@ -151,10 +159,10 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     shift, low, high = shift_between(before, after)
     doubt = None
     if cold := _cost_of_cold_caches(new) - _cost_of_cold_caches(old):
-        least, most = sorted((0, MOST_COLD * cold))
+        least, most = sorted((0, MAX_COLD * cold))
         shift, low, high, doubt = shift - cold, low - most, high - least, Doubt.COLD
-    if min(len(before), len(after)) < FEWEST_ROUNDS:
-        low, high, doubt = low - BLIND_DOUBT, high + BLIND_DOUBT, Doubt.FEW_ROUNDS
+    if min(len(before), len(after)) < MIN_ROUNDS:
+        low, high, doubt = low - UNKNOWN_SPREAD, high + UNKNOWN_SPREAD, Doubt.FEW_ROUNDS
     # Load only adds time, so a disturbed side that is the faster one is truly faster.
     if (new.extra_info.disturbed and high > 0) or (old.extra_info.disturbed and low < 0):
         doubt = Doubt.BUSY
@@ -165,7 +173,7 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
 
 
 def _cost_of_cold_caches(benchmark: Benchmark) -> float:
-    """On a busy machine a call keeps finding caches that another program has used."""
+    """Estimate the log of the slowdown from other programs using the processor's caches."""
     if not benchmark.extra_info.busy:
         return 0
     return COLD_WHEN_SHORT if benchmark.stats.median < SHORT_SECONDS else COLD_WHEN_LONG
@@ -193,7 +201,7 @@ def _warnings(name: str, old: Side, new: Side) -> list[str]:
 
 
 def fit_sensitivity(benchmarks: Sequence[Benchmark]) -> float:
-    """By how many percent one solution slows when the calibration slows by one.
+    """Fit by how many percent a solution slows down when the calibration slows by one percent.
 
     A busy neighbour hurts some code more than other code. The slope is fitted within benchmarks,
     never between them, so a real change cannot hide in it.
@@ -205,11 +213,11 @@ def fit_sensitivity(benchmarks: Sequence[Benchmark]) -> float:
         for time, pace in zip(times, paces, strict=True):
             together += (time - usual_time) * (pace - usual_pace)
             spread += (pace - usual_pace) ** 2
-    return min(max(together / spread, 0), MOST_SENSITIVE)
+    return min(max(together / spread, 0), MAX_SENSITIVE)
 
 
 def corrected(benchmark: Benchmark, sensitivity: float) -> list[float]:
-    """The log of each round's time, as on a machine that keeps one speed."""
+    """Return the log of each round's time, as it would be on a machine of constant speed."""
     times, paces = _logs(benchmark)
     return [time - sensitivity * pace for time, pace in zip(times, paces, strict=True)]
 

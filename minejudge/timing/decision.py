@@ -1,4 +1,4 @@
-"""From a ratio and its interval to a finding: faster, slower, the same, or cannot tell."""
+"""From a ratio of times and its interval to a conclusion: faster, slower, same, or cannot tell."""
 
 from collections.abc import Sequence
 from math import comb, sqrt
@@ -14,14 +14,15 @@ MUST_SHOW = 1.25  # "The same" is said only where a change this large is ruled o
 
 # Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
 STANDARD_ERRORS = 2.15
-# Student's t by the number of values. The look at 3 takes half of the risk, that at 4 a fifth and
-# that at 12 a tenth. Those at 5 and 6 take a twentieth each, and the others a fiftieth.
+# Critical values of Student's t by the number of values, for alpha spending with a total of 1%.
+# The test at 3 values spends half of that, at 4 a fifth, at 12 a tenth, at 5 and 6 a twentieth
+# each, and the others a fiftieth.
 LOOKS = {3: 14.1, 4: 10.3, 5: 10.4, 6: 7.98, 7: 8.03}
 LOOKS |= {8: 7.07, 9: 6.45, 10: 6.02, 11: 5.7, 12: 4.44}
 
 
 class Estimate(NamedTuple):
-    """New time over old."""
+    """The new time divided by the old, with its confidence interval."""
 
     ratio: float
     low: float
@@ -32,7 +33,7 @@ class Estimate(NamedTuple):
 
 
 def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | None = None) -> Row:
-    """A change must be beyond doubt, and at least `smallest`."""
+    """Call a change real only if its interval excludes 1 and its ratio is at least `smallest`."""
     ratio, low, high, *_ = estimate
     detectable = max(smallest, ratio / low)
     change: Change = "same"
@@ -60,7 +61,7 @@ def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | N
 def summarise(
     name: str, rows: Sequence[Row], old: SolutionResult | None, new: SolutionResult | None
 ) -> Summary:
-    """Of one solution's rows."""
+    """Sum up one solution's rows."""
     ratios = [row.ratio for row in rows if row.ratio]
     changes = [row.change for row in rows]
     doubts = [row.doubt for row in rows if row.doubt]
@@ -90,8 +91,8 @@ def source_changed(old: SolutionResult, new: SolutionResult) -> bool:
 
 
 def _verdict_changed(old: SolutionResult, new: SolutionResult) -> bool:
-    """An AC from timing alone is no news beside a failure in grading, which it never faced."""
-    untested = any(not each.graded and each.is_accepted for each in (old, new))
+    """Whether the verdict changed. An AC from `bench` alone is not compared with a full grade."""
+    untested = any(not result.graded and result.is_accepted for result in (old, new))
     return old.verdict is not new.verdict and (old.graded == new.graded or not untested)
 
 
@@ -104,7 +105,7 @@ def left_out_warnings(result: SolutionResult, name: str) -> list[str]:
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float]:
-    """95% bounds on the median. Below six values, their range."""
+    """Return a 95% confidence interval for the median. Below six values, it is their range."""
     ordered, n = sorted(values), len(values)
     cut = 0
     while sum(comb(n, k) for k in range(cut + 2)) / 2**n <= 0.025:
@@ -113,10 +114,10 @@ def median_interval(values: Sequence[float]) -> tuple[float, float]:
 
 
 def interval_so_far(values: Sequence[float]) -> tuple[float, float, float]:
-    """The mean, and bounds that may be looked at after every new value.
+    """Return the mean and a confidence interval that may be checked after every new value.
 
-    Each look takes a share of one chance in a hundred. So the chance that any of them excludes
-    the true mean is at most 1%, whenever the looking stops.
+    This is alpha spending: each check uses up part of a 1% error rate. So the chance that any
+    check excludes the true mean is at most 1%, whenever the race stops.
     """
     mean = fmean(values)
     margin = LOOKS[len(values)] * stdev(values) / sqrt(len(values))
@@ -124,7 +125,7 @@ def interval_so_far(values: Sequence[float]) -> tuple[float, float, float]:
 
 
 def shift_between(before: Sequence[float], after: Sequence[float]) -> tuple[float, float, float]:
-    """The median of all differences (Hodges-Lehmann), and its Mann-Whitney bounds."""
+    """Return the median of all differences (Hodges-Lehmann), and its Mann-Whitney bounds."""
     differences = sorted(new - old for new in after for old in before)
     error = sqrt(len(differences) * (len(before) + len(after) + 1) / 12)
     cut = max(0, int(len(differences) / 2 - STANDARD_ERRORS * error))

@@ -11,7 +11,7 @@ from minejudge.files import writing
 from minejudge.files.inputs import decode
 from minejudge.files.workspace import Workspace, shown
 from minejudge.kata.errors import InputError
-from minejudge.languages.language import MOST_HELPERS
+from minejudge.languages.language import MAX_HELPERS
 from minejudge.reading import lookup
 from minejudge.reading.discovery import holds_solution, is_readable_format, name_all
 from minejudge.reading.source import Solution, Source
@@ -21,7 +21,7 @@ from minejudge.results.model import Report, SolutionResult
 from minejudge.results.store import History
 from minejudge.timing.compare import compare, compare_with_history
 
-MOST_FOLDERS_UP = 4
+MAX_FOLDERS_UP = 4
 SHALLOW = (
     "This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give the checkout "
     "`fetch-depth: 0`"
@@ -38,7 +38,9 @@ class Versions:
         self._workspace, self._scratch = workspace, scratch
 
     def pair(self, texts: tuple[str, ...]) -> tuple[Solution, Solution]:
-        """The old and the new. Given one name, the old is its last different version."""
+        """Find the old and the new solution. Given one name, the old is its last different
+        version.
+        """
         if len(texts) == 1:
             name, version = split_version(texts[0])
             now = lookup.find_one(self._workspace, name)
@@ -95,10 +97,10 @@ class Versions:
         )
 
     def written_out(self, now: Solution, version: str, texts: Texts) -> Solution:
+        """Write an old version's files to scratch space, as a solution that can be run."""
         top = self._scratch / str(len(os.listdir(self._scratch)))
-        folder = top.joinpath(
-            *now.path.parent.parts[1:][-MOST_FOLDERS_UP:]
-        )  # For helpers above it.
+        # Keep some depth, for helpers in folders above it.
+        folder = top.joinpath(*now.path.parent.parts[1:][-MAX_FOLDERS_UP:])
         for name, text in texts.items():
             path = Path(os.path.normpath(folder / name.replace("\\", "/")))
             if not path.is_relative_to(top) or ":" in name:
@@ -112,7 +114,7 @@ class Versions:
 
 
 def split_version(text: str) -> tuple[str, str | None]:
-    """NAME@VERSION. A file's own name may have an @ in it, and so may a git revision."""
+    """Split NAME@VERSION in two. A file's name may have an @ in it, and so may a git revision."""
     if os.path.exists(lookup.split_pick(text)[0]):
         return text, None
     cuts = [at for at, sign in enumerate(text) if sign == "@" and 0 < at < len(text) - 1]
@@ -123,7 +125,7 @@ def split_version(text: str) -> tuple[str, str | None]:
 
 
 def saved_in(report: Report, now: Solution) -> SolutionResult | None:
-    """By its path, as a name depends on its company; or by name, as a workspace may have moved."""
+    """Find a solution in a report: by its path, or by its name if the workspace has moved."""
     for result in report.solutions:
         if result.path == str(now.path) and (result.name.partition("::")[2] or None) == now.pick:
             return result
@@ -140,7 +142,7 @@ def _from_git(source: Source, revision: str) -> Texts:
         for path in source.language.imported(folder / name, texts[name]):
             with suppress(InputError):
                 helper = os.path.relpath(path, folder).replace(os.sep, "/")
-                if helper not in texts and len(names) <= MOST_HELPERS:
+                if helper not in texts and len(names) <= MAX_HELPERS:
                     texts[helper] = _git_show(folder, revision, helper)
                     names.append(helper)
     return texts
@@ -165,7 +167,9 @@ def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
 
 
 def report_path(workspace: Workspace, text: str) -> Path | None:
-    """A report is given by its number or its path."""
+    """Return the report that an argument names by number or path, or None if it names a
+    solution.
+    """
     if re.fullmatch("[0-9]{1,18}", text):
         return store.numbered(workspace.reports, int(text))
     path = Path(text)
@@ -192,7 +196,7 @@ def last_report(workspace: Workspace) -> Path:
 
 
 def compare_reports(workspace: Workspace, texts: Sequence[str]) -> Comparison:
-    """Two that are named; or with none, the last one against its history."""
+    """Compare two named reports or, with none named, the last one with those before it."""
     if len(texts) == 1:
         raise InputError(f"{texts[0]}: is a report, so give another to compare it with")
     if not texts:

@@ -32,22 +32,23 @@ LARGEST_KEPT = 500  # The side of the largest failing board that goes into a rep
 OPTIONS = {"timer": "perf_counter", "disable_gc": False, "warmup": True}  # As pytest-benchmark's.
 
 
-FITTED_SIZES = 3  # The largest ones: on small boards, fixed costs hide the growth.
-NOISE = 0.15  # How far off any one time is taken to be, at the least.
-MOST_DOUBT = 0.35  # With more doubt about the exponent than this, no word for it is safe.
+FITTED_SIZES = 3  # Growth is fitted to the largest boards, as fixed costs hide it on small ones.
+NOISE = 0.15  # The least relative error that any one time is assumed to have.
+MAX_DOUBT = 0.35  # If the exponent is less certain than this, the growth is not named.
 PROJECTED_SIZE = 1000
-MOST_LINEAR = 1.35
-WORDS = (  # Each up to its exponent.
+MAX_LINEAR = 1.35
+# The word for growth with an exponent below each bound.
+WORDS = (
     (0.7, "less than linear at these sizes"),
-    (MOST_LINEAR, "linear"),
+    (MAX_LINEAR, "linear"),
     (1.65, "worse than linear"),
     (2.4, "quadratic"),
     (float("inf"), "worse than quadratic"),
 )
 
 
-# Its opening is too large for the shortcuts that fast solutions take on small boards.
 _MINES = [(1, 20), (2, 3), (7, 21), (7, 22), (10, 6), (12, 15), (14, 27)]
+# The board for the trace. Its opening is too large for a fast solution's shortcuts.
 POSITION = Position(paint(("E" * 28,) * 15, dict.fromkeys(_MINES, "M")), (6, 11))
 
 
@@ -62,17 +63,20 @@ class Series:
 
     @property
     def typical(self) -> float:
-        return median(each.seconds for each in self.rounds)
+        return median(round_.seconds for round_ in self.rounds)
 
 
 @dataclass
 class Measurements:
+    """All that one solution has been timed on so far."""
+
     timer: Timer
     result: SolutionResult
     reported: Sequence[BoardKey]  # The boards whose times go into the report.
     unreported: Sequence[BoardKey] = ()  # Further boards, for its standing among the models.
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
-    ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)  # Size, by family.
+    # By family, the size at which it broke a limit.
+    ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)
     memory: dict[tuple[str, int], int | None] = field(default_factory=dict)
     trouble: NoVerdictError | None = None
 
@@ -82,7 +86,7 @@ class Measurements:
         except NoVerdictError as error:
             self.drop(error)
 
-    def weigh(self, board: TimedBoard) -> None:
+    def measure_memory(self, board: TimedBoard) -> None:
         try:
             if self.may_run(board):
                 self.memory[board.key] = self.timer.memory_added(board)
@@ -90,7 +94,7 @@ class Measurements:
             self.drop(error)
 
     def cost_of_a_pass(self, passes: int) -> float:
-        return sum(each.cost * each.further / passes for each in self.series.values())
+        return sum(series.cost * series.further / passes for series in self.series.values())
 
     def may_run(self, board: TimedBoard) -> bool:
         if board.key not in (*self.reported, *self.unreported):
@@ -100,14 +104,16 @@ class Measurements:
         return self.result.is_accepted and not self.trouble
 
     def drop(self, error: RoundError | NoVerdictError) -> None:
-        """Out of a resource, it skips this family's larger boards. Wrong, it loses all times."""
+        """Handle a failed round. A broken limit skips larger boards; a wrong answer drops all."""
         if isinstance(error, NoVerdictError):
             self.trouble = error
         elif error.ran_out:
             self.ran_out[error.board.family] = error.board.size, error.ran_out
         else:
             self.result = failed(self.result, error)
-        self.series = {key: each for key, each in self.series.items() if self.may_run(each.board)}
+        self.series = {
+            key: series for key, series in self.series.items() if self.may_run(series.board)
+        }
 
     def benchmarks(self, boards: Collection[BoardKey]) -> list[Benchmark]:
         timed = (key for key in self.series if key in boards)
@@ -143,6 +149,7 @@ class Measurements:
 
 
 def failed(result: SolutionResult, error: RoundError) -> SolutionResult:
+    """Put a failure during timing into a result."""
     outcome, (position, expected) = error.outcome, error.variant
     result = replace(result, verdict=error.verdict, line=outcome.line, message=error.message)
     if error.verdict is Verdict.CE:
@@ -165,7 +172,7 @@ def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
     from pytest_benchmark.stats import Stats as Summary
 
     board, rounds = series.board, series.rounds
-    times = tuple(each.seconds for each in rounds)
+    times = tuple(round_.seconds for round_ in rounds)
     summary = Summary()
     for seconds in times:
         summary.update(seconds)
@@ -178,18 +185,18 @@ def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
         group=param,
         param=param,
         params=Params(name, board.family, board.size),
-        stats=Stats(**{each.name: known[each.name] for each in fields(Stats)}),
+        stats=Stats(**{field.name: known[field.name] for field in fields(Stats)}),
         options=OPTIONS | {"min_rounds": 1, "min_time": 0.0, "max_time": series.cost * len(rounds)},
         extra_info=ExtraInfo(
             board_hash=board.hash,
             revealed=board.revealed,
             median_low=low,
             median_high=high,
-            calibration=tuple(each.calibration for each in rounds),
-            process=tuple(each.process for each in rounds),
+            calibration=tuple(round_.calibration for round_ in rounds),
+            process=tuple(round_.process for round_ in rounds),
             memory_bytes=memory,
-            busy=2 * sum(each.busy for each in rounds) > len(rounds),
-            disturbed=3 * sum(each.disturbed for each in rounds) > len(rounds),
+            busy=2 * sum(round_.busy for round_ in rounds) > len(rounds),
+            disturbed=3 * sum(round_.disturbed for round_ in rounds) > len(rounds),
         ),
     )
 
@@ -197,7 +204,9 @@ def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
 def fit_growth(
     benchmarks: Sequence[Benchmark], families: Sequence[str]
 ) -> tuple[dict[str, float], dict[str, str]]:
-    """For one solution: the exponent of each family where the data tell it, and words for all."""
+    """Fit how one solution's time grows in each family. Return the exponents, and words for
+    them.
+    """
     exponents, words = {}, dict.fromkeys(families, "the data cannot tell")
     for family in families:
         own = [benchmark for benchmark in benchmarks if benchmark.params.family == family]
@@ -207,7 +216,7 @@ def fit_growth(
         xs, ys = [2 * log(b.params.size) for b in own], [log(b.stats.min) for b in own]
         slope, intercept = linear_regression(xs, ys)
         misfit = max(abs(y - intercept - slope * x) for x, y in zip(xs, ys, strict=True))
-        if 2 * max(NOISE, misfit) / (xs[-1] - xs[0]) <= MOST_DOUBT:
+        if 2 * max(NOISE, misfit) / (xs[-1] - xs[0]) <= MAX_DOUBT:
             exponents[family], words[family] = round(slope, 2), _in_words(slope, own[0], own[-1])
     return exponents, words
 
@@ -216,7 +225,7 @@ def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
     if exponent < 0.3 and largest.extra_info.revealed < 2 * smallest.extra_info.revealed:
         return "flat, like the opening"
     word = next(word for most, word in WORDS if exponent < most)
-    if exponent < MOST_LINEAR:
+    if exponent < MAX_LINEAR:
         return word
     if word == "quadratic":  # Far out, the noise in the exponent would swamp the projection.
         exponent = 2
@@ -226,11 +235,12 @@ def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
 
 
 def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
+    """Add a count of the solution's reads and writes on one board, where its language allows."""
     if Mode.TRACE not in timer.source.language.modes:
         return result
     timer.runner.freeze(False)
     outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
-    usage = outcome.found(Usage)
+    usage = outcome.measured(Usage)
     if outcome.against(expected) is not Verdict.AC or usage is None:
         return _untraced(result, "it fails on a board that records its use")
     written = {(r, c) for r, c, _ in usage.order}

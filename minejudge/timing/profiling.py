@@ -19,14 +19,14 @@ from minejudge.timing.rounds import FIRST_CALL, RoundError, limits_for
 FAMILY = "sparse"
 SIZE = 100
 TIME_LIMIT = 30.0  # The profiler makes a call several times slower.
-SECONDS = 1.0  # Calls are repeated for about this long,
-MOST_CALLS = 20  # but no more often than this.
+SECONDS = 1.0  # Calls are repeated for about this long.
+MAX_CALLS = 20
 
 
 @dataclass(frozen=True)
 class LineShare:
     line: int
-    share: float  # Of the whole time, from 0 to 1. Time in the solution's other lines is theirs.
+    share: float  # From 0 to 1. It leaves out calls of the solution's own functions.
     file: str | None = None  # For a line of a helper.
 
 
@@ -60,8 +60,8 @@ def profile(
     shares = [LineShare(line, totals[file, line] / whole, file or None) for file, line in ranked]
     return result, replace(
         found,
-        lines=tuple(each for each in shares if each.file is None),
-        helper_lines=tuple(each for each in shares if each.file),
+        lines=tuple(line_share for line_share in shares if line_share.file is None),
+        helper_lines=tuple(line_share for line_share in shares if line_share.file),
         left_out=loaded.left_out,
     )
 
@@ -71,7 +71,7 @@ def _times(source: Source, runner: Runner, board: TimedBoard) -> dict[tuple[str,
     patience = Patience(source, runner)
     runner.call(FIRST_CALL, overtime=patience)
     deadline = runner.stopwatch.read() + SECONDS
-    for number in range(MOST_CALLS):
+    for number in range(MAX_CALLS):
         if number == 1:  # The first call paid for warming up.
             totals.clear()
         for place, seconds in _by_line(runner, board, number, Mode.PROFILE, patience).items():
@@ -101,4 +101,4 @@ def _by_line(
     outcome = runner.call(variant.position, mode, patience)
     if outcome.against(variant.expected) is not Verdict.AC:
         raise RoundError(board, variant, outcome)
-    return (outcome.found(LineTimes) or LineTimes({})).seconds
+    return (outcome.measured(LineTimes) or LineTimes({})).seconds

@@ -13,7 +13,7 @@ from time import monotonic
 
 from minejudge.files import cache, writing
 from minejudge.files.workspace import Workspace
-from minejudge.grading.batch import Progress
+from minejudge.grading.parallel import Progress
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
@@ -36,33 +36,35 @@ from minejudge.timing.decision import (
 from minejudge.timing.history import Versions, saved_in
 from minejudge.timing.rounds import RoundError, Timer, limits_for, side_by_side
 
-PAIRS = 3  # On each board, in each pair of processes.
+PAIRS = 3  # The pairs of rounds on each board, in each pair of processes.
 SECONDS = 60.0  # Past this, no further pair of processes is started.
 SMALLEST_CHANGE = 1.04
-BLIND_DOUBT = 1.5  # How far off a ratio may be, with too few processes to know its spread.
+UNKNOWN_SPREAD = 1.5  # How far off a ratio may be, with too few processes to know its spread.
 
 
 @dataclass
-class _Lane:
+class _BoardRace:
     """The race on one board."""
 
     board: TimedBoard
-    # One process's luck stays with it, so each pair of processes gives a single figure.
+    # One for each pair of processes, as the rounds within a process are not independent.
     log_ratios: list[float] = field(default_factory=list)
     times: dict[Timer, list[float]] = field(default_factory=lambda: defaultdict(list))
     errors: dict[Timer, RoundError] = field(default_factory=dict)
 
     @property
     def bounds(self) -> tuple[float, ...]:
-        """The ratio, then the least and the most that it may be."""
+        """The ratio, and the two ends of its confidence interval."""
         if len(self.log_ratios) in LOOKS:
             return tuple(map(exp, interval_so_far(self.log_ratios)))
         ratio = exp(fmean(self.log_ratios))
-        return ratio, ratio / BLIND_DOUBT, ratio * BLIND_DOUBT
+        return ratio, ratio / UNKNOWN_SPREAD, ratio * UNKNOWN_SPREAD
 
     @property
     def is_open(self) -> bool:
-        """Until a change has shown, or none that would count is left to find."""
+        """Whether to race on: no change has shown yet, and one that would count is still
+        possible.
+        """
         if self.errors or len(self.log_ratios) < min(LOOKS):
             return not self.errors
         ratio, low, high = self.bounds
@@ -80,16 +82,16 @@ def race(
     sizes: Sequence[int],
     progress: Progress,
 ) -> Comparison:
-    """`graded` has the old one's result and the new one's. A wrong new one is not worth timing."""
+    """Race two solutions. `graded` holds their results, and a wrong new one is not timed."""
     sizes = sorted(set(sizes or RACE_SIZES))
     lanes = [
-        _Lane(TimedBoard(family, size))
+        _BoardRace(TimedBoard(family, size))
         for family in dict.fromkeys(families or FEW_FAMILIES)
         for size in sizes
     ]
     sources, limits = (Source(old), Source(new)), limits_for(sizes[-1])
     before, after = (
-        Timer(each, each.runner(limits, Purpose.TIMING), calibrates=False) for each in sources
+        Timer(source, source.runner(limits, Purpose.TIMING), calibrates=False) for source in sources
     )
     deadline = monotonic() + SECONDS
     lanes = lanes if graded[-1].is_accepted else []
@@ -106,17 +108,17 @@ def race(
 
 
 def is_right(comparison: Comparison) -> bool:
-    """An old version that fails its grade may have been mended, but it must run the race."""
+    """Whether the new solution was accepted, and both ran the race."""
     [summary] = comparison.solutions
     return summary.new_verdict is Verdict.AC and bool(comparison.rows)
 
 
-def _anyone_failed(lanes: list[_Lane]) -> bool:
+def _anyone_failed(lanes: list[_BoardRace]) -> bool:
     return any(not error.ran_out for lane in lanes for error in lane.errors.values())
 
 
-def _run_pairs(old: Timer, new: Timer, lane: _Lane) -> None:
-    """Strictly by turns: then one spell of another speed cannot tilt two pairs the same way."""
+def _run_pairs(old: Timer, new: Timer, lane: _BoardRace) -> None:
+    """Time the two strictly by turns, so that a slow spell cannot tilt two pairs the same way."""
     log_ratios, figure = [], len(lane.log_ratios)
     for _ in range(PAIRS):
         seconds = {}
@@ -133,19 +135,20 @@ def _run_pairs(old: Timer, new: Timer, lane: _Lane) -> None:
 
 
 def _comparison(
-    old: Timer, new: Timer, lanes: list[_Lane], graded: Sequence[SolutionResult]
+    old: Timer, new: Timer, lanes: list[_BoardRace], graded: Sequence[SolutionResult]
 ) -> Comparison:
     name = new.source.name
     rows = [] if _anyone_failed(lanes) else [_row(name, old, new, lane) for lane in lanes]
     results = {
-        timer: _result(timer, lanes, each) for timer, each in zip((old, new), graded, strict=True)
+        timer: _result(timer, lanes, solution)
+        for timer, solution in zip((old, new), graded, strict=True)
     }
     warnings = [
-        f"{each.name}: {each.verdict.words}: {each.message}"
-        for each in graded
-        if not each.is_accepted
+        f"{solution.name}: {solution.verdict.words}: {solution.message}"
+        for solution in graded
+        if not solution.is_accepted
     ]
-    warnings += [f"{each.name}: {each.caveat}" for each in graded if each.caveat]
+    warnings += [f"{solution.name}: {solution.caveat}" for solution in graded if solution.caveat]
     warnings += [
         f"{timer.source.name}: {error.verdict.words} {error}"
         for lane in lanes
@@ -164,7 +167,7 @@ def _comparison(
     )
 
 
-def _row(name: str, old: Timer, new: Timer, lane: _Lane) -> Row:
+def _row(name: str, old: Timer, new: Timer, lane: _BoardRace) -> Row:
     if new in lane.errors:
         unfinished = None if old in lane.errors else lane.errors[new].ran_out
         return Row(name, *lane.board.key, change="removed", unfinished=unfinished)
@@ -176,7 +179,7 @@ def _row(name: str, old: Timer, new: Timer, lane: _Lane) -> Row:
     return decide(Params(name, *lane.board.key), estimate, SMALLEST_CHANGE, doubt)
 
 
-def _result(timer: Timer, lanes: list[_Lane], graded: SolutionResult) -> SolutionResult:
+def _result(timer: Timer, lanes: list[_BoardRace], graded: SolutionResult) -> SolutionResult:
     errors = [lane.errors[timer] for lane in lanes if timer in lane.errors]
     verdict = next((error.verdict for error in errors if not error.ran_out), graded.verdict)
     result = timer.source.result(verdict)
@@ -184,6 +187,7 @@ def _result(timer: Timer, lanes: list[_Lane], graded: SolutionResult) -> Solutio
 
 
 def mark_as_timed_here(report: Report) -> None:
+    """Remember that this code has run on this machine, so that it may be raced again unasked."""
     for result in report.solutions:
         if result.is_accepted and result.sources and not _was_timed_here(result):
             cache.store(f"timed-{code_hash(result)}", b"yes")
@@ -200,6 +204,7 @@ def rematches(
     report: Report,
     progress: Progress,
 ) -> Iterator[Comparison]:
+    """Race each changed solution against its last timed version."""
     for solution in solutions:
         now = report.solution(solution.name)
         if now is None or not now.is_accepted or not (last := _last_timed(history, solution)):

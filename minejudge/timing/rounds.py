@@ -14,20 +14,21 @@ from minejudge.reading.source import Source
 from minejudge.results.comparison import WhyUntimed
 from minejudge.runner import protocol
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Clocks, Fault, Loaded, Outcome, StoppedError, Weight
+from minejudge.runner.outcome import Clocks, Fault, Loaded, MemoryAdded, Outcome, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.runner.system import system
 from minejudge.timing.boards import TimedBoard, Variant
 
-FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))  # It pays for lazy imports.
-BURST_SECONDS = 0.02  # Short calls are repeated for about this long, so that they are timed warm,
-MOST_CALLS = 6  # but no more often than this.
+# A warm-up call, which pays for lazy imports.
+FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))
+BURST_SECONDS = 0.02  # Short calls are repeated for about this long, so that they are timed warm.
+MAX_CALLS = 6
 SECONDS_PER_CELL = 4e-8  # What sending a board and checking its answer add to a call.
-JIT_PATIENCE = 25  # A JIT has settled once this many calls in a row have brought no gain,
-JIT_GAIN = 1.1  # that is, none was this much quicker than the best before it.
+JIT_PATIENCE = 25  # A JIT has settled once this many calls in a row have brought no gain.
+JIT_GAIN = 1.1  # A call is a gain if it is this many times as fast as the best before it.
 JIT_SECONDS = 1.5
-ONE_OFF_GAIN = 1.9  # Without a JIT of the language's own, only a drop this large shows a warm-up.
+ONE_OFF_GAIN = 1.9  # In a language with no JIT, only a speed-up this large shows a warm-up.
 SLOW_SECONDS = 4.0
 
 _RAN_OUT = {
@@ -72,15 +73,17 @@ class Timer:
     """Times one solution. Its worker is frozen between turns, so that it cannot slow another."""
 
     def __init__(self, source: Source, runner: Runner, calibrates: bool = True) -> None:
-        """A race needs no calibrations: there each side is the other's measure of the machine."""
+        """A race needs no calibration, as the machine's speed affects both sides alike."""
         self.source, self.runner, self._calibrates = source, runner, calibrates
         self.loaded = Loaded()
         self._patience = Patience(source, runner)
         self._process = -1
         self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
         self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
-        self._warmed_by_weighing: set[tuple[str, int]] = set()
-        self._spreads_work: dict[tuple[str, int], bool] = {}  # As its last warm-up call did.
+        self._warmed_by_memory_call: set[tuple[str, int]] = set()
+        self._spreads_work: dict[
+            tuple[str, int], bool
+        ] = {}  # Whether it used threads or processes.
         self._warms_up = source.language.has_jit
         self._refusal: Outcome | None = None
 
@@ -99,7 +102,7 @@ class Timer:
         self.runner.freeze(True)
 
     def round_on(self, core: int, board: TimedBoard) -> Round:
-        """Cores differ in speed, so rounds that are to be compared had better share one.
+        """Time a round on one core, because cores differ in speed.
 
         A solution that may spread its work over threads or processes keeps every core.
         """
@@ -117,21 +120,21 @@ class Timer:
         self._usual.setdefault(board.key, found.seconds)
         while _is_warming_up(self._usual[board.key], found.seconds):
             self._usual[board.key] = found.seconds
-            self._warms_up = True  # As a library's JIT does. So it must in every process.
+            self._warms_up = True  # A library has a JIT, so every process must warm up.
             found = self._round(board)
         return found
 
     def _round(self, board: TimedBoard) -> Round:
         handling = SECONDS_PER_CELL * board.size**2
         usual = self._usual.get(board.key, BURST_SECONDS)
-        calls = max(1, min(MOST_CALLS, int(BURST_SECONDS / (usual + handling))))
+        calls = max(1, min(MAX_CALLS, int(BURST_SECONDS / (usual + handling))))
         is_busy = system.is_busy()
         timed = list(map(_clocks, self._ask(board, Mode.TIME, calls, is_scored=True)))
         before = after = SHORTEST
         if self._calibrates:
             before, after = own_seconds(timed.pop(0)), own_seconds(timed.pop())
         times = sorted(map(own_seconds, timed))
-        if paces := [seconds for each in timed for seconds in each.paces if seconds > 0]:
+        if paces := [seconds for clocks in timed for seconds in clocks.paces if seconds > 0]:
             before = after = harmonic_mean([before, *paces, after])
         return Round(
             seconds=times[(calls - 1) // 4],  # The slower calls of a burst ran on cold caches.
@@ -143,15 +146,17 @@ class Timer:
         )
 
     def memory_added(self, board: TimedBoard) -> int | None:
-        """For a long call, this is also all the warming up that it needs."""
+        """Measure the memory that one call adds. For a long call, that also serves as its
+        warm-up.
+        """
         if Mode.MEMORY not in self.source.language.modes:
             return None
         self._start_for(board)
         [outcome] = self._ask(board, Mode.MEMORY, 1)
         if outcome.seconds > BURST_SECONDS:
-            self._warmed_by_weighing.add(board.key)
-        weight = outcome.found(Weight)
-        return weight.added if weight else None
+            self._warmed_by_memory_call.add(board.key)
+        memory = outcome.measured(MemoryAdded)
+        return memory.added if memory else None
 
     def _start_for(self, board: TimedBoard) -> None:
         self.start()
@@ -161,7 +166,7 @@ class Timer:
     def _ready_for(self, board: TimedBoard) -> None:
         self._start_for(board)
         is_cold = self._warms_up and not self._calls[board.key]
-        if is_cold or board.key not in {*self._usual, *self._warmed_by_weighing}:
+        if is_cold or board.key not in {*self._usual, *self._warmed_by_memory_call}:
             seconds = self._warm_up(board)
             self._usual[board.key] = min(seconds, self._usual.get(board.key, seconds))
 
@@ -186,14 +191,15 @@ class Timer:
     def _ask(
         self, board: TimedBoard, mode: Mode, calls: int, is_scored: bool = False
     ) -> list[Outcome]:
-        """Each call is on a variant that is new to this process, and each answer is checked."""
+        """Make calls on variants that this process has not seen, and check each answer."""
         seen = self._calls[board.key]
         self._calls[board.key] += calls
         asked: list[Variant | None] = [board.variant(seen + number) for number in range(calls)]
         if self._calibrates and is_scored:
             asked = [None, *asked, None]
         requests = [
-            protocol.request(each.position, mode) if each else protocol.CALIBRATE for each in asked
+            protocol.request(variant.position, mode) if variant else protocol.CALIBRATE
+            for variant in asked
         ]
         self.runner.freeze(False)
         outcomes = []
@@ -209,7 +215,7 @@ class Timer:
 
 
 def side_by_side(work: Callable[[T], object], items: Sequence[T], limits: Limits) -> None:
-    """For work that is not timed."""
+    """Run work that is not timed on two threads."""
     with ThreadPoolExecutor(2) as pool:
         try:
             list(pool.map(work, items))
@@ -219,8 +225,10 @@ def side_by_side(work: Callable[[T], object], items: Sequence[T], limits: Limits
 
 
 def _clocks(outcome: Outcome) -> Clocks:
-    assert isinstance(outcome.finding, Clocks), "the protocol refuses a timed reply without them"
-    return outcome.finding
+    assert isinstance(outcome.measurement, Clocks), (
+        "the protocol refuses a timed reply without them"
+    )
+    return outcome.measurement
 
 
 def _is_warming_up(usual: float, now: float) -> bool:
@@ -229,16 +237,17 @@ def _is_warming_up(usual: float, now: float) -> bool:
 
 
 def own_seconds(clocks: Clocks) -> float:
-    """What the work would have taken with the machine to itself.
+    """Estimate what the work would have taken with the machine to itself.
 
-    Work that never blocks takes its CPU time. Other work takes the wall time less what it stood in
-    the run queue, so sleeping and waiting for children count. Standing behind its own threads is
-    no time lost, so it never takes less than it computed.
+    Work that never blocks takes its CPU time. Other work takes the wall time less its wait for
+    a core, so sleeping and waiting for children count. The estimate is never less than the time
+    that it computed.
     """
     computing = min(clocks.wall, clocks.cpu)
     if not clocks.blocked and computing > 0:
         return computing
-    waited = clocks.waited if clocks.waited < clocks.wall else 0  # Else it fell just outside.
+    # A longer wait was outside the call.
+    waited = clocks.waited if clocks.waited < clocks.wall else 0
     return max(clocks.wall - waited, computing, SHORTEST)
 
 
@@ -248,5 +257,5 @@ def suffers_from_load(clocks: Clocks) -> bool:
 
 
 def limits_for(size: int, seconds: float | None = None, memory_mb: int | None = None) -> Limits:
-    """By default 5 s, and 10 s more for each million cells of the largest board."""
+    """Choose the limits for timing: by default 5 s, and 10 s more for each million cells."""
     return Limits(seconds=seconds or round(5 + size**2 / 100_000), memory_mb=memory_mb or MEMORY_MB)

@@ -24,7 +24,7 @@ class Crop(NamedTuple):
 
 
 def crop(failure: Failure, most_rows: int, most_cols: int) -> Crop:
-    """A window round the first difference. It holds the click too, if that and any one fit."""
+    """Choose a window round the first difference, with the click in it too if both fit."""
     wrong = sorted({*differences(failure.expected, failure.actual or ()), *failure.mistyped})
     (height, width), (row, col) = shape(failure.board), failure.click
     near = ((r, c) for r, c in wrong if abs(r - row) < most_rows and abs(c - col) < most_cols)

@@ -9,8 +9,8 @@ from minejudge.kata.english import duration, rough_duration
 from minejudge.results.model import Benchmark
 
 WIDTH, HEIGHT = 320, 200
-LEFT, RIGHT, TOP, BOTTOM = 52, 302, 8, 176  # Of the plotting area.
-MOST_LABELS = 6  # Along an axis.
+LEFT, RIGHT, TOP, BOTTOM = 52, 302, 8, 176  # The edges of the plotting area.
+MAX_LABELS = 6  # Along an axis.
 
 
 class Column(NamedTuple):
@@ -46,10 +46,10 @@ class Chart(NamedTuple):
 
 
 def time_chart(columns: Sequence[Column], names: Sequence[str]) -> Chart:
-    """Time runs up a logarithmic axis. `columns` are in order, and there are two or more."""
-    charted = [each for column in columns for each in column.benchmarks.values()]
-    bottom = log10(min(each.extra_info.median_low for each in charted) / 1.3)
-    top = log10(max(each.extra_info.median_high for each in charted) * 1.3)
+    """Lay out a chart with time on a logarithmic axis, from two or more columns in order."""
+    charted = [benchmark for column in columns for benchmark in column.benchmarks.values()]
+    bottom = log10(min(benchmark.extra_info.median_low for benchmark in charted) / 1.3)
+    top = log10(max(benchmark.extra_info.median_high for benchmark in charted) * 1.3)
     first, last = columns[0].place, columns[-1].place
 
     def y(seconds: float) -> float:
@@ -61,9 +61,9 @@ def time_chart(columns: Sequence[Column], names: Sequence[str]) -> Chart:
     ]
     lines: dict[int, list[Point]] = {}
     for x, column in zip(xs, columns, strict=True):
-        for name, each in column.benchmarks.items():
-            extra = each.extra_info
-            point = Point(x, y(each.stats.median), y(extra.median_low), y(extra.median_high))
+        for name, benchmark in column.benchmarks.items():
+            extra = benchmark.extra_info
+            point = Point(x, y(benchmark.stats.median), y(extra.median_low), y(extra.median_high))
             lines.setdefault(names.index(name), []).append(point)
     ticks = [(y(seconds), rough_duration(seconds)) for seconds in _round_times(bottom, top)]
     return Chart(lines, _strips(columns, xs), ticks)
@@ -71,11 +71,11 @@ def time_chart(columns: Sequence[Column], names: Sequence[str]) -> Chart:
 
 def _strips(columns: Sequence[Column], xs: list[float]) -> list[Strip]:
     edges = [LEFT, *((one + two) / 2 for one, two in pairwise(xs)), WIDTH]
-    every = ceil(len(columns) / MOST_LABELS)
+    every = ceil(len(columns) / MAX_LABELS)
     strips = []
     for at, column in enumerate(columns):
         by_time = sorted(column.benchmarks.items(), key=lambda item: item[1].stats.median)
-        times = [f"{name}: {duration(each.stats.median)}" for name, each in by_time]
+        times = [f"{name}: {duration(benchmark.stats.median)}" for name, benchmark in by_time]
         label = column.label if (len(columns) - 1 - at) % every == 0 else ""
         width = round(edges[at + 1] - edges[at], 1)
         strips.append(
@@ -85,11 +85,11 @@ def _strips(columns: Sequence[Column], xs: list[float]) -> list[Strip]:
 
 
 def _round_times(bottom: float, top: float) -> list[float]:
-    """Between two powers of ten, as many as fit."""
+    """Choose round times for the ticks of the axis, as many as fit."""
     times: list[float] = []
     for steps in (range(1, 10), (1, 2, 5), (1,)):
         powers = range(floor(bottom), ceil(top) + 1)
         times = [s * 10.0**p for p in powers for s in steps if bottom <= log10(s) + p <= top]
-        if len(times) <= MOST_LABELS:
+        if len(times) <= MAX_LABELS:
             break
     return times

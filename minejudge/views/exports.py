@@ -16,7 +16,7 @@ COLUMNS = (
 
 
 def to_junit(results: Sequence[SolutionResult]) -> str:
-    """One test case for each solution."""
+    """Write JUnit XML, with one test case for each solution."""
     failed = [result for result in results if result.verdict is not Verdict.AC]
     counts = {"tests": str(len(results)), "failures": str(len(failed)), "errors": "0"}
     root = ElementTree.Element("testsuites", counts)
@@ -75,7 +75,7 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 def _cell(value: object) -> str:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    """Format a cell, with an apostrophe before text that a spreadsheet would run as a formula."""
     text = "" if value is None else safe(str(value))
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t")
     return f"'{text}" if is_formula else text

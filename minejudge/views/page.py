@@ -18,8 +18,8 @@ from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
 from minejudge.views.templating import templates
 
-CHARTED = 8  # Solutions: the page has this many colours and shapes.
-HISTORY = 10  # Reports.
+CHARTED = 8  # The solutions in a chart: the page has this many colours and shapes.
+HISTORY = 10  # The reports that the history shows.
 BAR_REACH = 2  # The interval bars run from this many times faster to this many times slower.
 
 
@@ -34,7 +34,7 @@ class Changes(NamedTuple):
 
 
 class Timeline(NamedTuple):
-    board: str  # The one that its times are for, if there is one.
+    board: str  # The board that its times are for, if there is one.
     columns: list[Column]  # The oldest first.
     reports: list[Report]
     chart: Chart | None
@@ -42,13 +42,13 @@ class Timeline(NamedTuple):
 
 class Page(NamedTuple):
     html: str
-    unreadable: list[str]  # Why each report that its history lacks was left out.
+    unreadable: list[str]  # A message for each report that was left out of the history.
 
 
 def page_of_saved(path: Path) -> Page:
     report, history = store.load(path), store.History.before(path)
     change = compare_with_history(history, report, path.stem)
-    earlier = {each.stem: saved for each, saved in reversed(list(history))}
+    earlier = {file.stem: saved for file, saved in reversed(list(history))}
     return Page(render(path.stem, report, change, earlier), history.unreadable)
 
 
@@ -80,7 +80,7 @@ def render(
         growth_charts=_growth_charts(report, charted),
         floods=floods(place.result for place in places[:CHARTED]),
         not_flooded=left_out([place.result for place in places], CHARTED),
-        was_busy=any(each.extra_info.busy for each in report.benchmarks),
+        was_busy=any(benchmark.extra_info.busy for benchmark in report.benchmarks),
         memory=_memory(report),
         history=None if report.students else _history({**earlier, title: report}, charted),
     )
@@ -91,20 +91,20 @@ def _changes(comparison: Comparison) -> Changes | None:
     for row in comparison.rows:
         if row.ratio or row.unfinished:
             changes.rows.setdefault(row.solution, []).append(row)
-    for each in comparison.worst_first():
-        if each.is_worse:
-            changes.worse.append(each)
-        elif each.faster or each.verdict_changed:
-            changes.other_news.append(each)
-        elif each.inconclusive:
-            changes.unsure.append(each)
-        elif each.same:
-            changes.same.append(each)
+    for solution in comparison.worst_first():
+        if solution.is_worse:
+            changes.worse.append(solution)
+        elif solution.faster or solution.verdict_changed:
+            changes.other_news.append(solution)
+        elif solution.inconclusive:
+            changes.unsure.append(solution)
+        elif solution.same:
+            changes.same.append(solution)
     return changes if any(changes[:4]) else None
 
 
 def _growth_charts(report: Report, charted: list[str]) -> dict[str, Chart]:
-    """For the families that were timed at more than one size."""
+    """Chart time against size, for each family that was timed at more than one size."""
     families: dict[str, list[Column]] = {}
     for (family, size), benchmarks in sorted(
         report.by_board().items(), key=lambda item: item[0][1]
@@ -112,22 +112,28 @@ def _growth_charts(report: Report, charted: list[str]) -> dict[str, Chart]:
         if own := _of(charted, benchmarks):
             column = Column(log(size), str(size), f"{family} {size}x{size}", own)
             families.setdefault(family, []).append(column)
-    return {name: time_chart(each, charted) for name, each in families.items() if len(each) > 1}
+    return {
+        name: time_chart(columns, charted) for name, columns in families.items() if len(columns) > 1
+    }
 
 
 def _of(names: list[str], benchmarks: list[Benchmark]) -> dict[str, Benchmark]:
-    return {each.params.solution: each for each in benchmarks if each.params.solution in names}
+    return {
+        benchmark.params.solution: benchmark
+        for benchmark in benchmarks
+        if benchmark.params.solution in names
+    }
 
 
 def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
-    """Its times are on the board that the most reports have, by the present method."""
+    """Tabulate the last reports, with times on the board that most of them share."""
     *_, now = runs.values()
     names = [result.name for result in now.solutions]
     related = [(name, run) for name, run in runs.items() if any(map(run.solution, names))]
     timed = [run.by_board() if run.timing_method == now.timing_method else {} for _, run in related]
-    shares = Counter(board for each in timed[-HISTORY:] for board in each)
-    board = max(now.by_board(), key=lambda each: (shares[each], each[1]), default=("", 0))
-    times = [_of(names, each.get(board, [])) for each in timed]
+    shares = Counter(board for boards in timed[-HISTORY:] for board in boards)
+    board = max(now.by_board(), key=lambda key: (shares[key], key[1]), default=("", 0))
+    times = [_of(names, boards.get(board, [])) for boards in timed]
     kept = [at for at, (_, run) in enumerate(related) if times[at] or _has_a_verdict(run, names)]
     related, times = [related[at] for at in kept[-HISTORY:]], [times[at] for at in kept[-HISTORY:]]
     if len(related) < 2:
@@ -137,33 +143,39 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
         for place, (name, run) in enumerate(related)
     ]
     drawn = [
-        each._replace(benchmarks=_of(charted, [*each.benchmarks.values()])) for each in columns
+        column._replace(benchmarks=_of(charted, [*column.benchmarks.values()]))
+        for column in columns
     ]
-    chart = time_chart(drawn, charted) if sum(bool(each.benchmarks) for each in drawn) > 1 else None
+    chart = (
+        time_chart(drawn, charted) if sum(bool(column.benchmarks) for column in drawn) > 1 else None
+    )
     label = f"{board[0]} {board[1]}x{board[1]}" if board[1] else ""
     return Timeline(label, columns, [run for _, run in related], chart)
 
 
 def _has_a_verdict(run: Report, names: list[str]) -> bool:
     return any(
-        each.graded or not each.is_accepted for each in filter(None, map(run.solution, names))
+        result.graded or not result.is_accepted for result in filter(None, map(run.solution, names))
     )
 
 
 def _memory(report: Report) -> list[Benchmark]:
-    """Each solution's hungriest call, the most frugal solution first."""
+    """Find each solution's call that added the most memory, and sort them with the smallest
+    first.
+    """
 
-    def added(each: Benchmark) -> int:
-        return each.extra_info.memory_bytes or 0
+    def added(benchmark: Benchmark) -> int:
+        return benchmark.extra_info.memory_bytes or 0
 
     hungriest = [max(own, key=added) for own in report.by_solution().values()]
     return sorted(
-        (each for each in hungriest if each.extra_info.memory_bytes is not None), key=added
+        (benchmark for benchmark in hungriest if benchmark.extra_info.memory_bytes is not None),
+        key=added,
     )
 
 
 def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
-    """Each line's number and text, and whether it is cited."""
+    """List each quoted line's number and text, and whether it is cited."""
     lines = result.excerpt or summary.excerpt(result, next(iter(result.sources.values()), ""))
     if not lines and result.line and result.source_line:
         lines = ((result.line, result.source_line),)
@@ -172,22 +184,24 @@ def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
 
 
 def _interval_bar(row: Row) -> tuple[float, float]:
-    """The percentages left free on either side. One that runs off the scale fills its half."""
-    low, high = (50 + 50 * log(each or 1, BAR_REACH) for each in (row.low, row.high))
+    """Return the percentages to leave free on either side of an interval's bar."""
+    low, high = (50 + 50 * log(bound or 1, BAR_REACH) for bound in (row.low, row.high))
     if row.ratio and not 1 / BAR_REACH < row.ratio < BAR_REACH:
         low, high = (min(low, 50), 100) if row.ratio > 1 else (0, max(high, 50))
     return round(max(0, low), 1), round(max(0, 100 - high), 1)
 
 
 class Flood(NamedTuple):
+    """A solution's writes to the traced board, for the page to play."""
+
     name: str
     trace: Trace
-    order: Sequence[tuple[int, int, str]]  # Without a first attempt that it took back.
+    order: Sequence[tuple[int, int, str]]  # Without a first attempt that the solution took back.
     undone: int  # How many cells that attempt had opened.
 
 
 def floods(results: Iterable[SolutionResult]) -> list[Flood]:
-    return [_flood(each.name, each.trace) for each in results if each.trace]
+    return [_flood(result.name, result.trace) for result in results if result.trace]
 
 
 def _flood(name: str, trace: Trace) -> Flood:
@@ -205,7 +219,7 @@ def _flood(name: str, trace: Trace) -> Flood:
 
 
 def left_out(ranked: Sequence[SolutionResult], most: int) -> dict[str, list[str]]:
-    """Names, by reason."""
+    """Group the names of the solutions that have no flood on the page, by the reason."""
     names: dict[str, list[str]] = {}
     for place, result in enumerate(ranked):
         if place >= most:

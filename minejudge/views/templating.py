@@ -1,4 +1,4 @@
-"""What every page is made with. Users' text stays text in all of them."""
+"""The Jinja set-up for every page. Users' text is escaped in all of them."""
 
 from pathlib import Path
 

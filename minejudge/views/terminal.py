@@ -14,24 +14,22 @@ from minejudge.views.words import one_line, safe
 class Terminal:
     def __init__(self, *, quiet: bool = False) -> None:
         self.is_quiet, self.is_a_terminal = quiet, sys.stdout.isatty()
-        width = (
-            None if self.is_a_terminal else 10_000
-        )  # Lines in a file or a pipe stay whole, for grep.
+        width = None if self.is_a_terminal else 10_000  # In a pipe, lines stay whole for grep.
         self.console = Console(highlight=False, quiet=quiet, width=width)
 
     def say(self, text: str = "", style: str = "", indent: int = 0, hang: int = 0) -> None:
-        """Prose, wrapped to the terminal."""
+        """Print prose, wrapped to the terminal's width."""
         for line in safe(text).split("\n"):
             first, rest = " " * indent, " " * (indent + hang)
             wrapper = textwrap.TextWrapper(self.console.width, first, rest, break_on_hyphens=False)
             self.show(Text(wrapper.fill(line) if self.is_a_terminal else first + line, style))
 
     def verbatim(self, text: str, style: str = "", indent: int = 0) -> None:
-        """Code or output, never wrapped, so that it can be copied."""
+        """Print code or output without wrapping it, so that it can be copied."""
         self.show(Text(textwrap.indent(safe(text), " " * indent), style))
 
     def clipped(self, line: str, style: str = "") -> None:
-        """One line of code, cut off at the terminal's edge."""
+        """Print one line of code, cut off at the terminal's edge."""
         text = Text(safe(line), style)
         text.truncate(self.console.width, overflow="ellipsis")
         self.show(text)
@@ -43,7 +41,7 @@ class Terminal:
         self.console.print(text, soft_wrap=True)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
-        """A heading that starts with `>` has its column aligned right."""
+        """Print a table. A heading that starts with `>` has its column aligned right."""
         table = Table(box=None, pad_edge=False, header_style="dim")
         for heading in headings:
             title = Text(heading.removeprefix(">"))

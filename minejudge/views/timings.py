@@ -10,16 +10,16 @@ from minejudge.kata import english
 from minejudge.kata.english import listed
 from minejudge.languages.registry import PYTHON
 from minejudge.results.model import Benchmark, Report
-from minejudge.results.summary import Place, ranking
-from minejudge.timing.measurements import MOST_LINEAR
+from minejudge.results.summary import Rank, ranking
+from minejudge.timing.measurements import MAX_LINEAR
 from minejudge.timing.profiling import Profile
 from minejudge.timing.standing import FAMILY, Standing
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_failures
 
-LEVEL = 1.3  # A quick look cannot tell a smaller gap from noise.
-MOST_COLUMNS = 5  # Of times, to fit 80 columns.
+LEVEL = 1.3  # Two rounds cannot tell a smaller ratio from noise.
+MAX_COLUMNS = 5  # More columns of times would not fit a terminal 80 wide.
 
 TIMED = """
 A line's share leaves out the solution's own functions that it calls.
@@ -47,7 +47,7 @@ class TableRow(NamedTuple):
 
 
 def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
-    """For the bare command: one line for each solution, with a column for each of a few boards."""
+    """Show the bare command's table: a row for each solution, and a column for each board."""
     accepted = {result.name for result in graded.solutions if result.is_accepted}
     if accepted:
         out.say()
@@ -58,7 +58,12 @@ def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
     medians = [{row.solution: row.median for row in rows} for rows in tables.values()]
     out.say(f"Median time of one click on {max(_sizes(tables))} boards", "bold")
     rows = [
-        [str(rank), result.name, *(each[result.name] for each in medians), words.relative(relative)]
+        [
+            str(rank),
+            result.name,
+            *(column[result.name] for column in medians),
+            words.relative(relative),
+        ]
         for rank, (result, relative, _) in enumerate(places, 1)
     ]
     headings = [">#", "solution", *(f">{family}" for family, _ in tables), ">relative"]
@@ -71,7 +76,7 @@ def _sizes(tables: dict[tuple[str, int], list[TableRow]]) -> list[str]:
 
 
 def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
-    """What a benchmark adds up to, on one screen."""
+    """Show the result of `bench` on one screen."""
     if not (places := ranking(report)):
         return
     tables, benchmarks = measurement_tables(report), report.by_solution()
@@ -86,16 +91,16 @@ def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
         ],
     )
     out.say("memory: the most that a call added. reads, writes: for each revealed cell.", "dim")
-    _show_largest_boards(out, tables, [place.result.name for place in places[:MOST_COLUMNS]])
+    _show_largest_boards(out, tables, [place.result.name for place in places[:MAX_COLUMNS]])
     if len(sizes) == 1:
         out.say("Growth: the data cannot tell from one size. Give --size more than once.", "dim")
     if hints_at_more:
         out.say("--full prints every measurement, with its interval.", "dim")
 
 
-def _overall(place: Place, benchmarks: Sequence[Benchmark], has_growth: bool) -> list[str]:
+def _overall(place: Rank, benchmarks: Sequence[Benchmark], has_growth: bool) -> list[str]:
     result, trace = place.result, place.result.trace
-    added = [each.extra_info.memory_bytes for each in benchmarks]
+    added = [benchmark.extra_info.memory_bytes for benchmark in benchmarks]
     cells = [
         result.name,
         words.relative(place.relative),
@@ -136,12 +141,12 @@ def show_profile(out: Terminal, profile: Profile, source: str) -> None:
     board = f"{profile.family} {profile.size}x{profile.size}"
     which = "the lines that run most often" if profile.is_counted else "the hottest lines"
     out.say(f"{words.one_line(profile.solution)} on {board}: {which}", "bold")
-    ranked = sorted(profile.lines + profile.helper_lines, key=lambda each: -each.share)
-    for each in ranked[:HOTTEST]:
-        code = f"in {each.file}" if each.file else "".join(lines[each.line - 1 : each.line]).strip()
-        out.clipped(f"{each.share:6.1%}  line {each.line:<4} {code}", _style(each.share))
+    ranked = sorted(profile.lines + profile.helper_lines, key=lambda line: -line.share)
+    for line in ranked[:HOTTEST]:
+        code = f"in {line.file}" if line.file else "".join(lines[line.line - 1 : line.line]).strip()
+        out.clipped(f"{line.share:6.1%}  line {line.line:<4} {code}", _style(line.share))
     out.say()
-    shares = {each.line: each.share for each in profile.lines}
+    shares = {line.line: line.share for line in profile.lines}
     for number, code in enumerate(lines, 1):
         share = shares.get(number, 0)
         margin = f"{share:6.1%}" if share >= NOTICEABLE else ""
@@ -175,7 +180,7 @@ def show_standing(out: Terminal, standing: Standing, program: str) -> None:
         if models:
             out.say(f"{relation} {listed(models)}", indent=2, hang=2)
     out.say(f"Its time, as boards grow: {standing.growth}.", hang=2)
-    grows_badly = (standing.exponent or 0) > MOST_LINEAR
+    grows_badly = (standing.exponent or 0) > MAX_LINEAR
     if grows_badly or len(ahead) == len(ratios):
         advice, command = "see which lines take the time", f"profile {path}"
     elif ahead:
@@ -191,9 +196,10 @@ def show_standing(out: Terminal, standing: Standing, program: str) -> None:
 
 
 def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
-    """For each family and size, a row for each solution: the fastest first, the untimed last."""
+    """Make a table for each board, with the fastest solution first and the untimed ones last."""
     boards = {
-        board: [_row(each, same[0]) for each in same] for board, same in report.by_board().items()
+        board: [_row(benchmark, same[0]) for benchmark in same]
+        for board, same in report.by_board().items()
     }
     for result in report.solutions:
         for gap in result.untimed:
@@ -204,11 +210,11 @@ def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
     return {board: boards[board] for board in in_order}
 
 
-def _row(each: Benchmark, fastest: Benchmark) -> TableRow:
-    median, extra = each.stats.median, each.extra_info
-    has_spread = each.stats.rounds > 1
+def _row(benchmark: Benchmark, fastest: Benchmark) -> TableRow:
+    median, extra = benchmark.stats.median, benchmark.extra_info
+    has_spread = benchmark.stats.rounds > 1
     return TableRow(
-        solution=each.params.solution,
+        solution=benchmark.params.solution,
         median=english.duration(median),
         interval=english.span(extra.median_low, extra.median_high) if has_spread else "one round",
         relative=words.relative(median / fastest.stats.median),

@@ -22,7 +22,7 @@ def show_verdicts(out: Terminal, report: Report, program: str) -> None:
 
 
 def show_on_one_screen(out: Terminal, report: Report, program: str) -> None:
-    """For `watch`: failures come last, and short, so that the failing board stays in view."""
+    """Show verdicts for `watch`. Failures come last and short, so that the board stays in view."""
     failed = [result for result in report.solutions if not result.is_accepted]
     if len(report.solutions) > 1 or not failed:
         _show_table(out, report)
@@ -35,7 +35,7 @@ def show_on_one_screen(out: Terminal, report: Report, program: str) -> None:
 def _show_table(out: Terminal, report: Report) -> None:
     out.table(["solution", "verdict", ">cases", ">generated"], map(_row, report.solutions))
     show_notes(out, report.solutions)
-    show_skipped(out, [(each.path, each.reason) for each in report.skipped])
+    show_skipped(out, [(skipped.path, skipped.reason) for skipped in report.skipped])
     if report.missing_guards:
         out.say(words.missing_guards(report.missing_guards), "dim", hang=2)
 
@@ -109,7 +109,7 @@ def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
 
 
 def show_boards(out: Terminal, failure: Failure) -> None:
-    """The three boards; then the traceback and the prints, if any."""
+    """Show the three boards, and then any traceback and prints."""
     out.say()
     out.show(boards(failure, SHOWN_ROWS))
     out.say()

@@ -1,4 +1,4 @@
-"""Findings in words, the same in every view."""
+"""The wording of results, which is the same in every view."""
 
 import re
 import shlex
@@ -30,7 +30,7 @@ DOUBTS = {
 
 
 def safe(text: str) -> str:
-    """Users' text with control characters spelled out, so that no terminal or parser obeys them."""
+    """Spell out the control characters in users' text, so that no terminal or parser obeys them."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -39,7 +39,7 @@ def one_line(text: str) -> str:
 
 
 def parts_of(name: str) -> list[str]:
-    """Where a line may be broken in it."""
+    """Split a long name at the places where a line may break."""
     return re.split(r"(?<=[_/\\ ])(?=[^_/\\ ])", name) if len(name) > 14 else [name]
 
 
@@ -98,7 +98,7 @@ def date(report: Report) -> str:
 
 
 def notes_by_text(results: Sequence[SolutionResult]) -> dict[str, list[str]]:
-    """The notes on accepted solutions, each once, with the names of those that it applies to."""
+    """Map each note on an accepted solution to the names of the solutions that have it."""
     names: dict[str, list[str]] = {}
     for result in results:
         if result.is_accepted:
@@ -109,8 +109,8 @@ def notes_by_text(results: Sequence[SolutionResult]) -> dict[str, list[str]]:
 
 def tally(results: Sequence[SolutionResult]) -> str:
     counts = Counter(result.verdict for result in results)
-    order = sorted(counts, key=lambda each: (each is not Verdict.AC, each.rank))
-    parts = ", ".join(f"{counts[each]} {each.words.lower()} ({each})" for each in order)
+    order = sorted(counts, key=lambda verdict: (verdict is not Verdict.AC, verdict.rank))
+    parts = ", ".join(f"{counts[verdict]} {verdict.words.lower()} ({verdict})" for verdict in order)
     return f"{plural(len(results), 'solution')}: {parts}"
 
 
@@ -120,7 +120,7 @@ def size_and_click(failure: Failure) -> str:
 
 def board_heading(result: SolutionResult, failure: Failure) -> str:
     size = size_and_click(failure)
-    if not result.counterexample or not result.sweep:  # Then no other board was searched.
+    if not result.counterexample or not result.sweep:  # No other board was searched.
         return f'Case "{one_line(failure.case)}" ({size})'
     return {
         "proven": f"Smallest failing board: {size} (proven: no smaller board fails)",
@@ -130,7 +130,7 @@ def board_heading(result: SolutionResult, failure: Failure) -> str:
 
 
 def score(result: SolutionResult) -> str | None:
-    """Of the stored cases. It names the deciding one, but says nothing of another board's cells."""
+    """Say how many stored cases pass, and name the one that decides the verdict."""
     if not result.failure or result.passed == result.total:
         return None
     count = f"Passes {result.passed} of {result.total} stored cases"
@@ -145,14 +145,14 @@ def score(result: SolutionResult) -> str | None:
 
 
 def quoted(word: str) -> str:
-    """For the user's shell. cmd.exe would keep single quotes."""
+    """Quote a word for the user's shell. cmd.exe needs double quotes."""
     if sys.platform != "win32":
         return shlex.quote(word)
     return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
 
 
 def path_argument(result: SolutionResult) -> str:
-    """What to type for this solution, from the current folder."""
+    """Write the PATH to type for this solution, from the current folder."""
     _, sign, pick = result.name.partition("::")
     return quoted(one_line(shown(Path(result.path)) + sign + pick))
 
@@ -176,76 +176,83 @@ def change(row: Row) -> str:
 
 
 def has_a_ratio(row: Row) -> bool:
-    """One between two methods means nothing."""
+    """Whether a row's ratio is worth showing. One between two timing methods means nothing."""
     return row.ratio is not None and row.doubt is not Doubt.METHOD
 
 
-def headline(each: Summary) -> str:
-    """The first thing to know of a solution that changed."""
-    if each.no_longer_accepted or each.verdict_changed or each.unfinished or not each.ratio:
-        return _news(each)[0]
-    word, boards = ("slower", each.slower) if each.slower else ("faster", each.faster)
-    return f"{word} on {plural(boards, 'board')}, {_times(each.ratio)} overall{_how(each)}"
+def headline(summary: Summary) -> str:
+    """Say the most important thing about a solution that changed."""
+    if (
+        summary.no_longer_accepted
+        or summary.verdict_changed
+        or summary.unfinished
+        or not summary.ratio
+    ):
+        return _news(summary)[0]
+    word, boards = ("slower", summary.slower) if summary.slower else ("faster", summary.faster)
+    return f"{word} on {plural(boards, 'board')}, {_times(summary.ratio)} overall{_how(summary)}"
 
 
-def _how(each: Summary) -> str:
-    return " in a race" if each.is_race else ", corrected for the machine's speed"
+def _how(summary: Summary) -> str:
+    return " in a race" if summary.is_race else ", corrected for the machine's speed"
 
 
 def _times(ratio: float) -> str:
     return f"{figure(max(ratio, 1 / ratio))}x {'slower' if ratio > 1 else 'faster'}"
 
 
-def summary(each: Summary) -> str:
-    return "; ".join(_news(each))
+def summary(summary: Summary) -> str:
+    return "; ".join(_news(summary))
 
 
-def _news(each: Summary) -> list[str]:
-    """The worst first."""
-    if each.new_verdict is None:
+def _news(summary: Summary) -> list[str]:
+    """List what changed for a solution, the worst first."""
+    if summary.new_verdict is None:
         return ["not in the new run"]
-    if each.old_verdict is None:
+    if summary.old_verdict is None:
         return ["new"]
     parts = []
-    if each.no_longer_accepted:
-        parts.append(f"no longer accepted ({each.new_verdict.words.lower()})")
-    elif each.verdict_changed:
-        parts.append(f"verdict {each.old_verdict} -> {each.new_verdict}")
-    if each.unfinished:
-        parts.append(f"no longer finishes {plural(each.unfinished, 'board')}")
-    parts += _speed(each)
-    parts.append("source changed" if each.source_changed else "same source")
+    if summary.no_longer_accepted:
+        parts.append(f"no longer accepted ({summary.new_verdict.words.lower()})")
+    elif summary.verdict_changed:
+        parts.append(f"verdict {summary.old_verdict} -> {summary.new_verdict}")
+    if summary.unfinished:
+        parts.append(f"no longer finishes {plural(summary.unfinished, 'board')}")
+    parts += _speed(summary)
+    parts.append("source changed" if summary.source_changed else "same source")
     return parts
 
 
-def _speed(each: Summary) -> list[str]:
-    if each.ratio is None:
-        return [] if each.is_worse else [f"no times to compare, as {_why_no_times(each)}"]
+def _speed(summary: Summary) -> list[str]:
+    if summary.ratio is None:
+        return [] if summary.is_worse else [f"no times to compare, as {_why_no_times(summary)}"]
     parts = []
-    same = each.same - each.inconclusive
-    if each.faster or each.slower:
-        parts.append(f"{each.faster} faster, {each.slower} slower, {same} same")
-        parts.append(f"{_times(each.ratio)} overall{_how(each)}")
+    same = summary.same - summary.inconclusive
+    if summary.faster or summary.slower:
+        parts.append(f"{summary.faster} faster, {summary.slower} slower, {same} same")
+        parts.append(f"{_times(summary.ratio)} overall{_how(summary)}")
     elif same:
         parts.append(f"no significant change on {plural(same, 'board')}")
-    if each.inconclusive:
-        why = " or ".join(DOUBTS[doubt] for doubt in each.doubts)
-        parts.append(f"cannot tell on {plural(each.inconclusive, 'board')}, as {why}")
+    if summary.inconclusive:
+        why = " or ".join(DOUBTS[doubt] for doubt in summary.doubts)
+        parts.append(f"cannot tell on {plural(summary.inconclusive, 'board')}, as {why}")
     return parts
 
 
-def _why_no_times(each: Summary) -> str:
-    if each.new_verdict is not Verdict.AC:
+def _why_no_times(summary: Summary) -> str:
+    if summary.new_verdict is not Verdict.AC:
         return "only accepted solutions are timed"
-    if each.old_verdict is not Verdict.AC:
+    if summary.old_verdict is not Verdict.AC:
         return "it was not accepted before"
     return "no board was timed in both"
 
 
 def growth(result: SolutionResult) -> list[str]:
-    """What most families show, then the exceptions, with those that are alike named together."""
+    """Describe the growth that most families show, and then the exceptions."""
     alike: dict[str, list[str]] = {}
     for family, phrase in result.growth_words.items():
         alike.setdefault(phrase, []).append(family)
-    usual = [each for each, names in alike.items() if 2 * len(names) > len(result.growth_words)]
-    return usual + [f"on {', '.join(alike[each])}: {each}" for each in alike if each not in usual]
+    usual = [phrase for phrase, names in alike.items() if 2 * len(names) > len(result.growth_words)]
+    return usual + [
+        f"on {', '.join(alike[phrase])}: {phrase}" for phrase in alike if phrase not in usual
+    ]

@@ -12,7 +12,7 @@ from flask import Blueprint, Flask, Response, abort, current_app, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from minejudge.explaining.recording.recorder import MOST_CELLS
+from minejudge.explaining.recording.recorder import MAX_CELLS
 from minejudge.explaining.views import for_the_stepper
 from minejudge.files import case_files, paste
 from minejudge.files.workspace import shown
@@ -25,13 +25,13 @@ from minejudge.timing.history import last_report
 from minejudge.views import words
 from minejudge.views.page import page_of_saved
 from minejudge.views.templating import templates
-from minejudge.workbench.state import Desk
+from minejudge.workbench.state import WorkbenchState
 
 LOOPBACK = "127.0.0.1"
 LOOK_SECONDS = 0.05
 
 
-MOST_REQUEST_BYTES = 64 * 1024
+MAX_REQUEST_BYTES = 64 * 1024
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; "
     "style-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'",
@@ -49,12 +49,12 @@ class _QuietHandler(WSGIRequestHandler):
     timeout = 30  # Seconds of silence from a client.
 
     def log(self, *_: object) -> None:
-        """The terminal is for verdicts, and every request holds the token."""
+        """Log nothing: the terminal is for verdicts, and every request holds the token."""
 
 
 @contextmanager
-def serving(desk: Desk, port: int) -> Iterator[str]:
-    """Gives the address to open."""
+def serving(workbench: WorkbenchState, port: int) -> Iterator[str]:
+    """Run the server while the block lasts, and provide its address."""
     try:  # Left to itself, the library would print its own advice and exit with status 1.
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -62,7 +62,7 @@ def serving(desk: Desk, port: int) -> Iterator[str]:
         raise InputError(f"port {port}: {cause}; choose another, or --port 0 for any") from None
     with listener:
         port, token = listener.getsockname()[1], secrets.token_urlsafe(16)
-        app = application(desk, port, token)
+        app = application(workbench, port, token)
         server = make_server(
             LOOPBACK, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno()
         )
@@ -73,17 +73,19 @@ def serving(desk: Desk, port: int) -> Iterator[str]:
             server.shutdown()
 
 
-def application(desk: Desk, port: int, token: str) -> Flask:
+def application(workbench: WorkbenchState, port: int, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     hosts = [name + f":{port}" * (port != 80) for name in ("127.0.0.1", "localhost")]
-    app.config.update(DESK=desk, HOSTS=hosts, TOKEN=token, MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
+    app.config.update(
+        WORKBENCH=workbench, HOSTS=hosts, TOKEN=token, MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES
+    )
     app.register_blueprint(routes)
     return app
 
 
-def _desk() -> Desk:
-    desk: Desk = current_app.config["DESK"]
-    return desk
+def _workbench() -> WorkbenchState:
+    workbench: WorkbenchState = current_app.config["WORKBENCH"]
+    return workbench
 
 
 @routes.before_app_request
@@ -110,7 +112,7 @@ def add_headers(response: Response) -> Response:
 def refuse(error: Exception) -> Response:
     text, status = words.sentence(str(error)), 400
     if isinstance(error, RequestEntityTooLarge):
-        text, status = f"That is more than the limit of {MOST_REQUEST_BYTES // 1024} KB.", 413
+        text, status = f"That is more than the limit of {MAX_REQUEST_BYTES // 1024} KB.", 413
     elif isinstance(error, HTTPException):
         text, status = error.description or error.name, error.code or status
     elif isinstance(error, OSError):
@@ -126,23 +128,23 @@ def page() -> str:
 
 @routes.get("/state")
 def state() -> Json:
-    return _desk().as_data()
+    return _workbench().as_data()
 
 
 @routes.get("/cases")
 def cases() -> Json:
-    stored = _desk().setting.cases(_desk().workspace)
-    return {"cases": [_as_data(each) for each in stored if area(each.expected) <= MOST_CELLS]}
+    stored = _workbench().grading_options.cases(_workbench().workspace)
+    return {"cases": [_as_data(case) for case in stored if area(case.expected) <= MAX_CELLS]}
 
 
 @routes.get("/report")
 def report() -> str:
-    return page_of_saved(last_report(_desk().workspace)).html
+    return page_of_saved(last_report(_workbench().workspace)).html
 
 
 @routes.post("/read")
 def read() -> Json:
-    """The first board in a paste. One that comes with no click is clicked in its corner."""
+    """Read the first board in a paste. One that comes with no click is clicked in its corner."""
     text, note = _text("text"), ""
     try:
         found = paste.parse(text)
@@ -155,12 +157,14 @@ def read() -> Json:
 
 @routes.post("/try")
 def try_() -> Json:
-    return for_the_stepper(_desk().try_(_text("name"), _case() if "board" in _body() else None))
+    return for_the_stepper(
+        _workbench().try_(_text("name"), _case() if "board" in _body() else None)
+    )
 
 
 @routes.post("/save")
 def save() -> Json:
-    case, path = _case(), _desk().workspace.own_cases
+    case, path = _case(), _workbench().workspace.own_cases
     is_new, backup = case_files.add(path, [in_its_suite(case)])
     message = f"{'Saved' if is_new[0] else 'It is already'} in {shown(path)}."
     if backup:
@@ -170,10 +174,10 @@ def save() -> Json:
 
 @routes.post("/explain")
 def explain() -> Json:
-    result = _desk().explain(_text("name"))
+    result = _workbench().explain(_text("name"))
     diff = result.change.diff if result.change else ""
     return {
-        "findings": [words.safe(each) for each in views.findings(result)],
+        "findings": [words.safe(sentence) for sentence in views.findings(result)],
         "diff": words.safe(diff.replace("\r\n", "\n")),
     }
 
@@ -203,8 +207,8 @@ def _case() -> Case:
 
 
 def _small(case: Case) -> Case:
-    if area(case.expected) > MOST_CELLS:
-        raise InputError(f"the board has more than the workbench's limit of {MOST_CELLS:,} cells")
+    if area(case.expected) > MAX_CELLS:
+        raise InputError(f"the board has more than the workbench's limit of {MAX_CELLS:,} cells")
     return case
 
 

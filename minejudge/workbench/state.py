@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Self, TypeVar
 
-from minejudge.explaining.trying import Tried, case_for, try_once
+from minejudge.explaining.trying import TriedCall, case_for, try_once
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.exam import Setting
+from minejudge.grading.plan import GradingOptions
 from minejudge.kata.cases import Case
-from minejudge.kata.errors import InputError, our_own_trouble
+from minejudge.kata.errors import InputError, as_no_verdict
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import SolutionResult
 from minejudge.runner.outcome import CancelledError
@@ -20,13 +20,13 @@ from minejudge.views import words
 
 T = TypeVar("T")
 
-MOST_JOBS = 3  # At once. The others wait their turn.
+MAX_JOBS = 3  # The jobs that run at once. Others wait their turn.
 
 
 @dataclass
 class Watched:
     solution: Solution
-    save: int  # It changes whenever the file is saved.
+    save: int  # A number that changes whenever the file is saved.
     graded: SolutionResult | Ungraded | None = None  # None while it is being graded.
     searched: float = 0  # The share of `explain` that is done.
 
@@ -52,16 +52,16 @@ class Watched:
         }
 
 
-class Desk:
-    """Leaving the `with` block ends whatever is still running."""
+class WorkbenchState:
+    """The watched solutions, and the page's jobs. Leaving its `with` block ends those jobs."""
 
-    def __init__(self, workspace: Workspace, setting: Setting) -> None:
-        self.workspace, self.setting = workspace, setting
+    def __init__(self, workspace: Workspace, grading_options: GradingOptions) -> None:
+        self.workspace, self.grading_options = workspace, grading_options
         self.error = ""  # Why nothing can be graded just now.
         self._watched: dict[str, Watched] = {}
         self._saves = count(1)
-        self._limits = replace(setting.limits, cancel=threading.Event())
-        self._pool = ThreadPoolExecutor(MOST_JOBS)
+        self._limits = replace(grading_options.limits, cancel=threading.Event())
+        self._pool = ThreadPoolExecutor(MAX_JOBS)
 
     def __enter__(self) -> Self:
         return self
@@ -72,20 +72,20 @@ class Desk:
 
     def note_saves(self, solutions: Sequence[Solution]) -> None:
         self.error = ""
-        saved = {each.name: Watched(each, next(self._saves)) for each in solutions}
+        saved = {solution.name: Watched(solution, next(self._saves)) for solution in solutions}
         self._watched = self._watched | saved
 
     def note_grades(self, grades: Sequence[SolutionResult | Ungraded]) -> None:
-        for each in grades:
-            name = each.solution.name if isinstance(each, Ungraded) else each.name
-            self._watched[name].graded = each
+        for result in grades:
+            name = result.solution.name if isinstance(result, Ungraded) else result.name
+            self._watched[name].graded = result
 
     def as_data(self) -> dict[str, Any]:
-        solutions = [each.as_data() for _, each in sorted(self._watched.items())]
+        solutions = [watched.as_data() for _, watched in sorted(self._watched.items())]
         return {"solutions": solutions, "error": words.safe(self.error)}
 
-    def try_(self, name: str, case: Case | None) -> Tried:
-        """With no case, on the board that its grade shows."""
+    def try_(self, name: str, case: Case | None) -> TriedCall:
+        """Record one call: on this case, or else on the board that the solution's grade shows."""
         watched = self._find(name)
         graded = watched.graded if isinstance(watched.graded, SolutionResult) else None
         tried = self._run(
@@ -97,14 +97,14 @@ class Desk:
         from minejudge.repairing.search import grade_and_repair
 
         watched = self._find(name)
-        exam = replace(
-            self.setting._replace(case_paths=()).exam(self.workspace), limits=self._limits
+        plan = replace(
+            self.grading_options._replace(case_paths=()).plan(self.workspace), limits=self._limits
         )
 
         def progress(done: float, total: float) -> None:
             watched.searched = done / total
 
-        return self._run(lambda: grade_and_repair(Source(watched.solution), exam, progress))
+        return self._run(lambda: grade_and_repair(Source(watched.solution), plan, progress))
 
     def _find(self, name: str) -> Watched:
         watched = self._watched.get(name)
@@ -116,7 +116,7 @@ class Desk:
 
     def _run(self, job: Callable[[], T]) -> T:
         try:
-            with our_own_trouble():
+            with as_no_verdict():
                 return self._pool.submit(job).result()
         except CancelledError:
             raise InputError("the workbench has stopped") from None

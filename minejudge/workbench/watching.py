@@ -41,13 +41,15 @@ class Saves:
         self._look()  # The watch starts here, so that a save during the first grade is seen.
 
     def wait_for_solutions(self) -> lookup.Chosen:
-        """Those that were saved, or that import a file that was."""
+        """Wait for a save, and return the solutions that were saved or import a file that was."""
         while True:
             saved, self._saved = self._saved, set()
             if saved:
                 solutions, skipped = lookup.find(self._workspace, self._paths)
-                due = [each for each in solutions if not saved.isdisjoint(_files_of(each))]
-                self._being_graded = {path for each in due for path in _files_of(each)}
+                due = [
+                    solution for solution in solutions if not saved.isdisjoint(_files_of(solution))
+                ]
+                self._being_graded = {path for solution in due for path in _files_of(solution)}
                 if due:
                     return lookup.Chosen(due, skipped)
             self._look()
@@ -83,7 +85,7 @@ class Saves:
             yield {real(Path(path)) for _, path in batch}
 
     def _poll(self, before: Stamps) -> Iterator[set[Path]]:
-        """The library's own polling misses a second save within the same second."""
+        """Look for changes by polling. The library's own polling misses two saves in one second."""
         while True:
             time.sleep(POLL_SECONDS)
             now = self._stamps()

@@ -20,7 +20,7 @@ def test_the_bare_command_grades_times_saves_and_compares(judge, write, few, tmp
     assert "1 accepted (AC), 1 wrong answer (WA)" in first
     assert "Median time of one click on 200x200 boards" in first
     saved = json.loads((tmp_path / "reports/0001.json").read_text())
-    assert [each["name"] for each in saved["benchmarks"]] == [
+    assert [benchmark["name"] for benchmark in saved["benchmarks"]] == [
         f"bitboard[{family}-200]" for family in ("empty", "sparse", "serpentine")
     ]
     write("solutions/bad.py", doing("1 / 0"))
@@ -60,7 +60,7 @@ mine: Wrong answer
      2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]
          set FOUR, which has 4 of the 8 directions
     13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
-         went to other cells
+         chose the neighbours
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".
 
@@ -153,7 +153,7 @@ def test_init_makes_a_workspace_and_keeps_what_is_there(judge, write, few, tmp_p
     assert mine.read_text() == RIGHT
     assert judge("cases", "list").stdout.splitlines()[-1] == before
     found = judge.json("grade", *few, status=0)["solutions"]
-    assert [each["path"] for each in found] == [
+    assert [result["path"] for result in found] == [
         str(tmp_path / "solutions" / f"{n}.py") for n in sorted(SHIPPED)
     ]
 

@@ -82,5 +82,5 @@ def test_other_languages_are_profiled_by_counts(judge):
     path = FIXTURES / "styles/closure.js"
     found = judge.json("profile", path, "--size", 20, status=0)
     assert found["is_counted"]
-    assert sum(each["share"] for each in found["lines"]) == pytest.approx(1)
+    assert sum(line["share"] for line in found["lines"]) == pytest.approx(1)
     assert "counts of lines run, not times" in judge("profile", path, "--size", 5).stdout

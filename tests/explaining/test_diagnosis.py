@@ -81,7 +81,9 @@ def test_a_leak_has_no_counterexample_because_no_board_fails_alone(grade):
 
 
 def test_the_extended_suite_is_a_note_unless_strict(grade, stored_cases):
-    lenient, strict = (grade(RIGHT, cases=stored_cases, strict=each) for each in (False, True))
+    lenient, strict = (
+        grade(RIGHT, cases=stored_cases, strict=is_strict) for is_strict in (False, True)
+    )
     assert (lenient.verdict, lenient.passed) == ("AC", lenient.total)
     assert 'fails "X counts as a mine"' in lenient.notes[0]
     assert (strict.verdict, strict.total, strict.counterexample) == ("WA", len(stored_cases), None)

@@ -33,7 +33,7 @@ def tried(path, case=CASE, seconds=20):
 def test_the_writes_add_up_to_the_answer_and_each_is_on_a_line_that_assigns(name):
     found = tried(STYLES / name)
     steps, lines = found.recording.steps, found.code.split("\n")
-    writes = {each.cell: each.text for step in steps for each in step.writes}
+    writes = {write.cell: write.text for step in steps for write in step.writes}
     assert paint(CASE.position.board, writes) == CASE.expected
     assert all("] = " in lines[step.line - 1] for step in steps if step.writes)
     assert (found.recording.is_complete, steps[0].frame.depth) == (True, 1)

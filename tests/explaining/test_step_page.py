@@ -120,7 +120,7 @@ def test_a_file_that_does_not_load_shows_its_line_and_no_player(steps, write):
     "path", sorted((FIXTURES / "styles").iterdir()), ids=lambda path: path.name
 )
 def test_highlighting_keeps_every_line_as_it_is(path):
-    language = next(each for each in LANGUAGES.values() if path.suffix in each.suffixes)
+    language = next(known for known in LANGUAGES.values() if path.suffix in known.suffixes)
     lines = highlighted(text := path.read_text("utf-8"), language)
-    assert ["".join(part for _, part in each) for each in lines] == text.rstrip().split("\n")
-    assert {"keyword", "literal"} <= {style for each in lines for style, _ in each}
+    assert ["".join(part for _, part in line) for line in lines] == text.rstrip().split("\n")
+    assert {"keyword", "literal"} <= {style for line in lines for style, _ in line}

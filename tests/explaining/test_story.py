@@ -3,8 +3,8 @@ from helpers import FIXTURES, RIGHT, doing, need_toolchain, position
 from other_slips import slipped
 
 from minejudge.explaining.diagnosis import diagnose
-from minejudge.explaining.recording.recorder import Follower
-from minejudge.grading.failed_case import Miss
+from minejudge.explaining.recording.recorder import CallRecorder
+from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.cases import generated, solved
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.verdict import Verdict
@@ -95,9 +95,9 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     """The time-out is fed in, so that the diagnosis does not depend on a clock."""
     source = Source.at(FIXTURES / "hints" / name)
     need_toolchain(source.language.name)
-    timed_out = Miss(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
+    timed_out = FailedCase(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
     with source.runner(Limits(seconds=20)) as runner:
-        found = diagnose(runner, Follower(source.language, source.code, runner), timed_out)
+        found = diagnose(runner, CallRecorder(source.language, source.code, runner), timed_out)
     assert found.kind.id == mistake
 
 

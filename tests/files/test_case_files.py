@@ -84,7 +84,10 @@ def test_a_bad_case_file_is_refused_with_file_place_and_cause(write, content, me
     )
 )
 def test_the_standard_form_reads_back_whole(drawn):
-    cases = [solved(name, each)._replace(extended=extended) for name, each, extended in drawn]
+    cases = [
+        solved(name, drawn_position)._replace(extended=extended)
+        for name, drawn_position, extended in drawn
+    ]
     assert case_files.parse(case_files.render(cases)) == cases
 
 

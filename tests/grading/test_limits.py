@@ -6,7 +6,7 @@ import threading
 import pytest
 from helpers import SMALL_CASES, doing, position, short_limits
 
-from minejudge.grading.examiner import Turns
+from minejudge.grading.case_runner import WorkerSlots
 from minejudge.kata.cases import solved
 from minejudge.runner.limits import Limits
 
@@ -191,15 +191,15 @@ def test_a_hang_that_needs_an_earlier_call_is_a_leak(grade):
 
 
 def test_a_turn_alone_waits_for_the_others():
-    turns, events, asking = Turns(2), [], threading.Event()
+    slots, events, asking = WorkerSlots(2), [], threading.Event()
 
     def retry():
-        with turns.shared():
+        with slots.shared():
             asking.set()
-            with turns.alone():
+            with slots.alone():
                 events.append("alone")
 
-    with turns.shared():
+    with slots.shared():
         (thread := threading.Thread(target=retry)).start()
         asking.wait()
         thread.join(0.1)

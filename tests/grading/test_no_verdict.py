@@ -15,7 +15,7 @@ from helpers import RIGHT, SMALL_CASES, doing, eventually, need_toolchain, short
 from programs import CPP, JS
 
 from minejudge.files.workspace import Workspace
-from minejudge.grading.exam import Setting
+from minejudge.grading.plan import GradingOptions
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.cpp import toolchain
 from minejudge.languages.registry import PYTHON
@@ -57,9 +57,9 @@ def test_a_compiler_that_fails_by_itself_costs_one_verdict(judge, write, few, co
         assert ("ann.cpp: no verdict" in done.stderr, words in done.stderr) == (True, True)
         assert "1 accepted" in done.stdout
     found = judge.json("grade", "in", *few, status=0)
-    assert ([each["name"] for each in found["solutions"]], len(found["skipped"])) == (["bo"], 1)
+    assert ([result["name"] for result in found["solutions"]], len(found["skipped"])) == (["bo"], 1)
     students = judge.json("mark", "in", status=1)["students"]
-    assert [(each["score"], each["needs_the_teacher"]) for each in students] == [
+    assert [(student["score"], student["needs_the_teacher"]) for student in students] == [
         (None, True),
         (100, False),
     ]
@@ -139,7 +139,7 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
     )
     workspace = Workspace(tmp_path, is_checkout=False)
     assignment = mark.Assignment(tmp_path / "class", Rubric(by_rules=False))
-    ann, bo = mark.mark(workspace, assignment, Setting(), 1, lambda *_: None).students
+    ann, bo = mark.mark(workspace, assignment, GradingOptions(), 1, lambda *_: None).students
     assert (ann.score, bo.score) == (None, 100)
     assert "a fault in minejudge itself (ZeroDivisionError" in ann.message
 
@@ -147,8 +147,8 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
 def busy_with(process, word):
     with suppress(psutil.Error):
         return any(
-            word in " ".join(each.cmdline())
-            for each in psutil.Process(process.pid).children(recursive=True)
+            word in " ".join(child.cmdline())
+            for child in psutil.Process(process.pid).children(recursive=True)
         )
 
 

@@ -66,7 +66,7 @@ def test_the_seeded_cases_are_standard_and_reach_the_limits():
 def test_generated_boards_are_the_same_on_every_python():
     """Saved reports are compared by these boards, so a change here needs a new family name."""
     boards = [make(60) for make in FAMILIES.values()] + [c.position for c in seeded_cases()]
-    digest = hashlib.sha256(repr([tuple(each) for each in boards]).encode()).hexdigest()
+    digest = hashlib.sha256(repr([tuple(board) for board in boards]).encode()).hexdigest()
     assert digest[:12] == "d962f1ed8ccd"
 
 

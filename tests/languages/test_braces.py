@@ -52,7 +52,7 @@ class Box extends Base { constructor(private b: number, c = 0) { super(b); } sum
         "internal_module",
         "accessibility_modifier",
         "type_assertion",
-    }.isdisjoint(each.type for each in nodes)
+    }.isdisjoint(node.type for node in nodes)
     assert run("a.ts", text.replace("return b;", "throw new Error();")).line == 8
 
 
@@ -64,7 +64,7 @@ def test_gccs_gcd_works_with_either_library(run):
 
 
 def test_a_compiler_that_is_older_than_leetcodes_says_so(judge, write):
-    is_older = bool(need_toolchain("java").lag())
+    is_older = bool(need_toolchain("java").outdated_note())
     write("class/ann.java", (FIXTURES / "elsewhere/java21.java").read_bytes())
     shown = judge("mark", "class", "--json", "out.json").stdout
     [ann] = json.loads((judge.folder / "out.json").read_text())["students"]
@@ -153,7 +153,7 @@ def test_the_examples_share_one_leaderboard(judge):
         "sparse",
         status=0,
     )
-    assert {each["params"]["solution"] for each in found["benchmarks"]} == {
+    assert {benchmark["params"]["solution"] for benchmark in found["benchmarks"]} == {
         "stack_dfs",
         *(path.name for path in paths),
     }
@@ -166,7 +166,7 @@ def test_a_missing_toolchain_is_never_a_verdict(judge, write, few, tmp_path):
     assert error.count("\n") == 1
     assert "g++" in error or "WSL" in error
     found = judge.json("grade", "in", *few, status=0)
-    assert ([each["name"] for each in found["solutions"]], len(found["skipped"])) == (["b"], 1)
+    assert ([result["name"] for result in found["solutions"]], len(found["skipped"])) == (["b"], 1)
 
 
 def test_new_writes_a_stub_that_answers_to_its_stem(judge, tmp_path):

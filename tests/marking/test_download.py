@@ -24,7 +24,7 @@ def choose(request, write, tmp_path):
     def choose(files):
         if request.param == "zip":
             download = write(
-                "class.zip", zipped({f"export/{name}": each for name, each in files.items()})
+                "class.zip", zipped({f"export/{name}": file for name, file in files.items()})
             )
         else:
             download = tmp_path / "class"
@@ -76,7 +76,7 @@ def test_moodle(choose):
             "Student 04_204_assignsubmission_file_/": "",
         }
     )
-    assert {name: each.path and each.path.name for name, each in found.items()} == {
+    assert {name: choice.path and choice.path.name for name, choice in found.items()} == {
         "Student 03": "my_answer.py",
         "Student 04": None,
         "Élève 01": "solution.py",
@@ -94,7 +94,9 @@ def test_a_folder_for_each_student(choose):
         ".git/x.py": RIGHT,
     }
     files = {
-        f"{student}/{name}": each for student in ("s1", "s2") for name, each in repository.items()
+        f"{student}/{name}": content
+        for student in ("s1", "s2")
+        for name, content in repository.items()
     }
     found, strays = choose(
         files | {"s1/mine.py": RIGHT, "s1/old/solution.py": RIGHT, "run.py": "", "s3/a.txt": ""}
@@ -173,7 +175,7 @@ def test_another_exercise_or_a_stub_never_beats_the_solution_by_being_later(choo
             "b_2_4_s-1.py": UNTOUCHED,
         }
     )
-    assert [each.file for each in found.values()] == ["a_1_1_mines.py", "b_2_3_s.py"]
+    assert [choice.file for choice in found.values()] == ["a_1_1_mines.py", "b_2_3_s.py"]
 
 
 def test_code_typed_into_a_text_box_is_read_as_a_browser_shows_it(choose):

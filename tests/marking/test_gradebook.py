@@ -51,7 +51,7 @@ def as_excel_saves_it(text, encoding):
 def fill(write):
     def fill(content, column=None, may_replace=False):
         book = Gradebook(write("export.csv", content), column)
-        return book.filled(STUDENTS, lambda each: f"<pre>Ours\n{each.student}</pre>", may_replace)
+        return book.filled(STUDENTS, lambda mark: f"<pre>Ours\n{mark.student}</pre>", may_replace)
 
     return fill
 
@@ -59,7 +59,13 @@ def fill(write):
 def test_only_the_marks_change_and_everyone_else_is_listed(fill):
     filled = fill(CANVAS, "minesweeper")
     assert filled.text == CANVAS.replace('"A; B",4.50,,', "A; B,4.50,12.75,")
-    assert filled[1:] == (1, ["bo (it had EX, and ours is 15)"], ["cy"], ["Student, Test"], ["new"])
+    assert filled[1:] == (
+        1,
+        ["bo (it had EX, and the new mark is 15)"],
+        ["cy"],
+        ["Student, Test"],
+        ["new"],
+    )
     assert rows(fill(CANVAS, "12", may_replace=True).text)[4][5] == "15"
 
 

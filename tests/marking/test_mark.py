@@ -29,9 +29,10 @@ def test_marks_feedback_and_the_spreadsheet(judge, write, tmp_path):
     options = ("--hidden", "hidden.json", "--csv", "m.csv", "--feedback", "out", "--json", "m.json")
     shown = judge("mark", "class", *options, status=1).stdout
     students = {
-        each["student"]: each for each in json.loads((tmp_path / "m.json").read_text())["students"]
+        student["student"]: student
+        for student in json.loads((tmp_path / "m.json").read_text())["students"]
     }
-    marks = {name: (each["verdict"], each["score"]) for name, each in students.items()}
+    marks = {name: (student["verdict"], student["score"]) for name, student in students.items()}
     assert 0 < marks.pop("zero")[1] < 89
     assert marks == {
         "Élève": ("AC", 100),
@@ -73,7 +74,7 @@ def test_a_solution_cannot_read_what_would_give_the_answers_away(judge, write, t
     write("class/own/a.py", doing("DATA", "import numpy, helper\nDATA = open('data.txt').read()"))
     write("class/own/data.txt", ""), write("class/own/helper.py", "")
     *nosy, _, own = judge.json("mark", "class", "--hidden", hidden, status=1)["students"]
-    assert ["file guard" in each["message"] for each in nosy] == [True] * 5
+    assert ["file guard" in student["message"] for student in nosy] == [True] * 5
     assert own["score"] == 100
 
 
@@ -95,7 +96,7 @@ def test_a_checkout_marks_python_though_its_own_folder_is_closed_to_solutions(wr
     env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     command = [sys.executable, ROOT / "judge.py", "mark", "class", "--no-save", "--json", "-"]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, timeout=100)
-    assert [each["score"] for each in json.loads(done.stdout)["students"]] == [100, 100]
+    assert [student["score"] for student in json.loads(done.stdout)["students"]] == [100, 100]
 
 
 def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, write):
@@ -108,7 +109,7 @@ def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, w
     )
     write("class/bo/a.cpp", f'#include "../0/common/sym.h"\n{uses_it}')
     students = judge.json("mark", "class", status=1)["students"]
-    assert [each["verdict"] for each in students] == ["AC", "CE"]
+    assert [student["verdict"] for student in students] == ["AC", "CE"]
 
 
 def test_cases_that_would_never_have_run_still_earn_their_share(judge, write, stored_cases):
@@ -124,7 +125,7 @@ def test_cases_that_would_never_have_run_still_earn_their_share(judge, write, st
         sum(area(case.expected) >= 3 or case.position.clicked == "M" for case in cases),
     ]
     found = judge.json("mark", "class", "--time-limit", 1, status=1)
-    assert [each["passed"] for each in found["solutions"]] == right
+    assert [result["passed"] for result in found["solutions"]] == right
 
 
 def test_no_mark_is_no_score_for_gradescope(judge, write, tmp_path):

@@ -11,7 +11,7 @@ from helpers import FIXTURES, RIGHT, doing, need_toolchain
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import face, why_not_standard
 from minejudge.languages.registry import LANGUAGES
-from minejudge.marking.marker import likeness
+from minejudge.marking.marker import fingerprint
 from minejudge.marking.rubric import WEIGHTS, rubric_named
 from minejudge.marking.rule_boards import RULES, boards_by_rule
 from minejudge.reading.source import Source
@@ -34,7 +34,7 @@ def marked(tmp_path_factory, stored_cases):
     (folder / "class/right.py").write_text(f"import numpy\n{RIGHT}\n{RIGHT}")
     options = "--rubric", "rules", "--feedback", "out", "--time-limit", 1
     students = Judge(folder).json("mark", "class", *options, status=1)["students"]
-    return {each["student"]: each for each in students}, folder / "out"
+    return {student["student"]: student for student in students}, folder / "out"
 
 
 def test_marks_follow_understanding_and_feedback_keeps_the_fix_back(marked):
@@ -49,10 +49,10 @@ def test_marks_follow_understanding_and_feedback_keeps_the_fix_back(marked):
     assert marks == [85] * 8 + [70, 45, 35, 15]
     assert max(abs(students[name]["score"] - fair[name]) for name in fair) <= 15
     assert (students["lookup"]["score"], students["right"]["score"]) == (0, 100)
-    assert all(sum(each["parts"].values()) == each["score"] for each in students.values())
+    assert all(sum(student["parts"].values()) == student["score"] for student in students.values())
     assert students["no_mine_click"]["parts"] == WEIGHTS | {"mine_click": 0}
 
-    reviews = {name: each["review"] for name, each in students.items() if each["review"]}
+    reviews = {name: student["review"] for name, student in students.items() if student["review"]}
     assert reviews == {
         "lookup": ["passes every public case, but fails a tiny board (1x2)"],
         "right": ["imports numpy, from outside the standard library"],
@@ -76,13 +76,15 @@ def test_rule_boards_are_standard_secret_and_not_passed_by_doing_nothing(stored_
                 for r, row in enumerate(board)
             )
             assert (case.position in public, why_not_standard(case.position)) == (False, None)
-            assert [RULES[name].is_met(case, each) for each in (case.expected, board, opened)] == [
+            assert [
+                RULES[name].is_met(case, answer) for answer in (case.expected, board, opened)
+            ] == [
                 True,
                 False,
                 name == "digits",
             ]
     first = boards["flood"][0].position
-    assert first not in [each.position for each in boards_by_rule({first})["flood"]]
+    assert first not in [case.position for case in boards_by_rule({first})["flood"]]
 
 
 def test_a_rubric_file_changes_everything_that_it_names(judge, write, tmp_path):
@@ -97,9 +99,9 @@ def test_a_rubric_file_changes_everything_that_it_names(judge, write, tmp_path):
         "mark", "class", "--rubric", "r.toml", "--json", "m.json", "--csv", "m.csv", status=1
     ).stdout
     students = json.loads((tmp_path / "m.json").read_text())["students"]
-    assert [each["score"] for each in students] == [10, 7.5, 4, 9.5, 9.5]
-    assert [each["same_as"] for each in students] == [["di"], [], [], ["ada"], []]
-    assert [bool(each["review"]) for each in students] == [False, False, True, False, False]
+    assert [student["score"] for student in students] == [10, 7.5, 4, 9.5, 9.5]
+    assert [student["same_as"] for student in students] == [["di"], [], [], ["ada"], []]
+    assert [bool(student["review"]) for student in students] == [False, False, True, False, False]
     assert (students[4]["parts"]["mine_click"], students[1]["parts"]["late"]) == (5, -2)
     assert "To look at: 1 student\n  cy: no verdict" in shown
     assert [
@@ -110,7 +112,7 @@ def test_a_rubric_file_changes_everything_that_it_names(judge, write, tmp_path):
 
     write("r.toml", "# ado\n[marks]\nado = 3\n")
     error = judge("mark", "class", "--rubric", "r.toml", status=2).stderr
-    assert "r.toml: line 3: 'ado' is no student here; did you mean 'ada'?" in error
+    assert "r.toml: line 3: 'ado' is not a known student; did you mean 'ada'?" in error
 
 
 def test_under_the_default_a_slip_is_pointed_out_and_so_is_a_real_choice(judge, write):
@@ -131,13 +133,13 @@ def test_under_the_default_a_slip_is_pointed_out_and_so_is_a_real_choice(judge, 
     [
         ("total = 10\nslip = 1,5\n", "line 2"),
         ("# total\ntotal = 0", "line 2: 'total' must be more than 0"),
-        ("\nslips = 3", "line 2: 'slips' is no setting here; did you mean 'slip'?"),
+        ("\nslips = 3", "line 2: 'slips' is not a known setting; did you mean 'slip'?"),
         ("late = '10%'", "line 1: 'late' must be a number from 0 to 100, not '10%'"),
         ("late = true", "must be a number"),
         ("late = nan", "must be a number"),
         (
             "[weights]\nflood = 1\ntotal = 20",
-            "line 3: 'total' is no setting here; put it above [weights]",
+            "line 3: 'total' is not a known setting; put it above [weights]",
         ),
         ("[weights]\nflood = -1", "line 2: 'flood' must be a number"),
         ("total = 5\n[marks]\n'Zoë K' = 6", "line 3: 'Zoë K' must be a number from 0 to 5"),
@@ -146,7 +148,7 @@ def test_under_the_default_a_slip_is_pointed_out_and_so_is_a_real_choice(judge, 
         ("imports = [\n", "line 1"),
         ("a = " + "[" * 5000, "too deep"),
     ],
-    ids=lambda each: each[:20],
+    ids=lambda text: text[:20],
 )
 def test_a_bad_rubric_is_named_with_its_line_and_cause(write, text, words):
     with pytest.raises(InputError) as error:
@@ -170,7 +172,7 @@ def test_a_bad_rubric_is_named_with_its_line_and_cause(write, text, words):
 )
 def test_likeness_sees_through_names_comments_and_layout_alone(write, old, new, is_the_same):
     one, other = (
-        likeness(Source.at(write("a.py", each))) for each in (RIGHT, RIGHT.replace(old, new))
+        fingerprint(Source.at(write("a.py", text))) for text in (RIGHT, RIGHT.replace(old, new))
     )
     assert (one == other) is is_the_same
 

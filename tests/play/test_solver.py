@@ -35,11 +35,11 @@ def test_it_calls_safe_only_what_is_and_finds_one_whenever_there_is_one(seed):
         safe = set(find(board, "EM")).difference(*layouts(board))
         solver = Solver.looking_at(board)
         proofs = solver.safe_cells()
-        assert ({each.cell for each in proofs} <= safe, bool(proofs)) == (True, bool(safe)), board
+        assert ({proof.cell for proof in proofs} <= safe, bool(proofs)) == (True, bool(safe)), board
         for proof in map(solver.trimmed, proofs[:2]):
             used.add(proof.reasoning)
             assert all(
-                proof.cell not in each for each in layouts(board, solver.all_numbers_of(proof))
+                proof.cell not in mines for mines in layouts(board, solver.all_numbers_of(proof))
             ), board
     assert used == set(Reasoning)
 
@@ -65,7 +65,7 @@ def test_a_no_guess_board_is_cleared_by_logic_from_the_first_click(size, seed):
     assert (count(board, "M"), board[click[0]][click[1]]) == (size[2], "B")
     assert board == game.open(click).board
     while safe := Solver.looking_at(board).safe_cells():
-        board = play(board, [each.cell for each in safe])
+        board = play(board, [proof.cell for proof in safe])
     assert count(board, "E") == 0
 
 

@@ -16,7 +16,7 @@ def test_a_folder_search_leaves_out_tests_helpers_and_environments(write, tmp_pa
     for name in ["a/util.py", "a/test_sol.py", "tests/data.py", "env/pyvenv.cfg", "empty.py"]:
         write(name, "")
     paths, skipped = search(tmp_path)
-    names = [each.name for each in name_all((path, None) for path in paths + paths)]
+    names = [solution.name for solution in name_all((path, None) for path in paths + paths)]
     assert names == ["empty", "a/sol", "random", "b/sol"]
     assert [(path.name, reason) for path, reason in skipped] == [
         ("test_sol.py", "a test"),

@@ -74,7 +74,7 @@ def handed_over(monkeypatch):
     texts, start = [], child.Child.__init__
 
     def spy(self, program, *others):
-        texts.extend(each.decode(errors="replace") for each in program.files.values())
+        texts.extend(file.decode(errors="replace") for file in program.files.values())
         texts.extend(program.settings.values())
         start(self, program, *others)
 
@@ -88,7 +88,7 @@ def test_a_rewritten_solution_reaches_the_toolchain_unchanged(run, handed_over, 
     text = rewritten(suffix, seed)
     result = run(f"a.{suffix}", text)
     assert (result.verdict, result.message, result.notes) == ("AC", "", ())
-    assert any(each.endswith(text) for each in handed_over)
+    assert any(sent.endswith(text) for sent in handed_over)
 
 
 def test_a_folder_run_finds_every_valid_sample_and_no_helper():

@@ -5,7 +5,7 @@ from helpers import FIXTURES
 
 from minejudge.kata.mistakes import MistakeKind
 from minejudge.languages.registry import by_suffix
-from minejudge.repairing.candidates import Leads, candidates
+from minejudge.repairing.candidates import FailureHints, candidates
 
 STYLES = FIXTURES / "styles"
 
@@ -36,24 +36,27 @@ def squeezed(text):
 )
 def test_the_edit_that_undoes_a_slip_is_among_the_first(name, right, slip, within):
     text = (STYLES / name).read_text("utf-8")
-    found = candidates(text.replace(right, slip, 1), by_suffix(STYLES / name), Leads())
-    first = [squeezed(each.text) for each, _ in zip(found, range(within), strict=False)]
+    found = candidates(text.replace(right, slip, 1), by_suffix(STYLES / name), FailureHints())
+    first = [squeezed(candidate.text) for candidate, _ in zip(found, range(within), strict=False)]
     assert squeezed(text) in first
 
 
 def test_a_queued_cell_is_never_marked_as_a_mine_that_went_off():
     path = FIXTURES / "hints/late_mark.py"
     text = path.read_text()
-    for each in candidates(text, by_suffix(path), Leads(mistake=MistakeKind.MARKS_TOO_LATE)):
-        assert each.text.count('] = "X"') <= text.count('] = "X"')
+    for candidate in candidates(
+        text, by_suffix(path), FailureHints(mistake=MistakeKind.MARKS_TOO_LATE)
+    ):
+        assert candidate.text.count('] = "X"') <= text.count('] = "X"')
 
 
 @pytest.mark.parametrize("path", sorted(STYLES.iterdir()), ids=lambda path: path.name)
 def test_every_edit_has_a_reason_and_most_leave_code_that_parses(path):
     language, text = by_suffix(path), path.read_text("utf-8")
-    found = list(candidates(text, language, Leads()))[::20]
-    assert all(each.why for each in found)
+    found = list(candidates(text, language, FailureHints()))[::20]
+    assert all(candidate.why for candidate in found)
     sound = [
-        language.parse(each.text).has_error <= language.parse(text).has_error for each in found
+        language.parse(candidate.text).has_error <= language.parse(text).has_error
+        for candidate in found
     ]
     assert sum(sound) > 0.9 * len(found)

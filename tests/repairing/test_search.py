@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from helpers import FIXTURES, RIGHT, need_toolchain
 
-from minejudge.grading.exam import Exam
+from minejudge.grading.plan import GradingPlan
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
-from minejudge.repairing.screen import Sieve
+from minejudge.repairing.screen import Screen
 from minejudge.repairing.search import Search
 from minejudge.runner.limits import Limits
 
@@ -55,7 +55,7 @@ def test_passing_the_small_boards_is_no_repair(judge, write):
         judge.json("explain", write("it.py", before + slipped_letter), status=1)["solutions"][0]
         for before in ("\n", "from tall import len\n")
     ]
-    assert [each["repair"] and each["repair"]["lines"] for each in found] == [[14], None]
+    assert [result["repair"] and result["repair"]["lines"] for result in found] == [[14], None]
 
 
 def slipped(write, name, old, new):
@@ -116,21 +116,21 @@ def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
 ):
     source = Source.at(slipped(write, name, place, place))
     texts = [
-        each
+        text
         for harm in harms
-        for each in (source.text.replace(place, f"{harm} {place}", 1), source.text)
+        for text in (source.text.replace(place, f"{harm} {place}", 1), source.text)
     ]
-    sieve = Sieve(source, small_cases(), Limits())
-    [lot] = sieve.lots(source.text, [Candidate(text, 0, "") for text in texts])
-    scores = sieve.scores(lot, range(len(sieve.cases)))
-    assert [each.passed == len(sieve.cases) for each in scores] == [False, True] * len(harms)
+    screen = Screen(source, small_cases(), Limits())
+    [batch] = screen.batches(source.text, [Candidate(text, 0, "") for text in texts])
+    scores = screen.scores(batch, range(len(screen.cases)))
+    assert [score.passed == len(screen.cases) for score in scores] == [False, True] * len(harms)
 
 
 def test_a_version_that_swallows_every_error_is_still_ended_by_its_count_of_lines(write):
     text = "def update_board(board, click):\n    while True:\n        try:\n            board = board\n            board = board\n        except:\n            pass\n"
-    sieve = Sieve(Source.at(write("it.py", text)), small_cases(), Limits())
-    [lot] = sieve.lots(RIGHT, [Candidate(text + "\n" * n, 0, "") for n in range(2)])
-    assert [each[1:] for n in range(4) for each in sieve.scores(lot, [n])] == [(0, False)] * 8
+    screen = Screen(Source.at(write("it.py", text)), small_cases(), Limits())
+    [batch] = screen.batches(RIGHT, [Candidate(text + "\n" * n, 0, "") for n in range(2)])
+    assert [score[1:] for n in range(4) for score in screen.scores(batch, [n])] == [(0, False)] * 8
 
 
 def test_with_a_fault_past_repair_a_first_step_is_offered_as_no_more_than_that(judge, write):
@@ -150,16 +150,16 @@ def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
     write, stored_cases, sweeper
 ):
     source = Source.at(write("it.py", RIGHT.replace("todo += [] if mines else block", "pass")))
-    graded, exam = (
+    graded, plan = (
         replace(source.result(), verdict=Verdict.WA),
-        Exam(stored_cases, Limits(), sweeper),
+        GradingPlan(stored_cases, Limits(), sweeper),
     )
     one, other = (
-        Search(source, exam, graded, effort=0.005).run(lambda *_: None).search for _ in range(2)
+        Search(source, plan, graded, effort=0.005).run(lambda *_: None).search for _ in range(2)
     )
     assert one == other
     assert (one.gave_up, one.has_tried_every_single_edit) == (
-        "its allowance of work ran out",
+        "its budget of work ran out",
         False,
     )
 

@@ -68,7 +68,9 @@ def test_the_network_guard_denies_tcp_and_is_named(grade):
 
 
 @guard("signals")
-@pytest.mark.parametrize("target", ["os.getppid()", psutil.Process().pid], ids=["keeper", "judge"])
+@pytest.mark.parametrize(
+    "target", ["os.getppid()", psutil.Process().pid], ids=["supervisor", "judge"]
+)
 def test_the_signal_guard_denies_signals_and_is_named(grade, target):
     assert "signal guard" in grade(doing(f"os.kill({target}, 0)", IMPORTS), cases=ONE_CASE).message
 
@@ -123,6 +125,6 @@ def test_the_fallbacks_for_other_systems_give_the_same_verdicts(judge, write, fe
     write("in/MLE.py", doing("x = b'x' * click[1] * 99 * 2**20; time.sleep(click[1])", IMPORTS))
     write("in/TLE.py", doing("while click[1]: pass"))
     report = judge.json("grade", "in", *few, "--time-limit", 0.3, "--memory-limit", 60)
-    assert [each["verdict"] for each in report["solutions"]] == ["AC", "MLE", "RE", "TLE"]
+    assert [result["verdict"] for result in report["solutions"]] == ["AC", "MLE", "RE", "TLE"]
     timed = judge.json("bench", write("r.py", RIGHT), "--quick", "--size", 30, "--family", "empty")
     assert timed["benchmarks"][0]["extra_info"]["memory_bytes"] is not None

@@ -113,7 +113,7 @@ def test_bench_times_traces_and_saves_what_pytest_benchmark_can_read(judge, writ
     assert (trace["writes_per_cell"], trace["order"][0]) == (1, [*trace["click"], "B"])
     assert untraced["trace"] is None
     assert "Cannot be traced" in untraced["notes"][0]
-    extras = {each["name"]: each["extra_info"] for each in found["benchmarks"]}
+    extras = {benchmark["name"]: benchmark["extra_info"] for benchmark in found["benchmarks"]}
     assert all(len(set(extra["process"])) > 1 for extra in extras.values())
     assert extras["recursive_dfs[empty-10]"]["memory_bytes"] < 2**22
     assert 29 * 2**20 < extras["copier[empty-30]"]["memory_bytes"] < 34 * 2**20
@@ -128,8 +128,8 @@ def test_every_timed_call_gets_a_fresh_board_and_every_answer_is_checked(judge, 
         "in/sly.py", doing("if len(board) == 20 and next(CALLS): return board", "CALLS = count()")
     )
     found = judge.json("bench", "in", *TINY, "--size", 10, "--size", 20, status=1)
-    assert [each["verdict"] for each in found["solutions"]] == ["AC", "WA"]
-    assert {each["params"]["solution"] for each in found["benchmarks"]} == {"fresh"}
+    assert [result["verdict"] for result in found["solutions"]] == ["AC", "WA"]
+    assert {benchmark["params"]["solution"] for benchmark in found["benchmarks"]} == {"fresh"}
 
 
 def test_running_out_skips_larger_boards_while_others_carry_on(judge, write):
@@ -139,8 +139,11 @@ def test_running_out_skips_larger_boards_while_others_carry_on(judge, write):
     write("in/time.py", doing("while len(board) > 15: time.sleep(1)"))
     sizes = ("--size", 10, "--size", 20, "--size", 30)
     found = judge.json("bench", "in", *TINY, *sizes, "--time-limit", 0.2, status=0)
-    for each in found["solutions"][1:]:
-        assert [gap["reason"] for gap in each["untimed"]] == [f"out of {each['name']}", "skipped"]
+    for result in found["solutions"][1:]:
+        assert [gap["reason"] for gap in result["untimed"]] == [
+            f"out of {result['name']}",
+            "skipped",
+        ]
     assert len(found["benchmarks"]) == 6
 
 

@@ -82,8 +82,8 @@ def test_the_allowance_for_a_busy_machine_makes_no_change_of_its_own():
 
 
 def test_the_gate_looks_past_a_report_with_no_times(judge, tmp_path):
-    for each in report(benchmark(0.001)), report(verdict=Verdict.CE), report(benchmark(0.13)):
-        store.save(each, tmp_path / "reports")
+    for saved in report(benchmark(0.001)), report(verdict=Verdict.CE), report(benchmark(0.13)):
+        store.save(saved, tmp_path / "reports")
     assert "130x slower" in judge("compare", "--fail-on-slower", status=1).stdout
     assert "it: no longer accepted" in judge("compare", 1, 2, "--fail-on-slower", status=1).stdout
     assert (
@@ -109,7 +109,7 @@ def test_the_ranking_goes_by_the_largest_boards_and_puts_the_unfinished_last():
     ]
     results = tuple(SolutionResult(name, "", "", Verdict.AC) for name in times)
     places = ranking(replace(report(*fed), solutions=results))
-    assert [(each.result.name, each.relative) for each in places] == [
+    assert [(place.result.name, place.relative) for place in places] == [
         ("fast", 1),
         ("slow", pytest.approx(4)),
         ("quits", None),
@@ -147,9 +147,9 @@ def test_a_profile_charges_a_line_for_its_own_work_only(judge, write):
     write("it.py", doing("wait()", "def wait():\n    time.sleep(0.05)"))
     lines = judge.json("profile", "it.py", *TINY, status=0)["lines"]
     assert lines[0]["line"] == 2
-    assert sum(each["share"] for each in lines) == pytest.approx(1)
-    assert [each["share"] for each in lines] == sorted(
-        (each["share"] for each in lines), reverse=True
+    assert sum(line["share"] for line in lines) == pytest.approx(1)
+    assert [line["share"] for line in lines] == sorted(
+        (line["share"] for line in lines), reverse=True
     )
 
 

@@ -31,7 +31,7 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
     monkeypatch.setattr(rounds.Timer, "round", fed_round)
     pair = [Solution(name, write(f"{name}.py", RIGHT)) for name in ("old", "new")]
     [row] = race.race(
-        *pair, [Source(each).result() for each in pair], ["empty"], [10], lambda *_: None
+        *pair, [Source(solution).result() for solution in pair], ["empty"], [10], lambda *_: None
     ).rows
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
     assert (row.old_seconds, row.new_seconds, row.is_corrected) == (old, new, False)
@@ -85,7 +85,10 @@ def test_a_version_can_be_named_by_git_revision(write, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     old, new = Versions(Workspace(tmp_path, False), scratch).pair(("mine@HEAD~1", "mine"))
     assert (old.name, new.name) == ("mine@HEAD~1", "mine")
-    assert [Source(each).snapshot()["helper.py"] for each in (old, new)] == ["first", "second"]
+    assert [Source(solution).snapshot()["helper.py"] for solution in (old, new)] == [
+        "first",
+        "second",
+    ]
 
     shallow = tmp_path / "shallow"
     subprocess.run(["git", "clone", "-q", "--depth=1", tmp_path.as_uri(), shallow], check=True)

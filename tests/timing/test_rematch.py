@@ -23,11 +23,11 @@ def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp
     assert (race.old, race.new, len(race.rows)) == ("mine@1", "mine", 3)
     found = compare(old, new, "old", "new")
     assert {row for row in found.rows if row.solution == "mine"} == set(race.rows)
-    assert [each.is_race for each in found.solutions] == [True, False]
+    assert [result.is_race for result in found.solutions] == [True, False]
 
     [mine, other] = old.solutions
     third = replace(old, solutions=(replace(mine, sources={"mine.py": "third"}), other))
-    assert not any(each.is_race for each in compare(third, new, "old", "new").solutions)
+    assert not any(result.is_race for result in compare(third, new, "old", "new").solutions)
 
 
 def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, few, tmp_path):

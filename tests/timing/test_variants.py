@@ -24,6 +24,11 @@ def test_a_variants_answer_is_the_references(position):
 def test_every_family_has_a_hundred_different_boards(family):
     position = FAMILIES[family](50)
     assert (
-        len({each.position.board for each in islice(variants(position, reveal(position)), 100)})
+        len(
+            {
+                variant.position.board
+                for variant in islice(variants(position, reveal(position)), 100)
+            }
+        )
         == 100
     )

@@ -129,7 +129,7 @@ def test_sections_with_nothing_to_say_are_left_out():
 def test_a_report_of_format_1_makes_a_page():
     old = store.load(FIXTURES / "report-format-1.json")
     text = render("1", old, compare(old, old, "0", "1"), {"0": old})
-    assert all(html.escape(each.name) in text for each in old.solutions)
+    assert all(html.escape(result.name) in text for result in old.solutions)
 
 
 def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(write, visit):
@@ -141,15 +141,15 @@ def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(wri
         for n, kind in enumerate(kinds)
     ]
     students = [
-        StudentMark(each.name, "f", "python", each.verdict, 40, n == 1, each.mistake)
-        for n, each in enumerate(results)
+        StudentMark(result.name, "f", "python", result.verdict, 40, n == 1, result.mistake)
+        for n, result in enumerate(results)
     ]
     students.append(StudentMark("absent", message="nothing was handed in"))
     text = render(
         "1", replace(report(), solutions=tuple(results), students=tuple(students)), None, {}
     )
     page = visit(write("class.html", text).as_uri(), 390)
-    rows = [" ".join(each.split()) for each in page.locator("#class tr").all_inner_texts()]
+    rows = [" ".join(row.split()) for row in page.locator("#class tr").all_inner_texts()]
     assert {
         "Did a-slip. student0, student1 2",
         "2 other kinds of mistake. student6, student7 2",
@@ -182,7 +182,9 @@ def test_a_long_history_keeps_the_last_columns_that_hold_something(write, visit)
         for n in range(1, 30)
     }
     page = visit(write("page.html", render("31", runs["0001"], None, runs)).as_uri())
-    headings = [each.split()[0] for each in page.locator("#history thead th").all_inner_texts()]
+    headings = [
+        heading.split()[0] for heading in page.locator("#history thead th").all_inner_texts()
+    ]
     assert headings == ["Solution", *map(str, range(13, 32, 2))]
     assert "-" not in page.locator("#history td").all_inner_texts()
 
@@ -195,8 +197,8 @@ def test_the_flood_says_who_is_missing_and_why(write, visit):
     results[1] = replace(results[1], trace=None, language="java")
     results[2] = replace(results[2], trace=None, why_untraced="it copies")
     times = [
-        replace(benchmark(n + 1), params=Params(each.name, "empty", 100))
-        for n, each in enumerate(results)
+        replace(benchmark(n + 1), params=Params(result.name, "empty", 100))
+        for n, result in enumerate(results)
     ]
     times[0] = replace(times[0], extra_info=replace(times[0].extra_info, busy=True))
     path = write(
@@ -220,6 +222,6 @@ def test_the_flood_says_who_is_missing_and_why(write, visit):
 def test_only_an_attempt_that_is_wholly_taken_back_is_left_out_of_the_flood(
     symbols, played, undone
 ):
-    trace = Trace(("E",), (0, 0), tuple((0, 0, each) for each in symbols), 1, 1)
+    trace = Trace(("E",), (0, 0), tuple((0, 0, symbol) for symbol in symbols), 1, 1)
     [flood] = floods(report(trace=trace).solutions)
     assert (len(flood.order), flood.undone) == (played, undone)

@@ -50,7 +50,7 @@ def test_watch_polls_once_the_systems_limit_is_reached(write, tmp_path, monkeypa
     saves = watching.Saves(Workspace(tmp_path, is_checkout=False), [])
     saves.wait_for_solutions()
     path.write_text(RIGHT + "# saved")
-    assert ([each.name for each in saves.wait_for_solutions().solutions], saves.is_polling) == (
+    assert ([result.name for result in saves.wait_for_solutions().solutions], saves.is_polling) == (
         ["mine"],
         True,
     )

@@ -1,4 +1,4 @@
-"""What a step's own line says: its statement, the names in it, and the cells that it is about."""
+"""Links the steps of a recording to the code: their statements, names and cells."""
 
 import ast
 import operator
@@ -27,19 +27,22 @@ _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "%": oper
 _OPERATORS |= {"/": operator.floordiv, "//": operator.floordiv}
 _MEMBERS = {"first": 0, "second": 1}
 _PAIR = re.compile(r"[(\[{](?:'?\w+'?[:=] ?)?(-?\d+), (?:'?\w+'?[:=] ?)?(-?\d+)[,)\]}]")
+_TRUE_LENGTH = re.compile(r"\.\.\. (\d+) in all\]$")
 
 
 class CodeMap:
+    """A solution's statements, by line."""
+
     def __init__(self, root: Node) -> None:
         self.root = root
         nodes = list(walk(root))
-        self.statements = [each for node in nodes for each in grammar.statements_in(node)]
-        self.statements.sort(key=lambda each: each.start_byte)
+        self.statements = [inner for node in nodes for inner in grammar.statements_in(node)]
+        self.statements.sort(key=lambda node: node.start_byte)
         self._on_line: dict[int, list[Node]] = defaultdict(list)
         for statement in self.statements:
-            for row in sorted({each.start_point.row for each in grammar.head_of(statement)}):
+            for row in sorted({inner.start_point.row for inner in grammar.head_of(statement)}):
                 self._on_line[row + 1].append(statement)
-        calls = [grammar.callee(each) for each in nodes if each.type in grammar.CALLS]
+        calls = [grammar.callee(inner) for inner in nodes if inner.type in grammar.CALLS]
         self.worklists = {owner for owner, method in calls if method in TAKES and owner}
         self.head = cache(grammar.head_of)
         self.names = cache(self._find_names)
@@ -48,14 +51,14 @@ class CodeMap:
 
     def statement(self, step: Step) -> Node:
         found = self._on_line.get(step.line) or [self.root]
-        return next((each for each in found if each.start_point.column == step.column), found[0])
+        return next((node for node in found if node.start_point.column == step.column), found[0])
 
     def is_a(self, step: Step, kinds: frozenset[str]) -> bool:
         return self.statement(step).type in kinds
 
     def mentions(self, statement: Node, symbol: str) -> bool:
-        texts = (each for each in self.head(statement) if each.type in grammar.TEXTS)
-        return any(text_of(each)[1:-1] == symbol for each in texts)
+        texts = (node for node in self.head(statement) if node.type in grammar.TEXTS)
+        return any(text_of(text)[1:-1] == symbol for text in texts)
 
     def _find_names(self, statement: Node) -> list[str]:
         return names_in(*self.head(statement))
@@ -64,37 +67,37 @@ class CodeMap:
         return {name for node in self.head(statement) for name in grammar.changed_by(node)}
 
     def pairs_in(self, statement: Node) -> list[Pair]:
-        """The expressions in it that may be a row and a column."""
+        """List the pairs of expressions in a statement that may be a row and a column."""
         return [pair for node in self.head(statement) for pair in _cells_read_by(node)]
 
     def _find_pairs(self, statement: Node) -> list[Pair]:
-        """Its own, and then those of its function that it has all the names of."""
+        """List a statement's own pairs, or else its function's pairs whose names it uses."""
         function = grammar.function_of(statement) or statement
         others = list(pairwise(grammar.bound_by(grammar.parameters_of(function))))[:3]
         others += [pair for node in walk(function) for pair in _cells_read_by(node)]
         own = set(self.names(statement))
         spelt = {(text_of(row), text_of(col)): (row, col) for row, col in others}
-        named = [each for each in spelt.values() if set() < set(names_in(*walk(*each))) <= own]
+        named = [pair for pair in spelt.values() if set() < set(names_in(*walk(*pair))) <= own]
         return self.pairs_in(statement) or ([] if self.assigned(statement) & own else named)
 
     def cells(self, step: Step) -> list[Cell]:
-        """Those that its line is about, on the board or off it."""
+        """List the cells that a step's line refers to, on the board or off it."""
         found: list[Cell] = []
         for pair in self._pairs(self.statement(step)):
-            row, col = (evaluate(each, step.values) for each in pair)
+            row, col = (evaluate(node, step.values) for node in pair)
             if type(row) is int and type(col) is int:
                 found.append((row, col))
         return found
 
     def loops_round(self, statement: Node) -> list[Node]:
-        """In its own function, the innermost first."""
+        """List the loops round a statement in its own function, the innermost first."""
         function = grammar.function_of(statement)
-        loops = [each for each in (statement, *ancestors(statement)) if each.type in grammar.LOOPS]
-        return [each for each in loops if grammar.function_of(each) == function]
+        loops = [node for node in (statement, *ancestors(statement)) if node.type in grammar.LOOPS]
+        return [loop for loop in loops if grammar.function_of(loop) == function]
 
 
 def names_in(*nodes: Node) -> list[str]:
-    return list(dict.fromkeys(text_of(each) for each in nodes if each.type in grammar.NAMES))
+    return list(dict.fromkeys(text_of(node) for node in nodes if node.type in grammar.NAMES))
 
 
 def _cells_read_by(node: Node) -> list[Pair]:
@@ -110,42 +113,49 @@ def _cells_read_by(node: Node) -> list[Pair]:
 
 
 def _may_be_an_index(node: Node) -> bool:
-    return any(each.type in grammar.NAMES for each in walk(node))
+    return any(inner.type in grammar.NAMES for inner in walk(node))
 
 
-class InPlay(NamedTuple):
-    hand: Cell | None = None  # It may be off the board.
+class ActiveCells(NamedTuple):
+    """The cell that a step is working on, and those that wait in a queue or a stack."""
+
+    current: Cell | None = None  # It may be off the board.
     waiting: tuple[Cell, ...] = ()
 
 
-def cells_in_play(recording: Recording, code: CodeMap) -> Iterator[InPlay]:
-    """For each step. A line that is about no cell keeps the last, and a call its caller's queue."""
+def active_cells(recording: Recording, code: CodeMap) -> Iterator[ActiveCells]:
+    """Yield the active cells of each step.
+
+    A line that refers to no cell keeps the last one, and a call keeps its caller's queue.
+    """
     rows, cols = shape(recording.position.board)
-    latest: dict[Frame, InPlay] = {}
+    latest: dict[Frame, ActiveCells] = {}
     for step in recording.steps:
         caller = step.frame.caller
-        outer = latest.get(caller.frame, InPlay()) if caller else InPlay()
-        before = latest.get(step.frame, InPlay(None, outer.waiting))
+        outer = latest.get(caller.frame, ActiveCells()) if caller else ActiveCells()
+        before = latest.get(step.frame, ActiveCells(None, outer.waiting))
         queues = [text for name in sorted(code.worklists) if (text := look_up(name, step.values))]
         pairs = (cell for text in queues for cell in cells_in(text))
         waiting = tuple((r, c) for r, c in pairs if 0 <= r < rows and 0 <= c < cols)
-        now = InPlay(_in_hand(step, code) or before.hand, waiting if queues else outer.waiting)
+        now = ActiveCells(
+            _current_cell(step, code) or before.current, waiting if queues else outer.waiting
+        )
         latest[step.frame] = now
         yield now
 
 
-def cells_of_calls(recording: Recording, in_play: Sequence[InPlay]) -> dict[Frame, Cell]:
-    """A call is about a cell if its arguments name one that it goes on to have in hand."""
+def cells_of_calls(recording: Recording, active: Sequence[ActiveCells]) -> dict[Frame, Cell]:
+    """Find the cell that each call is for: one that its arguments name, and that it works on."""
     found: dict[Frame, Cell] = {}
-    for step, (hand, _) in zip(recording.steps, in_play, strict=True):
-        if hand and step.frame.caller and step.frame not in found:
+    for step, (current, _) in zip(recording.steps, active, strict=True):
+        if current and step.frame.caller and step.frame not in found:
             given = step.frame.arguments.values()
-            if hand in (*pairwise(map(parsed, given)), *cells_in(" " + " ".join(given))[:1]):
-                found[step.frame] = hand
+            if current in (*pairwise(map(parsed, given)), *cells_in(" " + " ".join(given))[:1]):
+                found[step.frame] = current
     return found
 
 
-def _in_hand(step: Step, code: CodeMap) -> Cell | None:
+def _current_cell(step: Step, code: CodeMap) -> Cell | None:
     if len(step.writes) == 1:
         return step.writes[0].cell
     return next(reversed(code.cells(step)), None)
@@ -153,7 +163,7 @@ def _in_hand(step: Step, code: CodeMap) -> Cell | None:
 
 @lru_cache(maxsize=4096)
 def parsed(text: str) -> Any:
-    """None for what is no number or list."""
+    """Turn a recorded value back into a number or a list. Return None for anything else."""
     try:
         with PYTHON_PARSER_LOCK:
             return ast.literal_eval(text) if text[:1] in "-0123456789[(" else None
@@ -162,17 +172,26 @@ def parsed(text: str) -> Any:
 
 
 def cells_in(text: str) -> list[Cell]:
-    """The pairs of numbers in a queue, a stack or a set."""
+    """List the pairs of numbers in a recorded queue, stack or set."""
     return [(int(row), int(col)) for row, col in _PAIR.findall(text[1:])]
 
 
+def length_of(text: str) -> int | None:
+    """Count the items in a recorded list or queue. A long one ends with its true length."""
+    if cut_short := _TRUE_LENGTH.search(text):
+        return int(cut_short[1])
+    items = parsed(text)
+    return len(items) if isinstance(items, list) else None
+
+
 def look_up(name: str, values: Mapping[str, str]) -> str:
+    """Return a variable's recorded text, whether it is a local or a member."""
     spellings = (name, f"self.{name}", f"this.{name}", f"this->{name}")
-    return next((values[each] for each in spellings if each in values), "")
+    return next((values[spelling] for spelling in spellings if spelling in values), "")
 
 
 def evaluate(node: Node, values: Mapping[str, str]) -> Any:
-    """None where that would take more than sums and look-ups."""
+    """Work out an expression from recorded values. Return None if it needs more than arithmetic."""
     try:
         return _value(grammar.unbracketed(node), values)
     except (TypeError, LookupError, ArithmeticError, RecursionError):
@@ -194,7 +213,7 @@ def _value(node: Node, values: Mapping[str, str]) -> Any:
         return parsed(look_up(text_of(node), values))
     if node.type not in grammar.BINARIES and node.type not in grammar.UNARIES:
         return None
-    operands = [evaluate(each, values) for each in grammar.parts(node)]
-    if not all(type(each) is int for each in operands):
+    operands = [evaluate(part, values) for part in grammar.parts(node)]
+    if not all(type(operand) is int for operand in operands):
         return None
     return _OPERATORS[grammar.operator_of(node)](*[0, *operands][-2:])

@@ -1,4 +1,4 @@
-"""Making a recording. It is believed only if the call ends just as it does unobserved."""
+"""Recording a call. A recording is used only if the call ends as it does without probes."""
 
 from collections import Counter
 from functools import cached_property
@@ -21,24 +21,24 @@ from minejudge.syntax.trees import field, walk
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MOST_CELLS = 2500
-MOST_CHARACTERS = 50_000  # Of the code.
+MAX_CELLS = 2500
+MAX_CHARACTERS = 50_000  # Longer code is not recorded.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
 LOOK_SECONDS = 0.6
-MOST_STUCK_CELLS = 400
+MAX_STUCK_CELLS = 400
 
 _MAY_END_A_LOOP = grammar.CALLS | grammar.JUMPS | grammar.INDEXINGS | grammar.MEMBERS
 
 
-class CannotFollowError(Exception):
+class CannotRecordError(Exception):
     def __init__(self, why: str) -> None:
         super().__init__(f"The judge could not follow this call line by line: {why}.")
 
 
-class Follower:
+class CallRecorder:
     """Records calls of one solution, with at most one more build."""
 
     def __init__(self, language: Language, code: Code, runner: Runner) -> None:
@@ -57,48 +57,53 @@ class Follower:
 
     @property
     def warnings(self) -> tuple[tuple[int, str], ...]:
-        """The compiler's, once a recording has been tried."""
+        """The compiler's warnings, once a recording has been tried."""
         program = vars(self).get("_instrumented")
         return program.warnings if program else ()
 
     def _probed(self, **limits: Any) -> Runner:
-        if len(self._code.text) > MOST_CHARACTERS:
-            raise CannotFollowError(f"the code is longer than {MOST_CHARACTERS:,} characters")
+        if len(self._code.text) > MAX_CHARACTERS:
+            raise CannotRecordError(f"the code is longer than {MAX_CHARACTERS:,} characters")
         if self.language.records_as_built:
             return self._runner.another(**limits)
         if self._instrumented is None:
-            raise CannotFollowError("the code does not compile with probes in it")
+            raise CannotRecordError("the code does not compile with probes in it")
         return self._runner.another(program=self._instrumented, **limits)
 
-    def follow(self, position: Position, plain: Outcome | None, **limits: Any) -> Recording:
-        """`plain` is how the call ends when nobody looks."""
-        if area(position.board) > MOST_CELLS:
-            raise CannotFollowError(f"the board has more than {MOST_CELLS:,} cells")
+    def record(self, position: Position, plain: Outcome | None, **limits: Any) -> Recording:
+        """Record one call. `plain` is its outcome without probes, if that is known.
+
+        Raises CannotRecordError.
+        """
+        if area(position.board) > MAX_CELLS:
+            raise CannotRecordError(f"the board has more than {MAX_CELLS:,} cells")
         usual = self._runner.limits
         limits.setdefault("seconds", max(usual.recording_seconds, usual.seconds))
         with self._probed(**limits) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
         if not recording.steps:
-            raise CannotFollowError("no line of this file was seen to run")
+            raise CannotRecordError("no line of this file was seen to run")
         if plain and not recording.is_cut and not _end_alike(plain, outcome):
-            raise CannotFollowError("with probes in it, the code answers differently")
+            raise CannotRecordError("with probes in it, the code answers differently")
         return recording._replace(outcome=plain or outcome)
 
 
 def _end_alike(plain: Outcome, _probed: Outcome) -> bool:
-    if plain.verdict in BROKEN_LIMITS:  # Then there is no answer to hold it against.
+    if plain.verdict in BROKEN_LIMITS:  # There is no answer to compare with.
         return True
     return (plain.board, plain.verdict) == (_probed.board, _probed.verdict)
 
 
-class Spin(NamedTuple):
+class BusyLoop(NamedTuple):
     loop: "Node"
-    rounds: list[Step]  # The first step of each.
+    rounds: list[Step]  # The first step of each round.
 
 
-def spin_in(recording: Recording, code: CodeMap) -> Spin | None:
-    """Of the loops that were under way at the end, the busiest, and a `while` before any other."""
+def busy_loop_in(recording: Recording, code: CodeMap) -> BusyLoop | None:
+    """Find the loop that a recording ended in, if it has run far too often. A `while` is
+    preferred.
+    """
     heads: dict[Node, list[Step]] = {}
     step: Step | None = recording.steps[-1]
     frames = set()
@@ -106,32 +111,36 @@ def spin_in(recording: Recording, code: CodeMap) -> Spin | None:
         heads |= {loop: [] for loop in code.loops_round(code.statement(step))}
         frames.add(step.frame)
         step = step.frame.caller
-    for each in recording.steps:
-        if each.frame in frames and not each.is_resumed and code.statement(each) in heads:
-            heads[code.statement(each)].append(each)
+    for earlier in recording.steps:
+        if earlier.frame in frames and not earlier.is_resumed and code.statement(earlier) in heads:
+            heads[code.statement(earlier)].append(earlier)
     enough = ROUNDS_PER_CELL * area(recording.position.board)
-    spins = []
+    loop_runs = []
     for loop, steps in heads.items():
-        for frame, rounds in Counter(each.frame for each in steps).most_common(1):
+        for frame, rounds in Counter(earlier.frame for earlier in steps).most_common(1):
             if rounds > enough:
-                spins.append(Spin(loop, [each for each in steps if each.frame is frame]))
-    return max(spins, key=lambda it: (it.loop.type in grammar.WHILES, len(it.rounds)), default=None)
+                loop_runs.append(
+                    BusyLoop(loop, [earlier for earlier in steps if earlier.frame is frame])
+                )
+    return max(
+        loop_runs, key=lambda it: (it.loop.type in grammar.WHILES, len(it.rounds)), default=None
+    )
 
 
-def is_stuck(follower: Follower, position: Position) -> bool:
-    """A cost that is paid once, as a JIT's is, does not hang on the board and gets somewhere."""
-    if not follower.language.records_as_built or area(position.board) > MOST_STUCK_CELLS:
+def is_stuck(recorder: CallRecorder, position: Position) -> bool:
+    """Whether a slow call is in an endless loop, as opposed to compiling on first use."""
+    if not recorder.language.records_as_built or area(position.board) > MAX_STUCK_CELLS:
         return False
     try:
-        recording = follower.follow(position, None, seconds=LOOK_SECONDS)
-    except CannotFollowError:
+        recording = recorder.record(position, None, seconds=LOOK_SECONDS)
+    except CannotRecordError:
         return False
-    spin = spin_in(recording, follower.map) if recording.is_cut else None
-    if spin is None or spin.loop.type not in grammar.WHILES:
+    loop_run = busy_loop_in(recording, recorder.map) if recording.is_cut else None
+    if loop_run is None or loop_run.loop.type not in grammar.WHILES:
         return False
-    nodes, values = list(walk(spin.loop)), spin.rounds[-1].values
+    nodes, values = list(walk(loop_run.loop)), loop_run.rounds[-1].values
     if any(look_up(name, values) in (THE_BOARD, ANOTHER_BOARD) for name in names_in(*nodes)):
         return True
-    tested = names_in(*walk(field(spin.loop, "condition") or spin.loop))
+    tested = names_in(*walk(field(loop_run.loop, "condition") or loop_run.loop))
     changed = {name for node in nodes for name in grammar.changed_by(node)}
     return changed.isdisjoint(tested) and _MAY_END_A_LOOP.isdisjoint(n.type for n in nodes)

@@ -1,4 +1,7 @@
-"""A recording, and how it is read from a probe's tape. docs/protocol.md gives the tape's form."""
+"""A recording, and how it is read from the tape: the file that a probe writes.
+
+docs/protocol.md gives the tape's form.
+"""
 
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -18,15 +21,18 @@ class Write(NamedTuple):
 
     @property
     def spelt(self) -> str:
+        """The value as a message quotes it."""
         return repr(self.text) if self.is_a_symbol else self.text
 
 
 @dataclass(eq=False)
 class Frame:
+    """One call of one of the solution's functions."""
+
     function: str
     arguments: dict[str, str]
     caller: "Step | None"
-    copies_the_board: bool = False  # It was passed by value.
+    copies_the_board: bool = False  # The board was passed to it by value.
 
     def __post_init__(self) -> None:
         self.depth: int = self.caller.frame.depth + 1 if self.caller else 1
@@ -34,14 +40,17 @@ class Frame:
 
 @dataclass(eq=False)
 class Step:
+    """One run of one line."""
+
     number: int
     line: int
     column: int | None
     frame: Frame
-    values: dict[str, str]  # As they were before the line ran.
+    values: dict[str, str]  # The variables, as they were before the line ran.
     is_resumed: bool = False  # The rest of a line, after a call that it made.
     writes: list[Write] = field(default_factory=list)
-    stray: list[Write] = field(default_factory=list)  # To a board that was not the answer.
+    # Writes to a board that did not become the answer.
+    stray: list[Write] = field(default_factory=list)
     printed: str = ""
 
 
@@ -56,7 +65,7 @@ class Recording(NamedTuple):
         return not (self.is_cut or self.outcome.stopped or self.outcome.fault is Fault.STACK)
 
     def writes_to(self, cell: Cell) -> list[tuple[Step, Write]]:
-        return [(step, each) for step in self.steps for each in step.writes if each.cell == cell]
+        return [(step, write) for step in self.steps for write in step.writes if write.cell == cell]
 
 
 def read_tape(tape: bytes, position: Position, outcome: Outcome) -> Recording:
@@ -75,11 +84,11 @@ class _Reader:
         self._input, self._printed, self._printed_so_far = board, printed, 0
         self._frames: list[Frame] = []
         self._open: list[Frame] = []
-        self._current: Step | None = None  # Whose line is running.
+        self._current: Step | None = None  # The step whose line is running.
         self._texts: dict[str, str] = {}
         self._writes: dict[int, list[tuple[Step, Write]]] = defaultdict(list)
-        self._boards: dict[int, dict[Cell, str]] = defaultdict(dict)  # How each is not the input.
-        self._born: list[int] = []  # Since the last event.
+        self._boards: dict[int, dict[Cell, str]] = defaultdict(dict)  # Each board's changed cells.
+        self._born: list[int] = []  # The boards that appeared since the last event.
 
     def read(self, line: str) -> None:
         head, *variables = line.split("\t")
@@ -96,7 +105,7 @@ class _Reader:
 
     def _event(self, word: str, rest: list[str], values: dict[str, str]) -> None:
         if word == "enter":
-            is_copied = any(f"#{each}" in values.values() for each in self._born if each)
+            is_copied = any(f"#{board}" in values.values() for board in self._born if board)
             self._frames.append(Frame(rest[0], values, self._current, is_copied))
             self._open.append(self._frames[-1])
         elif word == "step":
@@ -109,12 +118,12 @@ class _Reader:
             self.is_cut = True
 
     def _values(self, variables: list[str]) -> dict[str, str]:
-        parts = [each.partition("=") for each in variables]
+        parts = [variable.partition("=") for variable in variables]
         self._texts |= {name: text for name, sign, text in parts if sign}
         return {name: self._texts[name] for name, _, _ in parts}
 
     def _running(self) -> Step:
-        """The latest step, so that what the steps did is in the order in which it happened."""
+        """Return the step that is running. If a call has come between, it resumes as a new step."""
         step = self._current or self.steps[-1]
         if step is not self.steps[-1]:
             step = replace(step, writes=[], stray=[], printed="", is_resumed=True)
@@ -136,6 +145,7 @@ class _Reader:
         self._printed_so_far = size
 
     def finish(self, answer: Grid | None) -> None:
+        """Give each step its writes, now that it is known which board became the answer."""
         followed = self._followed(answer)
         for board, writes in self._writes.items():
             for step, write in writes:
@@ -145,15 +155,20 @@ class _Reader:
             for r, c in differences(self._final(followed), answer):
                 if (r, c) not in self._boards[followed]:
                     last.writes.append(Write((r, c), answer[r][c]))
-        named = [*(each.values for each in self.steps), *(each.arguments for each in self._frames)]
+        named = [
+            *(earlier.values for earlier in self.steps),
+            *(frame.arguments for frame in self._frames),
+        ]
         for values in named:
             for name, text in values.items():
                 if text[:1] == "#":
                     values[name] = THE_BOARD if text == f"#{followed}" else ANOTHER_BOARD
 
     def _followed(self, answer: Grid | None) -> int:
-        """The board that became the answer, or else the one that was worked on the most."""
-        work = Counter({board: len({s for s, _ in each}) for board, each in self._writes.items()})
+        """Find the board that became the answer, or else the one that was worked on the most."""
+        work = Counter(
+            {board: len({s for s, _ in writes}) for board, writes in self._writes.items()}
+        )
         return max([0, *work], key=lambda board: (self._final(board) == answer, work[board]))
 
     def _final(self, board: int) -> Grid:

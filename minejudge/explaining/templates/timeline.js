@@ -1,4 +1,4 @@
-// A recording, and the ways through it. It knows nothing of the page.
+// Navigation within a recording. This file does not touch the page.
 class Timeline {
   constructor(call) {
     this.call = call;
@@ -14,7 +14,7 @@ class Timeline {
     this.last = this.steps.length - 1;
   }
 
-  // Row after row, once this step's line has run.
+  // The board's cells, row after row, once this step's line has run.
   board(at) {
     const symbols = [...this.call.board.join("")];
     for (const { number, cell, symbol } of this.writes) {
@@ -42,7 +42,7 @@ class Timeline {
     return this.call.prints.filter(([number]) => number <= at).map(([, text]) => text).join("");
   }
 
-  // The number of the nearest step that way which passes the test, if there is one.
+  // The number of the nearest step in that direction which passes the test, if there is one.
   find(from, way, test) {
     for (let at = from + way; this.steps[at]; at += way) if (test(this.steps[at])) return at;
   }

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from minejudge.languages.braces import Version
 from minejudge.languages.compilers import Finished, without_the_refused
 from minejudge.languages.cpp import toolchain
-from minejudge.languages.cpp.messages import SOURCE, UNDEFINED, WRAPPER, complaints
+from minejudge.languages.cpp.messages import SOURCE, UNDEFINED, WRAPPER, diagnostics
 from minejudge.languages.language import Code
 from minejudge.runner.limits import MB, Limits
-from minejudge.syntax.outline import Block, CompileError, Complaint, Entry, ErrorKind
+from minejudge.syntax.outline import Block, CompileError, Diagnostic, Entry, ErrorKind
 from minejudge.syntax.trees import text_of, walk
 
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ bool minejudge_enrolled = minejudge::enrol({number}, [](::Board& board, minejudg
 """
 
 
+# Including every standard header is slow, so a build first tries only these and those that the
+# code seems to use.
 ALWAYS = ("cctype", "climits", "cstdint", "cstdio", "cstdlib", "cstring", "utility", "vector")
 BY_NAMES = {
     "algorithm": "algorithm min max sort find find_if fill count count_if reverse any_of all_of "
@@ -91,7 +93,7 @@ class Sources(NamedTuple):
 
     texts: dict[str, str]
     main: str
-    linked: list[str]  # Those among the helpers that no file includes.
+    linked: list[str]  # Helper sources that no file includes, and that must be linked.
 
     @classmethod
     def of(cls, code: Code, helpers: dict[Path, str], linked: Sequence[Path]) -> "Sources":
@@ -111,6 +113,8 @@ def call_of(entry: Entry) -> str:
 
 
 class Build:
+    """One solution's build, which is tried with more and more of the standard library."""
+
     def __init__(self, sources: Sources, call: str, is_recorded: bool) -> None:
         self._texts = sources.texts | {WRAPPER: _WRAPPER.format(source=sources.main, call=call)}
         self._few = mentioned("\n".join(sources.texts.values()))
@@ -122,8 +126,10 @@ class Build:
     def finished(
         self, blocks: Sequence[Block], driver: toolchain.Driver, limits: Limits
     ) -> Finished:
-        """The complaints are those of the last try that had what LeetCode provides."""
-        found: list[Complaint] = []
+        """Compile, or raise CompileError with the errors of the last try that had LeetCode's
+        set-up.
+        """
+        found: list[Diagnostic] = []
         for included, prelude in self._surroundings():
             done = self._compile(included, prelude, [], driver, limits)
             if self._linked and UNDEFINED.search(done.output):
@@ -131,12 +137,13 @@ class Build:
             if done.status == 0:
                 return done
             if prelude == AS_ON_LEETCODE:
-                found = complaints(done.output)
+                found = diagnostics(done.output)
                 if _no_header_can_help(found[0], blocks):
                     break
         raise CompileError(*found)
 
     def _surroundings(self) -> Iterator[tuple[Sequence[str], str]]:
+        """Yield the headers and the prelude for each try, the quickest first."""
         yield self._few, AS_ON_LEETCODE
         yield EVERYTHING, AS_ON_LEETCODE
         if self._has_includes:  # A whole program may have a `count` or a `queue` of its own.
@@ -158,11 +165,16 @@ class Build:
         return toolchain.compiler().compile(flags, files | {"driver.o": driver.code}, limits)
 
 
-def _no_header_can_help(complaint: Complaint, blocks: Sequence[Block]) -> bool:
+def _no_header_can_help(diagnostic: Diagnostic, blocks: Sequence[Block]) -> bool:
+    """Whether an error comes from prose, an open brace or a duplicate, so that no retry is
+    needed.
+    """
     for block in blocks:
-        if complaint.line in block.lines:
-            is_a_clash = complaint.kind is ErrorKind.NAME_CLASH
-            has_a_namesake = any(each.binds & block.binds for each in blocks if each is not block)
+        if diagnostic.line in block.lines:
+            is_a_clash = diagnostic.kind is ErrorKind.NAME_CLASH
+            has_a_namesake = any(
+                other.binds & block.binds for other in blocks if other is not block
+            )
             is_prose = block.is_prose and block.error is not None
             return is_prose or block.is_unclosed or (is_a_clash and has_a_namesake)
     return False
@@ -171,8 +183,10 @@ def _no_header_can_help(complaint: Complaint, blocks: Sequence[Block]) -> bool:
 def built_together(
     sources: Sources, root: "Node", versions: Mapping[int, Version], limits: Limits
 ) -> tuple[dict[int, str], dict[str, bytes]]:
-    """What the code includes is included once, above them all."""
-    includes = [text_of(each).strip() for each in walk(root) if each.type == "preproc_include"]
+    """Compile many versions into one program, each in a namespace, with their includes above
+    them.
+    """
+    includes = [text_of(node).strip() for node in walk(root) if node.type == "preproc_include"]
     flags, limits = toolchain.screening_flags(limits), replace(limits, kept_bytes=8 * MB)
     own = {name: (_HERE / name).read_text("utf-8") for name in ("screen.h", "channel.h")}
 
@@ -198,12 +212,15 @@ def built_together(
 
 
 def mentioned(text: str) -> list[str]:
+    """List the standard headers that a text seems to need."""
     words = set(re.findall(r"\w+", text))
     return [*ALWAYS, *(name for name, names in BY_NAMES.items() if words & set(names.split()))]
 
 
 def is_standard(name: str) -> bool:
-    """C's headers, such as `stdio.h`, are C++'s too."""
+    """Whether a header belongs to the standard library. Those of C, such as `stdio.h`, count
+    too.
+    """
     return (
         name in (*EVERYTHING, "bits/stdc++.h") or "." not in name or f"c{name[:-2]}" in EVERYTHING
     )

@@ -31,7 +31,7 @@ long peak_bytes() {
 #endif
 }
 
-// How long this thread has stood in the run queue, where the system tells.
+// How long this thread has waited for a core, or 0 if the system does not tell.
 double seconds_waited() {
   double waited = 0;
   if (FILE* file = fopen("/proc/thread-self/schedstat", "r")) {

@@ -1,4 +1,4 @@
-// The worker for a C++ solution. docs/protocol.md gives what it says.
+// The worker for a C++ solution. docs/protocol.md describes its messages.
 
 #include <pthread.h>
 
@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kLargestPage = 1 << 16;
 constexpr size_t kMostStack = 2000 * kMegabyte;
 constexpr size_t kStackPerCell = 1024;
-constexpr long kMostLeaked = 100 * kMegabyte;  // A jump frees nothing. Past this, the worker retires.
+constexpr long kMostLeaked = 100 * kMegabyte;  // A longjmp leaks memory, so the worker ends after this many.
 constexpr double kNoticeable = 2e-4;
 
 // These outlive a jump, which would skip the destructors of locals.
@@ -86,14 +86,14 @@ bool read_request() {
   return length > 0;
 }
 
-// Returns, with the request still in hand, once a board needs a stack of another size.
+// Answers requests. Returns early, with one unanswered, if a board needs another size of stack.
 void* serve(void*) {
   stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   catch_faults();
   do {
     if (request_is("solve ") || request_is("time ") || request_is("record ") || request_is("count ")) {
       size_t needed = std::min(kMostStack, kStackPerCell * request.size());
-      // After an overflow it has failed for good, so it gets nothing spare and fails sooner.
+      // After one overflow the solution has failed, so it gets no spare stack and fails sooner.
       size_t enough = std::min(kMostStack, 2 * needed + kMegabyte / 2);
       if (needed > stack_size || (has_overflowed && stack_size > 2 * enough)) {
         stack_size = enough;

@@ -43,7 +43,7 @@ class CppProbes(Probes):
     def step(self, line: int, column: int, names: Sequence[str]) -> str:
         return f"minejudge::step({line}, {column}, {_arguments(names)});"
 
-    def can_follow(self, function: "Node") -> bool:
+    def can_record(self, function: "Node") -> bool:
         return {"constexpr", "consteval"}.isdisjoint(map(text_of, function.children[:-1]))
 
     def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
@@ -54,14 +54,14 @@ class CppProbes(Probes):
         )
 
     def can_show(self, declaration: "Node", declarator: "Node", is_outside: bool) -> bool:
-        """A template takes no array of variable length. A constant may have no address."""
+        """Whether a variable can be recorded. Variable-length arrays and some constants cannot."""
         nodes = list(walk(declarator.children[0] if field(declarator, "value") else declarator))
-        sizes = [field(each, "size") for each in nodes if each.type == "array_declarator"]
+        sizes = [field(node, "size") for node in nodes if node.type == "array_declarator"]
         if any(size and size.type not in NUMBERS for size in sizes):
             return False
-        words = {text_of(each) for each in declaration.children if not each.named_child_count}
+        words = {text_of(child) for child in declaration.children if not child.named_child_count}
         is_constant = bool(words & {"const", "constexpr"}) and not sizes
-        is_a_function = any(each.type == "function_declarator" for each in nodes)
+        is_a_function = any(node.type == "function_declarator" for node in nodes)
         return not (is_outside and (is_constant or is_a_function))
 
 
@@ -92,7 +92,7 @@ public:
     def toolchain(self) -> str:
         return toolchain.compiler().version
 
-    def lag(self) -> str:
+    def outdated_note(self) -> str:
         if toolchain.is_at_least(toolchain.AS_NEW_AS_LEETCODES, Limits()):
             return ""
         return f"This is {self.toolchain()}. LeetCode's compiler is newer, and knows more of C++23."
@@ -161,7 +161,9 @@ public:
         return [path.parent / name[1:-1] for name in names if name[:1] == '"' and name[1:2] != "/"]
 
     def helpers(self, code: Code) -> dict[Path, str]:
-        """With the sources, beside it or its headers, that define what those only declare."""
+        """Find the included files, and the sources beside them that define what those only
+        declare.
+        """
         texts = super().helpers(code)
         wanted = self._undefined([code.text, *texts.values()])
         for folder in dict.fromkeys(path.parent for path in (code.path, *texts) if wanted):
@@ -171,11 +173,12 @@ public:
         return texts
 
     def _undefined(self, texts: list[str]) -> set[str]:
+        """List the functions and variables that these texts declare, but do not define."""
         declared = set()
         for node in walk(*map(self.parse, texts)):
             if node.type in ("declaration", "field_declaration"):
                 parts = list(walk(*node.children_by_field_name("declarator")))
-                is_a_prototype = any(each.type == "function_declarator" for each in parts[:3])
+                is_a_prototype = any(part.type == "function_declarator" for part in parts[:3])
                 if is_a_prototype or text_of(node.children[0]) == "extern":
                     declared.update([text_of(p) for p in parts if "identifier" in p.type][:1])
         return declared.difference(*(block.binds for text in texts for block in self.blocks(text)))

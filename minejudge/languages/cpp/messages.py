@@ -2,10 +2,10 @@
 
 import re
 
-from minejudge.languages.compilers import complaint_from
+from minejudge.languages.compilers import diagnostic_from
 from minejudge.runner.outcome import Fault
-from minejudge.runner.program import Crash, Death
-from minejudge.syntax.outline import Complaint
+from minejudge.runner.program import Crash, ProcessExit
+from minejudge.syntax.outline import Diagnostic
 
 SOURCE = "users-code.cpp"  # The user's file gets this name, which the driver looks for.
 WRAPPER = "wrapper.cpp"
@@ -26,16 +26,16 @@ _OUT_OF_BOUNDS = re.compile(r"buffer-(?:over|under)flow|container-overflow|out o
 _OUT_OF_MEMORY = re.compile(r"out[- ]of[- ]memory|allocation-size-too-big|requested allocation")
 
 
-def complaints(output: str) -> list[Complaint]:
+def diagnostics(output: str) -> list[Diagnostic]:
     if undefined := UNDEFINED.search(output):
-        return [Complaint(None, " ".join(undefined[0].split()))]
+        return [Diagnostic(None, " ".join(undefined[0].split()))]
     found = []
     for error in _ERROR.finditer(output):
         words = error[3][:300]
         if error["file"].endswith(SOURCE) and error["line"]:
-            found.append(complaint_from(int(error["line"]), words))
+            found.append(diagnostic_from(int(error["line"]), words))
         elif error["file"] == WRAPPER:
-            found.append(Complaint(None, CANNOT_BE_CALLED))
+            found.append(Diagnostic(None, CANNOT_BE_CALLED))
         elif not found:  # In a header: the user's line is the one that led there.
             own = _OWN_LINE.findall(output[: error.start()])[-1:] or _OWN_LINE.findall(output)
             is_helper = not error["file"].startswith("/")
@@ -44,12 +44,12 @@ def complaints(output: str) -> list[Complaint]:
                 if is_helper
                 else ""
             )
-            found.append(complaint_from(int(own[0]) if own else None, place + words))
-    return found or [Complaint(None, output.strip().rpartition("\n")[2] or "the compiler failed")]
+            found.append(diagnostic_from(int(own[0]) if own else None, place + words))
+    return found or [Diagnostic(None, output.strip().rpartition("\n")[2] or "the compiler failed")]
 
 
-def read_crash(death: Death) -> Crash:
-    report = death.report or death.printed
+def read_crash(ending: ProcessExit) -> Crash:
+    report = ending.report or ending.printed
     own = _OWN_LINE.search(report)
     line = int(own[1]) if own else None
     if address := re.search(r"ERROR: AddressSanitizer: (.*?)(?: on |\n| \()", report):
@@ -67,6 +67,6 @@ def read_crash(death: Death) -> Crash:
 
 
 def warnings_in(output: str) -> tuple[tuple[int, str], ...]:
-    """Only those about code that cannot be what its author meant."""
+    """List the compiler's warnings about code that cannot be what its author meant."""
     found = _WARNING.findall(output)
     return tuple({(int(line), words): None for line, words, kind in found if kind.endswith(_SLIPS)})

@@ -55,13 +55,13 @@ template <class T>
 constexpr bool is_two_ints<T, std::void_t<decltype(T{{1 << 20}, {1 << 20}})>> =
     std::is_aggregate_v<T> && sizeof(T) == 2 * sizeof(int);
 
-// A queue or a stack keeps its items in a member that only an heir may name.
+// A queue or a stack keeps its items in a protected member, which a subclass can reach.
 template <class T>
 struct Heir : T {
   static const auto& items_of(const T& adaptor) { return adaptor.*&Heir::c; }
 };
 
-// Adds nothing for what holds no data that can be reached, such as a function.
+// Formats a value. One with no data that can be reached, such as a function, adds no text.
 template <class T>
 void show(const T& value, std::string& text) {
   if constexpr (std::is_same_v<T, bool>) {

@@ -1,5 +1,5 @@
 // The worker that screens repairs. Each version runs in a process of its own, so that a crash or a
-// stray write costs only that version. docs/protocol.md gives what it says.
+// stray write costs only that version. docs/protocol.md describes its messages.
 #pragma once
 
 #include <sys/mman.h>

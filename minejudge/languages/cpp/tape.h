@@ -14,7 +14,7 @@ using minejudge::kLongestValue;
 struct Watched {
   const Board* board;
   int number;
-  int depth;          // Of the frame that saw it first. It may be gone once that one loses sight of it.
+  int depth;          // Of the frame that saw the board first. The board may not outlive its scope there.
   bool is_parameter;  // Then it lasts as long as that frame.
   Board before;
 };
@@ -33,7 +33,7 @@ struct Tape {
 
   void begin(const Board& board) {
     descriptor = open(".tape", O_WRONLY | O_APPEND);
-    steps_left = atol(getenv("MINEJUDGE_MOST_STEPS"));
+    steps_left = atol(getenv("MINEJUDGE_MAX_STEPS"));
     input = board;
     watch(&board, true);
   }

@@ -23,7 +23,7 @@ from minejudge.languages.compilers import (
 from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 
-# Each with the first releases of g++ and of clang++ that have it.
+# Each flag, with the first releases of g++ and clang++ that know it.
 STANDARDS = {"-std=c++2b": (11, 13), "-std=c++2a": (8, 6), "-std=c++17": (0, 0)}
 AS_NEW_AS_LEETCODES = (14, 18)
 SANITIZED = (
@@ -35,7 +35,7 @@ SANITIZED = (
 )
 UNSANITIZED = ("-O1",)
 FAST = ("-O2",)
-WARNINGS = ("-Og", "-Wall", "-Wextra")  # -O0 sees too little.
+WARNINGS = ("-Og", "-Wall", "-Wextra")  # At -O0 the compiler misses uninitialised variables.
 LIBRARY_CHECKS = {  # What makes the library check an index: by libc++'s release, or else GCC's.
     180000: "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG",
     15000: "-D_LIBCPP_ENABLE_ASSERTIONS=1",
@@ -59,7 +59,9 @@ class Compiler(NamedTuple):
     version: str
 
     def compile(self, flags: list[str], files: dict[str, bytes], limits: Limits) -> Finished:
-        """The product is called `built`. On macOS its line numbers lie beside it."""
+        """Compile to a file called `built`. On macOS, its line numbers go into a folder beside
+        it.
+        """
         program = Program(
             command=(*self.command, "-pthread", "-MD", *flags, "-o", "built"),
             environment={"LC_ALL": "C", "CCACHE_DISABLE": "1"},
@@ -70,7 +72,7 @@ class Compiler(NamedTuple):
 
 
 class Driver(NamedTuple):
-    flags: tuple[str, ...]  # What it was compiled with, and so must the solution be.
+    flags: tuple[str, ...]  # The flags that it was compiled with, which the solution must share.
     code: bytes
     is_sanitized: bool
 
@@ -91,7 +93,9 @@ def compiler() -> Compiler:
 
 @once
 def macros(limits: Limits) -> dict[str, int]:
-    """What the compiler and its library say of themselves."""
+    """Return the numeric macros that the compiler and its library define, such as their
+    versions.
+    """
     done = compiler().compile(
         ["-E", "-dM", "probe.cpp"], {"probe.cpp": b"#include <utility>"}, limits
     )
@@ -113,12 +117,14 @@ def grading_driver(limits: Limits) -> Driver:
 
 
 def screening_flags(limits: Limits) -> list[str]:
-    """For a quick build that names every error, and in which no variable is zero by luck."""
+    """Choose flags for a quick build that names every error, and leaves no variable zero by
+    luck.
+    """
     is_clang = "__clang_major__" in macros(limits)
     flags = [_standard(limits), "-O0", "-w", _library_checks(limits)]
     if is_clang:
         flags += ["-ferror-limit=0", "-fno-spell-checking"]
-    else:  # Or it would search every version for a name to suggest.
+    else:  # Stop g++ from searching every version for a name to suggest.
         flags += ["-fno-diagnostics-show-caret", "--param=cxx-max-namespaces-for-diagnostic-help=1"]
     return flags + ["-ftrivial-auto-var-init=pattern"] * is_at_least((12, 8), limits)
 
@@ -139,12 +145,14 @@ def _driver(flags: tuple[str, ...], limits: Limits) -> Driver:
 
 
 def _standard(limits: Limits) -> str:
-    """C++23, as on LeetCode, or the nearest that the compiler has heard of."""
+    """Choose the flag for C++23, as on LeetCode, or for the newest standard that the compiler
+    has.
+    """
     return next(flag for flag, first in STANDARDS.items() if is_at_least(first, limits))
 
 
 def is_at_least(releases: tuple[int, int], limits: Limits) -> bool:
-    """`releases` has one of g++ and one of clang++."""
+    """Whether the compiler is this new. `releases` holds a version of g++ and one of clang++."""
     known, (gcc, clang) = macros(limits), releases
     if "__clang_major__" in known:
         return known["__clang_major__"] >= clang
@@ -157,7 +165,7 @@ def _cannot_build(done: Finished) -> NoVerdictError:
 
 
 def _has_sanitizers(limits: Limits) -> bool:
-    """Their library may be missing, or fail to start. On some releases of macOS it hangs."""
+    """Whether the sanitizers work. Their library may be missing, crash or, on macOS, hang."""
     try:
         done = compiler().compile(
             [*SANITIZED, "probe.cpp"], {"probe.cpp": b"int main() {}"}, limits

@@ -20,10 +20,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** The worker for a Java solution. docs/protocol.md gives what it says. */
+/** The worker for a Java solution. docs/protocol.md describes its messages. */
 public final class Driver implements Runnable {
   private static final long LEAST_STACK = 2L << 20;
-  private static final long MOST_STACK = 1000L << 20;
+  private static final long MAX_STACK = 1000L << 20;
   private static final long STACK_PER_CELL = 512;
   private static final int KEPT_BYTES = Integer.parseInt(System.getenv("MINEJUDGE_KEPT_BYTES"));
   private static final Set<String> CALLS = Set.of("solve ", "time ", "record ", "count ");
@@ -66,15 +66,15 @@ public final class Driver implements Runnable {
     Runtime.getRuntime().halt(0);
   }
 
-  /** Returns, with the request still in hand, once a board needs a larger stack than this one. */
+  /** Answers requests. Returns early, with one unanswered, if a board needs a larger stack. */
   @Override
   public void run() {
     try {
       for (; request != null; request = requests.readLine()) {
         if (CALLS.contains(request.substring(0, request.indexOf(' ') + 1))) {
-          long needed = Math.min(MOST_STACK, STACK_PER_CELL * request.length());
+          long needed = Math.min(MAX_STACK, STACK_PER_CELL * request.length());
           if (needed > stackSize) {
-            stackSize = Math.min(MOST_STACK, 2 * needed);
+            stackSize = Math.min(MAX_STACK, 2 * needed);
             return;
           }
           answer(request.split(" "));
@@ -149,7 +149,7 @@ public final class Driver implements Runnable {
     }
   }
 
-  /** A new one for each call. An inner class needs an instance of the outer one first. */
+  /** Makes an instance for one call. An inner class needs an instance of the outer one first. */
   static Object instance(Class<?> type) throws ReflectiveOperationException {
     if (type.isMemberClass() && !Modifier.isStatic(type.getModifiers())) {
       Constructor<?> constructor = type.getDeclaredConstructor(type.getEnclosingClass());
@@ -199,7 +199,7 @@ public final class Driver implements Runnable {
     say("fault " + kind, describe(error));
   }
 
-  /** The error in words. Its line in the user's file, if it has one, is said on the way. */
+  /** Describes an error, and sends its line in the user's file if it has one. */
   private String describe(Throwable error) {
     String words = error.getClass().getSimpleName();
     if (error.getMessage() != null) {
@@ -224,7 +224,7 @@ public final class Driver implements Runnable {
     said.append(String.format(Locale.ROOT, "clocks %.9f 0 %.9f 1 0\n", wall, Math.max(0, waited)));
   }
 
-  /** How long this thread has stood in the run queue, where the system tells. */
+  /** How long this thread has waited for a core, or 0 if the system does not tell. */
   private static double secondsWaited() {
     try (InputStream file = new FileInputStream("/proc/thread-self/schedstat")) {
       String text = new String(file.readAllBytes(), StandardCharsets.US_ASCII);
@@ -270,7 +270,7 @@ public final class Driver implements Runnable {
     return height;
   }
 
-  /** Goes straight to the file that the judge can see, so that it survives a kill. */
+  /** Writes prints straight to the judge's file, so that they survive a kill. */
   private static final class Prints extends OutputStream {
     private final FileOutputStream file = new FileOutputStream(FileDescriptor.err);
     private final ByteArrayOutputStream head = new ByteArrayOutputStream();

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 
 /** Writes the tape of one call, as docs/protocol.md gives it, or counts the lines that it runs. */
 public final class Probe {
-  private static final int MOST_BOARDS = 8;
-  private static final int MOST_ITEMS = 40;
+  private static final int MAX_BOARDS = 8;
+  private static final int MAX_ITEMS = 40;
   private static final int LONGEST_VALUE = 600;
   private static final int DEEPEST_VALUE = 3;
 
@@ -38,7 +38,7 @@ public final class Probe {
   private final StringBuilder said = new StringBuilder();
   private final char[][] input;
   private final LongSupplier printedSoFar;
-  private long stepsLeft = Long.parseLong(System.getenv("MINEJUDGE_MOST_STEPS"));
+  private long stepsLeft = Long.parseLong(System.getenv("MINEJUDGE_MAX_STEPS"));
   private long printed;
   private int born;
 
@@ -53,7 +53,7 @@ public final class Probe {
     recording = new Probe(board, printedSoFar);
   }
 
-  /** How often each line runs from now on. */
+  /** Starts to count how often each line runs. */
   static Map<Integer, Long> count() {
     caller = Thread.currentThread();
     runs = new TreeMap<>();
@@ -122,8 +122,8 @@ public final class Probe {
         return each.number;
       }
     }
-    if (boards.size() == MOST_BOARDS) {
-      boards.remove(1); // The oldest, but for the argument.
+    if (boards.size() == MAX_BOARDS) {
+      boards.remove(1); // Forget the oldest board other than the argument.
     }
     Watched watched = new Watched(born, board, copy(input));
     boards.add(watched);
@@ -153,7 +153,7 @@ public final class Probe {
     return text.substring(0, Math.min(text.length(), LONGEST_VALUE)).replaceAll("\\p{Cntrl}", "?");
   }
 
-  /** It runs none of the solution's code, and gives nothing for what holds no data. */
+  /** Formats a value without running the solution's code. One with no data gives no text. */
   private static String shown(Object value, int depth) {
     if (value == null || value instanceof Boolean || value instanceof Enum) {
       return value instanceof Enum<?> constant ? constant.name() : String.valueOf(value);
@@ -181,10 +181,10 @@ public final class Probe {
   private static String items(Stream<?> items, int count, String brackets, int depth) {
     StringJoiner text = new StringJoiner(", ", brackets.substring(0, 1), brackets.substring(1));
     items
-        .limit(MOST_ITEMS)
+        .limit(MAX_ITEMS)
         .takeWhile(item -> text.length() < LONGEST_VALUE)
         .forEach(item -> text.add(shown(item, depth + 1)));
-    return (count > MOST_ITEMS ? text.add("... " + count + " in all") : text).toString();
+    return (count > MAX_ITEMS ? text.add("... " + count + " in all") : text).toString();
   }
 
   private static String fields(Object value, int depth) {

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** The worker that screens repairs. docs/protocol.md gives what it says. */
+/** The worker that screens repairs. docs/protocol.md describes its messages. */
 public final class Screen {
   private static final long TICKS_PER_CELL = 300;
   private static final long SPARE_TICKS = 20_000;

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.kata.board import Position
 from minejudge.languages.braces import BraceLanguage, Version
-from minejudge.languages.compilers import Finished, complaint_from, home_of, without_the_refused
+from minejudge.languages.compilers import Finished, diagnostic_from, home_of, without_the_refused
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.java import toolchain
 from minejudge.languages.language import Code, Purpose, Screener
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Fault, Loaded
-from minejudge.runner.program import Crash, Death, Program
-from minejudge.syntax.outline import CompileError, Complaint, Entry, entries_in
+from minejudge.runner.program import Crash, ProcessExit, Program
+from minejudge.syntax.outline import CompileError, Diagnostic, Entry, entries_in
 from minejudge.syntax.trees import Splice, field, spliced_in_place, text_of, walk
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _ERROR = re.compile(r"(?m)^(.*\.java):(\d+): error: (.*)(?:\n.*\n.*\^\n +symbol:
 
 
 JVM_MB = 64  # About what the JVM holds besides the heap.
-OUT_OF_MEMORY_STATUS = 211  # The driver's exit status, where too little is left to say so.
+OUT_OF_MEMORY_STATUS = 211  # The driver's exit status when it has too little memory left to reply.
 NO_CLASS = "Its methods have no class round them, so they were put in one."
 
 _PACKAGE = re.compile(r"[a-z][\w.]*")
@@ -46,14 +46,14 @@ class JavaFile(NamedTuple):
 
 def package_of(root: "Node") -> str:
     declarations = (node for node in root.children if node.type == "package_declaration")
-    return next((text_of(each.named_children[-1]) for each in declarations), "")
+    return next((text_of(node.named_children[-1]) for node in declarations), "")
 
 
 def prepared(text: str, root: "Node", package: str, needs_a_class: bool = False) -> JavaFile:
-    """In this package, with LeetCode's imports, and with no second public class."""
+    """Put the code in `package`, add LeetCode's imports, and leave only one class public."""
     headers = [node for node in root.children if node.type == "package_declaration"]
     changes = [Splice(node.start_byte, node.end_byte, "") for node in headers]
-    members = [each for each in root.named_children if field(each, "body", "declarator")]
+    members = [child for child in root.named_children if field(child, "body", "declarator")]
     if needs_a_class and members:
         changes.append(Splice(members[0].start_byte, members[0].start_byte, "class Solution { "))
     public = [
@@ -69,15 +69,17 @@ def prepared(text: str, root: "Node", package: str, needs_a_class: bool = False)
     return JavaFile(f"{name}.java", opening + spliced_in_place(text, changes) + closing)
 
 
-def complaints(output: str, own: str, helpers: dict[str, Path], last_line: int) -> list[Complaint]:
+def diagnostics(
+    output: str, own: str, helpers: dict[str, Path], last_line: int
+) -> list[Diagnostic]:
     found = []
     for file, line, words, symbol in _ERROR.findall(output):
         words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
         if file == own:
-            found.append(complaint_from(min(int(line), last_line), words))
+            found.append(diagnostic_from(min(int(line), last_line), words))
         elif file in helpers:
-            found.append(Complaint(None, f"in {helpers[file].name}, line {line}: {words}"))
-    return found or [Complaint(None, output.strip().partition("\n")[0] or "the compiler failed")]
+            found.append(Diagnostic(None, f"in {helpers[file].name}, line {line}: {words}"))
+    return found or [Diagnostic(None, output.strip().partition("\n")[0] or "the compiler failed")]
 
 
 class JavaProbes(Probes):
@@ -90,7 +92,7 @@ class JavaProbes(Probes):
     def step(self, line: int, column: int, names: Sequence[str]) -> str:
         return f"minejudge.Probe.step({line}, {column}, {self._arguments(names)});"
 
-    def can_follow(self, function: "Node") -> bool:
+    def can_record(self, function: "Node") -> bool:
         return function.type != "constructor_declaration"  # Nothing may come before `super()`.
 
     def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
@@ -123,7 +125,7 @@ class Solution {
     def toolchain(self) -> str:
         return toolchain.jdk().version
 
-    def lag(self) -> str:
+    def outdated_note(self) -> str:
         version = self.toolchain()
         if int(re.findall(r"\d+", version)[0]) >= toolchain.LEETCODES:
             return ""
@@ -150,7 +152,7 @@ class Solution {
         )
 
     def screen(self, code: Code, versions: Mapping[int, Version], limits: Limits) -> Screener:
-        """Each version has a package of its own."""
+        """Compile many versions together, each in a package of its own."""
         helpers, limits = self.helpers(code), replace(limits, kept_bytes=8 * MB)
         files = {}
         for number, (text, entry) in versions.items():
@@ -159,7 +161,7 @@ class Solution {
             files[number] = self._files(code, own, helpers, package, f"{package}/")[0]
 
         def compile_(numbers: list[int]) -> Finished:
-            sources = {name: text for each in numbers for name, text in files[each].items()}
+            sources = {name: text for number in numbers for name, text in files[number].items()}
             return toolchain.jdk().compile(sources, toolchain.driver(limits), limits, is_many=True)
 
         kept, classes = without_the_refused(versions, compile_)
@@ -187,7 +189,7 @@ class Solution {
         package: str,
         folder: str = "",
     ) -> tuple[dict[str, bytes], dict[str, Path]]:
-        """The sources by their names, and the helper that each name stands for."""
+        """Return the sources to compile by file name, and the helper that each name stands for."""
         texts, paths = {folder + own.file: own.text}, {}
         for number, (path, text) in enumerate(helpers.items()):
             root, is_beside = self.parse(text), path.parent == code.path.parent
@@ -201,7 +203,7 @@ class Solution {
         done = toolchain.jdk().compile(sources, toolchain.driver(limits), limits)
         if done.status:
             last_line = code.text.rstrip().count("\n") + 1
-            raise CompileError(*complaints(done.output, own.file, helpers, last_line))
+            raise CompileError(*diagnostics(done.output, own.file, helpers, last_line))
         return done.products
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:
@@ -214,27 +216,31 @@ class Solution {
         )
 
     def imported(self, path: Path, text: str) -> list[Path]:
-        """Java needs no import for a class beside it, so this goes by the names that it uses."""
+        """List a file for each class that the code names, as one beside it needs no import."""
         root = self.parse(text)
         nodes = list(walk(root))
-        own = {text_of(field(each, "name")) for each in nodes if each.type.endswith("_declaration")}
-        names = {text_of(each) for each in nodes if each.type.endswith("identifier")} - own
+        own = {text_of(field(node, "name")) for node in nodes if node.type.endswith("_declaration")}
+        names = {text_of(node) for node in nodes if node.type.endswith("identifier")} - own
         used = sorted(name for name in names if name[:1].isupper() and name.isidentifier())
-        dotted = {text_of(each) for each in nodes if each.type in _DOTTED}
+        dotted = {text_of(node) for node in nodes if node.type in _DOTTED}
         packages = sorted(filter(_PACKAGE.fullmatch, dotted | names))
         package = package_of(root)
         top = path.parent.joinpath(*[".."] * len(package.split("."))) if package else path.parent
-        places = [each / name.replace(".", "/") for each in (top, path.parent) for name in packages]
+        places = [file / name.replace(".", "/") for file in (top, path.parent) for name in packages]
         folders = dict.fromkeys([path.parent, *filter(os.path.isdir, places)])
         return [folder / f"{name}.java" for folder in folders for name in used]
 
     def libraries(self, text: str) -> list[str]:
-        imports = (each for each in self.parse(text).children if each.type == "import_declaration")
-        names = [text_of(each.named_children[0]) for each in imports if each.named_children]
+        imports = (
+            child for child in self.parse(text).children if child.type == "import_declaration"
+        )
+        names = [text_of(node.named_children[0]) for node in imports if node.named_children]
         return [name for name in names if not name.startswith(("java.", "javax.", "javafx.util"))]
 
     def helpers(self, code: Code) -> dict[Path, str]:
-        """A file that only calls a solution beside it is no second solution."""
+        """Find no helpers for a file that only calls a solution, or it would count as a second
+        one.
+        """
         return super().helpers(code) if entries_in(self.blocks(code.text)) else {}
 
 
@@ -242,5 +248,5 @@ def _class_of(entry: Entry, package: str) -> str:
     return f"{package}.{'$'.join(entry.owners or ['Solution'])}".lstrip(".")
 
 
-def _read_crash(death: Death) -> Crash:
-    return Crash(Fault.MEMORY if death.status == OUT_OF_MEMORY_STATUS else Fault.OTHER)
+def _read_crash(ending: ProcessExit) -> Crash:
+    return Crash(Fault.MEMORY if ending.status == OUT_OF_MEMORY_STATUS else Fault.OTHER)

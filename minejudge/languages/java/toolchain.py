@@ -20,7 +20,7 @@ from minejudge.runner.program import Program
 
 OLDEST = 17
 LEETCODES = 21
-# It starts sooner, writes nothing outside its folder, and keeps its own words off the channel.
+# With these the JVM starts sooner, writes nothing outside its folder, and keeps stdout clear.
 PLAIN_JVM = (
     *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-Duser.language=en"),
     *("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xshare:auto"),
@@ -44,8 +44,10 @@ class Jdk(NamedTuple):
         limits: Limits,
         is_many: bool = False,
     ) -> Finished:
-        """The products are all the classes, those that were given too. Of many versions, it names
-        every one that is at fault."""
+        """Compile sources against `classes`. The products include those classes too.
+
+        With `is_many`, javac reports the errors in every file, and does not stop at the first.
+        """
         jvm = [f"-J{flag}" for flag in (*PLAIN_JVM, QUICK_START)]
         options = ["-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline"]
         options += ["-Xmaxerrs", "10000", "-XDshould-stop.ifError=FLOW"] if is_many else []
@@ -74,7 +76,7 @@ def jdk() -> Jdk:
 
 
 def _version(javac: Path) -> str | None:
-    """From the JDK's own record if it has one, as starting javac takes a third of a second."""
+    """Find the JDK's version, from its `release` file if possible, as javac is slow to start."""
     release = home_of(javac) / "release"
     said = (
         release.read_text("latin-1")

@@ -1,4 +1,4 @@
-// The worker for a JavaScript or TypeScript solution. docs/protocol.md gives what it says.
+// The worker for a JavaScript or TypeScript solution. docs/protocol.md describes its messages.
 //
 // The solution runs in a thread, because only a thread's stack can be made deep enough safely.
 "use strict";
@@ -8,10 +8,10 @@ const threads = require("node:worker_threads");
 const { Counter, Idle, Recorder } = require("./probe.cjs");
 
 const LEAST_STACK_MB = 8;
-const MOST_STACK_MB = 1500;
+const MAX_STACK_MB = 1500;
 const STACK_PER_CELL = 1024;
 const KEPT_BYTES = Number(process.env.MINEJUDGE_KEPT_BYTES);
-const MOST_MISTYPED = 2500;
+const MAX_MISTYPED = 2500;
 const NOTICEABLE = 1e-3;
 const SIDE = 200; // Of the calibration's grid.
 
@@ -92,7 +92,7 @@ class Prints {
   }
 }
 
-/** How long this thread has stood in the run queue, where the system tells. */
+/** How long this thread has waited for a core, or 0 if the system does not tell. */
 function secondsWaited() {
   try {
     return Number(readFileSync("/proc/thread-self/schedstat", "latin1").split(" ")[1]) * 1e-9;
@@ -166,7 +166,7 @@ function partialLines(answer, height, width) {
     return ["string", "number"].includes(typeof cell) && /^\w$/.test(cell) ? cell : "?";
   };
   const rows = answer.map((row, r) => Array.from(row, (cell, c) => symbolOf(cell, r, c)).join(""));
-  return line("partial", rows.join("/")) + line("mistyped", mistyped.slice(0, MOST_MISTYPED).join(" "));
+  return line("partial", rows.join("/")) + line("mistyped", mistyped.slice(0, MAX_MISTYPED).join(" "));
 }
 
 function answerLine(answer, height, width) {
@@ -217,9 +217,9 @@ function serve({ stackMb, settings, unread, isLoaded }) {
   for (; ; requests.at++) {
     const request = requests.peek();
     if (/^(solve|time|record|count) /.test(request)) {
-      const needed = Math.min(MOST_STACK_MB, Math.ceil((STACK_PER_CELL * request.length) / 2 ** 20));
+      const needed = Math.min(MAX_STACK_MB, Math.ceil((STACK_PER_CELL * request.length) / 2 ** 20));
       if (needed > stackMb) {
-        const larger = Math.min(MOST_STACK_MB, 2 * needed);
+        const larger = Math.min(MAX_STACK_MB, 2 * needed);
         return { stackMb: larger, settings, unread: requests.unread, isLoaded: true };
       }
       answer(solution, prints, request);

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from minejudge.kata.board import Position
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.braces import BraceLanguage, Version
-from minejudge.languages.compilers import complaint_from, find_program, first_line_of, home_of
+from minejudge.languages.compilers import diagnostic_from, find_program, first_line_of, home_of
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.javascript import scripts
 from minejudge.languages.language import Code, Purpose, Screener
@@ -21,7 +21,7 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded, LoadInterruptedError, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.runner import Runner
-from minejudge.syntax.outline import CompileError, Complaint, Entry, ErrorKind
+from minejudge.syntax.outline import CompileError, Diagnostic, Entry, ErrorKind
 from minejudge.syntax.trees import field, text_of, walk
 
 if TYPE_CHECKING:
@@ -54,13 +54,15 @@ class Runtime(NamedTuple):
     strips_types: bool
 
     def library_folders(self) -> list[Path]:
-        """Besides those above the solution: the current folder's, and npm's global ones."""
+        """List more places to look for modules: the current folder, NODE_PATH and npm's global
+        ones.
+        """
         given = filter(None, os.environ.get("NODE_PATH", "").split(os.pathsep))
-        prefixes = [home_of(each) for each in (self.path, find_program("node")) if each]
+        prefixes = [home_of(path) for path in (self.path, find_program("node")) if path]
         prefixes += map(Path, filter(None, [os.environ.get("NPM_CONFIG_PREFIX"), "/usr/local"]))
         tops = [
             Path(),
-            *(each / "lib" for each in prefixes),
+            *(path / "lib" for path in prefixes),
             Path(os.environ.get("APPDATA", ""), "npm"),
         ]
         folders = [*map(Path, given), *(top / "node_modules" for top in tops)]
@@ -104,9 +106,11 @@ class ScriptProbes(Probes):
     def step(self, line: int, column: int, names: Sequence[str]) -> str:
         return f";minejudgeProbe.step({line}, {column}, {self._readers(names)});"
 
-    def can_follow(self, function: "Node") -> bool:
-        """One that can be left and taken up again would tangle the frames."""
-        return {"*", "async"}.isdisjoint(each.type for each in function.children)
+    def can_record(self, function: "Node") -> bool:
+        """Whether a function can be recorded. Generators and async functions would tangle the
+        frames.
+        """
+        return {"*", "async"}.isdisjoint(child.type for child in function.children)
 
     def _readers(self, names: Sequence[str]) -> str:
         plain = ["".join(name.split()) for name in names]
@@ -154,18 +158,20 @@ var updateBoard = function (board, click) {
                 trials = [block.first for block in self.blocks(code.text) if block.is_a_trial]
                 if not trials:
                     raise
-                raise CompileError(Complaint(trials[0], stop.cause)) from None
+                raise CompileError(Diagnostic(trials[0], stop.cause)) from None
             except StoppedError as stop:
                 line = stop.outcome.line
                 is_in_the_file = line and line <= code.text.count("\n") + 1
-                complaint = complaint_from(line if is_in_the_file else None, stop.outcome.message)
+                diagnostic = diagnostic_from(line if is_in_the_file else None, stop.outcome.message)
                 if stop.outcome.fault is Fault.LACKING:
-                    complaint = complaint._replace(kind=ErrorKind.MISSING_LIBRARY)
-                raise CompileError(complaint) from None
+                    diagnostic = diagnostic._replace(kind=ErrorKind.MISSING_LIBRARY)
+                raise CompileError(diagnostic) from None
         return program
 
     def screen(self, code: Code, versions: Mapping[int, Version], limits: Limits) -> Screener:
-        tickets = {number: json.dumps(self._as_script(*each)) for number, each in versions.items()}
+        tickets = {
+            number: json.dumps(self._as_script(*version)) for number, version in versions.items()
+        }
         return Screener(self._program(code, str(_HERE / "screen.cjs")), tickets)
 
     def _as_script(self, text: str, entry: Entry) -> dict[str, str]:
@@ -192,11 +198,11 @@ var updateBoard = function (board, click) {
 
     def libraries(self, text: str) -> list[str]:
         names = []
-        for each in walk(self.parse(text)):
-            if each.type == "call_expression" and text_of(field(each, "function")) == "require":
-                names.append(text_of(field(each, "arguments"))[2:-2])
-            elif each.type == "import_statement":
-                names.append(text_of(field(each, "source"))[1:-1])
+        for node in walk(self.parse(text)):
+            if node.type == "call_expression" and text_of(field(node, "function")) == "require":
+                names.append(text_of(field(node, "arguments"))[2:-2])
+            elif node.type == "import_statement":
+                names.append(text_of(field(node, "source"))[1:-1])
         others = (name for name in names if name and not name.startswith((".", "node:")))
         return [name for name in others if name.partition("/")[0] not in _NODES_OWN]
 

@@ -3,12 +3,12 @@
 
 const { openSync, writeSync } = require("node:fs");
 
-const MOST_BOARDS = 8;
-const MOST_ITEMS = 40;
+const MAX_BOARDS = 8;
+const MAX_ITEMS = 40;
 const LONGEST_VALUE = 600;
 const DEEPEST_VALUE = 3;
 
-/** For the calls that a file makes as it loads. */
+/** A probe that does nothing, for the calls that a file makes as it loads. */
 class Idle {
   enter() {}
   step() {}
@@ -26,7 +26,7 @@ class Counter extends Idle {
 /** Each variable comes as a function that reads it, since it may not be there to read yet. */
 class Recorder {
   tape = openSync(".tape", "a");
-  stepsLeft = Number(process.env.MINEJUDGE_MOST_STEPS);
+  stepsLeft = Number(process.env.MINEJUDGE_MAX_STEPS);
   boards = new Map();
   last = new Map();
   said = "";
@@ -82,7 +82,7 @@ class Recorder {
 
   watch(board) {
     if (!this.boards.has(board)) {
-      if (this.boards.size === MOST_BOARDS) this.boards.delete([...this.boards.keys()][1]); // Not the argument.
+      if (this.boards.size === MAX_BOARDS) this.boards.delete([...this.boards.keys()][1]); // Not the argument.
       this.boards.set(board, { number: this.born, before: this.input.map((row) => [...row]) });
       this.said += `board ${this.born++}\n`;
       this.noteWrites(board);
@@ -103,7 +103,7 @@ class Recorder {
   }
 }
 
-/** It runs none of the solution's code, and gives nothing for a function. */
+/** Formats a value without running the solution's code. A function gives no text. */
 function shown(value, depth = 0) {
   if (typeof value === "function") return "";
   if (typeof value === "string") return JSON.stringify(value.slice(0, LONGEST_VALUE));
@@ -113,22 +113,22 @@ function shown(value, depth = 0) {
   if (isKeyed || Array.isArray(value) || ArrayBuffer.isView(value)) {
     const items = firstItems(value, depth + 1);
     const count = isKeyed ? value.size : value.length;
-    if (count > MOST_ITEMS) items.push(`... ${count} in all`);
+    if (count > MAX_ITEMS) items.push(`... ${count} in all`);
     return isKeyed ? `{${items.join(", ")}}` : `[${items.join(", ")}]`;
   }
-  const members = Object.entries(Object.getOwnPropertyDescriptors(value)).slice(0, MOST_ITEMS);
+  const members = Object.entries(Object.getOwnPropertyDescriptors(value)).slice(0, MAX_ITEMS);
   const named = members.map(([key, member]) => `${key.replace(/\s/g, " ")}=${shown(member.value, depth + 1)}`);
   return `(${named.join(", ")})`;
 }
 
-/** No more than can be shown, or each step would cost as much as the value is large. */
+/** Formats only the items that can be shown, so that a large value does not slow every step. */
 function firstItems(items, depth) {
   const texts = [];
   let room = LONGEST_VALUE;
   for (const item of items) {
     texts.push(shown(item, depth));
     room -= texts.at(-1).length;
-    if (room < 0 || texts.length === MOST_ITEMS) break;
+    if (room < 0 || texts.length === MAX_ITEMS) break;
   }
   return texts;
 }

@@ -1,4 +1,4 @@
-// The worker that screens repairs. docs/protocol.md gives what it says.
+// The worker that screens repairs. docs/protocol.md describes its messages.
 "use strict";
 
 const fs = require("node:fs");

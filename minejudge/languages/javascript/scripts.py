@@ -1,6 +1,7 @@
-"""What a JavaScript or TypeScript file needs to run as a script. Every line stays in place.
+"""Turning a JavaScript or TypeScript module into a script. Every line keeps its number.
 
-A script needs nothing. A module's imports become calls of `require`, as a bundler makes them.
+A module's imports become calls of `require`, as a bundler makes them. A script is left as it
+is.
 """
 
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ _MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
 def look_up(entry: Entry) -> str:
-    """An expression for the solution, as a function of a board and a click."""
+    """Write an expression that gives the solution, as a function of a board and a click."""
     if not entry.is_method:
         return f"(typeof {entry.name} == 'function' ? {entry.name} : null)"
     owner, name = entry.owners[-1], entry.name
@@ -27,7 +28,7 @@ def look_up(entry: Entry) -> str:
 
 
 def handing_over(text: str, root: "Node", entry: Entry) -> str:
-    """A solution in a namespace can be seen only from inside it."""
+    """Add a call inside the solution's namespace that hands it over, as it may not be exported."""
     changes = []
     namespace = entry.owners[-2:-1] if entry.is_method else entry.owners[-1:]
     for node in walk(root) if namespace else ():
@@ -63,7 +64,7 @@ def _requiring(node: "Node", source: str) -> str:
     if node.children[1].type == "type":
         return ""
     bindings = []
-    for clause in (each for each in node.children if each.type == "import_clause"):
+    for clause in (child for child in node.children if child.type == "import_clause"):
         for part in clause.named_children:
             if part.type == "identifier":
                 bindings.append(f"{text_of(part)} = require({source}).default ?? require({source})")
@@ -76,26 +77,29 @@ def _requiring(node: "Node", source: str) -> str:
 
 
 def _exporting(node: "Node", source: str) -> str:
-    """`export { solve as updateBoard }` is one way to give the solution its name."""
+    """Rewrite an export list, such as `export { solve as updateBoard }`, which names the
+    solution.
+    """
     origin = f"require({source})." if source else ""
     names = [name for name, alias in _renamings(node) if alias == "updateBoard"]
     return "".join(f"exports.updateBoard = {origin}{name};" for name in names)
 
 
 def _renamings(node: "Node") -> Iterator[tuple[str, str]]:
-    for each in walk(node):
-        if each.type.endswith("_specifier") and each.children[0].type != "type":
-            yield text_of(field(each, "name")), text_of(field(each, "alias", "name"))
+    for inner in walk(node):
+        if inner.type.endswith("_specifier") and inner.children[0].type != "type":
+            yield text_of(field(inner, "name")), text_of(field(inner, "alias", "name"))
 
 
 def lowered(text: str, root: "Node") -> str:
+    """Rewrite the TypeScript that is more than types, such as enums, which Node cannot strip."""
     changes: list[Splice] = []
     for node in walk(root):
         lower = _LOWERINGS.get(node.type)
         if (
             lower
             and not node.has_error
-            and "ambient_declaration" not in (each.type for each in ancestors(node))
+            and "ambient_declaration" not in (ancestor.type for ancestor in ancestors(node))
         ):
             changes += lower(node)
     return spliced_in_place(text, changes)
@@ -103,7 +107,7 @@ def lowered(text: str, root: "Node") -> str:
 
 def _enum(node: "Node") -> Iterator[Splice]:
     name, members = text_of(field(node, "name")), []
-    for member in (each for each in node.children[-1].named_children if each.type != "comment"):
+    for member in (child for child in node.children[-1].named_children if child.type != "comment"):
         key = text_of(field(member, "name") or member)
         value = " ".join(text_of(field(member, "value")).splitlines()) or "$ + 1"
         local, key = (f"const {key} = ", repr(key)) if key.isidentifier() else ("", key)
@@ -120,25 +124,25 @@ def _namespace(node: "Node") -> Iterator[Splice]:
     if not name.isidentifier():
         return
     yield Splice(node.start_byte, body.start_byte, f"var {name} = {name} || {{}}; (() => ")
-    for export in (each for each in body.children if each.type == "export_statement"):
+    for export in (child for child in body.children if child.type == "export_statement"):
         if declaration := field(export, "declaration"):
             yield Splice(export.start_byte, declaration.start_byte, "")
             if not declaration.type.startswith(("interface", "type_alias")):
-                named = (field(each, "name") for each in [declaration, *declaration.children])
-                for each in map(text_of, filter(None, named)):
-                    yield Splice(export.end_byte, export.end_byte, f";{name}.{each} = {each};")
+                named = (field(node, "name") for node in [declaration, *declaration.children])
+                for member in map(text_of, filter(None, named)):
+                    yield Splice(export.end_byte, export.end_byte, f";{name}.{member} = {member};")
     yield Splice(node.end_byte, node.end_byte, ")();")
 
 
 def _constructor(node: "Node") -> Iterator[Splice]:
-    """`constructor(private rows: number)` also sets `this.rows`."""
+    """Rewrite `constructor(private rows: number)`, which also sets `this.rows`."""
     parameters, body = field(node, "parameters"), field(node, "body")
     if not parameters or not body:
         return
-    supers = [each for each in body.children if text_of(each).startswith("super(")]
+    supers = [child for child in body.children if text_of(child).startswith("super(")]
     start = supers[0].end_byte if supers else body.start_byte + 1
     for parameter in parameters.named_children:
-        if modifiers := [each for each in parameter.children if each.type in _MODIFIERS]:
+        if modifiers := [child for child in parameter.children if child.type in _MODIFIERS]:
             name = text_of(field(parameter, "pattern"))
             yield Splice(modifiers[0].start_byte, modifiers[-1].end_byte, "")
             yield Splice(start, start, f";this.{name} = {name};")

@@ -29,7 +29,7 @@ class Solution {
     this.solve = null;
   }
 
-  /** Nothing, or the words and the line of what went wrong. */
+  /** Loads the solution. Returns nothing, or the message and the line of an error. */
   load() {
     const { path: file, name, source, lookUp, types } = this.settings;
     const module = { exports: {} };
@@ -75,7 +75,7 @@ class Solution {
     };
   }
 
-  /** Blanking types keeps every line in place. What scripts.py left needs more, and then a map. */
+  /** Removes TypeScript's types. Blanking them keeps the lines; a transform needs a source map. */
   withoutTypes(source) {
     try {
       return modules.stripTypeScriptTypes(source, { sourceUrl: SOURCE });

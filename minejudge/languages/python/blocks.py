@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from minejudge.languages.python.loading.entries import Statement, lines_of, new_entry
 from minejudge.languages.python.loading.ready_names import is_provided
-from minejudge.syntax.outline import NAMES, Block, Complaint
+from minejudge.syntax.outline import NAMES, Block, Diagnostic
 from minejudge.syntax.trees import PYTHON_PARSER_LOCK
 
-MOST_GROWTH = 200  # Pieces that an open bracket or string may take in, in search of its end.
+# How many statements an open bracket or string may take in, in search of its end.
+MAX_GROWTH = 200
 
 _GOES_ON = re.compile(r"(?:else|elif|except|finally)\b|[)\]}]")
 _DEFINITION = re.compile(r"\s*(?:(?:async\s+)?def\s+\w+\s*[(:]|class\s+\w+\s*(?:[(:\uff1a]|$))")
@@ -26,14 +27,14 @@ _LINE_NUMBER = re.compile(r"(?<=line )\d+")
 _UNFINISHED = ("never closed", "triple-quoted", "unexpected EOF")
 
 
-class _Piece(NamedTuple):
-    start: int  # The index of its first line,
-    end: int  # and of the one after its last.
+class _Chunk(NamedTuple):
+    start: int  # The index of its first line.
+    end: int  # The index of the line after its last.
     parsed: list[ast.stmt] | SyntaxError
 
 
 def parse(text: str) -> ast.Module | SyntaxError:
-    """What Python's own compiler says of a text."""
+    """Compile a text with Python's own compiler, and return its tree or its error."""
     try:
         with PYTHON_PARSER_LOCK, warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text.replace("\0", "\ufffd"))  # Python gives no line for a NUL.
@@ -46,30 +47,30 @@ def parse(text: str) -> ast.Module | SyntaxError:
 
 
 def trees(text: str) -> list[ast.stmt]:
-    """The statements that parse."""
+    """List the top-level statements that parse."""
     return [
-        tree for piece in _pieces(text) if isinstance(piece.parsed, list) for tree in piece.parsed
+        tree for chunk in _chunks(text) if isinstance(chunk.parsed, list) for tree in chunk.parsed
     ]
 
 
 @lru_cache(maxsize=16)
 def blocks(text: str) -> tuple[Block, ...]:
     lines = text.split("\n")
-    return tuple(_block(piece, lines) for piece in _pieces(text))
+    return tuple(_block(chunk, lines) for chunk in _chunks(text))
 
 
 def unindented(text: str) -> str:
-    """With the statements that stand indented under nothing moved to the margin."""
+    """Move statements that are indented for no reason to the margin."""
     lines = text.split("\n")
-    for start, end, parsed in _pieces(text):
+    for start, end, parsed in _chunks(text):
         margin = lines[start].removesuffix(lines[start].lstrip())
         if isinstance(parsed, list) or _OWNS_ITS_BODY.match(lines[start]):
             lines[start:end] = [line.removeprefix(margin) for line in lines[start:end]]
     return "\n".join(lines)
 
 
-def _block(piece: _Piece, lines: list[str]) -> Block:
-    start, end, parsed = piece
+def _block(chunk: _Chunk, lines: list[str]) -> Block:
+    start, end, parsed = chunk
     if isinstance(parsed, SyntaxError):
         return _broken_block(start, lines[start:end], parsed)
     statements = list(map(Statement.of, parsed))
@@ -80,15 +81,15 @@ def _block(piece: _Piece, lines: list[str]) -> Block:
         binds=frozenset(name for statement in statements for name in statement.binds),
         uses=frozenset(name for statement in statements for name in statement.uses),
         entries=tuple(entry for statement in statements for entry in statement.entries()),
-        error=Complaint(start + 1, "IndentationError: unexpected indent") if is_indented else None,
+        error=Diagnostic(start + 1, "IndentationError: unexpected indent") if is_indented else None,
         is_import=all(isinstance(tree, ast.Import | ast.ImportFrom) for tree in parsed),
         runs_at_load=not any(isinstance(tree, ast.FunctionDef | ast.ClassDef) for tree in parsed),
     )
 
 
 def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
-    """The parser has refused it, so what it was meant to define can only be guessed."""
-    text, head = "\n".join(lines), next((each for each in lines if each.strip()[:1] != "@"), "")
+    """Guess from its text what a block that does not parse was meant to define."""
+    text, head = "\n".join(lines), next((line for line in lines if line.strip()[:1] != "@"), "")
     bound = _BINDS.match(head[:500])
     names = re.findall(r"\w+", bound[bound.lastindex or 0]) if bound else []
     owners = tuple(re.findall(r"^\s*class\s+(\w+)", head))
@@ -108,53 +109,53 @@ def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
         binds=frozenset(name for name in names if is_a_definition or not is_provided(name)),
         uses=frozenset(re.findall(r"\w+", text)),
         entries=tuple(entries),
-        error=Complaint(error.lineno, words, related_line=int(related[0]) if related else None),
+        error=Diagnostic(error.lineno, words, related_line=int(related[0]) if related else None),
         is_prose=not (bound or entries or re.search(r"(?m)^\s*(?:def|class)\b", text)),
     )
 
 
 @lru_cache(maxsize=16)
-def _pieces(text: str) -> list[_Piece]:
+def _chunks(text: str) -> list[_Chunk]:
     lines = text.split("\n")
     if isinstance(whole := parse(text), ast.Module):
-        return [_Piece(lines_of(tree)[0] - 1, lines_of(tree)[-1], [tree]) for tree in whole.body]
-    pieces: list[_Piece] = []
-    definition = None  # The place of the last one among the pieces.
+        return [_Chunk(lines_of(tree)[0] - 1, lines_of(tree)[-1], [tree]) for tree in whole.body]
+    chunks: list[_Chunk] = []
+    definition = None  # The place of the last one among the chunks.
     start = _next_code(lines, 0)
     while start < len(lines):
-        piece = _piece_at(lines, start)
-        if definition is not None and _is_orphan(piece, pieces[definition], lines):
-            joined = _parsed(lines, pieces[definition].start, piece.end)
+        chunk = _chunk_at(lines, start)
+        if definition is not None and _is_orphan(chunk, chunks[definition], lines):
+            joined = _parsed(lines, chunks[definition].start, chunk.end)
             if isinstance(joined.parsed, SyntaxError):  # A bad line has cut the definition in two.
-                pieces[definition:], piece = [], joined
-        if _DEFINITION.match(lines[piece.start]):
-            definition = len(pieces)
-        pieces.append(piece)
-        start = _next_code(lines, piece.end)
-    return pieces
+                chunks[definition:], chunk = [], joined
+        if _DEFINITION.match(lines[chunk.start]):
+            definition = len(chunks)
+        chunks.append(chunk)
+        start = _next_code(lines, chunk.end)
+    return chunks
 
 
-def _piece_at(lines: list[str], start: int) -> _Piece:
+def _chunk_at(lines: list[str], start: int) -> _Chunk:
     """Grow an unfinished statement until it parses. Failing that, give up as little as possible."""
-    piece = grown = _parsed(lines, start, _piece_end(lines, start, start))
-    for _ in range(MOST_GROWTH):
+    chunk = grown = _parsed(lines, start, _chunk_end(lines, start, start))
+    for _ in range(MAX_GROWTH):
         if isinstance(grown.parsed, list):
             return grown
         if grown.end == len(lines) or not any(words in grown.parsed.msg for words in _UNFINISHED):
             break
-        grown = _parsed(lines, start, _piece_end(lines, start, grown.end))
-    head = next((line for line in lines[start : piece.end] if line.strip()[:1] != "@"), "")
+        grown = _parsed(lines, start, _chunk_end(lines, start, grown.end))
+    head = next((line for line in lines[start : chunk.end] if line.strip()[:1] != "@"), "")
     second = _next_code(lines, start + 1)
-    if not (_OWNS_ITS_BODY.match(head) or (second < piece.end and _METHOD.match(lines[second]))):
+    if not (_OWNS_ITS_BODY.match(head) or (second < chunk.end and _METHOD.match(lines[second]))):
         alone = _parsed(lines, start, start + 1)
-        return alone if isinstance(alone.parsed, list) else piece._replace(end=start + 1)
+        return alone if isinstance(alone.parsed, list) else chunk._replace(end=start + 1)
     # An open string only looked unfinished: the real error lies further on.
-    return grown if "triple-quoted" in str(piece.parsed) else piece
+    return grown if "triple-quoted" in str(chunk.parsed) else chunk
 
 
-def _is_orphan(piece: _Piece, definition: _Piece, lines: list[str]) -> bool:
-    """Whether it is a stray `return` or method."""
-    start, end, parsed = piece
+def _is_orphan(chunk: _Chunk, definition: _Chunk, lines: list[str]) -> bool:
+    """Whether a statement is a stray `return` or method, cut off from the definition above it."""
+    start, end, parsed = chunk
     is_broken = isinstance(parsed, SyntaxError)
     if is_broken and re.search("outside (function|loop)|not properly in loop", str(parsed)):
         return True
@@ -163,22 +164,22 @@ def _is_orphan(piece: _Piece, definition: _Piece, lines: list[str]) -> bool:
     return bool(has_method) and lines[definition.start].lstrip().startswith("class")
 
 
-def _parsed(lines: list[str], start: int, end: int) -> _Piece:
+def _parsed(lines: list[str], start: int, end: int) -> _Chunk:
     is_indented = _indent(lines[start]) > 0  # Only a block may be indented, so it becomes one.
     tree = parse("if 1:\n" * is_indented + "\n".join(lines[start:end]) + "\n")
     shift = start - is_indented
     if isinstance(tree, SyntaxError):
         tree.lineno = max(start + 1, min((tree.lineno or 1) + shift, end))
         tree.msg = _LINE_NUMBER.sub(lambda number: str(int(number[0]) + shift), tree.msg)
-        return _Piece(start, end, tree)
+        return _Chunk(start, end, tree)
     body = ast.increment_lineno(tree, shift).body
     if is_indented and isinstance(body[0], ast.If):
         body = body[0].body + body[1:]
-    return _Piece(start, end, body)
+    return _Chunk(start, end, body)
 
 
-def _piece_end(lines: list[str], start: int, after: int) -> int:
-    """The next line after `after` that starts a statement no deeper than the one at `start`."""
+def _chunk_end(lines: list[str], start: int, after: int) -> int:
+    """Find the next line past `after` that starts a statement, no deeper than line `start`."""
     depth, previous = _indent(lines[start]), after
     while (at := _next_code(lines, previous + 1)) < len(lines):
         joined = _GOES_ON.match(lines[at].strip()) or lines[previous].endswith("\\")

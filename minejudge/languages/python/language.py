@@ -12,15 +12,15 @@ from importlib.util import cache_from_source
 from pathlib import Path
 
 from minejudge.kata.board import Position, area
-from minejudge.languages.language import RULES, Code, Language, Purpose, Rescue, Screener
+from minejudge.languages.language import RULES, CleanUp, Code, Language, Purpose, Screener
 from minejudge.languages.python import blocks
 from minejudge.languages.python.loading import python2
 from minejudge.results.model import Failure
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Fault, Loaded
-from minejudge.runner.program import Crash, Death, Program
+from minejudge.runner.program import Crash, ProcessExit, Program
 from minejudge.runner.protocol import Mode
-from minejudge.syntax.outline import Block, CompileError, Complaint, ErrorKind, damage
+from minejudge.syntax.outline import Block, CompileError, Diagnostic, ErrorKind, damage
 
 SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
@@ -36,7 +36,7 @@ class Solution:
 
 
 _PACKAGE = Path(__file__).parents[2]
-_WORKER_FOLDERS = (  # All that it and its keeper import from.
+_WORKER_FOLDERS = (  # The worker and its supervisor import only from these.
     *("", "kata", "languages", "runner", "runner/sandbox", "runner/system", "syntax"),
     *("languages/python", "languages/python/loading", "languages/python/worker"),
 )
@@ -51,12 +51,13 @@ _START = (
 # A thread that runs off its stack gets SIGBUS on macOS. Windows has a status for it.
 _BAD_ACCESS = {signal.SIGSEGV, getattr(signal, "SIGBUS", signal.SIGSEGV)}
 _WINDOWS_STACK_OVERFLOW = 0xC00000FD
-_FULL_STACK_BYTES = 100 * 2**20  # The least that polling sees of a stack that is filling up.
+# Polling sees at least this much memory in use before a stack overflows.
+_FULL_STACK_BYTES = 100 * 2**20
 
 
 def _with_spaces_for_tabs(text: str) -> str:
-    """Python 2 took a tab for 8 spaces, and many editors show it as 4."""
-    return min(map(text.expandtabs, (8, 4)), key=lambda each: damage(blocks.blocks(each)))
+    """Expand tabs to 8 spaces as Python 2 did, or to 4 as editors do, whichever parses better."""
+    return min(map(text.expandtabs, (8, 4)), key=lambda expanded: damage(blocks.blocks(expanded)))
 
 
 class Python(Language):
@@ -66,10 +67,10 @@ class Python(Language):
     products = (".pyc",)
     picks_as_it_loads = True
     records_as_built = True
-    rescues = (
-        Rescue("Read with Python 2's syntax.", python2.in_todays_syntax, is_local=True),
-        Rescue("Read with spaces for its tabs.", _with_spaces_for_tabs, is_local=True),
-        Rescue("Read without its stray indentation.", blocks.unindented),
+    clean_ups = (
+        CleanUp("Read with Python 2's syntax.", python2.in_todays_syntax, is_local=True),
+        CleanUp("Read with spaces for its tabs.", _with_spaces_for_tabs, is_local=True),
+        CleanUp("Read without its stray indentation.", blocks.unindented),
     )
     labels = ("python", "python3", "python2", "py", "py3", "pycon", "ipython", "ipython3")
     modes = frozenset({Mode.MEMORY, Mode.TRACE, Mode.SHALLOW, Mode.PROFILE})
@@ -85,9 +86,9 @@ class Python(Language):
 
     def build(self, code: Code, purpose: Purpose, limits: Limits) -> Program:
         if _does_not_parse(code.text):
-            broken = [each for each in self.blocks(code.text) if each.error]
-            if broken:  # Or else it is a misplaced `from __future__`, which the worker allows.
-                raise CompileError(*map(_complaint, broken))
+            broken = [block for block in self.blocks(code.text) if block.error]
+            if broken:  # With no broken block, it is a late `from __future__`, which is allowed.
+                raise CompileError(*map(_diagnostic, broken))
         return worker("serve", code, self.neighbours(code))
 
     def stub(self, leetcode: bool) -> str:
@@ -108,16 +109,16 @@ class Python(Language):
         modules = []
         for node in (node for tree in blocks.trees(text) for node in ast.walk(tree)):
             if isinstance(node, ast.Import):
-                modules += [each.name for each in node.names]
+                modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
                 package = "." * node.level + (node.module or "")
-                modules += [package, *(f"{package}.{each.name}" for each in node.names)]
+                modules += [package, *(f"{package}.{alias.name}" for alias in node.names)]
         return [name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names]
 
     def imported(self, path: Path, text: str) -> list[Path]:
         own = self._modules(text)
         places = [path.parent.joinpath(*name.split(".")) for name in own if name.strip(".")]
-        return [file for each in places for file in (each.with_suffix(".py"), each / "__init__.py")]
+        return [file for path in places for file in (path.with_suffix(".py"), path / "__init__.py")]
 
     def screener(self, code: Code, versions: Sequence[str], limits: Limits) -> Screener:
         tickets = dict(enumerate(versions))
@@ -128,6 +129,7 @@ class Python(Language):
         return Screener(worker("screening", code, self.neighbours(code)), tickets)
 
     def debugger(self, code: Code, failure: Failure, scratch: Path) -> list[str]:
+        """Make the command that runs a failing call under pdb."""
         orders = scratch / "orders.json"
         position = {"board": failure.board, "click": failure.click, "expected": failure.expected}
         solution = {"path": str(code.path), "source": code.text, "pick": code.pick}
@@ -139,17 +141,17 @@ def _does_not_parse(text: str) -> bool:
     return isinstance(blocks.parse(text), SyntaxError)
 
 
-def _complaint(block: Block) -> Complaint:
+def _diagnostic(block: Block) -> Diagnostic:
     assert block.error
     for entry in block.entries:
         if entry.is_stub:
             words = f"no solution yet: {entry.name} has no body"
-            return Complaint(block.error.line, words, ErrorKind.NO_SOLUTION)
+            return Diagnostic(block.error.line, words, ErrorKind.NO_SOLUTION)
     return block.error
 
 
 def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
-    """`module` is the one in `worker/` whose `main` runs."""
+    """Make the program that runs `main` in one of the modules of `worker/`."""
     _compile_the_worker()
     environment = worker_environment()
     search_path = environment.get("PYTHONPATH", "").split(os.pathsep)
@@ -166,7 +168,7 @@ def worker(module: str, code: Code, neighbours: dict[Path, bool]) -> Program:
         },
         neighbours=neighbours,
         needs=tuple(Path(home) for home in homes if home),
-        read_crash=lambda death: read_crash(death, code),
+        read_crash=lambda ending: read_crash(ending, code),
     )
 
 
@@ -187,7 +189,7 @@ def worker_environment() -> dict[str, str]:
 
 @cache
 def _compile_the_worker() -> None:
-    """The sandbox would not let it store its own bytecode, and each start would pay for that."""
+    """Store the worker's bytecode. The sandbox stops it from doing so, which slows every start."""
     for folder in _WORKER_FOLDERS:
         for entry in os.scandir(_PACKAGE / folder):
             if entry.name.endswith(".py") and not _is_compiled(entry):
@@ -204,12 +206,14 @@ def _is_compiled(source: os.DirEntry[str]) -> bool:
         return False
 
 
-def read_crash(death: Death, code: Code) -> Crash:
+def read_crash(ending: ProcessExit, code: Code) -> Crash:
     name = re.escape(code.path.name)
-    innermost = re.search(rf'File "(?:.*[/\\])?{name}", line (\d+)', death.report)
+    innermost = re.search(rf'File "(?:.*[/\\])?{name}", line (\d+)', ending.report)
     line = int(innermost[1]) if innermost else None
-    is_deep = "\n  ...\n" in death.report  # The report gives up after a hundred frames.
-    ran_off_the_stack = -death.status in _BAD_ACCESS and is_deep and death.peak > _FULL_STACK_BYTES
-    if ran_off_the_stack or death.status == _WINDOWS_STACK_OVERFLOW:
+    is_deep = "\n  ...\n" in ending.report  # The report gives up after a hundred frames.
+    ran_off_the_stack = (
+        -ending.status in _BAD_ACCESS and is_deep and ending.peak > _FULL_STACK_BYTES
+    )
+    if ran_off_the_stack or ending.status == _WINDOWS_STACK_OVERFLOW:
         return Crash(Fault.STACK, "crashed: its recursion overflowed the stack", line)
     return Crash(line=line)

@@ -1,4 +1,4 @@
-"""Edits that add a missing check, or a missing mark, out of what the file has elsewhere."""
+"""Edits that add a missing check or a missing write, modelled on the rest of the file."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from minejudge.syntax.trees import ancestors, field, text_of
 
 
 def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:
-    """Each statement, with each row and column that its own line uses."""
+    """List each statement with each row and column that its own line uses."""
     names, found = names_of(file), []
     for row, col in names.pairs:
         if (statement := file.statement_of(row)) and row not in names.bindings:
@@ -22,16 +22,16 @@ def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:
 
 
 def _tests(file: File) -> Iterator[tuple[list[Node], bool]]:
-    """The parts of each test, and whether they must all hold."""
+    """Yield the parts of each condition, and whether they must all hold."""
     for node in expressions.conditions(file.nodes):
         yield operands(node), sign_of(node) in BOTH
     for test in filter(None, map(expressions.test_of, file.nodes)):
         if sign_of(test) not in BOTH + EITHER:
-            yield from (([test], each) for each in (True, False))
+            yield from (([test], must_hold) for must_hold in (True, False))
 
 
 def lower_bounds(file: File) -> Iterator[Edit]:
-    """Half of a bounds check is there. Complete one, or all of those in a test."""
+    """Add the missing `>= 0` to a bounds check, or to all the checks in one condition."""
     for parts, must_all_hold in _tests(file):
         splices = []
         for part in parts:
@@ -44,20 +44,25 @@ def lower_bounds(file: File) -> Iterator[Edit]:
                     if not _is_there(lower, part):
                         splices.append(inserting(part.start_byte, lower))
         why = "nothing stops an index from going below zero"
-        yield from (edit(Cost.LIKELY, why, each) for each in splices)
+        yield from (edit(Cost.LIKELY, why, splice) for splice in splices)
         yield edit(Cost.LIKELY + Cost.NUDGE, why, *splices)
 
 
 def _is_there(check: str, part: Node) -> bool:
-    """Then the fault is in how it is joined or placed, and a second copy would only hide that."""
-    tests = (each for each in ancestors(part) if each.type in grammar.BINARIES | grammar.BRACKETS)
+    """Whether a condition already has this check. A second copy would only hide the real fault."""
+    tests = (
+        ancestor
+        for ancestor in ancestors(part)
+        if ancestor.type in grammar.BINARIES | grammar.BRACKETS
+    )
     words = check.split()[:3]
     return len(words) == 3 and any(
-        "".join(words) in text_of(each).replace(" ", "") for each in tests
+        "".join(words) in text_of(test).replace(" ", "") for test in tests
     )
 
 
 def upper_bounds(file: File) -> Iterator[Edit]:
+    """Add the missing upper half to a bounds check."""
     names, dialect = names_of(file), file.dialect
     compared = {text_of(right) for node in file.nodes for _, _, right in signs(node)}
     for parts, must_all_hold in _tests(file):
@@ -87,17 +92,17 @@ def upper_bounds(file: File) -> Iterator[Edit]:
 
 
 def guards(file: File) -> Iterator[Edit]:
-    """A statement that uses a cell is only for cells on the board, or for hidden ones."""
+    """Run a statement only for a cell that is on the board, or only for a hidden one."""
     names, dialect = names_of(file), file.dialect
-    known = [text_of(expressions.test_of(each)) for each in file.all("if_statement")]
+    known = [text_of(expressions.test_of(node)) for node in file.all("if_statement")]
     for parts, must_all_hold in _tests(file):
         known += [f" {dialect.both} ".join(map(text_of, parts[:-1]))] if must_all_hold else []
     for statement, row, col in _uses_of_pairs(file):
         why = f"nothing checks the cell ({row}, {col}) before it is used here"
         tests = [
-            (Cost.POSSIBLE, why, each)
-            for each in dict.fromkeys(known)
-            if row in each and col in each
+            (Cost.POSSIBLE, why, test)
+            for test in dict.fromkeys(known)
+            if row in test and col in test
         ]
         if grid := names.grid_at(statement):
             why = f"it goes on to the cell ({row}, {col}) even if that is not hidden and empty"
@@ -131,7 +136,7 @@ def _inside(file: File, grid: str, row: str, col: str) -> str:
 
 
 def early_exits(file: File) -> Iterator[Edit]:
-    """A function or a loop first turns away the cells that are open already."""
+    """Make a function or a loop skip the cells that are open already."""
     names, dialect = names_of(file), file.dialect
     for node in file.all(grammar.FUNCTIONS, grammar.LOOPS):
         jump = ("continue" if node.type in grammar.LOOPS else "return") + dialect.end
@@ -154,7 +159,7 @@ def early_exits(file: File) -> Iterator[Edit]:
 
 
 def marks(file: File) -> Iterator[Edit]:
-    """A cell is marked as it is queued: with a B, or as the file marks another."""
+    """Mark a cell as it is queued: with a B, or in the way that the file marks cells elsewhere."""
     names, uses = names_of(file), _uses_of_pairs(file)
     marking = []
     for statement, row, col in uses:
@@ -165,7 +170,7 @@ def marks(file: File) -> Iterator[Edit]:
     for statement, row, col in uses:
         if statement.type != "expression_statement":
             continue
-        why = f"the cell ({row}, {col}) is not marked here, so it is taken up again and again"
+        why = f"the cell ({row}, {col}) is not marked here, so it is queued again and again"
         for code, old_row, old_col in marking:
             moved = code.replace(f"[{old_row}][{old_col}]", f"[{row}][{col}]")
             moved = moved.replace(f"{old_row}, {old_col}", f"{row}, {col}")
@@ -176,7 +181,7 @@ def marks(file: File) -> Iterator[Edit]:
 
 
 def writes(file: File) -> Iterator[Edit]:
-    """A blank that is not written before its flood, or a mine that is not set off."""
+    """Write the B before a flood, or the X for a clicked mine."""
     names = names_of(file)
     for body in file.bodies:
         for statement in body:

@@ -14,6 +14,7 @@ _WITH_ENDS = ("range", "min", "max", "slice")
 
 
 def numbers(file: File) -> Iterator[Edit]:
+    """Flip a boolean, or change a number to a nearby one."""
     for node in file.all("true", "false"):
         why = f"{quote(node)} says the opposite of what is meant"
         yield edit(Cost.COMMON, why, replacing(node, _OPPOSITES.get(text_of(node), "")))
@@ -38,10 +39,10 @@ def numbers(file: File) -> Iterator[Edit]:
 
 
 def off_by_one(file: File) -> Iterator[Edit]:
-    """At the ends of a range, a slice, a clamp or a loop."""
-    calls = [each for each in file.all(grammar.CALLS) if grammar.callee(each)[1] in _WITH_ENDS]
+    """Move the end of a range, a slice, a clamp or a loop by one."""
+    calls = [node for node in file.all(grammar.CALLS) if grammar.callee(node)[1] in _WITH_ENDS]
     ends = [argument for call in calls for argument in expressions.arguments_of(call)]
-    ends += [end for each in file.all("slice") for end in grammar.parts(each)]
+    ends += [end for node in file.all("slice") for end in grammar.parts(node)]
     for _, value in expressions.initial_values(file.nodes):
         statement = file.statement_of(value)
         ends += [value] if statement and statement.type == "for_statement" else []
@@ -58,7 +59,8 @@ def off_by_one(file: File) -> Iterator[Edit]:
 
 
 def letters(file: File) -> Iterator[Edit]:
-    stored = {each for _, value in _cell_writes(file) for each in expressions.outcomes(value)}
+    """Change a cell's symbol, its case or its quotes."""
+    stored = {outcome for _, value in _cell_writes(file) for outcome in expressions.outcomes(value)}
     for node in file.all(grammar.TEXTS):
         mark, value = text_of(node)[-1], text_of(node)[1:-1]
         if value != value.upper() and len(value) <= 4:
@@ -75,7 +77,7 @@ def letters(file: File) -> Iterator[Edit]:
                 f"{quote(node)} is the wrong symbol to {'write' if node in stored else 'use'} here"
             )
             is_apt = node not in stored or letter == "B" or (letter == "X" and is_for_a_mine(node))
-            if is_apt or letter != "X":  # An X as a mark may pass, and teaches the wrong thing.
+            if is_apt or letter != "X":  # Marking with X may pass, but is bad advice.
                 yield edit(
                     Cost.COMMON if is_apt else Cost.FAR_FETCHED,
                     why,
@@ -88,7 +90,9 @@ def letters(file: File) -> Iterator[Edit]:
 
 
 def is_for_a_mine(node: Node) -> bool:
-    tests = (expressions.test_of(each) or field(each, "value") for each in ancestors(node))
+    tests = (
+        expressions.test_of(ancestor) or field(ancestor, "value") for ancestor in ancestors(node)
+    )
     return any(expressions.mentions(test, "M") for test in tests if test and test != node)
 
 
@@ -101,7 +105,7 @@ def _cell_writes(file: File) -> list[expressions.Pair]:
 
 
 def digits(file: File) -> Iterator[Edit]:
-    """A count that is stored as it is, or in the wrong form, or even when it is zero."""
+    """Turn a stored count into its digit, or into B where it is zero."""
     names, dialect = names_of(file), file.dialect
     values = [value for _, value in _cell_writes(file)]
     values += filter(None, map(expressions.expression_in, file.all("return_statement")))
@@ -114,11 +118,11 @@ def digits(file: File) -> Iterator[Edit]:
         )
         if not is_a_cell and not expressions.mentions(value, "B"):
             continue
-        for part in (each for each in expressions.outcomes(value) if not is_text(each)):
+        for part in (outcome for outcome in expressions.outcomes(value) if not is_text(outcome)):
             inner = [
-                each
-                for each in walk(part)
-                if each in names.uses and names.role(text_of(each)) == VALUE
+                node
+                for node in walk(part)
+                if node in names.uses and names.role(text_of(node)) == VALUE
             ]
             why = f"{quote(part)} is not the digit that spells the count"
             for count in dict.fromkeys([*map(text_of, inner[:1]), text_of(part)]):

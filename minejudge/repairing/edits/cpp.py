@@ -10,6 +10,7 @@ _TAKERS = {"front": ("pop", "pop_front"), "top": ("pop",), "back": ("pop_back",)
 
 
 def references(file: File) -> Iterator[Edit]:
+    """Pass or capture by reference what is being copied."""
     for node in file.all("parameter_declaration", "for_range_loop", "declaration"):
         kind, name = field(node, "type"), field(node, "declarator")
         name = name and (field(name, "declarator") or name)
@@ -33,17 +34,20 @@ def references(file: File) -> Iterator[Edit]:
 
 
 def initial_values(file: File) -> Iterator[Edit]:
+    """Initialise a variable, or stop it from being static."""
     for node in file.all("declaration", "field_declaration"):
-        for each in grammar.declarators(node):
-            why = f"`{text_of(each).partition('[')[0]}` starts with whatever was left in memory"
-            if each.type == "array_declarator":
-                yield edit(Cost.CERTAIN, why, inserting(each.end_byte, " = {}"))
-            elif each.type in grammar.NAMES and text_of(field(node, "type")) in (
+        for declarator in grammar.declarators(node):
+            why = (
+                f"`{text_of(declarator).partition('[')[0]}` starts with whatever was left in memory"
+            )
+            if declarator.type == "array_declarator":
+                yield edit(Cost.CERTAIN, why, inserting(declarator.end_byte, " = {}"))
+            elif declarator.type in grammar.NAMES and text_of(field(node, "type")) in (
                 "int",
                 "char",
                 "bool",
             ):
-                yield edit(Cost.CERTAIN, why, inserting(each.end_byte, " = 0"))
+                yield edit(Cost.CERTAIN, why, inserting(declarator.end_byte, " = 0"))
         first = node.children[0]
         if text_of(first) == "static" and first.next_sibling and grammar.function_of(node):
             why = "a `static` variable is set only once, and keeps its value from call to call"
@@ -67,6 +71,7 @@ def unsigned_indices(file: File) -> Iterator[Edit]:
 
 
 def taking(file: File) -> Iterator[Edit]:
+    """Pop the item that is read from a queue or a stack."""
     for call in file.all("call_expression"):
         (owner, method), statement = grammar.callee(call), file.statement_of(call)
         for taker in _TAKERS.get(method, ()) if statement else ():
@@ -78,8 +83,8 @@ def taking(file: File) -> Iterator[Edit]:
 
 DIALECT = Dialect(
     kinds=(references, initial_values, unsigned_indices, taking),
-    allowance=2_400_000,
-    first_lot=40,
+    budget=2_400_000,
+    first_batch=40,
     size="{}.size()",
     digit="'0' + {}",
 )

@@ -1,5 +1,8 @@
-"""Edits to the eight directions, however they are written out: as a table of pairs, as two tables
-side by side, or as one statement for each."""
+"""Edits to the eight directions.
+
+They may be written as a table of pairs, as two tables side by side, or as one statement for
+each.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +23,7 @@ AROUND = set(product((-1, 0, 1), (-1, 0, 1))) - {(0, 0)}
 
 
 def _split(node: Node) -> tuple[str, int] | None:
-    """`r - 1` is `r`, and -1."""
+    """Split an expression such as `r - 1` into its name and its offset."""
     if (number := number_in(node)) is not None:
         return "", number
     for left, sign, right in expressions.signs(node):
@@ -42,6 +45,7 @@ def _spelt(node: Node, number: int) -> str:
 
 
 def _turned(pair: Pair, to: Offset) -> Splices:
+    """Make the splices that point a pair in another direction."""
     changed = zip(pair, _offset(pair) or to, to, strict=True)
     return tuple(
         s for node, old, new in changed if old != new for s in replacing(node, _spelt(node, new))
@@ -49,7 +53,7 @@ def _turned(pair: Pair, to: Offset) -> Splices:
 
 
 def _missing(pairs: Sequence[Pair]) -> list[Offset]:
-    offsets = [each for each in map(_offset, pairs) if each]
+    offsets = [offset for offset in map(_offset, pairs) if offset]
     is_a_table = len(offsets) == len(pairs) and len(AROUND.intersection(offsets)) >= 3
     return sorted(AROUND.difference(offsets)) if is_a_table else []
 
@@ -70,6 +74,7 @@ def _lack(missing: list[Offset]) -> str:
 
 
 def _copy(file: File, whole: Node, pair: Pair, to: Offset) -> str:
+    """Copy an item or a statement, with its pair pointed in another direction."""
     text = file.applied(_turned(pair, to)) or ""
     kept_after = len(file.data) - whole.end_byte
     data = text.encode(errors="replace")
@@ -77,9 +82,9 @@ def _copy(file: File, whole: Node, pair: Pair, to: Offset) -> str:
 
 
 def _pair_in(node: Node) -> Pair | None:
-    """The last in it that may be a direction."""
-    pairs = [pair for each in walk(node) for pair in expressions.pairs_in(each) if _offset(pair)]
-    return next((each for each in pairs if _offset(each) != (0, 0)), pairs[-1] if pairs else None)
+    """Find the last pair in a node that may be a direction."""
+    pairs = [pair for inner in walk(node) for pair in expressions.pairs_in(inner) if _offset(pair)]
+    return next((pair for pair in pairs if _offset(pair) != (0, 0)), pairs[-1] if pairs else None)
 
 
 def tables(file: File) -> Iterator[Edit]:
@@ -88,14 +93,14 @@ def tables(file: File) -> Iterator[Edit]:
         pairs = list(filter(None, map(_pair_in, items))) if 3 <= len(items) <= 12 else []
         if len(pairs) == len(items) and (missing := _missing(pairs)):
             yield from _mistyped(pairs)
-            more = "".join(f", {_copy(file, items[-1], pairs[-1], each)}" for each in missing)
+            more = "".join(f", {_copy(file, items[-1], pairs[-1], offset)}" for offset in missing)
             added = inserting(items[-1].end_byte, more)
             yield from _lengthening(file, len(items), missing, added)
 
 
 def tables_side_by_side(file: File) -> Iterator[Edit]:
-    lists = [parts(each) for each in file.all(grammar.LISTS)]
-    columns = [each for each in lists if len(each) >= 3 and None not in map(number_in, each)]
+    lists = [parts(node) for node in file.all(grammar.LISTS)]
+    columns = [items for items in lists if len(items) >= 3 and None not in map(number_in, items)]
     for rows, cols in pairwise(columns):
         pairs = list(zip(rows, cols, strict=False))
         if len(rows) == len(cols) and (missing := _missing(pairs)):
@@ -106,21 +111,21 @@ def tables_side_by_side(file: File) -> Iterator[Edit]:
 
 
 def _lengthening(file: File, length: int, missing: list[Offset], added: Splices) -> Iterator[Edit]:
-    """Its length may be written out too, where it is declared and where it is looped over."""
+    """Add directions to a table, with and without changing the numbers that give its length."""
     yield edit(Cost.LIKELY, _lack(missing), added)
-    if sizes := [each for each in file.all(grammar.NUMBERS) if number_in(each) == length]:
-        longer = [replacing(each, str(length + len(missing))) for each in sizes]
+    if sizes := [node for node in file.all(grammar.NUMBERS) if number_in(node) == length]:
+        longer = [replacing(node, str(length + len(missing))) for node in sizes]
         yield edit(Cost.LIKELY + Cost.NUDGE, _lack(missing), added, *longer)
 
 
 def statements(file: File) -> Iterator[Edit]:
     for body in file.bodies:
-        for _, alike in groupby(body, key=lambda each: text_of(each).partition("(")[0]):
+        for _, alike in groupby(body, key=lambda node: text_of(node).partition("(")[0]):
             run = list(alike)
             pairs = list(filter(None, map(_pair_in, run)))
             if len(pairs) == len(run) and (missing := _missing(pairs)):
                 yield from _mistyped(pairs)
-                more = "\n".join(_copy(file, run[-1], pairs[-1], each) for each in missing)
+                more = "\n".join(_copy(file, run[-1], pairs[-1], offset) for offset in missing)
                 yield edit(Cost.LIKELY, _lack(missing), file.after(run[-1], more))
 
 

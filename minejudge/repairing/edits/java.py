@@ -8,7 +8,7 @@ from minejudge.syntax.trees import field, text_of
 
 
 def sets_of_arrays(file: File) -> Iterator[Edit]:
-    """Lists are equal if their items are. Arrays are not."""
+    """Turn a set of arrays into a set of lists, which are equal if their items are."""
     for declaration in file.all(grammar.DECLARATIONS):
         kind = field(declaration, "type")
         if not kind or "Set<int[]>" not in text_of(kind):
@@ -37,8 +37,8 @@ def casts(file: File) -> Iterator[Edit]:
 
 DIALECT = Dialect(
     kinds=(sets_of_arrays, casts),
-    allowance=3_000_000,
-    first_lot=80,
+    budget=3_000_000,
+    first_batch=80,
     size="{}.length",
     digit="(char) ('0' + {})",
 )

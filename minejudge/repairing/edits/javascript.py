@@ -19,7 +19,7 @@ from minejudge.syntax.trees import field, text_of
 
 def loops(file: File) -> Iterator[Edit]:
     for loop in file.all("for_in_statement"):
-        for word in (each for each in loop.children if each.type == "in"):
+        for word in (child for child in loop.children if child.type == "in"):
             yield edit(
                 Cost.CERTAIN,
                 "`in` goes through the indices, as strings, and not the items",
@@ -39,13 +39,14 @@ def declarations(file: File) -> Iterator[Edit]:
         for loop in file.all("for_in_statement")
         if not field(loop, "kind") and (to := field(loop, "left"))
     ]
-    undeclared = [each for each in targets if each.type in ("identifier", "array_pattern")]
+    undeclared = [inner for inner in targets if inner.type in ("identifier", "array_pattern")]
     for target in undeclared:
         why = f"{quote(target)} is never declared, so every call shares it"
         yield edit(Cost.COMMON, why, inserting(target.start_byte, "let "))
 
 
 def sharing(file: File) -> Iterator[Edit]:
+    """Give each row its own array, in place of one that `fill` repeats."""
     for call in file.all("call_expression"):
         function = field(call, "function")
         for row in (
@@ -72,6 +73,7 @@ def sets_of_arrays(file: File) -> Iterator[Edit]:
 
 
 def taking(file: File) -> Iterator[Edit]:
+    """Remove the item that is read from a queue or a stack."""
     for _, value in expressions.initial_values(file.nodes):
         items, _, index = text_of(value).removesuffix("]").partition("[")
         if method := {"0": "shift", f"{items}.length - 1": "pop"}.get(index):
@@ -81,8 +83,8 @@ def taking(file: File) -> Iterator[Edit]:
 
 DIALECT = Dialect(
     kinds=(loops, declarations, sharing, sets_of_arrays, taking),
-    allowance=6_000_000,
-    first_lot=150,
+    budget=6_000_000,
+    first_batch=150,
     size="{}.length",
     digit="String({})",
     equal="===",

@@ -57,7 +57,7 @@ def _are_alike(one: str, other: str) -> bool:
 
 def _why(node: Node, is_known: bool = True) -> str:
     if not is_known:
-        return f"{quote(node)} is not the name of what is meant"
+        return f"{quote(node)} looks like a mistake for another name"
     return f"{quote(node)} is the wrong name to use in {quote(_context(node))}"
 
 
@@ -68,15 +68,16 @@ def _context(node: Node) -> Node:
 
 
 def other_names(file: File) -> Iterator[Edit]:
+    """Replace a variable with another that is in scope."""
     names = names_of(file)
     partners = {(text_of(one), text_of(other)) for one, other in names.pairs}
     for node in names.uses:
         own, known = text_of(node), names.in_view(node)
         role = names.role(own) if own in known else role_at(node)
         beside = [
-            text_of(each)
+            text_of(operand)
             for left, _, right in expressions.signs(node.parent or node)
-            for each in (left, right)
+            for operand in (left, right)
         ]
         for name in known:
             is_unused = names.role(name) is None
@@ -109,14 +110,15 @@ def other_names(file: File) -> Iterator[Edit]:
 
 
 def other_members(file: File) -> Iterator[Edit]:
-    members = [each.children[-1] for each in file.all(grammar.MEMBERS)]
-    called = [field(each, "name", "function") for each in file.all(grammar.CALLS)]
+    """Replace a method or a member with one that it is often confused with."""
+    members = [found.children[-1] for found in file.all(grammar.MEMBERS)]
+    called = [field(found, "name", "function") for found in file.all(grammar.CALLS)]
     holders: dict[str, list[str]] = {}  # What is asked of each object.
     for node in file.all(grammar.MEMBERS):
         holders.setdefault(text_of(node.children[0]), []).append(text_of(node.children[-1]))
     holders["self"] = [*holders.get("self", []), *names_of(file).functions]
     for node in dict.fromkeys(
-        [*members, *(each for each in called if each and each.type in grammar.NAMES)]
+        [*members, *(node for node in called if node and node.type in grammar.NAMES)]
     ):
         own, owner = text_of(node), node.parent or node
         others = _CONFUSED.get(own, "").split()
@@ -134,6 +136,7 @@ def other_members(file: File) -> Iterator[Edit]:
 
 
 def other_pairs(file: File) -> Iterator[Edit]:
+    """Swap a row and a column, or replace both with those of another cell."""
     names = names_of(file)
     for row, col in names.pairs:
         both = f"{quote(row)} and {quote(col)}"
@@ -159,8 +162,8 @@ def other_pairs(file: File) -> Iterator[Edit]:
 
 
 def crossed_indices(file: File) -> Iterator[Edit]:
-    """`r = click[1]` beside `c = click[0]`."""
-    picks = [each for each in file.all(grammar.INDEXINGS) if text_of(each).endswith(("[0]", "[1]"))]
+    """Swap the indices in `r = click[1]` and `c = click[0]`."""
+    picks = [node for node in file.all(grammar.INDEXINGS) if text_of(node).endswith(("[0]", "[1]"))]
     for one, other in pairwise(picks):
         if (text_of(one)[:-3], text_of(one)[-2], text_of(other)[-2]) == (
             text_of(other)[:-3],
@@ -172,9 +175,13 @@ def crossed_indices(file: File) -> Iterator[Edit]:
 
 
 def crossed_bounds(file: File) -> Iterator[Edit]:
-    """Each of two indices is held against the other's limit."""
+    """Swap two limits in a condition, where each index is compared with the other's limit."""
     for node in expressions.conditions(file.nodes):
-        tests = [each for part in expressions.operands(node) for each in expressions.signs(part)]
+        tests = [
+            comparison
+            for part in expressions.operands(node)
+            for comparison in expressions.signs(part)
+        ]
         limits = [
             right for _, _, right in tests if right.type not in grammar.NUMBERS | grammar.TEXTS
         ]
@@ -184,7 +191,7 @@ def crossed_bounds(file: File) -> Iterator[Edit]:
 
 
 def dimensions(file: File) -> Iterator[Edit]:
-    """The number of rows for the number of columns, and the other way round."""
+    """Use the number of columns in place of the number of rows, or the other way round."""
     for node in file.all(grammar.NAMES, grammar.INDEXINGS, grammar.MEMBERS):
         sized, size = text_of(node), file.dialect.size.format(text_of(node)).encode()
         start = node.start_byte - size.index(node.text or b"", file.dialect.size.index("{"))
@@ -196,7 +203,7 @@ def dimensions(file: File) -> Iterator[Edit]:
 
 
 def arguments(file: File) -> Iterator[Edit]:
-    """One too many or too few, in a call of the file's own."""
+    """Add or remove an argument in a call of one of the file's own functions."""
     names = names_of(file)
     for call in file.all(grammar.CALLS):
         function, given = (
@@ -208,7 +215,7 @@ def arguments(file: File) -> Iterator[Edit]:
         texts, wanted = list(map(text_of, given)), names.parameters(function)
         why = f"{quote(call)} does not pass what `{grammar.name_of(function)}` takes"
         for at in range(len(texts) + 1) if len(texts) != len(wanted) else ():
-            others = [[]] if len(texts) > len(wanted) else [[each] for each in names.in_view(call)]
+            others = [[]] if len(texts) > len(wanted) else [[name] for name in names.in_view(call)]
             for new in others:
                 fits = not new or (names.role(new[0]) or VALUE) == (names.role(wanted[at]) or VALUE)
                 text = ", ".join([*texts[:at], *new, *texts[at + (not new) :]])

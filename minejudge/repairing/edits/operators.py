@@ -10,7 +10,7 @@ from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, bracketed, operands, sign_of, signs
 from minejudge.syntax.trees import Splice, ancestors, field, text_of
 
-# What each sign is written for by mistake, the likeliest first.
+# For each operator, those that may have been meant, the likeliest first.
 _CONFUSED = {
     "<": "<=,>,>=",
     "<=": "<,>=,>",
@@ -79,6 +79,7 @@ def other_signs(file: File) -> Iterator[Edit]:
 
 
 def results_thrown_away(file: File) -> Iterator[Edit]:
+    """Turn a comparison or a sum that stands alone into an assignment."""
     for node in filter(None, map(expressions.expression_in, file.all("expression_statement"))):
         for _, sign, _ in signs(node):
             if sign.type in ("==", "==="):
@@ -118,6 +119,7 @@ def assignments(file: File) -> Iterator[Edit]:
 
 
 def logic(file: File) -> Iterator[Edit]:
+    """Swap `and` with `or`, or drop or reorder the parts of a condition."""
     for node in expressions.conditions(file.nodes):
         own, word = operands(node), sign_of(node)
         other = file.dialect.either if word in BOTH else file.dialect.both
@@ -127,11 +129,11 @@ def logic(file: File) -> Iterator[Edit]:
         why = f"with `{word}`, " + (
             "every part must hold" if word in BOTH else "one part is enough"
         )
-        swaps = [replacing(each.prev_sibling, other) for each in own[1:] if each.prev_sibling]
+        swaps = [replacing(node.prev_sibling, other) for node in own[1:] if node.prev_sibling]
         yield edit(Cost.COMMON - Cost.NUDGE, f"{why} in {quote(node)}", *swaps)
         yield from (edit(Cost.PLAUSIBLE, f"{why} in {quote(node)}", swap) for swap in swaps)
         for part in own:
-            rest = [each for each in own if each != part]
+            rest = [node for node in own if node != part]
             why = f"{quote(part)} has no place in this test"
             yield edit(Cost.FAR_FETCHED, why, replacing(node, f" {word} ".join(map(text_of, rest))))
             if part != own[-1]:
@@ -145,6 +147,7 @@ def logic(file: File) -> Iterator[Edit]:
 
 
 def _spelling_out(file: File, test: Node, bare: Node) -> Edit:
+    """Complete a condition such as `cell == 'M' or 'X'`."""
     left, sign, first = next(signs(test))
     is_unequal = sign.type.startswith("!")
     if file.dialect.has_braces:
@@ -164,7 +167,7 @@ def negations(file: File) -> Iterator[Edit]:
             yield edit(Cost.COMMON, why, replacing(node, text_of(grammar.parts(node)[-1])))
     tests = [test for node in file.nodes if (test := expressions.test_of(node))]
     for test in tests + [
-        each for node in expressions.conditions(file.nodes) for each in operands(node)
+        operand for node in expressions.conditions(file.nodes) for operand in operands(node)
     ]:
         is_compound = sign_of(test) in BOTH + EITHER or len(list(signs(test))) > 1
         if is_compound or test.type in expressions.ATOMS:

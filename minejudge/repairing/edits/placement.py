@@ -37,12 +37,12 @@ def _movable(file: File) -> Iterator[tuple[list[Node], int, Node]]:
 
 
 def _jumps(file: File, node: Node) -> list[str]:
-    """Those that can stand here."""
+    """List the `return`, `continue` and `break` statements that are valid at a node."""
     function = function_of(node) or node
     returns = [
-        each
-        for each in walk(function)
-        if each.type == "return_statement" and function_of(each) == function
+        inner
+        for inner in walk(function)
+        if inner.type == "return_statement" and function_of(inner) == function
     ]
     values = [
         text_of(value)
@@ -51,7 +51,7 @@ def _jumps(file: File, node: Node) -> list[str]:
     ]
     if _is_the_solution(function):
         values += names_of(file).parameters(function)[:1]
-    words = [f"return {each}" for each in dict.fromkeys(values)] or ["return"]
+    words = [f"return {value}" for value in dict.fromkeys(values)] or ["return"]
     words += ["continue", "break"] if expressions.is_in_a_loop(node) else []
     return [word + file.dialect.end for word in words]
 
@@ -83,7 +83,9 @@ def missing_jumps(file: File) -> Iterator[Edit]:
     for body in file.bodies:
         last, owner = body[-1], body[-1].parent or body[-1]
         ruler = owner.parent if owner.type in grammar.BLOCKS else owner
-        if last.type in JUMPS or (ruler and ruler.type in grammar.LOOPS):  # Or it would be no loop.
+        if last.type in JUMPS or (
+            ruler and ruler.type in grammar.LOOPS
+        ):  # A jump would undo the loop.
             continue
         ends_a_function = owner.parent == function_of(last)
         for jump in _jumps(file, last):
@@ -104,36 +106,39 @@ def missing_jumps(file: File) -> Iterator[Edit]:
                 "print",
                 "log",
             )
-            for each in expressions.arguments_of(value)[:1] if is_printed else [value]:
+            for argument in expressions.arguments_of(value)[:1] if is_printed else [value]:
                 why = f"{quote(node)} does not give its value back to the caller"
-                if each.type not in grammar.ASSIGNMENTS:
+                if argument.type not in grammar.ASSIGNMENTS:
                     yield edit(
                         Cost.LIKELY if is_printed else Cost.PLAUSIBLE,
                         why,
-                        replacing(value, f"return {text_of(each)}"),
+                        replacing(value, f"return {text_of(argument)}"),
                     )
 
 
 def every_return(file: File) -> Iterator[Edit]:
-    """A solution that only changes the board has to give it back on every way out."""
+    """Return the board on every way out of a solution that only changes it."""
     for function in filter(_is_the_solution, file.all(grammar.FUNCTIONS)):
         body = grammar.statements_in(field(function, "body") or function)
-        returns = [each for each in file.all("return_statement") if function_of(each) == function]
+        returns = [node for node in file.all("return_statement") if function_of(node) == function]
         for board in names_of(file).parameters(function)[:1] if body else ():
             jump = f"return {board}{file.dialect.end}"
             bare = [
-                each for each in returns if text_of(expressions.expression_in(each)) in ("", "None")
+                statement
+                for statement in returns
+                if text_of(expressions.expression_in(statement)) in ("", "None")
             ]
-            splices = [replacing(each, jump) for each in bare]
+            splices = [replacing(node, jump) for node in bare]
             splices += [] if body[-1].type == "return_statement" else [file.after(body[-1], jump)]
             why = "it changes the board, but does not give it back"
             yield edit(Cost.OBVIOUS, why, *splices)
-            for branch in (each for each in body if each.type == "if_statement"):
+            for branch in (node for node in body if node.type == "if_statement"):
                 for run in expressions.statements_under(branch)[:1]:
                     yield edit(Cost.LIKELY, why, file.after(run[-1], jump), *splices)
 
 
 def branches(file: File) -> Iterator[Edit]:
+    """Change between `if`, `else if` and `while`."""
     for node in file.all(grammar.BRANCHES):
         word, before = node.children[0], node.prev_named_sibling
         if is_an_else_if(node):
@@ -156,7 +161,7 @@ def branches(file: File) -> Iterator[Edit]:
 
 
 def nesting(file: File) -> Iterator[Edit]:
-    """The statements that end a block belong after it, or those after a block belong in it."""
+    """Move the last statements of a block out of it, or the statements after a block into it."""
     for body in file.bodies:
         for at, owner in enumerate(body):
             word = owner.children[0].type if owner.children else ""
@@ -179,15 +184,15 @@ def nesting(file: File) -> Iterator[Edit]:
 
 
 def moves(file: File) -> Iterator[Edit]:
-    """A simple statement goes before or after a neighbour, or into or out of the top of a block."""
+    """Move a simple statement past a neighbour, or into or out of the top of a block."""
     for body, at, node in _movable(file):
         if grammar.bodies(node) or len(body) == 1:
             continue
         code, gone = file.block(node), file.removing(node)
         outer = [
-            each
-            for each in ancestors(node)
-            if each in file.statements and function_of(each) == function_of(node)
+            ancestor
+            for ancestor in ancestors(node)
+            if ancestor in file.statements and function_of(ancestor) == function_of(node)
         ]
         for other in [*body[max(0, at - 4) : at], *outer[:2]]:
             yield edit(
@@ -226,6 +231,7 @@ def removals(file: File) -> Iterator[Edit]:
 
 
 def counters(file: File) -> Iterator[Edit]:
+    """Add the missing step to a `while` loop's counter."""
     for loop in file.all("while_statement"):
         for left, sign, _ in expressions.signs(expressions.test_of(loop) or loop):
             for run in expressions.statements_under(loop)[:1] if sign.type in ("<", "<=") else ():
@@ -235,14 +241,14 @@ def counters(file: File) -> Iterator[Edit]:
                 )
                 yield edit(Cost.PLAUSIBLE, why, file.after(run[-1], step))
                 yield edit(Cost.PLAUSIBLE, why, file.after(run[0], step))
-                for use in (each for each in walk(run[0]) if text_of(each) == text_of(left)):
+                for use in (node for node in walk(run[0]) if text_of(node) == text_of(left)):
                     if file.dialect.has_braces:
                         yield edit(Cost.COMMON, why, inserting(use.end_byte, "++"))
 
 
 def fresh_starts(file: File) -> Iterator[Edit]:
-    """What is made once, outside any call, is emptied at the start of each."""
-    owners = {grammar.callee(each)[0] for each in file.all(grammar.CALLS)} - {""}
+    """Empty a collection that outlives a call, at the start of each call."""
+    owners = {grammar.callee(node)[0] for node in file.all(grammar.CALLS)} - {""}
     for function in filter(_is_the_solution, file.all(grammar.FUNCTIONS)):
         for first in grammar.statements_in(field(function, "body") or function)[:1]:
             for name in sorted(owners.intersection(names_of(file).in_view(function))):

@@ -25,6 +25,7 @@ _HABITS = {  # Mostly from other languages.
 
 
 def habits(file: File) -> Iterator[Edit]:
+    """Replace syntax from other languages, and mend indentation."""
     for start, code in broken_lines(file):
         for pattern, meant in _HABITS.items():
             for found in re.finditer(pattern, code):
@@ -39,14 +40,15 @@ def habits(file: File) -> Iterator[Edit]:
 
 
 def selves(file: File) -> Iterator[Edit]:
+    """Add or remove `self`."""
     names = names_of(file)
-    own = [each for each in file.all("attribute") if text_of(each.children[0]) == "self"]
-    methods = [each for each in file.all("function_definition") if _is_in_a_class(each)]
+    own = [found for found in file.all("attribute") if text_of(found.children[0]) == "self"]
+    methods = [found for found in file.all("function_definition") if _is_in_a_class(found)]
     members = {*map(grammar.name_of, methods), *map(grammar.last_name, own)}
     members |= {
         text_of(to) for to, _ in expressions.initial_values(file.nodes) if _is_in_a_class(to)
     }
-    for node in (each for each in file.all("identifier") if text_of(each) in members):
+    for node in (found for found in file.all("identifier") if text_of(found) in members):
         if node in names.uses or node in names.bindings:
             why = f"{quote(node)} belongs to the object, and a bare name does not find it"
             yield edit(Cost.CERTAIN, why, inserting(node.start_byte, "self."))
@@ -64,12 +66,14 @@ def selves(file: File) -> Iterator[Edit]:
 
 
 def _is_in_a_class(node: Node) -> bool:
-    scopes = (each.type for each in ancestors(node) if each.type.endswith("_definition"))
+    scopes = (
+        ancestor.type for ancestor in ancestors(node) if ancestor.type.endswith("_definition")
+    )
     return next(scopes, "") == "class_definition"
 
 
 def sharing(file: File) -> Iterator[Edit]:
-    """One object where each row needs its own."""
+    """Give each row its own list, in place of one that is repeated."""
     values = {text_of(to): text_of(value) for to, value in expressions.initial_values(file.nodes)}
     for node in file.all("binary_operator"):
         for left, sign, right in expressions.signs(node):
@@ -82,14 +86,14 @@ def sharing(file: File) -> Iterator[Edit]:
                         why,
                         replacing(node, f"[{row} for _ in range({text_of(count)})]"),
                     )
-    lists = [field(each, "body") for each in file.all("list_comprehension")]
+    lists = [field(found, "body") for found in file.all("list_comprehension")]
     lists += [
-        each
+        argument
         for call in file.all("call")
-        for each in expressions.arguments_of(call)
+        for argument in expressions.arguments_of(call)
         if grammar.callee(call)[1] == "append"
     ]
-    for item in (each for each in lists if each and "[" in values.get(text_of(each), "")):
+    for item in (node for node in lists if node and "[" in values.get(text_of(node), "")):
         yield edit(
             Cost.OBVIOUS,
             f"every row is the very same list, {quote(item)}",
@@ -103,7 +107,7 @@ def sharing(file: File) -> Iterator[Edit]:
 
 
 def made_once(file: File) -> Iterator[Edit]:
-    """A default argument and a class's attribute outlive the call."""
+    """Create afresh in each call what a default argument or a class attribute would keep."""
     for function in file.all("function_definition"):
         [first, *_] = grammar.statements_in(field(function, "body") or function) or [function]
         for parameter in parts(field(function, "parameters") or function):
@@ -132,6 +136,7 @@ def nonlocals(file: File) -> Iterator[Edit]:
 
 
 def narrower_try(file: File) -> Iterator[Edit]:
+    """Move a `try` that is round a loop inside it."""
     for node in file.all("try_statement"):
         loops, inner = [], grammar.statements_in(field(node, "body") or node)
         while len(inner) == 1 and inner[0].type == "for_statement":
@@ -148,7 +153,8 @@ def narrower_try(file: File) -> Iterator[Edit]:
 
 
 def clamps(file: File) -> Iterator[Edit]:
-    ranges = [each for each in file.all("call") if grammar.callee(each)[1] == "range"]
+    """Stop the start of a range or a slice from going below zero."""
+    ranges = [node for node in file.all("call") if grammar.callee(node)[1] == "range"]
     for start, *_ in filter(
         None, [*map(expressions.arguments_of, ranges), *map(parts, file.all("slice"))]
     ):
@@ -187,8 +193,8 @@ def collections(file: File) -> Iterator[Edit]:
 
 DIALECT = Dialect(
     kinds=(habits, selves, sharing, made_once, nonlocals, narrower_try, clamps, collections),
-    allowance=9_000_000,
-    first_lot=2000,
+    budget=9_000_000,
+    first_batch=2000,
     size="len({})",
     digit="str({})",
     choice="{one} if {test} else {other}",

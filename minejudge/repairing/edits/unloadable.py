@@ -9,34 +9,36 @@ from minejudge.syntax import grammar
 from minejudge.syntax.outline import entries_in
 from minejudge.syntax.trees import Splice, flaws, text_of, walk
 
-MOST_LINES = 8
+MAX_LINES = 8
 _TOKEN = re.compile(rb"\w+|\S")
 _CLOSINGS = (")", "]", "}", "):", "'", '"')
 _OPENINGS = ("(", "[", "{", ",")
 
 
 def broken_lines(file: File) -> Iterator[tuple[int, bytes]]:
-    """Where each starts, and its code. A parser may notice a slip only on the next line."""
-    blamed = [each.error.line for each in file.blocks if each.error and each.error.line][-3:]
+    """Yield the offset and the code of each line with a syntax error, and of the line before it."""
+    blamed = [block.error.line for block in file.blocks if block.error and block.error.line][-3:]
     blamed += [
-        each.start_point.row + 1 for each in walk(file.root) if each.is_error or each.is_missing
+        node.start_point.row + 1 for node in walk(file.root) if node.is_error or node.is_missing
     ][:3]
     lines, start = [], 0
     for number, line in enumerate(file.data.split(b"\n"), 1):
         code = line.partition(b"//" if file.dialect.has_braces else b"#")[0].rstrip()
         lines += [(number, start, code)] if code else []
         start += len(line) + 1
-    places = [at for each in blamed for at, (number, _, _) in enumerate(lines) if number == each]
+    places = [
+        at for wanted in blamed for at, (number, _, _) in enumerate(lines) if number == wanted
+    ]
     near = dict.fromkeys(at + step for at in places for step in (0, -1) if at + step >= 0)
-    yield from (lines[at][1:] for at in list(near)[:MOST_LINES])
+    yield from (lines[at][1:] for at in list(near)[:MAX_LINES])
 
 
 def tokens(file: File) -> Iterator[Edit]:
-    """Where there are braces, only edits that leave fewer flaws are worth a compiler's time."""
-    for each in _tokens(file):
-        text = file.applied(each.splices) or ""
+    """Add or remove one token. In a language with braces, the edit must reduce the parse errors."""
+    for change in _tokens(file):
+        text = file.applied(change.splices) or ""
         if not file.dialect.has_braces or flaws(file.language.parse(text)) < flaws(file.root):
-            yield each
+            yield change
 
 
 def _tokens(file: File) -> Iterator[Edit]:
@@ -55,7 +57,7 @@ def _tokens(file: File) -> Iterator[Edit]:
 
 
 def _braces(file: File) -> Iterator[Edit]:
-    """A parser misses a brace only at the end of the file, but the indentation shows its place."""
+    """Add or remove a brace where the indentation suggests it. A parser cannot tell the place."""
     filled = list(re.finditer(rb"(?m)^([ \t]*)(\S.*)", file.data))
     for line, following in zip(filled, [*filled[1:], None], strict=True):
         depth, next_depth = len(line[1]), len(following[1]) if following else 0
@@ -80,9 +82,9 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
             is_plain = not file.dialect.has_braces and function.parent == file.root
             new = "update_board" if is_plain else "updateBoard"
             uses = [
-                each
-                for each in walk(file.root)
-                if each.type in grammar.NAMES and text_of(each) == old
+                node
+                for node in walk(file.root)
+                if node.type in grammar.NAMES and text_of(node) == old
             ]
             why = f"the judge calls `{new}`, and this function is called `{old}`"
-            yield edit(Cost.CERTAIN, why, *(replacing(each, new) for each in uses))
+            yield edit(Cost.CERTAIN, why, *(replacing(node, new) for node in uses))

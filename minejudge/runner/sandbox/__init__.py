@@ -1,1 +1,1 @@
-"""The sandbox. A keeper process confines a program before it starts, and cleans up after it."""
+"""The sandbox. A supervisor process confines a program before it starts, and cleans up after it."""

@@ -1,8 +1,8 @@
-"""Which guards this system has, and the words for what each denies."""
+"""Which guards this system has, and the message for an action that each one denies."""
 
 from minejudge.runner.system import system
 
-VARIABLE = "MINEJUDGE_GUARDS"  # Tells a worker which are in force, so that it blames no other.
+VARIABLE = "MINEJUDGE_GUARDS"  # Tells a worker which guards are on, so that it blames no other.
 
 WORDS = {
     "files": "the judge's file guard lets a solution write in its working folder only",

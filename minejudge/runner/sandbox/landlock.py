@@ -29,7 +29,7 @@ SYSTEM_FOLDERS = (
 
 
 def version() -> int:
-    """The kernel's Landlock ABI version, or 0 where it has none."""
+    """Return the kernel's Landlock ABI version, or 0 if it has none."""
     return max(0, int(libc.syscall(CREATE_RULESET, None, ctypes.c_size_t(0), ASK_VERSION)))
 
 

@@ -1,4 +1,4 @@
-"""The judge's part in setting up the sandbox: the scratch folder, and the keeper's orders."""
+"""The judge's part in setting up the sandbox: the scratch folder, and the supervisor's command."""
 
 import os
 import shutil
@@ -15,7 +15,7 @@ from minejudge.runner.system import system
 
 _START = (
     "import sys; sys.path.insert(0, sys.argv.pop(1)); "
-    "from minejudge.runner.sandbox.{keeper} import main; main()"
+    "from minejudge.runner.sandbox.{supervisor} import main; main()"
 )
 _PACKAGE_HOME = str(Path(__file__).parents[3])
 
@@ -25,15 +25,19 @@ _LONGEST_CRASH_REPORT = 2**16
 def command(program: Program, limits: Limits) -> list[str]:
     orders = [f"judge={os.getpid()}", f"file-bytes={16 * limits.output_mb * MB}"]
     if not program.reserves_memory:
-        # A loose backstop, as libraries reserve more than they use. The judge polls the true use.
+        # This limit is loose, as libraries reserve more than they use. The judge polls real use.
         orders.append(f"data-bytes={2 * limits.memory_mb * MB + 2**31}")
     orders += [f"secret={os.path.realpath(path)}" for path in limits.secrets]
     if limits.secrets:
         orders += [f"need={os.path.realpath(path)}" for path in program.needs]
     if system.can_fork:
-        start = ["-S", "-c", _START.format(keeper="keeper")]  # No site: it starts twice as fast.
+        start = [
+            "-S",
+            "-c",
+            _START.format(supervisor="supervisor"),
+        ]  # No site: it starts twice as fast.
     else:
-        start = ["-c", _START.format(keeper="plain_keeper")]
+        start = ["-c", _START.format(supervisor="plain_supervisor")]
     return [sys.executable, "-I", *start, _PACKAGE_HOME, *orders, "--", *program.command]
 
 
@@ -46,7 +50,7 @@ def environment(program: Program, limits: Limits, scratch: Path) -> dict[str, st
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME"), str(scratch)),
         guards.VARIABLE: " ".join(in_force),
         wire.KEPT_BYTES: str(limits.kept_bytes),
-        wire.MOST_STEPS: str(limits.steps),
+        wire.MAX_STEPS: str(limits.steps),
         **program.environment,
     }
 
@@ -62,7 +66,7 @@ def make_scratch(program: Program) -> Path:
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    # A neighbour that cannot be brought along is missed only by a solution that opens it.
+    # Failing to bring a file along matters only to a solution that opens it.
     for path, is_copied in program.neighbours.items():
         with suppress(OSError):
             if not (folder / path.name).exists():

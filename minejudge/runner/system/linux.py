@@ -18,7 +18,7 @@ class Linux(Posix):
     def pin(self, worker: int, core: int | None) -> None:
         cores = sorted(os.sched_getaffinity(0))
         allowed = cores if core is None else [cores[core % len(cores)]]
-        with suppress(OSError):  # It may end meanwhile.
+        with suppress(OSError):  # The process may end meanwhile.
             for task in os.listdir(f"/proc/{worker}/task"):
                 os.sched_setaffinity(int(task), allowed)
 
@@ -40,7 +40,7 @@ class Linux(Posix):
 
     def thread_times(self, pid: int) -> dict[int, tuple[float, float]]:
         times = {}
-        with suppress(OSError, ValueError):  # It may end meanwhile.
+        with suppress(OSError, ValueError):  # The process may end meanwhile.
             for task in os.listdir(f"/proc/{pid}/task"):
                 ran, waited, _ = map(int, read(f"/proc/{pid}/task/{task}/schedstat").split())
                 times[int(task)] = ran / 1e9, waited / 1e9
@@ -101,12 +101,12 @@ def _children(pid: int) -> list[int]:
 
 
 def _status(pid: int) -> list[str]:
-    """A process's state, its parent and so on."""
+    """Return the fields of /proc/PID/stat after the name: the state, the parent and so on."""
     return read(f"/proc/{pid}/stat").rpartition(")")[2].split()
 
 
 def kilobytes(path: str, name: str) -> int:
-    """A field such as `VmHWM: 12 kB`, in bytes."""
+    """Read a field such as `VmHWM: 12 kB`, and return it in bytes."""
     return int(_field(path, name).removesuffix("kB") or 0) * 1024
 
 

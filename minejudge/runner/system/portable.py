@@ -4,7 +4,8 @@ from contextlib import suppress
 
 # Gives a worker the descriptor through which it can reset its own peak of resident memory.
 PEAK_RESET_VARIABLE = "MINEJUDGE_PEAK_RESET"
-MOST_WAITED = 4  # Where waiting cannot be read, a busy machine may add this many times the work.
+# On a busy machine that does not report waiting, allow this many times the CPU time.
+MAX_WAITED = 4
 
 
 class Portable:
@@ -14,19 +15,19 @@ class Portable:
 
     # For the judge.
 
-    def stop(self, keeper: int, worker: int | None) -> None:
-        """End the keeper and everything that it started."""
+    def stop(self, supervisor: int, worker: int | None) -> None:
+        """End the supervisor and everything that it started."""
         import psutil
 
-        for pid in [*self.descendants(keeper), keeper]:
+        for pid in [*self.descendants(supervisor), supervisor]:
             with suppress(psutil.Error):
                 psutil.Process(pid).kill()
 
     def freeze(self, worker: int, frozen: bool) -> None:
-        """Keep a worker, and whatever it left running, off the processor."""
+        """Suspend or resume a worker, with whatever it left running."""
 
     def pin(self, worker: int, core: int | None) -> None:
-        """Keep a worker to one core, counting round those that there are. None frees it."""
+        """Keep a worker to one core, whose number wraps round. None lets it use them all."""
 
     def descendants(self, pid: int) -> list[int]:
         import psutil
@@ -43,16 +44,16 @@ class Portable:
         return 0
 
     def resident_together(self, pids: list[int]) -> int:
-        """With pages that they share counted once, where the system can tell. This is slower."""
+        """Add up these processes' memory, counting shared pages once if possible. This is slow."""
         return sum(map(self.resident, pids))
 
     def thread_times(self, pid: int) -> dict[int, tuple[float, float]]:
-        """By thread: the seconds that it has run, and that it has waited for a core."""
+        """Return for each thread the seconds that it has run, and that it has waited for a core."""
         import psutil
 
         with suppress(psutil.Error):
             ran = sum(psutil.Process(pid).cpu_times()[:2])
-            return {pid: (ran, MOST_WAITED * ran if self.is_busy() else 0)}
+            return {pid: (ran, MAX_WAITED * ran if self.is_busy() else 0)}
         return {}
 
     def is_busy(self) -> bool:
@@ -69,7 +70,7 @@ class Portable:
     def landlock_version(self) -> int:
         return 0
 
-    # For the keeper.
+    # For the supervisor.
 
     def adopt_orphans(self) -> None:
         """Become the parent of any daemon that a descendant starts."""

@@ -11,18 +11,18 @@ from minejudge.runner.system.portable import Portable
 class Posix(Portable):
     can_fork = True
 
-    def stop(self, keeper: int, worker: int | None) -> None:
+    def stop(self, supervisor: int, worker: int | None) -> None:
         if worker:
             _signal_group(worker, signal.SIGKILL)
         with suppress(ProcessLookupError):
-            os.kill(keeper, signal.SIGTERM)
-            os.kill(keeper, signal.SIGCONT)
+            os.kill(supervisor, signal.SIGTERM)
+            os.kill(supervisor, signal.SIGCONT)
 
     def freeze(self, worker: int, frozen: bool) -> None:
         _signal_group(worker, signal.SIGSTOP if frozen else signal.SIGCONT)
 
     def descendants(self, pid: int) -> list[int]:
-        if sys.flags.no_site:  # The keeper has no psutil. It goes by the process group alone.
+        if sys.flags.no_site:  # The supervisor has no psutil. It goes by the process group alone.
             return []
         return super().descendants(pid)
 

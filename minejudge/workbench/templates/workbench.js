@@ -4,7 +4,7 @@
   const STOPPED = "The workbench has stopped. Run `watch --web` again, and open the address that it prints.";
   let state = { solutions: [], error: "" };
   let chosen = decodeURIComponent(location.hash.slice(1));
-  let ownBoard = null; // With none, the page follows the failing board.
+  let ownBoard = null; // While this is null, the page shows the failing board.
   let shown = null; // The call that the stepper has.
   let asked = ""; // What was last asked for, so that each thing is asked for once.
   let problems = { server: "", call: "" };

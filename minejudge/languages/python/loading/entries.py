@@ -1,4 +1,4 @@
-"""Which function in a file is the solution."""
+"""Finding the functions in a Python file that may be the solution."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -89,7 +89,7 @@ def _used_in(tree: ast.stmt) -> frozenset[str]:
 
 
 def _defined_by(node: ast.AST) -> Iterator[str]:
-    """The names of the functions, classes and imports in a statement."""
+    """Yield the names of the functions, classes and imports in a statement."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.alias):
         yield from _bound_in(node)
     else:
@@ -116,14 +116,16 @@ def _bound_in(node: ast.AST) -> Iterator[str]:
 
 
 class Callee(NamedTuple):
-    name: str  # The function's or the class's.
+    """A function or a class that the file has defined, and that may be the solution."""
+
+    name: str  # The name of the function or the class.
     method: str | None
     value: Any
     statement: Statement
 
     @property
     def call(self) -> str:
-        """How plain Python calls it."""
+        """The expression that calls it, such as `Solution().updateBoard`."""
         return f"{self.name}().{self.method}" if self.method else self.name
 
     @property
@@ -137,7 +139,7 @@ class Callee(NamedTuple):
         return entry._replace(is_stub=self.is_stub())
 
     def bind(self) -> Callable[[list[list[str]], list[int]], Any]:
-        """A function of board and click, which makes a new instance of a class for every call."""
+        """Return a function of a board and a click. Each call gets a new instance of a class."""
         value, method = self.value, self.method
         if method is None:
             function: Callable[[list[list[str]], list[int]], Any] = value
@@ -159,7 +161,9 @@ class Callee(NamedTuple):
         return definition is not None and all(map(does_nothing, definition.body))
 
     def ends_with_a_value(self) -> bool:
-        """Whether its last statement returns something, or might: no advice beats a false one."""
+        """Whether its last statement returns a value. If the source is unknown, assume that it
+        does.
+        """
         definition = self.definition
         if definition is None:
             return True
@@ -193,7 +197,9 @@ def does_nothing(node: ast.stmt) -> bool:
 def callees_in(
     namespace: dict[str, Any], statement: Statement, pick: str | None
 ) -> Iterator[Callee]:
-    """The candidates that a statement has just defined; with `pick`, only those of that name."""
+    """Yield the candidates that a statement has just defined; with `pick`, only those of that
+    name.
+    """
     picked, _, picked_method = (pick or "").partition(".")
     bound = statement.binds
     for name in list(namespace) if "*" in bound else sorted(bound & namespace.keys()):
@@ -211,7 +217,7 @@ def callees_in(
 
 
 def _class_for(namespace: dict[str, Any]) -> type:
-    """Stands in for the class line that someone left behind when they copied its methods."""
+    """Make a class for methods that were copied without their `class` line."""
 
     class Lookup(type):
         def __getattr__(cls, name: str) -> Any:

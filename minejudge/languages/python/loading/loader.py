@@ -31,7 +31,8 @@ from minejudge.syntax.outline import names_needed
 
 MODULE = "__solution__"
 _HERE = os.path.dirname(__file__)
-_COPY = ".solution"  # In the scratch folder: the path and the source, for spawned processes.
+# A file in the scratch folder with the path and the source, for spawned processes.
+_COPY = ".solution"
 
 
 class Module(NamedTuple):
@@ -44,7 +45,7 @@ class Module(NamedTuple):
     breakpoints: list[int]
     notes: list[str]
     needed_skips: list[SkippedStatement]
-    imports: str  # These three are as in the runner's `Loaded`.
+    imports: str  # This and the next two are described in the runner's `Loaded`.
     left_out: list[str]
     scratch_lines: list[int]
 
@@ -189,7 +190,7 @@ def _new_module(path: str, source: str) -> dict[str, Any]:
 
 
 def _make_neighbours_importable(folder: str) -> None:
-    """They win over installed packages, but a student's random.py shadows no standard module."""
+    """Let files beside the solution shadow installed packages, but not the standard library."""
     if folder not in sys.path:
         installed = [at for at, entry in enumerate(sys.path) if entry.endswith("-packages")]
         sys.path.insert(min(installed, default=len(sys.path)), folder)
@@ -215,7 +216,7 @@ def load_in_spawned_process() -> None:
 
 def _lines_calling_breakpoint(tree: ast.Module) -> list[int]:
     calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return sorted(each.lineno for each in calls if getattr(each, "id", "") == "breakpoint")
+    return sorted(call.lineno for call in calls if getattr(call, "id", "") == "breakpoint")
 
 
 def _future_flags(tree: ast.stmt) -> int:
@@ -229,7 +230,7 @@ def _count_decorators(tree: ast.stmt) -> int:
 
 
 def _without_missing_parts(tree: ast.stmt, namespace: dict[str, Any]) -> ast.stmt | None:
-    """A definition without the base classes and decorators that name something undefined."""
+    """Copy a definition without the base classes and decorators that name something undefined."""
     if not isinstance(tree, ast.ClassDef | ast.FunctionDef):
         return None
     known = namespace.keys() | namespace["__builtins__"].keys()

@@ -30,12 +30,13 @@ class _Printer:
 
 
 def in_todays_syntax(text: str) -> str:
-    """For lines that do not parse as they stand."""
+    """Rewrite the `print` statement, `except A, b` and `<>`, which Python 3 cannot parse."""
     text = re.sub(_PRINT, r"\1__print__.line = ", text)
     return re.sub(_EXCEPT, r"\1 as \2:", text).replace("<>", "!=")
 
 
 def install(names: dict[str, object], source: str) -> None:
+    """Add the names that only Python 2 has to a solution's globals."""
     lazy = {"izip": zip, "imap": map, "ifilter": filter}
     names.update(lazy, xrange=range, raw_input=input, long=int, unichr=chr)
     names.update(unicode=str, basestring=str, __print__=_Printer())
@@ -47,7 +48,7 @@ def install(names: dict[str, object], source: str) -> None:
 
 
 def is_evident(source: str, tree: ast.Module) -> bool:
-    """Whether its code has something that only Python 2 has, and nothing that only 3 has."""
+    """Whether the code has something that only Python 2 has, and nothing that only 3 has."""
     if not any(sign in source for sign in _SIGNS):
         return False
     nodes = list(ast.walk(tree))
@@ -82,7 +83,7 @@ def _is_python3(node: ast.AST) -> bool:
         case ast.arg(annotation=ast.expr()) | ast.FunctionDef(returns=ast.expr()):
             return True
         case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
-            return name in _OWN_NAMES or name in _METHODS  # So it means its own, not Python 2's.
+            return name in _OWN_NAMES or name in _METHODS  # The file defines that name itself.
         case ast.Call(func=ast.Name(id="next"), args=[ast.Call(func=ast.Name(id=name)), *_]):
             return name in BUILTINS
     return False
@@ -106,6 +107,7 @@ BUILTINS = {
 
 
 def translated(tree: ast.stmt, namespace: dict[str, Any]) -> ast.stmt:
+    """Give a statement Python 2's division and dictionary methods."""
     translator = _Translator(true_division="division" in namespace)
     result: ast.stmt = translator.visit(copy.deepcopy(tree))
     return ast.fix_missing_locations(result)

@@ -40,7 +40,7 @@ class _CallableModule(ModuleType):
 
 
 def ready_names(source: str) -> dict[str, object]:
-    """What a solution's globals hold before its first line runs."""
+    """Return what a solution's globals hold before its first line runs."""
     words = set(re.findall(r"\w+", source))
     modules = {name: importlib.import_module(name) for name in ALWAYS}
     names: dict[str, object] = {}
@@ -57,7 +57,7 @@ def ready_names(source: str) -> dict[str, object]:
 
 
 def imports_for(names: set[str]) -> str:
-    """One line that gives plain Python those of these names that are ready ones."""
+    """Write one line of imports for those of these names that LeetCode provides."""
     lines = []
     for name in sorted(names - vars(builtins).keys()):
         homes = [home for home, members in ON_DEMAND.items() if name in members]

@@ -113,15 +113,15 @@ def is_needed(skip: SkippedStatement, used: set[str], defined: set[str]) -> bool
 
 
 def scratch_lines(entry: Callee, needed: set[str], executed: list[Statement]) -> list[int]:
-    """The top-level code that tries the solution out, and that the solution does not need."""
+    """List the top-level statements that try the solution out, and that it does not need."""
     leading_to_it = {entry.name}
     lines = []
-    for each in executed:
-        if each is not entry.statement and not each.uses.isdisjoint(leading_to_it):
-            leading_to_it |= each.binds
-            is_definition = isinstance(each.tree, ast.FunctionDef | ast.ClassDef)
-            if not is_definition and each.binds.isdisjoint({entry.name, *needed}):
-                lines.append(each.line)
+    for statement in executed:
+        if statement is not entry.statement and not statement.uses.isdisjoint(leading_to_it):
+            leading_to_it |= statement.binds
+            is_definition = isinstance(statement.tree, ast.FunctionDef | ast.ClassDef)
+            if not is_definition and statement.binds.isdisjoint({entry.name, *needed}):
+                lines.append(statement.line)
     return lines
 
 
@@ -133,6 +133,7 @@ def notes_on(skips: list[SkippedStatement]) -> list[str]:
 
 
 def guard_behind(error: BaseException | None) -> str | None:
+    """Name the sandbox's guard that caused an error, if one did."""
     for _ in range(5):  # Libraries wrap the error in their own.
         if isinstance(error, OSError) and (guard := _guard(error)):
             return guard

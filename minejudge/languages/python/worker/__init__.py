@@ -1,1 +1,1 @@
-"""The process that runs a Python solution. docs/protocol.md gives what it says."""
+"""The process that runs a Python solution. docs/protocol.md describes its messages."""

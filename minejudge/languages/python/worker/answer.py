@@ -13,14 +13,14 @@ from minejudge.languages.python.loading.entries import Callee
 from minejudge.languages.python.worker.streams import line
 from minejudge.runner.wire import encode_board
 
-MOST_MISTYPED = 2500
+MAX_MISTYPED = 2500
 
 _PLAIN = b"EMXB12345678/"
 _length, _with_commas = list.__len__, ",".join
 
 
 class MalformedError(Exception):
-    """The answer is no board of the right shape. `rows` is as much of one as could be made out."""
+    """The answer is not a board of the right shape. `rows` holds as much as could be made out."""
 
     def __init__(
         self, message: str, rows: Sequence[str] = (), mistyped: Sequence[tuple[int, int]] = ()
@@ -30,7 +30,7 @@ class MalformedError(Exception):
 
     def reply(self, entry: Callee) -> bytes:
         partial = b"partial %b\n" % encode_board(list(self.rows)) if self.rows else b""
-        cells = " ".join(f"{r} {c}" for r, c in self.mistyped[:MOST_MISTYPED])
+        cells = " ".join(f"{r} {c}" for r, c in self.mistyped[:MAX_MISTYPED])
         return partial + line("mistyped", cells) + line("malformed", self)
 
 
@@ -41,7 +41,7 @@ class ReturnedNoneError(MalformedError):
 
 
 def to_reply(answer: Any, widths: list[int]) -> bytes:
-    """The line that gives the judge this answer, or MalformedError."""
+    """Make the line that gives the judge this answer. Raises MalformedError."""
     try:  # The usual answer, checked at the speed of C.
         if type(answer) is list and [*map(_length, answer)] == widths:
             text = ",/,".join(map(_with_commas, answer)).encode()
@@ -55,7 +55,7 @@ def to_reply(answer: Any, widths: list[int]) -> bytes:
 
 
 def settled(answer: Any) -> Any:
-    """The answer itself; or, if reading it would run code of the solution's, a plain copy."""
+    """Copy an answer whose rows are a subclass of list, so that any lazy work is done now."""
     if type(answer) is not list or set(map(type, answer)) <= {list, tuple}:
         return answer
     if not all(isinstance(row, list) for row in answer):
@@ -64,13 +64,14 @@ def settled(answer: Any) -> Any:
 
 
 def _inspect(answer: Any, rows: int, cols: int) -> list[str]:
+    """Read an unusual answer cell by cell, or raise MalformedError to say what is wrong with it."""
     if answer is None:
         raise ReturnedNoneError("returned None instead of the board")
     lines = _items(answer)
     if lines is None:
         raise MalformedError(f"returned a value of type {_kind(answer)} instead of a list of rows")
-    if lines and all(isinstance(each, str) for each in lines):
-        if len(lines) == rows and all(str.__len__(each) == cols for each in lines):
+    if lines and all(isinstance(line, str) for line in lines):
+        if len(lines) == rows and all(str.__len__(line) == cols for line in lines):
             message = 'returned row strings; each row must be a list of cells, like ["B", "1"]'
             raise MalformedError(
                 message, [*map(str.__str__, lines)], [*product(range(rows), range(cols))]

@@ -18,7 +18,7 @@ if sys.platform != "win32":
 
 
 SIDE = 16
-FILLS = 6  # In one calibration.
+FILLS = 6  # The flood fills that one calibration times.
 SAMPLE_SECONDS = 0.006
 SETTLING_SECONDS = 0.001
 
@@ -34,7 +34,7 @@ class Meter:
         self._process, self._thread = process_time(), thread_time()
 
     def report(self, wall: float, less: float = 0.0) -> bytes:
-        """`less` is the time of work that was not the solution's."""
+        """Make the `clocks` line. `less` is the time of work that was not the solution's."""
         thread, process = thread_time() - self._thread, process_time() - self._process
         blocks, children = _usage()
         waited = _waited() - self._waited
@@ -51,14 +51,14 @@ class Meter:
 
 
 def _waited() -> float:
-    """How long this thread has stood in the run queue, where the system tells."""
+    """Return how long this thread has waited for a core, or 0 if the system does not tell."""
     with suppress(OSError, IndexError), open("/proc/thread-self/schedstat", "rb", 0) as file:
         return int(file.read(100).split()[1]) / 1e9
     return 0.0
 
 
 def _usage() -> tuple[float, float]:
-    """A count that changes if the process blocks, and the CPU time of its finished children."""
+    """Return a count that changes if the process blocks, and its finished children's CPU time."""
     if sys.platform == "win32":  # It cannot tell, so all work counts as having blocked.
         return perf_counter(), times().children_user
     children = getrusage(RUSAGE_CHILDREN)
@@ -79,6 +79,7 @@ def _fill() -> None:
 
 
 def calibrate() -> bytes:
+    """Time a fixed piece of work, which shows how fast the machine is just now."""
     _fill()  # To warm the caches.
     meter = Meter()
     start = perf_counter()
@@ -120,9 +121,9 @@ class Sampler:
             signal.setitimer(signal.ITIMER_REAL, seconds)
 
     def _on_alarm(self, *_: object) -> None:
-        if thread_time() - self._last < SAMPLE_SECONDS / 2:  # It has been asleep, or crowded out.
+        if thread_time() - self._last < SAMPLE_SECONDS / 2:  # The thread has hardly run.
             self._ring_in(SAMPLE_SECONDS)
-        elif perf_counter() > self._due + SETTLING_SECONDS:  # It is just back, on cold caches.
+        elif perf_counter() > self._due + SETTLING_SECONDS:  # The thread has only just resumed.
             self._ring_in(SETTLING_SECONDS)
         else:
             self._sample()
@@ -142,4 +143,4 @@ class Sampler:
     def report(self) -> bytes:
         if len(self._samples) < 2:
             return b""
-        return b"paces %b\n" % b" ".join(b"%.7f" % (FILLS * each) for each in self._samples)
+        return b"paces %b\n" % b" ".join(b"%.7f" % (FILLS * sample) for sample in self._samples)

@@ -69,7 +69,7 @@ def _debug(orders: dict[str, Any]) -> None:
 
 
 def _load_quietly(orders: dict[str, Any]) -> Module:
-    """As in grading, top-level code gets no input and no debugger."""
+    """Load the file as grading does: its top-level code gets no input and no debugger."""
     keyboard, sys.stdin = sys.stdin, None
     sys.breakpointhook = lambda *_, **__: None
     try:

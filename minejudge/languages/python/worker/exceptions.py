@@ -1,4 +1,4 @@
-"""An exception as its author needs to see it: only their own lines."""
+"""Reporting an exception to the judge, with a traceback of only the user's own lines."""
 
 import linecache
 import os
@@ -26,7 +26,9 @@ class OpenCall(NamedTuple):
 
 
 def reply(error: BaseException, module: Module, could_need: int) -> bytes:
-    """`could_need` is the depth of recursion that the board can excuse."""
+    """Make the reply for an exception. `could_need` is the depth of recursion that the board
+    allows.
+    """
     path = module.path
     summary = _summary(error)
     frames = own_frames(error, path)
@@ -61,7 +63,7 @@ def _summary(error: BaseException) -> str:
 
 
 def _outline(frames: list[OpenCall]) -> list[str]:
-    """The outermost and the innermost frames, with each run of equal ones given once."""
+    """Shorten a traceback to its outermost and innermost frames, with repeats counted."""
     runs = [(frame, len(list(same))) for frame, same in groupby(frames)]
     if len(runs) <= SHOWN_FRAMES:
         return [_described(*run) for run in runs]
@@ -92,6 +94,7 @@ def _is_foreign(file: str) -> bool:
 
 
 def _is_stopped_in_c(error: BaseException, depth: int) -> bool:
+    """Whether Python 3.12 or 3.13 cut a recursion through C short, far below the limit."""
     is_possible = (3, 12) <= sys.version_info < (3, 14) and isinstance(error, RecursionError)
     return is_possible and depth < sys.getrecursionlimit() // 4
 
@@ -148,7 +151,7 @@ def _names_in_view(step: TracebackType | None, module: Module) -> list[str]:
 def _misspelt(name: str, known: list[str]) -> Mistake | None:
     from difflib import get_close_matches
 
-    by_lower_case = {each.lower(): each for each in known if each != name}
+    by_lower_case = {other.lower(): other for other in known if other != name}
     for close in get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.66):
         if len(name) > 2:
             return MistakeKind.MISSPELT_NAME.described(written=name, meant=by_lower_case[close])

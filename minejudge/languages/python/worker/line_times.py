@@ -41,34 +41,35 @@ def profiled(call: Callable[[], Any], path: str, details: list[bytes]) -> Any:
 
 
 def _own_functions(path: str) -> list[FunctionType]:
-    """Those of the solution and of its helpers."""
+    """List the functions of the solution and of its helpers."""
     folder = os.path.dirname(path) + os.sep
     files = {path}
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__file__", None) or ""
         if file == folder + name.replace(".", os.sep) + ".py" and not name.startswith("minejudge"):
             files.add(file)
-    gc.unfreeze()  # Or the collector would not list what was made while loading.
+    gc.unfreeze()  # The collector does not list frozen objects.
     gc.collect()
-    functions = [each for each in gc.get_objects() if type(each) is FunctionType]
+    functions = [function for function in gc.get_objects() if type(function) is FunctionType]
     gc.freeze()
-    return [each for each in functions if each.__code__.co_filename in files]
+    return [function for function in functions if function.__code__.co_filename in files]
 
 
 def _is_unwatched(code: CodeType) -> bool:
-    """From Python 3.14 a function's annotations are code too, which starts on the same line."""
+    """Whether code is a lambda, a comprehension or, from Python 3.14, a function's annotations."""
     return code.co_name.startswith("<") or code.co_name == "__annotate__"
 
 
 def _watch(code: CodeType, profiler: LineProfiler, watched: dict[CodeType, CodeType]) -> CodeType:
-    """The copy of this code that the profiler knows, with such copies of its nested functions.
+    """Register code and its nested functions with the profiler, and return the copy that it
+    knows.
 
     A comprehension or a lambda is not watched, so its time stays with its line.
     """
     if code not in watched:
         constants = [
-            _watch(each, profiler, watched) if isinstance(each, CodeType) else each
-            for each in code.co_consts
+            _watch(constant, profiler, watched) if isinstance(constant, CodeType) else constant
+            for constant in code.co_consts
         ]
         closure = tuple(CellType() for _ in code.co_freevars)
         stand_in = FunctionType(code.replace(co_consts=tuple(constants)), {}, closure=closure)
@@ -79,7 +80,7 @@ def _watch(code: CodeType, profiler: LineProfiler, watched: dict[CodeType, CodeT
 
 
 def _without_callees(times: LineTimes) -> dict[Place, float]:
-    """The profiler charges a call to the line that makes it too. Take that off, by name."""
+    """Subtract from each line the time of the solution's own functions that it calls."""
     own = {code: dict(lines) for code, lines in times.items()}
     callers: dict[str, list[tuple[CodeType, int]]] = defaultdict(list)
     for code, lines in times.items():
@@ -99,7 +100,7 @@ def _without_callees(times: LineTimes) -> dict[Place, float]:
 
 
 def _names_by_line(code: CodeType) -> set[tuple[str, int]]:
-    """What each line loads, in its comprehensions and lambdas too."""
+    """List the names that each line loads, in its comprehensions and lambdas too."""
     found = set()
     for step in get_instructions(code):
         number = step.positions and step.positions.lineno

@@ -46,7 +46,7 @@ def _solve(call: Call) -> Any:
 
 
 def _time(call: Call) -> Any:
-    """An answer that puts its work off until it is read, is read before the clock stops."""
+    """Time one call. A lazy answer is read before the clock stops."""
     board, solve, click = call.board(), call.solve, call.click
     collect()
     with Sampler(is_safe=not call.module.uses_signals) as sampler:
@@ -70,11 +70,11 @@ def _memory(call: Call) -> Any:
 
 def _trace(call: Call) -> Any:
 
-    recorder = Recorder(call.rows)
+    counter = AccessCounter(call.rows)
     try:
-        return call.solve(recorder.board, call.click)
+        return call.solve(counter.board, call.click)
     finally:
-        call.details.append(recorder.report())
+        call.details.append(counter.report())
 
 
 def _shallow(call: Call) -> Any:
@@ -86,7 +86,7 @@ def _record(call: Call) -> Any:
     from minejudge.languages.python.worker.probe import Probe
 
     board = call.board()
-    return Probe(call.module.path, board).follow(lambda: call.solve(board, call.click))
+    return Probe(call.module.path, board).record(lambda: call.solve(board, call.click))
 
 
 def _profile(call: Call) -> Any:
@@ -107,33 +107,35 @@ MODES: dict[str, Callable[[Call], Any]] = {
 }
 
 
-class Recorder:
+class AccessCounter:
+    """Provides a board that counts its reads and writes, and notes the order of the writes."""
+
     def __init__(self, rows: list[str]) -> None:
         self.reads = self.writes = 0
         self.order: list[tuple[int, int, str]] = []
         self.negative = False  # Whether any index was below zero.
-        recorder = self
+        counter = self
 
         class Row(list[Any]):
             number = 0
 
             def __getitem__(self, index: Any) -> Any:
-                recorder.reads += len(recorder.touched(index, len(self)))
+                counter.reads += len(counter.touched(index, len(self)))
                 return super().__getitem__(index)
 
             def __iter__(self) -> Iterator[Any]:
                 for cell in super().__iter__():
-                    recorder.reads += 1
+                    counter.reads += 1
                     yield cell
 
             def __setitem__(self, index: Any, value: Any) -> None:
                 super().__setitem__(index, value)
-                for col in recorder.touched(index, len(self)):
-                    recorder.wrote(self.number, col, super().__getitem__(col))
+                for col in counter.touched(index, len(self)):
+                    counter.wrote(self.number, col, super().__getitem__(col))
 
         def scanning(method: Any) -> Any:
             def scan(row: Row, *args: Any) -> Any:
-                recorder.reads += len(row)
+                counter.reads += len(row)
                 return method(row, *args)
 
             return scan
@@ -143,14 +145,14 @@ class Recorder:
 
         class Board(list[Any]):
             def __getitem__(self, index: Any) -> Any:
-                recorder.touched(index, len(self))
+                counter.touched(index, len(self))
                 return super().__getitem__(index)
 
             def __setitem__(self, index: Any, value: Any) -> None:
                 super().__setitem__(index, value)
-                for number in recorder.touched(index, len(self)):
+                for number in counter.touched(index, len(self)):
                     for col, cell in enumerate(super().__getitem__(number)):
-                        recorder.wrote(number, col, cell)
+                        counter.wrote(number, col, cell)
 
         self.board = Board(map(Row, rows))
         for number, row in enumerate(self.board):

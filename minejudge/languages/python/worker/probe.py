@@ -1,4 +1,4 @@
-"""Writes the tape of one call, as docs/protocol.md gives it.
+"""Records one call onto the tape, in the form that docs/protocol.md gives.
 
 Boards are watched, not wrapped, so a solution that works on a copy is followed too.
 """
@@ -13,10 +13,10 @@ from operator import length_hint
 from types import FrameType
 from typing import Any
 
-from minejudge.runner.wire import MOST_STEPS, TAPE
+from minejudge.runner.wire import MAX_STEPS, TAPE
 
-MOST_BOARDS = 8
-MOST_ITEMS = 40
+MAX_BOARDS = 8
+MAX_ITEMS = 40
 LONGEST_VALUE = 600
 
 _BRACKETS: dict[Any, str] = {list: "[]", deque: "[]", tuple: "()"}
@@ -30,14 +30,14 @@ class Probe:
     def __init__(self, path: str, board: Cells) -> None:
         self._path, self._input = path, [row[:] for row in board]
         self._tape = os.open(TAPE, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
-        self._steps_left = int(os.environ[MOST_STEPS])
-        self._boards: dict[int, tuple[int, Any, Cells]] = {}  # A number, it, and how it looked.
+        self._steps_left = int(os.environ[MAX_STEPS])
+        self._boards: dict[int, tuple[int, Any, Cells]] = {}  # Number, board, last contents.
         self._born = self._printed = 0
         self._last: dict[str, str] = {}
         self._said: list[str] = []
         self._watch(board)
 
-    def follow(self, call: Callable[[], Any]) -> Any:
+    def record(self, call: Callable[[], Any]) -> Any:
         sys.settrace(self._on_event)
         try:
             return call()
@@ -81,8 +81,10 @@ class Probe:
         if id(value) not in self._boards:
             if not self._is_a_board(_rows(value)):
                 return None
-            if len(self._boards) == MOST_BOARDS:
-                del self._boards[list(self._boards)[1]]  # The oldest, but for the argument.
+            if len(self._boards) == MAX_BOARDS:
+                del self._boards[
+                    list(self._boards)[1]
+                ]  # Forget the oldest board other than the argument.
             self._boards[id(value)] = self._born, value, [row[:] for row in self._input]
             self._said.append(f"board {self._born}")
             self._note_writes(*self._boards[id(value)])
@@ -115,7 +117,7 @@ def _rows(value: Any) -> Any:
 
 
 def _variables(frame: FrameType) -> dict[str, Any]:
-    """Its own, the members of `self`, and the globals that it mentions."""
+    """Collect a frame's locals, the members of `self`, and the globals that it mentions."""
     found = {name: value for name, value in frame.f_locals.items() if name.isidentifier()}
     members = getattr(found.pop("self", None), "__dict__", {})
     found |= {f"self.{name}": value for name, value in members.items()}
@@ -124,7 +126,7 @@ def _variables(frame: FrameType) -> dict[str, Any]:
 
 
 def _shown(value: Any) -> str:
-    """Nothing for what holds no data, such as a function."""
+    """Format a value for the tape. A value with no data, such as a function, gives no text."""
     try:
         return " ".join(_short(value)[:LONGEST_VALUE].split())
     except Exception:  # Its `__repr__` is the solution's code.
@@ -145,7 +147,7 @@ def _short(value: Any) -> str:
             if base is dict:
                 pairs = zip(items, _first_items(value.values()), strict=False)
                 items = [f"{key}: {item}" for key, item in pairs]
-            more = [f"... {len(value)} in all"] if len(value) > MOST_ITEMS else []
+            more = [f"... {len(value)} in all"] if len(value) > MAX_ITEMS else []
             return brackets[0] + ", ".join(items + more) + brackets[1]
     if callable(value) or kind.__module__ in _LIBRARIES:
         return ""
@@ -153,10 +155,10 @@ def _short(value: Any) -> str:
 
 
 def _first_items(items: Iterable[Any]) -> list[str]:
-    """No more than can be shown, or each step would cost as much as the value is large."""
+    """Format only the items that can be shown, so that a large value does not slow every step."""
     texts, room = [], LONGEST_VALUE
-    for item in islice(items, MOST_ITEMS):
-        texts.append(_short(item) if length_hint(item) > MOST_ITEMS else repr(item))
+    for item in islice(items, MAX_ITEMS):
+        texts.append(_short(item) if length_hint(item) > MAX_ITEMS else repr(item))
         if (room := room - len(texts[-1])) < 0:
             break
     return texts

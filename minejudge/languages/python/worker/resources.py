@@ -1,4 +1,4 @@
-"""The worker's stack, and what it can tell of its own use that the judge's polling could miss."""
+"""The worker's stack and recursion limit, and its own measurements of memory and leftovers."""
 
 import _thread
 import functools
@@ -17,17 +17,17 @@ if sys.platform != "win32":
 
 STACK_BYTES = 255 * 2**20  # Windows refuses 256 MiB.
 TRACING_SECONDS = 0.5
-MOST_LEFTOVERS = 16  # With more threads or processes left running, the worker retires.
+MAX_LEFTOVERS = 16  # With more threads or processes left running, the worker retires.
 
 
-DEFAULT = 1000  # Python's own.
+DEFAULT = 1000  # Python's own recursion limit.
 FRAMES_PER_CELL = 3
 LEAST = 10_000
-MOST_ASKED = 50_000  # A solution may raise the limit, but endless recursion must stay RE, not MLE.
+MAX_ASKED = 50_000  # A solution may raise the limit, but endless recursion must stay RE, not MLE.
 
 
 def with_deep_stack(work: Callable[[], None]) -> None:
-    """On the main thread where its stack can grow, as only that may set signal handlers."""
+    """Run `work` with a large stack, on the main thread if possible, for signals to work."""
     if sys.platform == "linux" and system.grows_main_stack:
         _, hard = resource.getrlimit(resource.RLIMIT_STACK)
         if hard == resource.RLIM_INFINITY or hard >= STACK_BYTES:
@@ -43,8 +43,8 @@ def with_deep_stack(work: Callable[[], None]) -> None:
 
 
 def peak() -> int:
-    """The most memory that this process has held, or 0 where only polling can tell."""
-    if sys.platform == "win32" or not system.can_fork:  # Without a fork it starts at the judge's.
+    """Return the most memory that this process has held, or 0 where only polling can tell."""
+    if sys.platform == "win32" or not system.can_fork:  # The peak would include the judge's.
         return 0
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
@@ -63,17 +63,21 @@ class Leftovers:
     """The threads and processes that calls have left running."""
 
     def __init__(self) -> None:
-        self._most_threads = _thread._count() + MOST_LEFTOVERS
+        self._most_threads = _thread._count() + MAX_LEFTOVERS
 
     def report(self) -> bytes:
         processes = len(system.descendants(os.getpid())) if has_children() else 0
-        if processes <= MOST_LEFTOVERS and _thread._count() <= self._most_threads:
+        if processes <= MAX_LEFTOVERS and _thread._count() <= self._most_threads:
             return b""
         return b"leftovers %d\nprocesses %d\n" % (processes + _thread._count(), processes + 1)
 
 
 def memory_added(call: Callable[[], Any]) -> tuple[Any, int | None]:
-    """The rise in resident memory, which counts the stack too; or else what Python allocates."""
+    """Make a call, and return its answer and the memory that it added.
+
+    On Linux that is the rise in resident memory, which includes the stack. Elsewhere it is what
+    Python allocates.
+    """
     if reset := os.environ.get(PEAK_RESET_VARIABLE):
         import ctypes
 
@@ -101,11 +105,13 @@ def memory_added(call: Callable[[], Any]) -> tuple[Any, int | None]:
 
 
 class Depth:
+    """Sets the recursion limit: enough for the board, yet too low to fill the memory."""
+
     def __init__(self) -> None:
         self._least = LEAST
-        self._most_asked = MOST_ASKED
-        self._asked = DEFAULT  # While it loaded.
-        self._needed = DEFAULT  # By the present board.
+        self._most_asked = MAX_ASKED
+        self._asked = DEFAULT  # The limit that the solution set while it loaded.
+        self._needed = DEFAULT  # The limit that the present board may need.
         vars(sys)["setrecursionlimit"] = self._ask
 
     def _ask(self, limit: int) -> None:
@@ -129,13 +135,17 @@ class Depth:
         setrecursionlimit(self._asked)
 
     def note_overflow(self) -> None:
-        """It has failed for good. Later calls get only what their board could need."""
+        """Allow later calls only the depth that their board could need, as the solution has
+        failed.
+        """
         self._least = self._most_asked = 0
 
 
 def keep_caches_off_the_c_stack() -> None:
-    """These Pythons end recursion through C early, whatever the limit. The cache that functools
-    falls back on where it has no C makes no such call."""
+    """Make functools use its cache that is written in Python, on versions that need it.
+
+    Python 3.12 and 3.13 end recursion through C early, whatever the limit is.
+    """
     if (3, 12) <= sys.version_info < (3, 14):
         modules: dict[str, Any] = sys.modules
         accelerator, modules["_functools"] = modules["_functools"], None

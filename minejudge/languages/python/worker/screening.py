@@ -26,7 +26,11 @@ Solve = Callable[[list[list[str]], list[int]], Any]
 
 
 class _TooLongError(BaseException):
-    """Raising it ends the tracing. A version may catch it, and then this starts the count again."""
+    """Ends a version that has run too many lines.
+
+    Raising it also ends the tracing. If the version catches it, deleting it starts the tracing
+    again.
+    """
 
     def __init__(self, trace_again: Callable[[], None]) -> None:
         self._trace_again = trace_again
@@ -70,6 +74,7 @@ class _Screen:
             self._study(settings["source"])
 
     def _study(self, source: str) -> None:
+        """Load the unedited file once, to learn the quickest safe way to load its versions."""
         module = loader.load(self._path, source, self._pick, {})
         compile(source, self._path, "exec", dont_inherit=True)
         if not module.notes and not module.scratch_lines and not self._pick:

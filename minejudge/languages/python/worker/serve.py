@@ -18,7 +18,7 @@ from minejudge.languages.python.worker.streams import Capture, Channel, line, mi
 from minejudge.runner.wire import unescape
 
 PROMPT_SECONDS = 0.05
-NOTICEABLE = 6e-5  # No call that takes fewer seconds can have started a thread or filled memory.
+NOTICEABLE = 6e-5  # A call that takes fewer seconds cannot have started a thread or filled memory.
 
 
 def main() -> None:
@@ -94,8 +94,8 @@ class Worker:
                 self.solve_together(group)
             else:
                 with self.channel.holding():
-                    for each in group:
-                        self.answer_one(each)
+                    for held in group:
+                        self.answer_one(held)
 
     def answer_one(self, request: str) -> None:
         if request == "calibrate\n":
@@ -117,7 +117,9 @@ class Worker:
         self.send(details, call.seconds or perf_counter() - start, ending)
 
     def solve_together(self, requests: list[str]) -> None:
-        """This loop runs 33,792 times in a grade, so all that can wait is done once, after it."""
+        """Answer a batch. A grade runs this loop 33,792 times, so other checks wait until its
+        end.
+        """
         solve, endings, last_board = self.solve, [], ""
         start = perf_counter()
         for request in requests:
@@ -130,7 +132,7 @@ class Worker:
                 endings.append(to_reply(solve([*map(list, rows)], [int(row), int(col)]), widths))
             except BaseException as error:
                 endings.append(self.failure(error, "solve"))
-                if perf_counter() - start > PROMPT_SECONDS:  # One failure is enough to go by.
+                if perf_counter() - start > PROMPT_SECONDS:  # Report a slow failure at once.
                     self.channel.send(b"".join(endings[:-1]))
                     del endings[:-1]
         seconds = perf_counter() - start

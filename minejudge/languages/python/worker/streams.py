@@ -1,4 +1,4 @@
-"""The worker's line to the judge, moved out of the solution's way."""
+"""The worker's channel to the judge, and the capture of what a solution prints."""
 
 import io
 import os
@@ -14,6 +14,8 @@ EAGER_WRITES = 400
 
 
 class Channel:
+    """The original stdin and stdout, moved to where the solution will not disturb them."""
+
     def __init__(self) -> None:
         self._requests = open(os.dup(0), encoding="utf-8", newline="\n")  # noqa: SIM115
         self._replies = os.dup(1)
@@ -30,7 +32,7 @@ class Channel:
         return iter(self._requests)
 
     def send(self, data: bytes) -> None:
-        """At once, so that if the next call hangs, the judge knows which one it is."""
+        """Send at once, so that if the next call hangs, the judge knows which one it is."""
         if self._is_fork:  # The solution forked, and both halves returned.
             os._exit(0)
         if self._held is not None:
@@ -61,7 +63,7 @@ def mistake_line(mistake: Mistake | None) -> bytes:
 
 
 class Capture:
-    """The first lines of a call go out at once, to survive a kill; the rest are buffered."""
+    """Collects prints in a file. A call's first prints are not buffered, so they survive a kill."""
 
     def __init__(self) -> None:
         self._file = os.dup(2)
@@ -75,7 +77,7 @@ class Capture:
         sys.stdout = sys.stderr = self._stream
 
     def collect(self) -> bytes:
-        """The line for the judge on what was printed since the last time, if anything was."""
+        """Make the `printed` line for the output since the last time, if there was any."""
         try:
             if sys.stdout is not self._stream or self._stream.closed:
                 sys.stdout.flush()

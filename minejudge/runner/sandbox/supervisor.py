@@ -1,4 +1,4 @@
-"""The keeper on Unix: it confines the program, starts it, and stays behind.
+"""The supervisor on Unix: it confines the program, starts it, and cleans up after it.
 
 It runs no code of the solution's, so it can clean up even when the judge is killed and the
 program is stuck with every signal blocked. Its first line to the judge is `started PID`, or
@@ -12,14 +12,14 @@ import sys
 from contextlib import suppress
 
 from minejudge.runner.system import system
-from minejudge.runner.wire import Orders, escape
+from minejudge.runner.wire import SupervisorArguments, escape
 
 WAKERS = (signal.SIGCHLD, signal.SIGTERM, signal.SIGALRM)
 LOOK_SECONDS = 0.1
 
 
 def main() -> None:
-    orders = Orders(sys.argv[1:])
+    arguments = SupervisorArguments(sys.argv[1:])
     for waker in WAKERS:
         signal.signal(waker, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_BLOCK, WAKERS)
@@ -27,9 +27,9 @@ def main() -> None:
     system.adopt_orphans()
     worker = os.fork()
     if worker == 0:
-        _become_the_program(orders)
+        _become_the_program(arguments)
     os.closerange(0, 2)
-    judge, scratch = orders.number("judge"), os.getcwd()
+    judge, scratch = arguments.number("judge"), os.getcwd()
     status = _watch(worker, judge)
     system.kill_family(worker, has_ended=status is not None)
     if os.getppid() != judge:
@@ -39,15 +39,16 @@ def main() -> None:
     _end_as(status or 0)
 
 
-def _become_the_program(orders: Orders) -> None:
+def _become_the_program(arguments: SupervisorArguments) -> None:
+    """In the forked child: apply the limits and guards, then run the program."""
     try:
         os.setpgid(0, 0)
-        _lower(resource.RLIMIT_FSIZE, orders.number("file-bytes"))
+        _lower(resource.RLIMIT_FSIZE, arguments.number("file-bytes"))
         if sys.platform == "linux":  # macOS accepts this limit on some versions only.
-            _lower(resource.RLIMIT_DATA, orders.number("data-bytes"))
-        system.confine(os.getcwd(), orders.all("need"), orders.all("secret"))
-        if not os.access(orders.command[0], os.X_OK):
-            raise OSError(f"{orders.command[0]} may not be run")
+            _lower(resource.RLIMIT_DATA, arguments.number("data-bytes"))
+        system.confine(os.getcwd(), arguments.all("need"), arguments.all("secret"))
+        if not os.access(arguments.command[0], os.X_OK):
+            raise OSError(f"{arguments.command[0]} may not be run")
     except (OSError, ValueError) as error:
         os.write(1, b"failed %b\n" % escape(str(error)))
         os._exit(1)
@@ -56,21 +57,21 @@ def _become_the_program(orders: Orders) -> None:
         signal.signal(waker, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, WAKERS)
     try:
-        os.execv(orders.command[0], orders.command)
+        os.execv(arguments.command[0], arguments.command)
     finally:
-        os.write(2, escape(f"cannot run {orders.command[0]}: {sys.exception()}"))
+        os.write(2, escape(f"cannot run {arguments.command[0]}: {sys.exception()}"))
         os._exit(127)
 
 
 def _lower(which: int, value: int) -> None:
-    """A limit that the user's own system already sets lower stays as it is."""
+    """Lower a resource limit, unless the system already has it lower."""
     _, hard = resource.getrlimit(which)
     if value and (hard == resource.RLIM_INFINITY or value < hard):
         resource.setrlimit(which, (value, value))
 
 
 def _watch(worker: int, judge: int) -> int | None:
-    """The program's wait status; or None, once the judge has gone or wants it ended.
+    """Wait for the program and return its wait status, or None if the judge stops it or dies.
 
     While the judge is suspended it enforces no limit, so the program is suspended with it.
     """
@@ -93,7 +94,7 @@ def _watch(worker: int, judge: int) -> int | None:
 
 
 def _end_as(status: int) -> None:
-    """End as the program did, for the judge to see."""
+    """Exit with the program's own status or signal, so that the judge can see it."""
     if os.WIFSIGNALED(status):
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""The keeper where there is no fork. It cannot confine, but the program ends with the judge."""
+"""The supervisor where there is no fork. It cannot confine, but the program ends with the judge."""
 
 import os
 import subprocess
@@ -9,14 +9,14 @@ from contextlib import suppress
 import psutil
 
 from minejudge.runner.system.portable import Portable
-from minejudge.runner.wire import Orders
+from minejudge.runner.wire import SupervisorArguments
 
 
 def main() -> None:
-    orders = Orders(sys.argv[1:])
+    arguments = SupervisorArguments(sys.argv[1:])
     os.write(1, b"started %d\n" % os.getpid())
-    program = subprocess.Popen(orders.command, executable=os.path.abspath(orders.command[0]))
-    threading.Thread(target=_end_with, args=[orders.number("judge")], daemon=True).start()
+    program = subprocess.Popen(arguments.command, executable=os.path.abspath(arguments.command[0]))
+    threading.Thread(target=_end_with, args=[arguments.number("judge")], daemon=True).start()
     status = program.wait()
     if status < 0:
         os.kill(os.getpid(), -status)

@@ -11,10 +11,10 @@ from typing import Any, Self
 
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import shown
-from minejudge.grading.exam import Exam
-from minejudge.grading.examiner import Turns
+from minejudge.grading.case_runner import WorkerSlots
 from minejudge.grading.grade import grade, unloadable
-from minejudge.kata.errors import NoVerdictError, our_own_trouble
+from minejudge.grading.plan import GradingPlan
+from minejudge.kata.errors import NoVerdictError, as_no_verdict
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import (
     FORMAT,
@@ -32,16 +32,17 @@ from minejudge.runner.sandbox import guards
 from minejudge.runner.system import system
 
 LOOK_SECONDS = 0.1
-HEAD_START_SECONDS = 0.06  # Until the first worker is on its way, this thread would only hinder it.
+# The main thread waits this long for the first worker, so as not to slow it.
+HEAD_START_SECONDS = 0.06
 
-Grader = Callable[[Source, Runner, Exam, Turns], SolutionResult]
+Grader = Callable[[Source, Runner, GradingPlan, WorkerSlots], SolutionResult]
 Progress = Callable[[float, float], None]  # It is told the work that is done, and the whole.
 
 
-class Batch:
+class ParallelGrader:
     """Grades in the background. Leaving the `with` block abandons what is left.
 
-    The first workers start at once, so that they are ready by the time the exam has been read.
+    The first workers start at once, so that they are ready by the time the cases have been read.
     """
 
     def __init__(
@@ -50,13 +51,13 @@ class Batch:
         limits: Limits,
         jobs: int | None,
         grader: Grader = grade,
-        for_unloadable: Callable[[Source, StoppedError, Exam], SolutionResult] = unloadable,
+        for_unloadable: Callable[[Source, StoppedError, GradingPlan], SolutionResult] = unloadable,
     ) -> None:
         self._grader, self._for_unloadable = grader, for_unloadable
         jobs = max(1, min(jobs or usable_cores(), len(solutions)))
         self._limits = replace(limits, cancel=threading.Event())
-        self._exam: Future[Exam] = Future()
-        self._turns = Turns(jobs)
+        self._plan: Future[GradingPlan] = Future()
+        self._slots = WorkerSlots(jobs)
         self._pool = ThreadPoolExecutor(jobs)
         self._has_started = threading.Event()
         self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
@@ -67,31 +68,32 @@ class Batch:
 
     def __exit__(self, *_: object) -> None:
         self._limits.cancel.set()
-        self._exam.cancel()
+        self._plan.cancel()
         self._pool.shutdown(cancel_futures=True)
 
-    def begin(self, exam: Exam) -> None:
-        self._exam.set_result(replace(exam, limits=self._limits))
-        if exam.sweeper:
-            exam.sweeper.fetch()
+    def begin(self, plan: GradingPlan) -> None:
+        """Hand over the cases, for which the first workers are already waiting."""
+        self._plan.set_result(replace(plan, limits=self._limits))
+        if plan.sweeper:
+            plan.sweeper.fetch()
 
     def _grade(self, solution: Solution) -> SolutionResult | Ungraded:
         try:
-            with our_own_trouble():
+            with as_no_verdict():
                 return self._grade_source(Source(solution))
         except NoVerdictError as error:
             return Ungraded(solution, str(error))
 
     def _grade_source(self, source: Source) -> SolutionResult:
-        with self._turns.shared(), source.runner(self._limits) as runner:
+        with self._slots.shared(), source.runner(self._limits) as runner:
             try:
                 runner.load(on_start=self._has_started.set)
             except StoppedError as stop:
-                return self._for_unloadable(source, stop, self._exam.result())
-            return self._grader(source, runner, self._exam.result(), self._turns)
+                return self._for_unloadable(source, stop, self._plan.result())
+            return self._grader(source, runner, self._plan.result(), self._slots)
 
     def results(self, progress: Progress) -> list[SolutionResult | Ungraded]:
-        """`progress` is called often, and may raise to abandon the batch."""
+        """Wait for every grade. `progress` is called often, and may raise to abandon the rest."""
         total, waiting = len(self._futures), set(self._futures)
         while waiting:
             progress(total - len(waiting), total)
@@ -109,14 +111,17 @@ def new_report(
     skipped: Sequence[Skipped] = (),
     benchmarks: Sequence[Benchmark] = (),
 ) -> Report:
-    """A solution with no verdict is listed as skipped."""
-    ungraded = [each for each in results if isinstance(each, Ungraded)]
-    skipped = [*skipped, *(Skipped(each.path, f"no verdict: {why}") for each, why in ungraded)]
+    """Make a report of these results. A solution with no verdict is listed as skipped."""
+    ungraded = [ungraded for ungraded in results if isinstance(ungraded, Ungraded)]
+    skipped = [
+        *skipped,
+        *(Skipped(solution.path, f"no verdict: {why}") for solution, why in ungraded),
+    ]
     return Report(
         format=FORMAT,
         datetime=datetime.now(UTC).isoformat(timespec="seconds"),
         machine_info=this_machine(),
-        solutions=tuple(each for each in results if isinstance(each, SolutionResult)),
+        solutions=tuple(result for result in results if isinstance(result, SolutionResult)),
         benchmarks=tuple(benchmarks),
         skipped=tuple(SkippedFile(shown(path), reason) for path, reason in skipped),
         timing_method=TIMING_METHOD,
@@ -144,9 +149,13 @@ def this_machine() -> Machine:
 
 
 def insist_on_verdicts(results: Sequence[SolutionResult | Ungraded]) -> None:
-    """A file that was named must have one, and so must at least one in a folder."""
-    ungraded = [each for each in results if isinstance(each, Ungraded)]
-    owed = [each for each in ungraded if each.solution.is_named or len(ungraded) == len(results)]
+    """Raise NoVerdictError if a file that was named has no verdict, or if no file has one."""
+    ungraded = [ungraded for ungraded in results if isinstance(ungraded, Ungraded)]
+    owed = [
+        missing
+        for missing in ungraded
+        if missing.solution.is_named or len(ungraded) == len(results)
+    ]
     if owed:
         lines = (f"{shown(solution.path)}: no verdict: {why}" for solution, why in owed[:20])
         raise NoVerdictError("\n".join(lines))

@@ -8,53 +8,58 @@ from typing import NamedTuple
 
 from minejudge.files import case_files
 from minejudge.files.workspace import Workspace
-from minejudge.grading.examiner import Questions
+from minejudge.grading.case_runner import EncodedCases
 from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import area, count_opened
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
 from minejudge.runner.limits import Limits
 
-DEEP_OPENING = 200  # Cells. No smaller opening could overflow a default stack.
+DEEP_OPENING = 200  # An opening of fewer cells cannot overflow a default stack.
 
 
 @dataclass(frozen=True)
-class Exam:
+class GradingPlan:
+    """The cases that a solution is graded on, and the limits."""
+
     cases: Sequence[Case]
     limits: Limits
-    sweeper: Sweeper | None  # With none, no board other than `cases` is run.
+    sweeper: Sweeper | None  # None if only `cases` are to be run.
     strict: bool = False  # Whether the extended cases decide too.
-    runs_every_case: bool = False  # Whatever it costs, because a mark depends on the count.
+    runs_every_case: bool = False  # Never stop early, because a mark depends on the count.
     # Seconds for each solution. Together they keep one that is merely slow to about a minute.
     stored_seconds: float = 35.0
     sweep_seconds: float = 15.0
     extended_seconds: float = 1.5
 
     @cached_property
-    def deciding(self) -> Questions:
+    def deciding(self) -> EncodedCases:
+        """The stored cases that decide the verdict."""
         return easiest_first(case for case in self.cases if self.strict or not case.extended)
 
     @cached_property
-    def advisory(self) -> Questions:
+    def advisory(self) -> EncodedCases:
         """The cases whose failure earns only a note."""
-        return Questions.of([case for case in self.cases if case.extended and not self.strict])
+        return EncodedCases.of([case for case in self.cases if case.extended and not self.strict])
 
     @cached_property
     def largest_openings(self) -> list[Case]:
         return [case for case in self.deciding.stored[-2:] if _opened(case) > DEEP_OPENING]
 
 
-def easiest_first(cases: Iterable[Case]) -> Questions:
-    """So that what is reached before grading has to stop does not hang on the order of files."""
-    return Questions.of(sorted(cases, key=lambda case: (_opened(case), area(case.expected))))
+def easiest_first(cases: Iterable[Case]) -> EncodedCases:
+    """Order cases by the cells that they open, so that the order of the files never matters."""
+    return EncodedCases.of(sorted(cases, key=lambda case: (_opened(case), area(case.expected))))
 
 
 def _opened(case: Case) -> int:
     return count_opened(case.position.board, case.expected)
 
 
-class Setting(NamedTuple):
-    case_paths: Sequence[Path] = ()  # With any, these cases are run and no other board.
+class GradingOptions(NamedTuple):
+    """The command line's options for grading."""
+
+    case_paths: Sequence[Path] = ()  # If given, only these cases are run.
     strict: bool = False
     time_limit: float | None = None
     memory_limit: int | None = None
@@ -82,6 +87,6 @@ class Setting(NamedTuple):
             cases += found
         return cases
 
-    def exam(self, workspace: Workspace) -> Exam:
+    def plan(self, workspace: Workspace) -> GradingPlan:
         cases = self.cases(workspace)
-        return Exam(cases, self.limits, None if self.case_paths else Sweeper(), self.strict)
+        return GradingPlan(cases, self.limits, None if self.case_paths else Sweeper(), self.strict)
