@@ -1,6 +1,6 @@
-"""How long each wait is, beside another commit: `python -m benchmarks.speed 54fdff5`.
+"""How long whole commands take: `python -m benchmarks.speed [REVISION]`.
 
-The two take turns, on the same files, each in a clone of its own that it has set up itself.
+It times HEAD in a clone of its own. Given a revision, the two take turns on the same files.
 """
 
 import argparse
@@ -69,16 +69,18 @@ def seconds(checkout: Path, job: str, arguments: list[object]) -> float:
 def main(folder: Path) -> None:
     known = jobs(folder)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("revision")
+    parser.add_argument("revision", nargs="?")
     parser.add_argument("--job", action="append", choices=known, help="default: all")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    checkouts = clone(args.revision, folder / "then"), clone("HEAD", folder / "now")
+    revisions = [args.revision, "HEAD"] if args.revision else ["HEAD"]
+    checkouts = [clone(revision, folder / f"clone{n}") for n, revision in enumerate(revisions)]
     for job in dict.fromkeys(["set-up", *(args.job or known)]):
         rounds = 1 if job in ("set-up", "class") else args.rounds
         runs = [[seconds(path, job, known[job]) for path in checkouts] for _ in range(rounds)]
-        then, now = map(median, zip(*runs, strict=True))
-        print(f"{job}: {then:.2f} -> {now:.2f} s ({then / now:.2f}x)", flush=True)
+        *then, now = map(median, zip(*runs, strict=True))
+        beside = "".join(f", against {old:.2f} s ({now / old:.2f} of the time)" for old in then)
+        print(f"{job}: {now:.2f} s{beside}", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,16 +8,7 @@ from typing import NamedTuple
 
 from minejudge.explaining.misreading import Misreading
 from minejudge.grading.failed_case import FailedCase
-from minejudge.kata.board import (
-    FACES,
-    Cell,
-    Grid,
-    Position,
-    area,
-    differences,
-    shape,
-    transpose,
-)
+from minejudge.kata.board import FACES, Cell, Grid, Position, area, differences, shape, transpose
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.outcome import Fault, Outcome, Usage

@@ -1,4 +1,4 @@
-"""Grading many solutions side by side."""
+"""Grading many solutions side by side, and gathering their results into a report."""
 
 import os
 import platform

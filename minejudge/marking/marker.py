@@ -1,4 +1,4 @@
-"""All that marking runs of one file: its grade, the hidden cases, the rules and a repair."""
+"""Everything that marking runs on one file: its grade, the hidden cases, the rules and a repair."""
 
 import hashlib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""From what was found of one file to its mark, in parts that add up. See docs/marking.md."""
+"""Turning what is known about one file into a mark, in parts that add up. See docs/marking.md."""
 
 from collections.abc import Iterator, Mapping
 from math import floor

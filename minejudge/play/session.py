@@ -1,4 +1,4 @@
-"""What both front ends share round the game: undo, the clock, new games and the referee."""
+"""What both front ends of the game share: tips, undo, the clock, and checking a solution."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,6 +1,4 @@
-"""File formats: taking the code out of notebooks and Markdown, and naming those that are not
-read.
-"""
+"""File formats: taking the code out of notebooks and Markdown, and naming unread formats."""
 
 import json
 import re

@@ -28,7 +28,6 @@ class Names:
         self.bindings = {name for node in file.nodes for name in _bound_at(node)}
         self.functions = {grammar.name_of(inner): inner for inner in file.all(grammar.FUNCTIONS)}
         self.uses = [inner for inner in file.all("identifier") if _is_a_use(inner, self.bindings)]
-        self.times_read = Counter(map(text_of, self.uses))
         roles: dict[str, set[str]] = defaultdict(set)
         for node in self.uses:
             roles[text_of(node)].add(role_at(node))

@@ -54,10 +54,8 @@ class Screen:
         code = self._source.code.edited(text)
         size = first = DIALECTS[language.name].first_batch
         while batch := list(islice(waiting, size)):
-            texts = [
-                *(candidate.text for candidate in batch),
-                text,
-            ]  # The unedited text shares the build.
+            # The unedited text shares the build.
+            texts = [*(candidate.text for candidate in batch), text]
             yield Batch(batch, language.screener(code, texts, self._limits))
             size = min(2 * size, MAX_GROWTH * first)
 

@@ -1,4 +1,7 @@
-"""A solution as it once was: NAME@3 from a saved report, NAME@HEAD~1 from git."""
+"""What the arguments of `compare` name: a report, or a solution as it once was.
+
+NAME@3 is a solution in saved report 3, and NAME@HEAD~1 is one in git.
+"""
 
 import os
 import re

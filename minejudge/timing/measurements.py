@@ -1,4 +1,4 @@
-"""One solution's measurements in a benchmark, and the results that are made of them."""
+"""One solution's measurements in a benchmark, and what follows: statistics, growth and trace."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace

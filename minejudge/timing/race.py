@@ -211,10 +211,8 @@ def rematches(
             continue
         number, then = last
         if source_changed(then, now) and then.sources and _was_timed_here(then):
-            with (
-                writing.temporary_folder() as scratch,
-                suppress(InputError),
-            ):  # The reports still compare.
+            # If the race cannot be run, the two reports are still compared.
+            with writing.temporary_folder() as scratch, suppress(InputError):
                 old = Versions(workspace, scratch).written_out(solution, number, then.sources)
                 yield race(old, solution, [then, now], (), (), progress)
 

@@ -12,9 +12,9 @@ Board minejudge_call(Board& board, std::vector<int>& click);
 namespace {
 
 constexpr size_t kLargestPage = 1 << 16;
-constexpr size_t kMostStack = 2000 * kMegabyte;
+constexpr size_t kMaxStack = 2000 * kMegabyte;
 constexpr size_t kStackPerCell = 1024;
-constexpr long kMostLeaked = 100 * kMegabyte;  // A longjmp leaks memory, so the worker ends after this many.
+constexpr long kMaxLeaked = 100 * kMegabyte;  // A longjmp leaks. Past this, the worker ends.
 constexpr double kNoticeable = 2e-4;
 
 // These outlive a jump, which would skip the destructors of locals.
@@ -71,7 +71,7 @@ void answer_call() {
     return;
   }
   static const long peak_at_first = peak_bytes();
-  bool retires = peak_bytes() > peak_at_first + kMostLeaked;
+  bool retires = peak_bytes() > peak_at_first + kMaxLeaked;
   std::string printed = collect_prints();
   send(printed + (retires ? "leftovers 1\n" : "") + fault_lines(printed));
   if (retires) _exit(0);
@@ -92,9 +92,9 @@ void* serve(void*) {
   catch_faults();
   do {
     if (request_is("solve ") || request_is("time ") || request_is("record ") || request_is("count ")) {
-      size_t needed = std::min(kMostStack, kStackPerCell * request.size());
+      size_t needed = std::min(kMaxStack, kStackPerCell * request.size());
       // After one overflow the solution has failed, so it gets no spare stack and fails sooner.
-      size_t enough = std::min(kMostStack, 2 * needed + kMegabyte / 2);
+      size_t enough = std::min(kMaxStack, 2 * needed + kMegabyte / 2);
       if (needed > stack_size || (has_overflowed && stack_size > 2 * enough)) {
         stack_size = enough;
         stack_t none = {};

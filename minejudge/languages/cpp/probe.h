@@ -26,7 +26,7 @@ void note_leave();
 void show_number(long long number, std::string& text);
 void show_symbols(const char* symbols, size_t length, char quote, std::string& text);
 
-constexpr long long kMostItems = 40;
+constexpr long long kMaxItems = 40;
 constexpr std::size_t kLongestValue = 600;
 
 template <class T, class = void>
@@ -78,11 +78,11 @@ void show(const T& value, std::string& text) {
     long long count = 0;
     text += is_keyed<T> ? "{" : "[";
     for (const auto& item : value) {
-      if (++count > kMostItems || text.size() > kLongestValue) continue;
+      if (++count > kMaxItems || text.size() > kLongestValue) continue;
       if (count > 1) text += ", ";
       show(item, text);
     }
-    if (count > kMostItems) {
+    if (count > kMaxItems) {
       show_number(count, text += ", ... ");
       text += " in all";
     }

@@ -17,7 +17,7 @@ using Solve = Board (*)(Board&, Click&);
 
 constexpr long kTicksPerCell = 300;
 constexpr long kSpareTicks = 20000;
-constexpr rlim_t kMostBytes = 1 << 27;
+constexpr rlim_t kMaxBytes = 1 << 27;
 
 inline Solve versions[4096];
 inline long ticks_left = 1000000;  // At first, for the constructors of globals.
@@ -54,7 +54,7 @@ inline std::vector<Question> read_questions() {
 }
 
 [[noreturn]] inline void answer(Solve solve, std::vector<Question>& questions, char* numbers, long* passed) {
-  rlimit memory = {kMostBytes, kMostBytes}, none = {0, 0};
+  rlimit memory = {kMaxBytes, kMaxBytes}, none = {0, 0};
   setrlimit(RLIMIT_DATA, &memory);
   setrlimit(RLIMIT_CORE, &none);
   dup2(open("/dev/null", O_WRONLY), 1);

@@ -182,12 +182,7 @@ class Solution {
         )
 
     def _files(
-        self,
-        code: Code,
-        own: JavaFile,
-        helpers: dict[Path, str],
-        package: str,
-        folder: str = "",
+        self, code: Code, own: JavaFile, helpers: dict[Path, str], package: str, folder: str = ""
     ) -> tuple[dict[str, bytes], dict[str, Path]]:
         """Return the sources to compile by file name, and the helper that each name stands for."""
         texts, paths = {folder + own.file: own.text}, {}

@@ -113,9 +113,7 @@ def _enum(node: "Node") -> Iterator[Splice]:
         local, key = (f"const {key} = ", repr(key)) if key.isidentifier() else ("", key)
         members.append(f"{local}$ = {name}[{key}] = {value}; if ($ === +$) {name}[$] = {key};")
     yield Splice(
-        node.start_byte,
-        node.end_byte,
-        f"var {name} = {{}}; {{ let $ = -1; {' '.join(members)} }}",
+        node.start_byte, node.end_byte, f"var {name} = {{}}; {{ let $ = -1; {' '.join(members)} }}"
     )
 
 

@@ -29,13 +29,10 @@ def numbers(file: File) -> Iterator[Edit]:
         for other in sorted(others):
             if other >= 0 or not (is_an_index and file.dialect.has_braces):
                 why = f"the {value} in {quote(holder)} is the wrong number"
-                yield edit(
-                    Cost.POSSIBLE
-                    if other == -1 and expressions.sign_of(holder)
-                    else Cost.PLAUSIBLE,
-                    why,
-                    replacing(node, str(other)),
+                cost = (
+                    Cost.POSSIBLE if other == -1 and expressions.sign_of(holder) else Cost.PLAUSIBLE
                 )
+                yield edit(cost, why, replacing(node, str(other)))
 
 
 def off_by_one(file: File) -> Iterator[Edit]:
@@ -51,11 +48,8 @@ def off_by_one(file: File) -> Iterator[Edit]:
     for end in ends:
         if end.type in expressions.ATOMS - grammar.NUMBERS:
             for sign in "+-":
-                yield edit(
-                    Cost.POSSIBLE,
-                    f"{quote(end)} is off by one",
-                    replacing(end, f"{text_of(end)} {sign} 1"),
-                )
+                why = f"{quote(end)} is off by one"
+                yield edit(Cost.POSSIBLE, why, replacing(end, f"{text_of(end)} {sign} 1"))
 
 
 def letters(file: File) -> Iterator[Edit]:
@@ -67,22 +61,16 @@ def letters(file: File) -> Iterator[Edit]:
             why = f"{quote(node)} is in lower case, and the board's symbols are capitals"
             yield edit(Cost.CERTAIN, why, replacing(node, text_of(node).upper()))
         if len(value) == 1 and mark == '"' and file.dialect.has_braces:
-            yield edit(
-                Cost.OBVIOUS,
-                f"{quote(node)} is a string, and a cell is a character",
-                replacing(node, f"'{value}'"),
-            )
+            reason = f"{quote(node)} is a string, and a cell is a character"
+            yield edit(Cost.OBVIOUS, reason, replacing(node, f"'{value}'"))
         for letter in "MEBX" + "0" * value.isdigit() if len(value) <= 2 else "":
             why = (
                 f"{quote(node)} is the wrong symbol to {'write' if node in stored else 'use'} here"
             )
             is_apt = node not in stored or letter == "B" or (letter == "X" and is_for_a_mine(node))
             if is_apt or letter != "X":  # Marking with X may pass, but is bad advice.
-                yield edit(
-                    Cost.COMMON if is_apt else Cost.FAR_FETCHED,
-                    why,
-                    replacing(node, f"{mark}{letter}{mark}"),
-                )
+                cost = Cost.COMMON if is_apt else Cost.FAR_FETCHED
+                yield edit(cost, why, replacing(node, f"{mark}{letter}{mark}"))
         if (name := value.strip("${}")) in names_of(file).in_view(node):
             why = f"{quote(node)} is the word itself, and not the number that it names"
             yield edit(Cost.OBVIOUS, why, replacing(node, file.dialect.digit.format(name)))
@@ -126,11 +114,8 @@ def digits(file: File) -> Iterator[Edit]:
             ]
             why = f"{quote(part)} is not the digit that spells the count"
             for count in dict.fromkeys([*map(text_of, inner[:1]), text_of(part)]):
-                yield edit(
-                    Cost.OBVIOUS if count.isidentifier() else Cost.LIKELY,
-                    why,
-                    replacing(part, dialect.digit.format(count)),
-                )
+                cost = Cost.OBVIOUS if count.isidentifier() else Cost.LIKELY
+                yield edit(cost, why, replacing(part, dialect.digit.format(count)))
             for test in map(text_of, inner[:1]):
                 why = f"{quote(part)} gives '0' where no mine is near, and such a cell is blank"
                 text = dialect.choice.format(

@@ -26,11 +26,8 @@ def references(file: File) -> Iterator[Edit]:
             )
             yield edit(cost, why, inserting(kind.end_byte, "&"))
     for node in file.all("lambda_default_capture"):
-        yield edit(
-            Cost.OBVIOUS,
-            "the lambda works on copies of the variables round it",
-            replacing(node, "&"),
-        )
+        reason = "the lambda works on copies of the variables round it"
+        yield edit(Cost.OBVIOUS, reason, replacing(node, "&"))
 
 
 def initial_values(file: File) -> Iterator[Edit]:
@@ -59,11 +56,8 @@ def initial_values(file: File) -> Iterator[Edit]:
 def unsigned_indices(file: File) -> Iterator[Edit]:
     for node in file.all("primitive_type", "sized_type_specifier"):
         if text_of(node).startswith(("size_t", "unsigned")):
-            yield edit(
-                Cost.COMMON,
-                f"a {quote(node)} cannot go below zero: it wraps round",
-                replacing(node, "int"),
-            )
+            reason = f"a {quote(node)} cannot go below zero: it wraps round"
+            yield edit(Cost.COMMON, reason, replacing(node, "int"))
     for node in file.all("call_expression"):
         if grammar.callee(node)[1] == "size" and expressions.sign_of(node.parent):
             why = f"{quote(node)} is unsigned, so a negative number beside it wraps round"

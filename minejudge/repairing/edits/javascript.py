@@ -20,11 +20,8 @@ from minejudge.syntax.trees import field, text_of
 def loops(file: File) -> Iterator[Edit]:
     for loop in file.all("for_in_statement"):
         for word in (child for child in loop.children if child.type == "in"):
-            yield edit(
-                Cost.CERTAIN,
-                "`in` goes through the indices, as strings, and not the items",
-                replacing(word, "of"),
-            )
+            why = "`in` goes through the indices, as strings, and not the items"
+            yield edit(Cost.CERTAIN, why, replacing(word, "of"))
 
 
 def declarations(file: File) -> Iterator[Edit]:
@@ -65,11 +62,8 @@ def sets_of_arrays(file: File) -> Iterator[Edit]:
         for cell in expressions.arguments_of(call) if method in ("has", "add") else ():
             keys[owner] = keys.get(owner, ()) + replacing(cell, f"String({text_of(cell)})")
     for owner, splices in keys.items():
-        yield edit(
-            Cost.OBVIOUS,
-            f"`{owner}` tells arrays apart by identity, so it never finds a cell again",
-            splices,
-        )
+        why = f"`{owner}` tells arrays apart by identity, so it never finds a cell again"
+        yield edit(Cost.OBVIOUS, why, splices)
 
 
 def taking(file: File) -> Iterator[Edit]:

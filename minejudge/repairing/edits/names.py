@@ -146,19 +146,12 @@ def other_pairs(file: File) -> Iterator[Edit]:
         for new_row, new_col in names.pairs_in_view(row) if row not in names.bindings else ():
             cost = Cost.COMMON if (new_row + new_col).isidentifier() else Cost.PLAUSIBLE
             if (new_col, new_row) != (text_of(row), text_of(col)):
-                yield edit(
-                    cost,
-                    f"{both} are those of another cell",
-                    replacing(row, new_row),
-                    replacing(col, new_col),
-                )
+                why = f"{both} are those of another cell"
+                yield edit(cost, why, replacing(row, new_row), replacing(col, new_col))
     for node in file.all(grammar.CHOICES):
         if len(sides := expressions.outcomes(node)) == 2:
-            yield edit(
-                Cost.COMMON,
-                f"the two sides of {quote(node)} are the wrong way round",
-                swapping(*sides),
-            )
+            why = f"the two sides of {quote(node)} are the wrong way round"
+            yield edit(Cost.COMMON, why, swapping(*sides))
 
 
 def crossed_indices(file: File) -> Iterator[Edit]:

@@ -83,11 +83,8 @@ def results_thrown_away(file: File) -> Iterator[Edit]:
     for node in filter(None, map(expressions.expression_in, file.all("expression_statement"))):
         for _, sign, _ in signs(node):
             if sign.type in ("==", "==="):
-                yield edit(
-                    Cost.CERTAIN,
-                    f"{quote(node)} compares, and stores nothing",
-                    replacing(sign, "="),
-                )
+                reason = f"{quote(node)} compares, and stores nothing"
+                yield edit(Cost.CERTAIN, reason, replacing(sign, "="))
             elif sign.type in "+-":
                 why = f"{quote(node)} works out a number, and then throws it away"
                 yield edit(Cost.CERTAIN, why, replacing(sign, f"{sign.type}="))
@@ -111,11 +108,8 @@ def assignments(file: File) -> Iterator[Edit]:
                 replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}"),
             )
         elif target.type in grammar.NAMES | grammar.MEMBERS and times_set[text_of(target)] > 1:
-            yield edit(
-                Cost.COMMON if expressions.is_in_a_loop(node) else Cost.POSSIBLE,
-                why,
-                replacing(sign, "+="),
-            )
+            cost = Cost.COMMON if expressions.is_in_a_loop(node) else Cost.POSSIBLE
+            yield edit(cost, why, replacing(sign, "+="))
 
 
 def logic(file: File) -> Iterator[Edit]:
@@ -139,11 +133,8 @@ def logic(file: File) -> Iterator[Edit]:
             if part != own[-1]:
                 why = f"{quote(part)} is looked at before the tests that make it safe"
                 last = f" {word} ".join(map(text_of, [*rest, part]))
-                yield edit(
-                    Cost.LIKELY if "[" in text_of(part) else Cost.POSSIBLE,
-                    why,
-                    replacing(node, last),
-                )
+                cost = Cost.LIKELY if "[" in text_of(part) else Cost.POSSIBLE
+                yield edit(cost, why, replacing(node, last))
 
 
 def _spelling_out(file: File, test: Node, bare: Node) -> Edit:

@@ -83,9 +83,8 @@ def missing_jumps(file: File) -> Iterator[Edit]:
     for body in file.bodies:
         last, owner = body[-1], body[-1].parent or body[-1]
         ruler = owner.parent if owner.type in grammar.BLOCKS else owner
-        if last.type in JUMPS or (
-            ruler and ruler.type in grammar.LOOPS
-        ):  # A jump would undo the loop.
+        # A jump at the end of a loop's body would stop it from looping.
+        if last.type in JUMPS or (ruler and ruler.type in grammar.LOOPS):
             continue
         ends_a_function = owner.parent == function_of(last)
         for jump in _jumps(file, last):
@@ -109,11 +108,8 @@ def missing_jumps(file: File) -> Iterator[Edit]:
             for argument in expressions.arguments_of(value)[:1] if is_printed else [value]:
                 why = f"{quote(node)} does not give its value back to the caller"
                 if argument.type not in grammar.ASSIGNMENTS:
-                    yield edit(
-                        Cost.LIKELY if is_printed else Cost.PLAUSIBLE,
-                        why,
-                        replacing(value, f"return {text_of(argument)}"),
-                    )
+                    cost = Cost.LIKELY if is_printed else Cost.PLAUSIBLE
+                    yield edit(cost, why, replacing(value, f"return {text_of(argument)}"))
 
 
 def every_return(file: File) -> Iterator[Edit]:
@@ -143,21 +139,15 @@ def branches(file: File) -> Iterator[Edit]:
         word, before = node.children[0], node.prev_named_sibling
         if is_an_else_if(node):
             start = (node.prev_sibling or node).start_byte if word.type == "if" else word.start_byte
-            yield edit(
-                Cost.POSSIBLE,
-                "this test is skipped whenever the one above it holds",
-                (Splice(start, word.end_byte, "if"),),
-            )
+            reason = "this test is skipped whenever the one above it holds"
+            yield edit(Cost.POSSIBLE, reason, (Splice(start, word.end_byte, "if"),))
             continue
         if before and before.type == "if_statement":
             why = "this test is made even after the one above it has held"
             yield edit(Cost.PLAUSIBLE, why, replacing(word, file.dialect.else_if))
         if not field(node, "alternative"):
-            yield edit(
-                Cost.UNLIKELY,
-                "`if` runs this only once, where it has to repeat",
-                replacing(word, "while"),
-            )
+            reason = "`if` runs this only once, where it has to repeat"
+            yield edit(Cost.UNLIKELY, reason, replacing(word, "while"))
 
 
 def nesting(file: File) -> Iterator[Edit]:
@@ -195,13 +185,11 @@ def moves(file: File) -> Iterator[Edit]:
             if ancestor in file.statements and function_of(ancestor) == function_of(node)
         ]
         for other in [*body[max(0, at - 4) : at], *outer[:2]]:
-            yield edit(
-                Cost.UNLIKELY, f"{quote(node)} comes too late", file.before(other, code), gone
-            )
+            reason = f"{quote(node)} comes too late"
+            yield edit(Cost.UNLIKELY, reason, file.before(other, code), gone)
         for later in body[at + 1 : at + 4]:
-            yield edit(
-                Cost.UNLIKELY, f"{quote(node)} comes too early", file.after(later, code), gone
-            )
+            reason = f"{quote(node)} comes too early"
+            yield edit(Cost.UNLIKELY, reason, file.after(later, code), gone)
             for run in expressions.statements_under(later):
                 how = (
                     "runs once, and not in each round"
@@ -223,11 +211,9 @@ def removals(file: File) -> Iterator[Edit]:
     for body, _, node in _movable(file):
         if len(body) > 1 and node.type not in grammar.DECLARATIONS:
             how = _LEAVES.get(node.type, "does harm, and is not needed")
-            yield edit(
-                Cost.POSSIBLE if node.type in JUMPS else Cost.FAR_FETCHED,
-                f"{quote(node)} {how}",
-                file.removing(node),
-            )
+            cost = Cost.POSSIBLE if node.type in JUMPS else Cost.FAR_FETCHED
+            why = f"{quote(node)} {how}"
+            yield edit(cost, why, file.removing(node))
 
 
 def counters(file: File) -> Iterator[Edit]:

@@ -53,11 +53,8 @@ def selves(file: File) -> Iterator[Edit]:
             why = f"{quote(node)} belongs to the object, and a bare name does not find it"
             yield edit(Cost.CERTAIN, why, inserting(node.start_byte, "self."))
     for node in own:
-        yield edit(
-            Cost.LIKELY,
-            f"{quote(node)} is not part of the object",
-            replacing(node, grammar.last_name(node)),
-        )
+        reason = f"{quote(node)} is not part of the object"
+        yield edit(Cost.LIKELY, reason, replacing(node, grammar.last_name(node)))
     for method in methods:
         for first in parts(field(method, "parameters") or method)[:1]:
             if text_of(first) != "self":
@@ -94,11 +91,8 @@ def sharing(file: File) -> Iterator[Edit]:
         if grammar.callee(call)[1] == "append"
     ]
     for item in (node for node in lists if node and "[" in values.get(text_of(node), "")):
-        yield edit(
-            Cost.OBVIOUS,
-            f"every row is the very same list, {quote(item)}",
-            inserting(item.end_byte, "[:]"),
-        )
+        reason = f"every row is the very same list, {quote(item)}"
+        yield edit(Cost.OBVIOUS, reason, inserting(item.end_byte, "[:]"))
     for _, value in expressions.initial_values(file.nodes):
         source = text_of(value).removesuffix(".copy()").removesuffix("[:]")
         if source.isidentifier():
@@ -184,11 +178,8 @@ def collections(file: File) -> Iterator[Edit]:
             last, (row, col) = parts(clause.parent)[-1], map(text_of, cell)
             word = "and" if last.type == "if_clause" else "if"
             test = f" {word} {grid}[{row}][{col}] == {file.symbol('E')}"
-            yield edit(
-                Cost.UNLIKELY,
-                "it takes cells that are open already, too",
-                inserting(last.end_byte, test),
-            )
+            reason = "it takes cells that are open already, too"
+            yield edit(Cost.UNLIKELY, reason, inserting(last.end_byte, test))
 
 
 DIALECT = Dialect(

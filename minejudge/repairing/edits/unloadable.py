@@ -68,11 +68,8 @@ def _braces(file: File) -> Iterator[Edit]:
         if next_depth > depth and not line[2].rstrip().endswith(b"{"):
             yield edit(Cost.CERTAIN, "a `{` is missing", inserting(line.end(), " {"))
         if line[2].strip() == b"}":
-            yield edit(
-                Cost.OBVIOUS,
-                "there is one `}` too many",
-                (Splice(line.start() - 1, line.end(), ""),),
-            )
+            why = "there is one `}` too many"
+            yield edit(Cost.OBVIOUS, why, (Splice(line.start() - 1, line.end(), ""),))
 
 
 def the_solutions_name(file: File) -> Iterator[Edit]:

@@ -30,12 +30,8 @@ def command(program: Program, limits: Limits) -> list[str]:
     orders += [f"secret={os.path.realpath(path)}" for path in limits.secrets]
     if limits.secrets:
         orders += [f"need={os.path.realpath(path)}" for path in program.needs]
-    if system.can_fork:
-        start = [
-            "-S",
-            "-c",
-            _START.format(supervisor="supervisor"),
-        ]  # No site: it starts twice as fast.
+    if system.can_fork:  # Without the site module, Python starts twice as fast.
+        start = ["-S", "-c", _START.format(supervisor="supervisor")]
     else:
         start = ["-c", _START.format(supervisor="plain_supervisor")]
     return [sys.executable, "-I", *start, _PACKAGE_HOME, *orders, "--", *program.command]

@@ -21,12 +21,7 @@ KEPT_WRITES = 5000
 
 class Call:
     def __init__(
-        self,
-        module: Module,
-        solve: Solve,
-        rows: list[str],
-        click: list[int],
-        depth: Depth,
+        self, module: Module, solve: Solve, rows: list[str], click: list[int], depth: Depth
     ) -> None:
         self.module, self.solve, self.depth = module, solve, depth
         self.rows, self.click = rows, click

@@ -82,9 +82,8 @@ class Probe:
             if not self._is_a_board(_rows(value)):
                 return None
             if len(self._boards) == MAX_BOARDS:
-                del self._boards[
-                    list(self._boards)[1]
-                ]  # Forget the oldest board other than the argument.
+                # Forget the oldest board other than the argument.
+                del self._boards[list(self._boards)[1]]
             self._boards[id(value)] = self._born, value, [row[:] for row in self._input]
             self._said.append(f"board {self._born}")
             self._note_writes(*self._boards[id(value)])
