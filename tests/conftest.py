@@ -6,6 +6,8 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import chdir
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from browsing import browser, visit  # noqa: F401  Fixtures.
@@ -14,14 +16,17 @@ from helpers import MINEJUDGE, ROOT, SMALL_CASES, need_toolchain
 from hypothesis import HealthCheck, settings
 
 from minejudge.cli import run_command
+from minejudge.explaining import explain
 from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
-from minejudge.grading.case_runner import WorkerSlots
-from minejudge.grading.grade import grade as grade_one
+from minejudge.grading.case_runner import EncodedCases
+from minejudge.grading.grade import grade_alone
 from minejudge.grading.plan import GradingPlan
-from minejudge.grading.sweeper import Sweeper
+from minejudge.grading.sweeper import Sweeper, _fetch
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
+
+SAMPLE = 800  # Boards.
 
 settings.register_profile(
     "seeded",
@@ -38,6 +43,15 @@ gc.set_threshold(100_000)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each command would compile the judge afresh.
 
 
+@cache
+def generated_boards(every_board):
+    """The sweep, or only the sample of all sizes that it starts with. Most tests need no more."""
+    boards = _fetch()
+    end = None if every_board else SAMPLE
+    requests, answers, _ = boards.survey_first
+    return boards._replace(survey_first=EncodedCases(requests[:end], answers[:end]))
+
+
 class Judge:
     """The installed command, in a workspace of its own: files in the checkout's do not matter."""
 
@@ -45,6 +59,7 @@ class Judge:
         self.folder, self.command = folder, MINEJUDGE
         self.env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"}
         self._usual_env = dict(self.env)
+        self.sweeps_every_board = False
 
     def __call__(self, *arguments, stdin="", status=None):
         """Run a command. It gets a process only for a changed environment, or a debugger."""
@@ -56,7 +71,11 @@ class Judge:
         return done
 
     def _here(self, arguments, stdin):
-        with chdir(self.folder), CliRunner().isolation(stdin) as (stdout, stderr, *_):
+        with (
+            chdir(self.folder),
+            CliRunner().isolation(stdin) as (stdout, stderr, *_),
+            patch.object(Sweeper, "fetch", lambda _: generated_boards(self.sweeps_every_board)),
+        ):
             status = run_command(arguments)
             sys.stderr.flush()
             printed = [
@@ -93,14 +112,6 @@ def own_cache(tmp_path_factory):
     os.environ["MINEJUDGE_CACHE"] = str(folder / "cache")
 
 
-@pytest.fixture(autouse=True)
-def usual_recursion_limit():
-    """Tests of the shipped solutions raise the limit, and later tests must not inherit that."""
-    limit = sys.getrecursionlimit()
-    yield
-    sys.setrecursionlimit(limit)
-
-
 @pytest.fixture
 def write(tmp_path):
     def write(name, content):
@@ -135,34 +146,45 @@ def sweeper():
 
 @pytest.fixture
 def grade(write, stored_cases, sweeper):
-    """Grades source text or a file: on three small cases or, with `fully`, as the command does."""
+    """Grades source text or a file: on three small cases or, with `fully`, as the command does.
+
+    Recording a failure takes another worker or build, so only `fully` or `story` asks for that.
+    """
 
     def grade(
-        source, *, fully=False, pick=None, limits=None, cases=None, name="solution.py", **plan
+        source,
+        *,
+        fully=False,
+        story=None,
+        pick=None,
+        limits=None,
+        cases=None,
+        name="solution.py",
+        **plan,
     ):
         path = source if isinstance(source, os.PathLike) else write(name, source)
         cases = cases or (stored_cases if fully else SMALL_CASES)
         plan = GradingPlan(cases, limits or Limits(), sweeper if fully else None, **plan)
-        source, slots = Source(Solution("it", path, pick)), WorkerSlots(1)
-        with slots.shared(), source.runner(plan.limits) as runner:
-            return grade_one(source, runner, plan, slots)
+        is_recorded = fully if story is None else story
+        with patch.object(explain, "MAX_STORY_CELLS", explain.MAX_STORY_CELLS * is_recorded):
+            return grade_alone(Source(Solution("it", path, pick)), plan)
 
     return grade
 
 
+@pytest.fixture(params=[False, pytest.param(True, marks=pytest.mark.slow)], ids=["", "recorded"])
+def story(request):
+    """For a test of a solution that misbehaves: the slow tier has it misbehave while recorded too."""
+    return request.param
+
+
 @pytest.fixture
-def run(grade, write, monkeypatch):
-    """As `grade`, for a file in any language. It is skipped where the toolchain is missing.
+def run(grade, write):
+    """As `grade`, for a file in any language. It is skipped where the toolchain is missing."""
 
-    A failure gets its story only with `fully`, as that takes a second build.
-    """
-
-    def run(name, source, **options):
+    def run(name, source, story=False, **options):
         need_toolchain(Source.at(write(name, source)).language.name)
-        with monkeypatch.context() as patch:
-            if not options.get("fully"):
-                patch.setattr("minejudge.explaining.explain.MAX_STORY_CELLS", 0)
-            return grade(source, name=name, limits=Limits(seconds=20), **options)
+        return grade(source, name=name, limits=Limits(seconds=20), story=story, **options)
 
     return run
 

@@ -5,6 +5,7 @@ import runpy
 import sys
 import textwrap
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -78,10 +79,33 @@ def shipped(name):
     return runpy.run_path(str(ROOT / "solutions" / f"{name}.py"))
 
 
+@contextmanager
+def deep_recursion():
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 20_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 def answer(function, position):
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20_000))
-    board = function([list(row) for row in position.board], list(position.click))
+    with deep_recursion():
+        board = function([list(row) for row in position.board], list(position.click))
     return tuple(map("".join, board))
+
+
+def compiled_ones_slow(parameters):
+    """Put those parameters of a test in the slow tier that name a compiled language, or a file in one.
+
+    The quick tier still runs each of those languages, in tests/languages/test_conformance.py.
+    """
+    rows = [row if isinstance(row, tuple) else (row,) for row in parameters]
+    compiled = ("cpp", "java", "ts", "typescript", "txt", "md")
+    return [
+        pytest.param(*row, marks=[pytest.mark.slow] * str(row[0]).endswith(compiled))
+        for row in rows
+    ]
 
 
 def missing(what):

@@ -45,6 +45,7 @@ def test_with_the_dependencies_at_hand_it_just_runs(launch, tmp_path):
     assert not (tmp_path / "checkout/.venv").exists()
 
 
+@pytest.mark.slow
 def test_set_up_recovers_runs_once_notices_changes_and_explains_failure(launch, write, tmp_path):
     venv = tmp_path.resolve() / "checkout/.venv"
     write(f"checkout/.venv/{INSTALLING}", "")

@@ -51,7 +51,7 @@ class Sweeper:
 
     @property
     def total(self) -> int:
-        return len(self.fetch().by_size.requests)
+        return len(self.encoded.requests)
 
     @property
     def encoded(self) -> EncodedCases:

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 
 def test_cases_are_added_once_and_join_the_shipped_ones(judge, stored_cases):
     pasted = '[["E","E","M"]]\n[0,0]\n'
@@ -18,6 +20,7 @@ def test_cases_check_names_every_case_that_play_cannot_reach(judge, write):
     assert "case 2" in error
 
 
+@pytest.mark.slow
 def test_cases_added_at_once_all_survive(judge, write, tmp_path):
     pastes = [write(f"{n}.txt", "E" * n + "M\n0 0") for n in range(1, 9)]
     adders = [judge.start("cases", "add", path) for path in pastes]

@@ -10,6 +10,7 @@ from minejudge.results import store
 from minejudge.views import words
 
 
+@pytest.mark.slow
 @pytest.mark.linux
 def test_files_are_written_though_nobody_reads_the_output(judge, write, few, tmp_path):
     write("marks.csv", "old")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import FIXTURES, RIGHT, ROOT, as_class, doing, short_limits
+from helpers import FIXTURES, RIGHT, ROOT, as_class, doing
 from wrong_solutions import QUEUE, RECURSIVE, WRONG
 
 from minejudge.explaining.misreading import Misreading
@@ -16,9 +16,15 @@ from minejudge.kata.families import FAMILIES
 from minejudge.kata.mistakes import MISTAKES_BY_ID
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.sweep import every_case
+from minejudge.runner.limits import Limits
 
 
-@pytest.mark.parametrize("name", WRONG)
+def in_its_tier(name):
+    """Shrinking to a large board takes seconds."""
+    return pytest.param(name, marks=[pytest.mark.slow] * (len(WRONG[name].smallest) > 80))
+
+
+@pytest.mark.parametrize("name", [*map(in_its_tier, WRONG)])
 def test_a_wrong_solution_gets_its_verdict_smallest_board_and_diagnosis(grade, name):
     wrong = WRONG[name]
     result = grade(wrong.source, fully=True)
@@ -64,8 +70,12 @@ def test_the_lines_to_reproduce_it_work(grade):
     assert list(map(json.loads, found.leetcode.split("\n"))) == [[["E"]] * 21, list(found.click)]
 
 
+@pytest.mark.slow
 def test_a_queue_that_marks_too_late_is_named_and_other_slowness_is_not(grade):
-    options = {"cases": [generated(FAMILIES["empty"](50))], "limits": short_limits(0.25)}
+    options = {
+        "cases": [generated(FAMILIES["empty"](50))],
+        "limits": Limits(seconds=0.25, patience=0),
+    }
     late = grade(
         FIXTURES / "solutions/TLE/marks_too_late.py", fully=True, sweep_seconds=0, **options
     )

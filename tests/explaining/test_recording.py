@@ -1,7 +1,7 @@
 """One form of recording, in every language."""
 
 import pytest
-from helpers import FIXTURES, RIGHT, doing, need_toolchain, position
+from helpers import FIXTURES, RIGHT, compiled_ones_slow, doing, need_toolchain, position
 
 from minejudge.explaining.recording.tape import read_tape
 from minejudge.explaining.trying import try_once
@@ -28,7 +28,10 @@ def tried(path, case=CASE, seconds=20):
 
 
 @pytest.mark.parametrize(
-    "name", ["member_copy.cpp", "Breadth.java", "functional.js", "helpers.ts", "nested.py"]
+    "name",
+    compiled_ones_slow(
+        ["member_copy.cpp", "Breadth.java", "functional.js", "helpers.ts", "nested.py"]
+    ),
 )
 def test_the_writes_add_up_to_the_answer_and_each_is_on_a_line_that_assigns(name):
     found = tried(STYLES / name)
@@ -39,6 +42,7 @@ def test_the_writes_add_up_to_the_answer_and_each_is_on_a_line_that_assigns(name
     assert (found.recording.is_complete, steps[0].frame.depth) == (True, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LOUD)
 def test_an_endless_loop_gives_its_first_steps_with_values_and_prints(write, name):
     found = tried(write(name, LOUD[name]), seconds=0.5)

@@ -2,7 +2,7 @@
 
 import pytest
 from browsing import CUT_OFF, cells
-from helpers import FIXTURES, RIGHT, ROOT, doing, need_toolchain
+from helpers import FIXTURES, RIGHT, ROOT, compiled_ones_slow, doing, need_toolchain
 
 from minejudge.explaining.views import highlighted
 from minejudge.languages.registry import LANGUAGES
@@ -32,6 +32,7 @@ def test_a_wrong_answer_opens_at_its_first_wrong_write(steps, write):
     assert page.inner_text(".story").startswith("Line 13 wrote '2' at [2, 2]")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", ["n = 0\nn = 1 / n", "n = 0\nwhile n < 1: pass"])
 def test_a_crash_or_an_endless_loop_opens_there(steps, write, body):
     path = write("mine.py", text := doing(body))
@@ -82,7 +83,8 @@ def test_a_click_on_a_cell_or_a_line_leads_to_its_step(steps, write):
 
 
 @pytest.mark.parametrize(
-    "name", ["iterative_bfs.java", "../tests/fixtures/styles/stack.ts", "stack_dfs.js"]
+    "name",
+    compiled_ones_slow(["iterative_bfs.java", "../tests/fixtures/styles/stack.ts", "stack_dfs.js"]),
 )
 def test_cells_that_wait_are_marked_in_every_language(steps, name):
     need_toolchain({"java": "java", "ts": "typescript", "js": "javascript"}[name.split(".")[-1]])
@@ -94,6 +96,7 @@ def test_cells_that_wait_are_marked_in_every_language(steps, name):
     assert cells(page, "#board .waiting") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_users_text_stays_text_and_a_full_recording_fits_a_phone(steps, write, scheme):
     markup = "</script><img src=x onerror=document.title=1>"

@@ -1,9 +1,10 @@
 import pytest
-from helpers import FIXTURES, RIGHT, doing, need_toolchain, position
+from helpers import FIXTURES, RIGHT, compiled_ones_slow, doing, need_toolchain, position
 from other_slips import slipped
 
 from minejudge.explaining.diagnosis import diagnose
 from minejudge.explaining.recording.recorder import CallRecorder
+from minejudge.explaining.story import tell
 from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.cases import generated, solved
 from minejudge.kata.families import FAMILIES
@@ -42,11 +43,34 @@ def test_the_story_of_the_first_wrong_cell(grade, source, story, line):
     assert (result.story, result.line) == (story, line)
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_named_and_mere_slowness_is_not(grade):
     quick = Limits(seconds=0.3, patience=0)
-    endless = grade(SLIPS / "never_pop.py", limits=quick, cases=TINY_CASES)
+    endless = grade(SLIPS / "never_pop.py", limits=quick, cases=TINY_CASES, story=True)
     assert (endless.line, endless.source_line) == (8, "while q:")
-    assert grade(doing("time.sleep(0.5)"), limits=quick, cases=TINY_CASES).story is None
+    assert endless.clues[0].did == "keeps looping: `q` never gets shorter"
+    assert grade(doing("time.sleep(0.5)"), limits=quick, cases=TINY_CASES, story=True).story is None
+
+
+@pytest.mark.parametrize(
+    ("body", "did"),
+    [
+        (
+            "todo = [1]\nwhile len(todo) > 0: todo.append(1)",
+            "keeps looping: `todo` never gets shorter",
+        ),
+        ("n = 1\nwhile n < 2: pass", "keeps looping: `n` never changes"),
+        ("todo = [1]\nwhile todo: todo = todo[1:] or [1, 2]", "keeps looping"),
+        ("n = 1\nwhile n: n += 1", "keeps looping"),
+    ],
+    ids=["grows", "constant", "shrinks and grows", "changes"],
+)
+def test_only_what_is_true_is_said_of_an_endless_loop(write, body, did):
+    source = Source.at(write("it.py", doing(body)))
+    with source.runner(Limits(seconds=20, memory_mb=200, steps=300)) as runner:
+        recorder = CallRecorder(source.language, source.code, runner)
+        recording = recorder.record(position("E", 0, 0), Outcome(verdict=Verdict.TLE))
+    assert tell(recording, recorder.map, ("B",)).leads[0].did == did
 
 
 @pytest.mark.parametrize(
@@ -65,6 +89,7 @@ def test_a_slip_of_the_pen_is_said_in_words(grade, source, mistake, line, words)
     assert words in result.diagnosis
 
 
+@pytest.mark.slow
 def test_a_stuck_loop_needs_no_second_time_out_but_a_slow_first_call_is_waited_for(grade):
     stuck = grade(SLIPS / "never_pop.py", fully=True, limits=Limits(seconds=0.3))
     assert (stuck.verdict, stuck.passed + stuck.not_run + 1) == ("TLE", stuck.total)
@@ -74,22 +99,27 @@ def test_a_stuck_loop_needs_no_second_time_out_but_a_slow_first_call_is_waited_f
 
 @pytest.mark.parametrize(
     ("name", "mistake", "lines"),
-    [
-        ("board_by_value.cpp", "board-by-value", {4}),
-        ("ClickStaysHidden.java", "click-not-written", set()),
-        ("digit_overwritten.py", "digit-overwritten", {11, 12}),
-        ("crlf.py", "direction-missing", {12}),
-    ],
+    compiled_ones_slow(
+        [
+            ("board_by_value.cpp", "board-by-value", {4}),
+            ("ClickStaysHidden.java", "click-not-written", set()),
+            ("digit_overwritten.py", "digit-overwritten", {11, 12}),
+            ("crlf.py", "direction-missing", {12}),
+        ]
+    ),
 )
 def test_the_hint_agrees_with_the_recording(run, name, mistake, lines):
-    result = run(name, (FIXTURES / "hints" / name).read_bytes(), fully=True, cases=TINY_CASES)
+    result = run(
+        name, (FIXTURES / "hints" / name).read_bytes(), fully=True, story=True, cases=TINY_CASES
+    )
     assert result.mistake == mistake
     assert lines <= {clue.line for clue in result.clues}
     assert len(result.clues) <= 3
 
 
 @pytest.mark.parametrize(
-    ("name", "mistake"), [("SetOfArrays.java", "set-of-arrays"), ("late_mark.py", "marks-too-late")]
+    ("name", "mistake"),
+    compiled_ones_slow([("SetOfArrays.java", "set-of-arrays"), ("late_mark.py", "marks-too-late")]),
 )
 def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     """The time-out is fed in, so that the diagnosis does not depend on a clock."""
@@ -101,6 +131,7 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     assert found.kind.id == mistake
 
 
+@pytest.mark.slow
 def test_the_compiler_warns_of_an_uninitialised_count(run):
     result = run(
         "it.cpp",
@@ -126,5 +157,5 @@ def test_a_trial_call_that_never_ends_gets_the_help_of_any_endless_loop(grade):
     code = (
         SLIPS / "never_pop.py"
     ).read_text() + "\nprint(Solution().updateBoard([['E']], [0, 0]))\n"
-    result = grade(code, limits=Limits(seconds=0.3, load_seconds=1))
+    result = grade(code, limits=Limits(seconds=0.3, load_seconds=1), story=True)
     assert (result.verdict, result.line) == ("TLE", 8)

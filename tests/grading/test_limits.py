@@ -25,15 +25,20 @@ pipes = [n for n in range(3, 9) if os.path.exists(f"/dev/fd/{n}") and stat.S_ISF
     "body",
     [
         "while True: pass",
-        "sum(range(10**12))",
-        "time.sleep(99)",
+        pytest.param("sum(range(10**12))", marks=pytest.mark.slow),
+        pytest.param("time.sleep(99)", marks=pytest.mark.slow),
         "time.sleep(0.3)",  # It returns late, but before the judge would kill it.
-        "signal.signal(15, signal.SIG_IGN); signal.pthread_sigmask(0, range(1, 30)); time.sleep(99)",
-        "os.kill(os.getpid(), signal.SIGSTOP)",
+        pytest.param(
+            "signal.signal(15, signal.SIG_IGN); signal.pthread_sigmask(0, range(1, 30)); time.sleep(99)",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param("os.kill(os.getpid(), signal.SIGSTOP)", marks=pytest.mark.slow),
     ],
 )
-def test_what_runs_too_long_times_out_and_keeps_its_prints(grade, body):
-    result = grade(doing(f"print('here')\n{body}", IMPORTS), limits=QUICK, cases=ONE_CASE)
+def test_what_runs_too_long_times_out_and_keeps_its_prints(grade, body, story):
+    result = grade(
+        doing(f"print('here')\n{body}", IMPORTS), limits=QUICK, cases=ONE_CASE, story=story
+    )
     assert (result.verdict, result.failure.output) == ("TLE", "here\n")
 
 
@@ -60,9 +65,9 @@ def test_what_runs_too_long_times_out_and_keeps_its_prints(grade, body):
         ("print('x' * 17 * 2**20)", "OLE", "16 MB"),
     ],
 )
-def test_verdict(grade, body, verdict, message):
+def test_verdict(grade, body, verdict, message, story):
     source = doing(body, f"{IMPORTS}\n{FINDS_ITS_CHANNEL}")
-    result = grade(source, limits=Limits(seconds=20, memory_mb=100), cases=ONE_CASE)
+    result = grade(source, limits=Limits(seconds=20, memory_mb=100), cases=ONE_CASE, story=story)
     assert result.verdict == verdict
     assert message in result.message
 
@@ -132,11 +137,13 @@ def test_deep_recursion_is_accepted_with_a_note_unless_the_solution_provides_for
     assert (provided.verdict, provided.notes) == ("AC", ())
 
 
+@pytest.mark.slow
 def test_grading_stops_after_a_few_time_outs(grade):
     result = grade(doing("time.sleep(99)", IMPORTS), limits=QUICK, cases=SMALL_CASES * 30)
     assert (result.verdict, result.not_run) == ("TLE", 88)
 
 
+@pytest.mark.slow
 def test_a_solution_that_is_slow_on_every_case_runs_out_of_its_budget(grade):
     slow = doing("time.sleep(0.01)", IMPORTS)
     result = grade(slow, limits=Limits(seconds=0.2), cases=SMALL_CASES * 99, stored_seconds=0.5)
@@ -153,9 +160,10 @@ def test_a_slow_solution_gets_part_of_the_sweep_and_is_told_so(grade):
     assert f"{result.sweep.run:,} of {result.sweep.total:,}" in result.notes[0]
 
 
+@pytest.mark.slow
 def test_a_slow_solution_still_meets_large_boards(grade):
     source = doing("time.sleep(0.0005)\nif len(board) == 37: return board", IMPORTS)
-    result = grade(source, fully=True, cases=SMALL_CASES, sweep_seconds=2)
+    result = grade(source, fully=True, cases=SMALL_CASES, sweep_seconds=1)
     assert (result.verdict, len(result.counterexample.board)) == ("WA", 37)
 
 
@@ -168,6 +176,7 @@ def test_a_cost_that_is_paid_once_belongs_to_loading(grade):
     assert "counted as loading" in result.notes[0]
 
 
+@pytest.mark.slow
 def test_a_time_out_that_does_not_happen_again_is_forgiven(grade):
     """The test's own server stalls the first caller only. UDP is not confined."""
     with socket.socket(type=socket.SOCK_DGRAM) as server:
@@ -208,6 +217,7 @@ def test_a_turn_alone_waits_for_the_others():
     assert events == ["other finished", "alone"]
 
 
+@pytest.mark.slow
 def test_what_is_reached_before_grading_stops_does_not_hang_on_the_order(grade, stored_cases):
     source, limits = (
         doing("if board[click[0]][click[1]] == 'E': time.sleep(9)"),

@@ -45,6 +45,7 @@ def compiler_that(judge, write):
     return compiler_that
 
 
+@pytest.mark.slow
 def test_a_compiler_that_fails_by_itself_costs_one_verdict(judge, write, few, compiler_that):
     write("in/ann.cpp", CPP), write("in/bo.py", RIGHT)
     for does, words in [
@@ -65,11 +66,13 @@ def test_a_compiler_that_fails_by_itself_costs_one_verdict(judge, write, few, co
     ]
 
 
+@pytest.mark.slow
 def test_words_of_trouble_in_the_code_itself_are_left_alone(run):
     result = run("a.cpp", CPP.replace("return b;", 'return "No space left on device";'))
     assert (result.verdict, result.line) == ("CE", 5)
 
 
+@pytest.mark.slow
 def test_sanitizers_that_hang_are_done_without(judge, write, few, compiler_that):
     hangs = "printf '#!/bin/sh\\nexec sleep 30' > built; exit 0"
     compiler_that(hangs, when="sanitize*probe.cpp")
@@ -93,6 +96,7 @@ def test_a_runtime_that_does_not_start_is_no_verdict(start, words):
         runner.load()
 
 
+@pytest.mark.slow
 def test_a_slow_start_is_not_the_solutions_time(grade, monkeypatch):
     build = PYTHON.build
 
@@ -106,6 +110,7 @@ def test_a_slow_start_is_not_the_solutions_time(grade, monkeypatch):
     assert grade(RIGHT, limits=Limits(load_seconds=1)).verdict == "AC"
 
 
+@pytest.mark.slow
 def test_waiting_for_a_core_is_not_the_solutions_time_but_sleep_is(grade, monkeypatch):
     source, limits = doing("time.sleep(0.6)"), short_limits(0.3)
     assert grade(source, limits=limits, cases=SMALL_CASES[:1]).verdict == "TLE"
@@ -152,6 +157,7 @@ def busy_with(process, word):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["grade", "bench"])
 @pytest.mark.parametrize("name", ["a.cpp", "a.js"])
 def test_ctrl_c_stops_a_compiler_or_a_script_that_is_loading(

@@ -5,7 +5,16 @@ import os
 import subprocess
 
 import pytest
-from helpers import FIXTURES, ROOT, SMALL_CASES, missing, need_toolchain, position, short_limits
+from helpers import (
+    FIXTURES,
+    ROOT,
+    SMALL_CASES,
+    compiled_ones_slow,
+    missing,
+    need_toolchain,
+    position,
+    short_limits,
+)
 from programs import CPP, JAVA, JS, TS, wrong
 
 from minejudge.grading.grade import WITHOUT_CHECKS
@@ -17,6 +26,7 @@ from minejudge.runner.limits import Limits
 from minejudge.syntax.trees import walk
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("before", ["", "const _ = require('lodash');\n"])
 def test_a_library_of_leetcodes_is_used_if_installed_and_is_else_no_verdict(
     judge, write, few, before
@@ -56,6 +66,7 @@ class Box extends Base { constructor(private b: number, c = 0) { super(b); } sum
     assert run("a.ts", text.replace("return b;", "throw new Error();")).line == 8
 
 
+@pytest.mark.slow
 def test_gccs_gcd_works_with_either_library(run):
     assert (
         run("a.cpp", CPP.replace("return b;", "if (__gcd(4, 6) == 2) return b; return {};")).verdict
@@ -63,6 +74,7 @@ def test_gccs_gcd_works_with_either_library(run):
     )
 
 
+@pytest.mark.slow
 def test_a_compiler_that_is_older_than_leetcodes_says_so(judge, write):
     is_older = bool(need_toolchain("java").outdated_note())
     write("class/ann.java", (FIXTURES / "elsewhere/java21.java").read_bytes())
@@ -75,6 +87,7 @@ def test_a_compiler_that_is_older_than_leetcodes_says_so(judge, write):
     assert ("ann: refused by a compiler that is older" in shown) == is_older
 
 
+@pytest.mark.slow
 def test_a_build_is_not_reused_once_a_header_on_the_include_path_has_changed(
     run, write, monkeypatch
 ):
@@ -87,19 +100,16 @@ def test_a_build_is_not_reused_once_a_header_on_the_include_path_has_changed(
     assert run("a.cpp", source).verdict == "WA"
 
 
+@pytest.mark.slow
 def test_only_the_checks_being_slow_is_no_time_out(grade):
     need_toolchain("cpp")
-    pause = "\n#ifndef __OPTIMIZE__\nthis_thread::sleep_for(9s);\n#endif\nreturn b;"
-    result = grade(
-        CPP.replace("return b;", pause),
-        name="a.cpp",
-        limits=short_limits(0.3),
-        cases=SMALL_CASES[:1],
-    )
+    pause = "\n#ifndef __OPTIMIZE__\nfor (volatile bool on = true; on;) {}\n#endif\nreturn b;"
+    source = CPP.replace("return b;", pause)
+    result = grade(source, name="a.cpp", limits=short_limits(0.3), cases=SMALL_CASES[:1])
     assert (result.verdict, result.notes) == ("AC", (WITHOUT_CHECKS,))
 
 
-@pytest.mark.parametrize("name", ["a.cpp", "a.java", "a.js"])
+@pytest.mark.parametrize("name", compiled_ones_slow(["a.cpp", "a.java", "a.js"]))
 @pytest.mark.parametrize(
     ("old", "new", "mistake"),
     [("i < m &&", "i <= m &&", "index-past-end"), ("!= 'E'", "== 'M'", "endless-recursion")],
@@ -130,6 +140,7 @@ def test_the_stack_grows_with_the_board(run, name, source):
     assert run(name, source, cases=[*SMALL_CASES, large, *SMALL_CASES]).passed == 7
 
 
+@pytest.mark.slow
 def test_the_cpp_reproduction_works(run, write, tmp_path):
     found = run("a.cpp", wrong(CPP), fully=True, cases=SMALL_CASES).counterexample
     text = f"#include <iostream>\n#include <string>\n#include <vector>\nusing namespace std;\n{wrong(CPP)}{found.reproduction}"
@@ -138,6 +149,7 @@ def test_the_cpp_reproduction_works(run, write, tmp_path):
     assert subprocess.check_output([tmp_path / "b"], text=True, timeout=60) == "0\n"
 
 
+@pytest.mark.slow
 def test_the_examples_share_one_leaderboard(judge):
     paths = sorted((ROOT / "examples").iterdir())
     for path in paths:

@@ -6,7 +6,7 @@ import tempfile
 import psutil
 import pytest
 from conformance_programs import PROGRAMS
-from helpers import ROOT, SMALL_CASES, eventually, need_toolchain, short_limits
+from helpers import ROOT, SMALL_CASES, compiled_ones_slow, eventually, need_toolchain, short_limits
 
 from minejudge.languages.registry import LANGUAGES
 from minejudge.runner.limits import Limits
@@ -44,8 +44,8 @@ def test_a_right_solution_passes_the_whole_sweep(run, language):
     assert result.toolchain == language.toolchain() != ""
 
 
-def test_a_wrong_one_gets_the_smallest_board_and_a_diagnosis(run):
-    result = run("unchanged", fully=True)
+def test_a_wrong_one_gets_the_smallest_board_and_a_diagnosis(run, story):
+    result = run("unchanged", fully=True, cases=SMALL_CASES, story=story)
     found = result.counterexample
     assert (result.verdict, found.board, found.actual) == ("WA", ("E",), ("E",))
     assert result.mistake == "board-unchanged"
@@ -62,8 +62,8 @@ def test_a_wrong_one_gets_the_smallest_board_and_a_diagnosis(run):
         ("flood of prints", "OLE", "16 MB"),
     ],
 )
-def test_verdict(run, name, verdict, words):
-    result = run(name, cases=ONE_CASE)
+def test_verdict(run, name, verdict, words, story):
+    result = run(name, cases=ONE_CASE, story=story)
     assert result.verdict == verdict
     assert words in result.message
 
@@ -73,8 +73,8 @@ def test_deep_recursion_is_accepted(run):
 
 
 @pytest.mark.parametrize("name", ["exception", "off the board"])
-def test_a_fault_is_given_at_the_users_own_line(run, language, name):
-    programs, result = PROGRAMS[language.name], run(name, cases=ONE_CASE)
+def test_a_fault_is_given_at_the_users_own_line(run, language, name, story):
+    programs, result = PROGRAMS[language.name], run(name, cases=ONE_CASE, story=story)
     assert (result.verdict, result.line) == ("RE", programs.line_of(programs.statements[name]))
     assert ("boom" in result.message) == (name == "exception")
     assert "minejudge" not in result.message
@@ -88,12 +88,16 @@ def test_a_syntax_error_is_given_at_the_users_own_line(grade, language):
     assert "minejudge" not in result.message
 
 
-def test_endless_recursion_is_an_error_and_not_a_limit(run):
-    assert run("endless recursion", cases=ONE_CASE, limits=Limits(seconds=20)).verdict == "RE"
+def test_endless_recursion_is_an_error_and_not_a_limit(run, story):
+    assert (
+        run("endless recursion", cases=ONE_CASE, limits=Limits(seconds=20), story=story).verdict
+        == "RE"
+    )
 
 
-def test_an_endless_loop_times_out_and_keeps_its_prints(run):
-    result = run("print", "endless loop", cases=ONE_CASE, limits=short_limits(0.3))
+@pytest.mark.parametrize("language", compiled_ones_slow(LANGUAGES), indirect=True)
+def test_an_endless_loop_times_out_and_keeps_its_prints(run, story):
+    result = run("print", "endless loop", cases=ONE_CASE, limits=short_limits(0.3), story=story)
     assert (result.verdict, result.failure.output) == ("TLE", "rows 3\n")
 
 

@@ -63,6 +63,7 @@ def test_marks_feedback_and_the_spreadsheet(judge, write, tmp_path):
     assert "1 of 6 students accepted" in (tmp_path / "reports/0001.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("files" not in guards.available(), reason="no files guard here")
 def test_a_solution_cannot_read_what_would_give_the_answers_away(judge, write, tmp_path):
     hidden = write("hidden.json", json.dumps(HIDDEN))
@@ -99,6 +100,7 @@ def test_a_checkout_marks_python_though_its_own_folder_is_closed_to_solutions(wr
     assert [student["score"] for student in json.loads(done.stdout)["students"]] == [100, 100]
 
 
+@pytest.mark.slow
 def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, write):
     need_toolchain("cpp")
     blank = CPP.replace("'B'", "BLANK")
@@ -112,6 +114,7 @@ def test_a_helper_may_lie_in_a_folder_above_but_not_in_another_students(judge, w
     assert [student["verdict"] for student in students] == ["AC", "CE"]
 
 
+@pytest.mark.slow
 def test_cases_that_would_never_have_run_still_earn_their_share(judge, write, stored_cases):
     """It crashes on every board of one row, and those come among the first."""
     write("class/ann.py", doing("if len(board) == 1: os._exit(1)"))

@@ -37,6 +37,7 @@ def marked(tmp_path_factory, stored_cases):
     return {student["student"]: student for student in students}, folder / "out"
 
 
+@pytest.mark.slow
 def test_marks_follow_understanding_and_feedback_keeps_the_fix_back(marked):
     students, texts = marked
     with (ATTEMPTS / "index.tsv").open() as index:
@@ -87,6 +88,7 @@ def test_rule_boards_are_standard_secret_and_not_passed_by_doing_nothing(stored_
     assert first not in [case.position for case in boards_by_rule({first})["flood"]]
 
 
+@pytest.mark.slow
 def test_a_rubric_file_changes_everything_that_it_names(judge, write, tmp_path):
     write("class/ada_1_10_a.py", RIGHT)
     write("class/bob_LATE_2_20_a.py", "import numpy\n" + SLIPPED)

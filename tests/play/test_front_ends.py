@@ -65,7 +65,7 @@ def test_a_seeded_expert_game_repeats_and_fits_80_columns(judge):
     [
         ("return board", "Wrong answer"),
         ("os._exit(1)", "Runtime error"),
-        ("while True: pass", "Time limit"),
+        pytest.param("while True: pass", "Time limit", marks=pytest.mark.slow),
     ],
 )
 def test_a_failing_solution_is_shown_and_saved_and_the_game_goes_on(

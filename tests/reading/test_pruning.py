@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from helpers import FIXTURES, doing, need_toolchain
+from helpers import FIXTURES, compiled_ones_slow, doing, need_toolchain
 from programs import CPP, CPP_FUNCTIONS, JAVA, JS, PROSE, TS, wrong
 
 from minejudge.languages.registry import LANGUAGES
@@ -44,7 +44,7 @@ ACCEPTED = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", ACCEPTED)
+@pytest.mark.parametrize("name", compiled_ones_slow(ACCEPTED))
 def test_a_right_solution_is_accepted_unchanged(run, name):
     result = run(name, ACCEPTED[name])
     assert (result.verdict, result.message) == ("AC", "")
@@ -61,7 +61,7 @@ REFUSED = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", REFUSED)
+@pytest.mark.parametrize("name", compiled_ones_slow(REFUSED))
 def test_a_fault_in_the_solution_is_never_skipped(run, name):
     source, line, words = REFUSED[name]
     result = run(name, source)
@@ -76,6 +76,7 @@ def test_an_earlier_version_can_be_picked_by_its_line(run):
     assert [run("a.js", both, pick=line).verdict for line in (None, "1")] == ["WA", "AC"]
 
 
+@pytest.mark.slow
 def test_an_older_version_is_never_a_silent_pass(judge, write, few, tmp_path):
     need_toolchain("javascript")
     write("class/ann.js", (FIXTURES / "hints/last_version_broken.js").read_bytes())

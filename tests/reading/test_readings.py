@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from helpers import FIXTURES, RIGHT, SMALL_CASES, as_class, need_toolchain
+from helpers import FIXTURES, RIGHT, SMALL_CASES, as_class, compiled_ones_slow, need_toolchain
 from programs import CPP, JAVA, JS, PROSE, TS
 
 from minejudge.languages.cpp.toolchain import macros
@@ -83,7 +83,7 @@ def handed_over(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("suffix", REWRITES)
+@pytest.mark.parametrize("suffix", compiled_ones_slow(REWRITES))
 def test_a_rewritten_solution_reaches_the_toolchain_unchanged(run, handed_over, suffix, seed):
     text = rewritten(suffix, seed)
     result = run(f"a.{suffix}", text)
@@ -103,7 +103,7 @@ HELPERS = ("sym", "Grid", "grid")
 SAMPLES = sorted(path for path in VALID.rglob("*.*") if path.stem not in HELPERS)
 
 
-@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", compiled_ones_slow(SAMPLES), ids=lambda path: path.name)
 def test_a_valid_sample_is_accepted(grade, path):
     need_toolchain(Source.at(path).language.name)
     result = grade(path, cases=SMALL_CASES, limits=Limits(seconds=20))
@@ -117,6 +117,7 @@ def test_a_valid_sample_is_accepted(grade, path):
     assert bool(result.notes) == (path.name == "TwoProblems.java")
 
 
+@pytest.mark.slow
 def test_a_whole_program_may_use_names_that_the_standard_library_has(run):
     whole = "#include <vector>\nusing std::vector;\nint count;\n" + CPP.replace(
         "return b;", "count++; return b;"

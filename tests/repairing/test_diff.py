@@ -23,6 +23,7 @@ WRONG = slipped("floods from digits")
     ],
     ids=["windows", "markdown", "prose and Python 2"],
 )
+@pytest.mark.slow
 def test_patch_applies_the_diff_and_the_file_is_then_accepted(
     judge, write, tmp_path, name, content
 ):
@@ -34,6 +35,7 @@ def test_patch_applies_the_diff_and_the_file_is_then_accepted(
     judge("grade", name, status=0)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
 @pytest.mark.parametrize(
     "content",

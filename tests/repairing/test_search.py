@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from helpers import FIXTURES, RIGHT, need_toolchain
+from helpers import FIXTURES, RIGHT, compiled_ones_slow, need_toolchain
 
 from minejudge.grading.plan import GradingPlan
 from minejudge.kata.sweep import small_cases
@@ -27,8 +27,8 @@ def added(repair):
         ("eq_plus", [15], "count += 1"),
         ("or_X", [14], "if 0 <= x < m and 0 <= y < n and (board[x][y] in ('M', 'X')):"),
         ("recurse_same", [23], "dfs(x, y)"),
-        ("wrap_and_noX", [6, 14], "board[r][c] = 'X'"),
-        ("no_visited_check", [9], "if board[r][c] != 'E':"),
+        pytest.param("wrap_and_noX", [6, 14], "board[r][c] = 'X'", marks=pytest.mark.slow),
+        pytest.param("no_visited_check", [9], "if board[r][c] != 'E':", marks=pytest.mark.slow),
     ],
 )
 def test_the_repair_is_the_one_that_a_teacher_would_write(judge, name, lines, fix):
@@ -38,7 +38,7 @@ def test_the_repair_is_the_one_that_a_teacher_would_write(judge, name, lines, fi
 
 
 def test_the_fix_is_kept_back_until_it_is_asked_for(judge, write):
-    path = write("it.py", (SLIPS / "eq_plus.py").read_bytes())
+    path, judge.sweeps_every_board = write("it.py", (SLIPS / "eq_plus.py").read_bytes()), True
     shown = judge("explain", "it.py", status=1).stdout
     assert "A change to line 15 makes this pass all 33,792 boards." in shown
     assert "Why: `count =+ 1` sets `count` afresh each time, so nothing adds up." in shown
@@ -47,6 +47,7 @@ def test_the_fix_is_kept_back_until_it_is_asked_for(judge, write):
     assert path.read_bytes() == (SLIPS / "eq_plus.py").read_bytes()
 
 
+@pytest.mark.slow
 def test_passing_the_small_boards_is_no_repair(judge, write):
     """The edit that mends the letter passes the whole screen, but the tall boards still fail."""
     write("tall.py", "def len(it):\n    return min(it.__len__(), 36)\n")
@@ -67,12 +68,14 @@ def slipped(write, name, old, new):
 
 @pytest.mark.parametrize(
     ("name", "right", "slip"),
-    [
-        ("tables.cpp", "'0' + cnt", "cnt"),
-        ("Fields.java", "open(click[0], click[1]);", "open(click[0], click[1])"),
-        ("closure.js", "] of dirs", "] in dirs"),
-        ("stack.ts", "dc <= 1", "dc < 1"),
-    ],
+    compiled_ones_slow(
+        [
+            ("tables.cpp", "'0' + cnt", "cnt"),
+            ("Fields.java", "open(click[0], click[1]);", "open(click[0], click[1])"),
+            ("closure.js", "] of dirs", "] in dirs"),
+            ("stack.ts", "dc <= 1", "dc < 1"),
+        ]
+    ),
 )
 def test_a_slip_is_undone_in_every_language(judge, write, name, right, slip):
     [result] = judge.json("explain", slipped(write, name, right, slip), status=1)["solutions"]
@@ -82,34 +85,36 @@ def test_a_slip_is_undone_in_every_language(judge, write, name, right, slip):
 
 @pytest.mark.parametrize(
     ("name", "place", "harms"),
-    [
-        (
-            "tables.cpp",
-            "if (cnt > 0)",
-            [
-                "while (true) {}",
-                "*(volatile int*)0 = 1;",
-                "vector<char> all(1ull << 40);",
-                "nonsense;",
-            ],
-        ),
-        (
-            "Recursive.java",
-            "board[row][col] = 'B';",
-            [
-                "for (int i = 0; i < 1; ) {}",
-                "int[] all = new int[1 << 30];",
-                "System.exit(0);",
-                "nonsense();",
-            ],
-        ),
-        (
-            "closure.js",
-            'board[row][col] = "X";',
-            ["while (true) {}", "null.x;", "process.exit(0);", "nonsense();"],
-        ),
-        ("nested.py", 'board[i][j] = "B"', ["1 / 0;", "exit();", "[0 for _ in iter(int, 1)];"]),
-    ],
+    compiled_ones_slow(
+        [
+            (
+                "tables.cpp",
+                "if (cnt > 0)",
+                [
+                    "while (true) {}",
+                    "*(volatile int*)0 = 1;",
+                    "vector<char> all(1ull << 40);",
+                    "nonsense;",
+                ],
+            ),
+            (
+                "Recursive.java",
+                "board[row][col] = 'B';",
+                [
+                    "for (int i = 0; i < 1; ) {}",
+                    "int[] all = new int[1 << 30];",
+                    "System.exit(0);",
+                    "nonsense();",
+                ],
+            ),
+            (
+                "closure.js",
+                'board[row][col] = "X";',
+                ["while (true) {}", "null.x;", "process.exit(0);", "nonsense();"],
+            ),
+            ("nested.py", 'board[i][j] = "B"', ["1 / 0;", "exit();", "[0 for _ in iter(int, 1)];"]),
+        ]
+    ),
 )
 def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
     write, name, place, harms
@@ -133,6 +138,7 @@ def test_a_version_that_swallows_every_error_is_still_ended_by_its_count_of_line
     assert [score[1:] for n in range(4) for score in screen.scores(batch, [n])] == [(0, False)] * 8
 
 
+@pytest.mark.slow
 def test_with_a_fault_past_repair_a_first_step_is_offered_as_no_more_than_that(judge, write):
     write("it.py", RIGHT.replace('"X"', '"x"').replace("todo += [] if mines else block", "pass"))
     [result] = judge.json("explain", "it.py", status=1)["solutions"]

@@ -91,6 +91,7 @@ def test_more_than_64_processes_at_once_are_stopped(grade, count, then, verdict)
     assert ("more than 64 processes" in result.message) == (verdict == "RE")
 
 
+@pytest.mark.slow
 @pytest.mark.linux
 def test_a_pause_suspends_the_worker_and_costs_the_solution_nothing(judge, write, few, tmp_path):
     write(
@@ -116,6 +117,7 @@ def test_a_pause_suspends_the_worker_and_costs_the_solution_nothing(judge, write
     assert "slow the first time" not in shown
 
 
+@pytest.mark.slow
 @pytest.mark.linux
 @pytest.mark.parametrize("system", ["posix", "portable"])
 def test_the_fallbacks_for_other_systems_give_the_same_verdicts(judge, write, few, system):

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from helpers import ROOT, SHIPPED, answer, need_toolchain, position, shipped
+from helpers import ROOT, SHIPPED, answer, deep_recursion, need_toolchain, position, shipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -96,7 +96,8 @@ def test_mines_never_move_and_revealed_cells_never_change(name, position):
 def test_it_updates_in_place_and_shares_no_row(name, family):
     start = FAMILIES[family](28 if name == "recursive_dfs" else 130)
     board = [list(row) for row in start.board]
-    assert shipped(name)["update_board"](board, list(start.click)) is board
+    with deep_recursion():
+        assert shipped(name)["update_board"](board, list(start.click)) is board
     assert len(set(map(id, board))) == len(board)
     assert tuple(map("".join, board)) == reveal(start)
 
@@ -149,6 +150,7 @@ def test_boards_that_end_at_the_edge_of_a_word_or_are_tall_and_thin(name, cols):
         assert tuple(map("".join, cells)) == reveal(start)
 
 
+@pytest.mark.slow
 def test_the_fast_cpp_example_agrees_with_the_reference():
     need_toolchain("cpp")
     with Source.at(ROOT / "examples/fast.cpp").runner(Limits(seconds=20)) as runner:

@@ -1,7 +1,7 @@
 """Which version in a file is graded. The rules are the same in every language."""
 
 import pytest
-from helpers import RIGHT, as_class, need_toolchain, position
+from helpers import RIGHT, as_class, compiled_ones_slow, need_toolchain, position
 from programs import CPP, JAVA, JS, TS
 
 from minejudge.reading.source import Solution, Source
@@ -23,7 +23,7 @@ def graded_version(write, name, text, pick):
         return runner.call(position("E", 0, 0)).board[0]
 
 
-@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize("name", compiled_ones_slow(SOURCES))
 def test_a_line_picks_the_version_that_holds_it(write, name):
     source = SOURCES[name]
     text, length = "".join(writing(source, blank) for blank in "abc"), source.count("\n")
@@ -31,7 +31,7 @@ def test_a_line_picks_the_version_that_holds_it(write, name):
     assert {pick: graded_version(write, name, text, pick) for pick in picks} == picks
 
 
-@pytest.mark.parametrize("name", ["a.py", "a.cpp", "a.java"])
+@pytest.mark.parametrize("name", compiled_ones_slow(["a.py", "a.cpp", "a.java"]))
 def test_a_line_of_a_helper_method_picks_its_class(write, name):
     text = writing(SOURCES[name], "a") + writing(SOURCES[name], "b")
     assert graded_version(write, name, text, SOURCES[name].count("\n") - 2) == "a"

@@ -132,6 +132,7 @@ def test_every_timed_call_gets_a_fresh_board_and_every_answer_is_checked(judge, 
     assert {benchmark["params"]["solution"] for benchmark in found["benchmarks"]} == {"fresh"}
 
 
+@pytest.mark.slow
 def test_running_out_skips_larger_boards_while_others_carry_on(judge, write):
     write("in/fine.py", RIGHT)
     write("in/memory.py", doing("if len(board) > 15: bytearray(10**12)"))

@@ -116,6 +116,7 @@ def test_the_ranking_goes_by_the_largest_boards_and_puts_the_unfinished_last():
     ]
 
 
+@pytest.mark.slow
 def test_no_process_is_timed_on_a_board_twice(judge, write):
     write("it.py", doing("key = str(board)\nassert key not in SEEN\nSEEN.add(key)", "SEEN = set()"))
     judge("bench", "it.py", "--quick", "--size", 25, status=0)

@@ -53,6 +53,7 @@ def test_a_racer_is_kept_to_one_core_unless_it_uses_more(write, has_threads):
                 timer.round_on(0, TimedBoard("empty", 10))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("shift", "least", "most"), [(0, 0.003, 0.01), (log(1.25), 0.99, 1)])
 def test_looking_after_every_figure_keeps_the_error_rate(shift, least, most):
     random, trials, alarms = Random(1), 4000, 0
@@ -105,7 +106,7 @@ def test_a_race_gives_rows_or_fails_on_a_wrong_answer(judge, write):
     )["rows"]
     assert (row["solution"], row["family"], row["size"]) == ("b/it", "empty", 10)
     assert row["low"] <= row["ratio"] <= row["high"]
-    assert "bad: Wrong answer" in judge("compare", "a/it.py", "bad.py", status=1).stdout
+    assert "bad: Wrong answer" in judge("compare", "a/it.py", "bad.py", *TINY, status=1).stdout
 
 
 def test_a_race_grades_so_the_gate_never_passes_wrong_code(judge, write):

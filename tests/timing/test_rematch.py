@@ -1,15 +1,19 @@
 """What the bare command says after a change, and after a first acceptance."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
+import pytest
 from helpers import ROOT
 
 from minejudge.results import store
 from minejudge.timing.compare import compare
+from minejudge.timing.standing import standing
 
 FAST = (ROOT / "solutions/bitboard.py").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp_path):
     write("solutions/mine.py", FAST), write("solutions/other.py", f"{FAST}# other")
     judge(*few, status=0)
@@ -30,6 +34,7 @@ def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp
     assert not any(result.is_race for result in compare(third, new, "old", "new").solutions)
 
 
+@pytest.mark.slow
 def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, few, tmp_path):
     write("solutions/mine.py", FAST)
     judge("bench", "--quick", "--family", "empty", "--size", 200, "--budget", 2, status=0)
@@ -45,7 +50,30 @@ def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, 
 
 
 def test_one_accepted_solution_is_told_where_it_stands_and_what_to_try(judge, write, few):
-    shown = judge(write("mine.py", FAST), *few, "--no-save", status=0).stdout
+    shown = judge(write("mine.py", FAST), *few, "--json", "out.json", status=0).stdout
+    saved = store.load(judge.folder / "out.json")
+    assert {(timed.params.solution, timed.params.size) for timed in saved.benchmarks} == {
+        ("mine", 200)
+    }
+    assert "Beside the model solutions, by a quick look at sparse 200x200" in shown
     assert "Its time, as boards grow" in shown
     assert "Nothing could be compared" not in shown
     assert shown.splitlines()[-1].split()[0] == "minejudge"
+
+
+def test_a_standing_compares_on_the_largest_board_that_all_finished():
+    def timed(name, seconds_by_size):
+        series = {
+            ("sparse", size): SimpleNamespace(typical=seconds)
+            for size, seconds in seconds_by_size.items()
+        }
+        timer = SimpleNamespace(source=SimpleNamespace(solution=name))
+        return SimpleNamespace(series=series, timer=timer, result=None, benchmarks=lambda _: [])
+
+    models = [
+        timed("slow", {25: 1, 50: 8, 100: 9}),
+        timed("fast", {25: 1, 50: 2}),
+        timed("broken", {}),
+    ]
+    found = standing(timed("mine", {25: 1, 50: 4, 100: 9}), models)
+    assert (found.size, list(found.ratios.items())) == (50, [("fast", 2), ("slow", 0.5)])

@@ -51,16 +51,19 @@ def look(write, visit):
     return look
 
 
+@pytest.mark.slow
 def test_the_page_refers_to_nothing_outside_itself(page):
     assert not re.search(r"https?:|<link|<script src|<img", page.read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_a_file_that_is_not_our_page_is_not_overwritten(page):
     (mine := page.with_name("0001.html")).write_text("mine")
     Judge(page.parents[1])("report", 1, status=2)
     assert mine.read_text() == "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(18, 22, 28)")]
 )
@@ -97,6 +100,7 @@ def test_it_answers_at_phone_width_in_light_and_dark(page, look, scheme, paper):
     )
 
 
+@pytest.mark.slow
 def test_three_hundred_solutions_fit_a_phone(look):
     def run(factor):
         names = [f"{LONG}{number}" for number in range(300)]

@@ -49,6 +49,7 @@ def see(page, selector, text):
     page.wait_for_selector(f"{selector}:has-text({json.dumps(text)})")
 
 
+@pytest.mark.slow
 def test_the_page_follows_the_file_and_keeps_its_place(start, visit, write):
     write("solutions/another.py", RIGHT)
     path = write("solutions/mine.py", WRONG)
@@ -75,6 +76,7 @@ def test_the_page_follows_the_file_and_keeps_its_place(start, visit, write):
     see(page, "#banner", "has stopped")
 
 
+@pytest.mark.slow
 def test_a_board_can_be_drawn_pasted_picked_saved_and_explained(
     start, visit, write, judge, tmp_path
 ):

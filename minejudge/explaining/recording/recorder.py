@@ -43,6 +43,7 @@ class CallRecorder:
 
     def __init__(self, language: Language, code: Code, runner: Runner) -> None:
         self.language, self._code, self._runner = language, code, runner
+        self.limits = runner.limits
 
     @cached_property
     def map(self) -> CodeMap:
@@ -51,7 +52,7 @@ class CallRecorder:
     @cached_property
     def _instrumented(self) -> Program | None:
         try:
-            return self.language.build(self._code, Purpose.RECORDING, self._runner.limits)
+            return self.language.build(self._code, Purpose.RECORDING, self.limits)
         except (CompileError, StoppedError, NoVerdictError, RecursionError):
             return None
 
@@ -77,8 +78,7 @@ class CallRecorder:
         """
         if area(position.board) > MAX_CELLS:
             raise CannotRecordError(f"the board has more than {MAX_CELLS:,} cells")
-        usual = self._runner.limits
-        limits.setdefault("seconds", max(usual.recording_seconds, usual.seconds))
+        limits.setdefault("seconds", max(self.limits.recording_seconds, self.limits.seconds))
         with self._probed(**limits) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
@@ -132,7 +132,8 @@ def is_stuck(recorder: CallRecorder, position: Position) -> bool:
     if not recorder.language.records_as_built or area(position.board) > MAX_STUCK_CELLS:
         return False
     try:
-        recording = recorder.record(position, None, seconds=LOOK_SECONDS)
+        seconds = min(LOOK_SECONDS, recorder.limits.recording_seconds)
+        recording = recorder.record(position, None, seconds=seconds)
     except CannotRecordError:
         return False
     loop_run = busy_loop_in(recording, recorder.map) if recording.is_cut else None
