@@ -21,6 +21,7 @@ from minejudge.views.verdicts import show_findings
 
 MAX_ROWS = 50
 DEEPEST_INDENT = 16
+MAX_COLOURED_LINE = 500  # Characters.
 
 
 StyledText = tuple[str, str]  # A CSS class, which may be empty, and a text.
@@ -169,15 +170,19 @@ def highlighted(code: str, language: Language) -> list[list[StyledText]]:
     """Cut each line of the code into pieces, each with its CSS class."""
     from pygments.lexers import get_lexer_by_name
 
-    lines: list[list[StyledText]] = [[]]
-    lexer = get_lexer_by_name(language.name)
-    for _, kind, text in lexer.get_tokens_unprocessed(code.rstrip() + "\n"):
-        style = next(
-            (name for family, name in _STYLES.items() if is_token_subtype(kind, family)), ""
-        )
+    def is_coloured(line: str) -> bool:
+        """Pygments takes quadratic time over a long run of blanks, so it is not shown any."""
+        return bool(line.strip()) and len(line) <= MAX_COLOURED_LINE
+
+    lines = code.rstrip().split("\n")
+    lexed = "".join(f"{line}\n" for line in filter(is_coloured, lines))
+    coloured: list[list[StyledText]] = [[]]
+    for _, kind, text in get_lexer_by_name(language.name).get_tokens_unprocessed(lexed):
+        style = next((name for base, name in _STYLES.items() if is_token_subtype(kind, base)), "")
         for number, part in enumerate(text.split("\n")):
             if number:
-                lines.append([])
+                coloured.append([])
             if part:
-                lines[-1].append((style, words.safe(part)))
-    return lines[:-1]
+                coloured[-1].append((style, words.safe(part)))
+    rows = iter(coloured)
+    return [next(rows) if is_coloured(line) else [("", words.safe(line))] for line in lines]

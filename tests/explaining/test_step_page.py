@@ -127,3 +127,9 @@ def test_highlighting_keeps_every_line_as_it_is(path):
     lines = highlighted(text := path.read_text("utf-8"), language)
     assert ["".join(part for _, part in line) for line in lines] == text.rstrip().split("\n")
     assert {"keyword", "literal"} <= {style for line in lines for style, _ in line}
+
+
+def test_highlighting_passes_over_blank_and_very_long_lines():
+    long = "int" + " " * 50_000 + "b;"
+    lines = highlighted("int a;" + "\n" * 50_000 + long + "\nreturn;", LANGUAGES["cpp"])
+    assert (len(lines), lines[-2], lines[-1][0]) == (50_002, [("", long)], ("keyword", "return"))

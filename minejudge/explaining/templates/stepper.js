@@ -99,7 +99,7 @@ const stepper = (() => {
       clicked: [call.click],
       waiting: step.waiting,
       called: stack.map((each) => each.frame.cell),
-      hand: [step.hand],
+      current: [step.current],
       latest: step.writes.map((write) => write.cell),
       wrong: wrongCells.filter((cell) => holdsItsLast(cell) && isWritten(cell)),
     });
@@ -138,16 +138,16 @@ const stepper = (() => {
     }
   }
 
-  function action({ line, writes, hand }) {
+  function action({ line, writes, current }) {
     if (writes.length > 1) return `Line ${line} writes ${writes.length} cells.`;
     if (writes.length) {
       const [{ cell, symbol, spelt }] = writes;
       const right = call.expected[cell[0]][cell[1]];
       return `Line ${line} writes ${spelt} at ${cellName(cell)}.` + (call.isRight || symbol === right ? "" : ` The answer has '${right}' there.`);
     }
-    if (!hand) return `Line ${line}.`;
-    const isOff = call.board[hand[0]]?.[hand[1]] === undefined;
-    return `Line ${line}, with ${cellName(hand)} in hand${isOff ? ", which is off the board" : ""}.`;
+    if (!current) return `Line ${line}.`;
+    const isOff = call.board[current[0]]?.[current[1]] === undefined;
+    return `Line ${line} works on ${cellName(current)}${isOff ? ", which is off the board" : ""}.`;
   }
 
   function go(number, otherwise) {

@@ -4,8 +4,8 @@ class Timeline {
     this.call = call;
     this.frames = call.frames.map(([signature, caller, depth, cell]) => ({ signature, caller, depth, cell }));
     const latest = new Map(); // Each frame's last step so far.
-    this.steps = call.steps.map(([line, frame, values, hand, waiting], number) => {
-      const step = { number, line, frame: this.frames[frame], values, hand, waiting: call.shared[waiting], writes: [], before: latest.get(frame) };
+    this.steps = call.steps.map(([line, frame, values, current, waiting], number) => {
+      const step = { number, line, frame: this.frames[frame], values, current, waiting: call.shared[waiting], writes: [], before: latest.get(frame) };
       latest.set(frame, step);
       return step;
     });
