@@ -182,9 +182,9 @@ def story(request):
 def run(grade, write):
     """As `grade`, for a file in any language. It is skipped where the toolchain is missing."""
 
-    def run(name, source, story=False, **options):
+    def run(name, source, **options):
         need_toolchain(Source.at(write(name, source)).language.name)
-        return grade(source, name=name, limits=Limits(seconds=20), story=story, **options)
+        return grade(source, name=name, limits=Limits(seconds=20), **options)
 
     return run
 
