@@ -205,17 +205,20 @@ def floods(results: Iterable[SolutionResult]) -> list[Flood]:
 
 
 def _flood(name: str, trace: Trace) -> Flood:
+    before = {(r, c): symbol for r, row in enumerate(trace.board) for c, symbol in enumerate(row)}
+    # A solution that pads its rows can also write beyond the board.
+    order = [(row, col, symbol) for row, col, symbol in trace.order if (row, col) in before]
     opened: set[tuple[int, int]] = set()
     start = most = undone = 0
-    for number, (row, col, symbol) in enumerate(trace.order, 1):
-        if symbol != trace.board[row][col]:
+    for number, (row, col, symbol) in enumerate(order, 1):
+        if symbol != before[row, col]:
             opened.add((row, col))
             most = max(most, len(opened))
         elif (row, col) in opened:
             opened.remove((row, col))
             if not opened:
                 start, undone = number, most
-    return Flood(name, trace, trace.order[start:], undone)
+    return Flood(name, trace, order[start:], undone)
 
 
 def left_out(ranked: Sequence[SolutionResult], most: int) -> dict[str, list[str]]:

@@ -60,3 +60,10 @@ def test_a_bad_report_is_refused(judge, write, damage, message):
     ).stderr
     assert "bad.json" in error
     assert message in error
+
+
+def test_a_report_whose_trace_leaves_the_board_still_gives_a_page(judge, write):
+    fields = json.loads((FIXTURES / "report-format-1.json").read_text("utf-8"))
+    fields["solutions"][0]["trace"]["order"].append([0, 999, "#"])
+    page = judge("report", write("padded.json", json.dumps(fields)), "--html", "-", status=0).stdout
+    assert fields["solutions"][0]["name"] in page
