@@ -22,10 +22,10 @@ from minejudge.kata.board import Grid, Position
 from minejudge.kata.rules import reveal
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
+from minejudge.runner.limits import limits_for
 from minejudge.runner.outcome import Clocks
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
-from minejudge.timing.rounds import limits_for
 
 COPY = "vector<vector<char>> updateBoard(vector<vector<char>>& b, vector<int>& c) { return b; }"
 RIVALS = ("textbook", "opencv", "fill")

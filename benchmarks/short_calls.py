@@ -9,8 +9,9 @@ from benchmarks import SOLUTIONS
 from minejudge.kata.families import FAMILIES
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
+from minejudge.runner.limits import limits_for
 from minejudge.timing.boards import TimedBoard
-from minejudge.timing.rounds import Timer, limits_for
+from minejudge.timing.rounds import Timer
 
 SIZE = 25
 PROCESSES = 3

@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import NoReturn
 
 INSTALLED = "minejudge-installed.toml"  # The pyproject.toml that the environment was made for.
-# This file exists while set-up runs. If it is found later, set-up was cut short.
+# This file exists while pip runs. If it is found later, pip was cut short.
 INSTALLING = "minejudge-installing"
 PIP_FLAGS = ("--quiet", "--no-user", "--no-compile", "--disable-pip-version-check")
+NO_VENV = "Install Python's venv module (Debian: sudo apt install python3-venv), then run again."
+WHERE_PACKAGES_GO = "import sysconfig; print(sysconfig.get_path('purelib'), end='')"
 WARM_UP = "import numpy, numpy.typing, line_profiler, psutil, sortedcontainers"
 
 
@@ -88,17 +90,12 @@ def is_complete(venv: Path, needs: list[str]) -> bool:
 
 
 def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
-    """Create the environment and install the dependencies. `inside` says that it is already in
-    use.
+    """Install the dependencies into the environment, which is made if it is not `inside` one.
+
+    The environment is repaired and never cleared, as the user may have put packages in it.
     """
     import importlib
     import subprocess
-
-    def run(advice: str, *command: str) -> None:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-        if done.returncode:
-            said = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
-            fail("\n".join(["set-up failed:", *(f"  {line}" for line in said[-6:]), advice]))
 
     print("Installing minejudge's dependencies into .venv (this once)...", file=sys.stderr)
     try:
@@ -111,29 +108,60 @@ def set_up(venv: Path, project: str, needs: list[str], *, inside: bool) -> None:
                 return  # Another judge set it up while this one waited.
             (venv / INSTALLED).unlink(missing_ok=True)
             if not inside:
-                broken = (venv / INSTALLING).exists() or not os.path.exists(python_of(venv))
-                make = [sys.executable, "-m", "venv", "--without-pip", str(venv)]
-                if broken:
-                    make.append("--clear")
-                run("Install Python's venv module (Debian: python3-venv), then run again.", *make)
-            (venv / INSTALLING).touch()
-            if not any(venv.glob("[Ll]ib/**/site-packages/pip")) and not unpack_pip(venv):
-                advice = f"Install these into {venv}: {' '.join(needs)}"
-                run(advice, python_of(venv), "-m", "ensurepip")
-            pip = [python_of(venv), "-m", "pip", "install", *PIP_FLAGS, *needs]
-            run("Check your network and pip's settings, then run the same command again.", *pip)
+                make_if_missing(venv)
+            install(venv, needs)
             # A sandboxed worker cannot store bytecode, so what it may import is compiled now.
             subprocess.run([python_of(venv), "-E", "-c", WARM_UP], capture_output=True)
-            (venv / INSTALLING).unlink()
             (venv / INSTALLED).write_bytes(project.encode())
     except OSError as error:
-        fail(f"set-up failed: {error}\nDelete {venv}, check that you may write there, run again.")
+        fail(f"set-up failed: {error}\nCheck that you may write to {venv}, then run again.")
     importlib.invalidate_caches()
 
 
-def unpack_pip(venv: Path) -> bool:
+def make_if_missing(venv: Path) -> None:
+    if os.path.exists(python_of(venv)) and (venv / "pyvenv.cfg").exists():
+        return
+    for link in venv.glob("bin/python*"):  # A link to a Python that has gone would be kept.
+        if not link.exists():
+            link.unlink()
+    run(NO_VENV, sys.executable, "-m", "venv", "--without-pip", str(venv))
+
+
+def install(venv: Path, needs: list[str]) -> None:
+    import shutil
+
+    python, marker = python_of(venv), venv / INSTALLING
+    advice = f"Its Python does not run: move {venv} away, then run again."
+    packages = Path(run(advice, python, "-X", "utf8", "-c", WHERE_PACKAGES_GO))
+    if marker.exists():  # pip writes INSTALLER last, so a package without one is only half there.
+        for record in packages.glob("*.dist-info"):
+            if not (record / "INSTALLER").exists() and not record.name.startswith("pip-"):
+                shutil.rmtree(record)
+        marker.unlink()
+    if not (packages / "pip").exists() and not unpack_pip(packages):
+        advice = f"{NO_VENV}\nOr install these into {venv} yourself: {' '.join(needs)}"
+        run(advice, python, "-m", "ensurepip")
+    marker.touch()
+    advice = "Check your network and pip's settings, then run the same command again."
+    run(advice, python, "-m", "pip", "install", *PIP_FLAGS, *needs)
+    marker.unlink()
+
+
+def run(advice: str, *command: str) -> str:
+    """Run a step of the set-up and return its output. If it fails, exit with the advice."""
+    import subprocess
+
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        said = (done.stdout + done.stderr).decode(errors="replace").strip().splitlines()
+        fail("\n".join(["set-up failed:", *(f"  {line}" for line in said[-6:]), advice]))
+    return done.stdout.decode(errors="surrogateescape")
+
+
+def unpack_pip(packages: Path) -> bool:
     """Unpack pip from the wheel that Python carries, which is ten times as quick as ensurepip."""
     import sysconfig
+    import tempfile
     import zipfile
 
     folders = [
@@ -141,11 +169,14 @@ def unpack_pip(venv: Path) -> bool:
         Path(sysconfig.get_path("stdlib"), "ensurepip/_bundled"),
     ]
     wheels = [wheel for folder in filter(None, folders) for wheel in Path(folder).glob("pip-*.whl")]
-    targets = list(venv.glob("[Ll]ib/**/site-packages"))
-    if wheels and targets:
-        with zipfile.ZipFile(wheels[0]) as wheel:
-            wheel.extractall(targets[0])
-    return bool(wheels and targets)
+    if not wheels:
+        return False
+    with tempfile.TemporaryDirectory(dir=packages) as scratch, zipfile.ZipFile(wheels[0]) as wheel:
+        wheel.extractall(scratch)  # Then it is moved into place, so it is never half there.
+        for unpacked in Path(scratch).iterdir():
+            if not (packages / unpacked.name).exists():
+                unpacked.rename(packages / unpacked.name)
+    return True
 
 
 def replace_process(command: list[str]) -> NoReturn:

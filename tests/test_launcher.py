@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 from helpers import MINEJUDGE, ROOT, SHIPPED
 
+from minejudge import launcher
 from minejudge.files.workspace import shipped_cases, shipped_examples
 from minejudge.launcher import INSTALLED, INSTALLING
 
@@ -48,16 +51,44 @@ def test_with_the_dependencies_at_hand_it_just_runs(launch, tmp_path):
 @pytest.mark.slow
 def test_set_up_recovers_runs_once_notices_changes_and_explains_failure(launch, write, tmp_path):
     venv = tmp_path.resolve() / "checkout/.venv"
-    write(f"checkout/.venv/{INSTALLING}", "")
-    debris = write("checkout/.venv/half-written", "")
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(venv)}))
+    write(venv / INSTALLING, "")
+    write(packages / "tiny_need-1.0.dist-info/METADATA", "Name: tiny-need\nVersion: 1.0\n")
+    users = write(packages / "the_users_own.py", "")
     first, second = launch("tiny-need>=1.0"), launch("tiny-need>=1.0")
     assert first.stdout == second.stdout == f"{venv} ['a b']\n"
-    assert (first.stderr.count("\n"), second.stderr, debris.exists()) == (1, "", False)
+    assert (first.stderr.count("\n"), second.stderr) == (1, "")
+    assert (packages / "tiny_need-1.0.dist-info/INSTALLER").exists()  # It was only half there.
     failed = launch("tiny-need>=2.0")
     assert failed.returncode == 2
     assert "tiny-need>=2.0" in failed.stderr
     assert "run the same command again" in failed.stderr
     assert not (venv / INSTALLED).exists()
+    assert (launch("tiny-need>=1.0").returncode, users.exists()) == (0, True)
+
+
+def test_a_python_without_ensurepip_is_told_what_to_install(tmp_path, monkeypatch, capsys):
+    """As on Debian without python3-venv, where making the environment itself succeeds."""
+    venv = tmp_path / ".venv"
+    launcher.make_if_missing(venv)
+    shadow = tmp_path / "shadow/ensurepip.py"
+    shadow.parent.mkdir()
+    shadow.write_text("raise SystemExit('No module named ensurepip')")
+    monkeypatch.setenv("PYTHONPATH", str(shadow.parent))
+    monkeypatch.setattr(launcher, "unpack_pip", lambda _: False)
+    with pytest.raises(SystemExit):
+        launcher.set_up(venv, "", ["tiny-need>=1.0"], inside=False)
+    assert "apt install python3-venv" in capsys.readouterr().err
+    assert not (venv / INSTALLING).exists()  # So what the user now installs by hand is used.
+
+
+@pytest.mark.linux
+def test_an_environment_whose_python_has_gone_is_repaired_and_not_cleared(write, tmp_path):
+    users = write(".venv/lib/the_users_own.py", "")
+    (tmp_path / ".venv/bin").mkdir()
+    (tmp_path / ".venv/bin/python").symlink_to(tmp_path / "gone")
+    launcher.make_if_missing(tmp_path / ".venv")
+    assert ((tmp_path / ".venv/bin/python").exists(), users.exists()) == (True, True)
 
 
 def test_an_old_python_is_told_what_to_do():

@@ -111,7 +111,7 @@ WRONG = {
         "wrap",
     ),
     "everything wraps round": Wrong(
-        edit(QUEUE, "0 <= i", "i", "0 <= j", "j"), "WA", "EE 0 0", "wrap"
+        edit(QUEUE, "0 <= i", "i", "0 <= j", "j"), "RE", "EE 0 0", "wrap"
     ),
     "only rows wrap round": Wrong(edit(RECURSIVE, "0 <= r", "-rows <= r"), "WA", "EM 0 0", "wrap"),
     "first row skipped": Wrong(edit(RECURSIVE, "0 <= r", "0 < r"), "WA", "E 0 0", "(the top row)"),
@@ -122,9 +122,9 @@ WRONG = {
         "bottom row and the right column",
     ),
     "one past the end": Wrong(edit(QUEUE, "< cols", "<= cols"), "RE", "E 0 0", "past the last"),
-    "click swapped": Wrong(edit(QUEUE, "r, c = click", "c, r = click"), "WA", "EE 0 1", "swapped"),
+    "click swapped": Wrong(edit(QUEUE, "r, c = click", "c, r = click"), "RE", "EE 0 1", "swapped"),
     "bounds swapped": Wrong(
-        edit(RECURSIVE, "rows, cols =", "cols, rows ="), "WA", "EE 0 0", "swapped"
+        edit(RECURSIVE, "rows, cols =", "cols, rows ="), "RE", "EE 0 0", "swapped"
     ),
     "table swapped": Wrong(
         edit(
@@ -203,7 +203,7 @@ WRONG = {
         "a click on a mine changes other cells",
     ),
     "count looks across the diagonal": Wrong(
-        edit(RECURSIVE, "board[r + i][c + j]", "board[c + j][r + i]"), "WA", "EE 0 0", "swapped"
+        edit(RECURSIVE, "board[r + i][c + j]", "board[c + j][r + i]"), "RE", "EE 0 0", "swapped"
     ),
     "a copy wraps round": Wrong(
         edit(
@@ -215,7 +215,7 @@ WRONG = {
             "    r, c = click",
             "    board = [row[:] for row in board]\n    r, c = click",
         ),
-        "WA",
+        "RE",
         "EE 0 0",
         "wrap",
     ),

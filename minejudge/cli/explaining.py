@@ -32,7 +32,8 @@ from minejudge.views.words import quoted
 @click.command(short_help="Find the faulty line, and prove it with a fix.")
 @click.argument("path")
 @click.option("--fix", is_flag=True, help="Show the change as a diff.")
-@options.limits()
+@options.size
+@options.grading_limits
 @options.as_json
 @click.pass_obj
 def explain(
@@ -61,7 +62,8 @@ def explain(
 @click.argument("path")
 @options.parameters
 @click.option("--steps", is_flag=True, help="Show the calls, and the cells that each wrote.")
-@options.limits()
+@options.size
+@options.grading_limits
 @options.as_json
 @click.option("--html", "html_file", type=options.Output(), help="Write a page to step through.")
 @click.pass_obj
@@ -85,7 +87,10 @@ def try_(
     with progress_bar("Running") as progress:
         progress(0, 1)
         tried = try_once(
-            source, case, grading_options.limits, bool(steps or json_file or html_file)
+            source,
+            case,
+            grading_options.limits_on(case.expected),
+            bool(steps or json_file or html_file),
         )
     tried = tried.beside(graded) if graded else tried
     out = output.terminal(json_file, html_file)
@@ -103,7 +108,7 @@ def try_(
 @click.argument("path")
 @options.parameters
 @options.cases
-@options.limits()
+@options.grading_limits
 @click.pass_obj
 def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
     """Run a Python solution under pdb, on a board that is named as for `try`.
@@ -121,7 +126,7 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
         result, call = graded, graded.shown
         show_essentials(out, graded, is_brief=True)
     else:
-        tried = try_once(source, case, grading_options.limits, needs_steps=False)
+        tried = try_once(source, case, grading_options.limits_on(case.expected), needs_steps=False)
         result, call = tried.result, tried.call
         show_tried(out, tried, with_steps=False)
     if call and result.verdict is not Verdict.CE:
@@ -148,5 +153,5 @@ def _board_for(
         return case, grading_options, None
     with progress_bar("Grading") as progress:
         progress(0, 1)
-        graded = grade_alone(source, grading_options.plan(workspace))
+        graded = grade_alone(source, grading_options.plan(workspace), progress)
     return case_for(graded), grading_options, graded

@@ -11,7 +11,7 @@ from minejudge.cli import options, output
 from minejudge.cli.output import progress_bar
 from minejudge.files.workspace import Workspace
 from minejudge.grading.parallel import ParallelGrader, insist_on_verdicts, new_report
-from minejudge.grading.plan import GradingOptions
+from minejudge.grading.plan import GradingOptions, GradingPlan
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results import store
@@ -41,7 +41,7 @@ grading_flags = options.stacked(
     options.paths,
     options.cases,
     options.strict,
-    options.limits(),
+    options.grading_limits,
     options.jobs,
     click.option("--junit", "junit_file", type=options.Output(), help="Write JUnit XML."),
     click.option("--csv", "csv_file", type=options.Output(), help="Write a row for each solution."),
@@ -59,23 +59,23 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     The limits are those of grading. Timing has larger ones of its own.
     """
     from minejudge.results.store import History
-    from minejudge.timing.bench import time_the_accepted
     from minejudge.timing.compare import compare_with_history
+    from minejudge.timing.first_times import time_the_accepted
     from minejudge.timing.race import mark_as_timed_here, rematches
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times, show_standing
 
-    chosen, outcomes, exports = _grade(workspace, **flags)
+    chosen, plan, outcomes, exports = _grade(workspace, **flags)
     graded = new_report(outcomes, chosen.skipped)
     out = output.terminal(*exports)
     _show(out, workspace, graded)
     with progress_bar("Timing") as progress:
         results, benchmarks, standing = time_the_accepted(
-            chosen.solutions, outcomes, progress, wants_a_standing=not out.is_quiet
+            chosen.solutions, outcomes, plan, progress, wants_a_standing=not out.is_quiet
         )
     report = new_report(results, chosen.skipped, benchmarks)
     history = History.of(workspace.reports)
-    show_first_times(out, graded, report)
+    show_first_times(out, graded, report, workspace.program)
     with progress_bar("Racing what changed") as progress:
         races = tuple(rematches(workspace, history, chosen.solutions, report, progress))
     report = replace(report, races=races)
@@ -93,13 +93,14 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
 
 @click.command(short_help="Give verdicts, and explain each wrong answer.")
 @grading_flags
+@options.size
 @click.pass_obj
 def grade(workspace: Workspace, /, **flags: Any) -> int:
     """Grade solutions on the stored cases and on generated boards.
 
     A wrong answer comes with the smallest failing board found, and the likely mistake.
     """
-    chosen, outcomes, exports = _grade(workspace, **flags)
+    chosen, _, outcomes, exports = _grade(workspace, **flags)
     report = new_report(outcomes, chosen.skipped)
     exports.write(report)
     _show(output.terminal(*exports), workspace, report)
@@ -115,7 +116,7 @@ def _grade(
     csv_file: Path | None,
     json_file: Path | None,
     **flags: Any,
-) -> tuple[lookup.Chosen, list[SolutionResult | Ungraded], Exports]:
+) -> tuple[lookup.Chosen, GradingPlan, list[SolutionResult | Ungraded], Exports]:
     grading_options, exports = GradingOptions(**flags), Exports(junit_file, csv_file, json_file)
     chosen = lookup.find(workspace, paths)
     inputs = [
@@ -123,7 +124,7 @@ def _grade(
         *(solution.path for solution in chosen.solutions),
     ]
     output.refuse_to_overwrite(exports, inputs)
-    return chosen, grade_all(workspace, chosen.solutions, grading_options, jobs), exports
+    return chosen, *grade_all(workspace, chosen.solutions, grading_options, jobs), exports
 
 
 def grade_all(
@@ -132,9 +133,10 @@ def grade_all(
     grading_options: GradingOptions,
     jobs: int | None = None,
     meanwhile: Callable[[], None] = lambda: None,
-) -> list[SolutionResult | Ungraded]:
+) -> tuple[GradingPlan, list[SolutionResult | Ungraded]]:
+    """Grade solutions side by side. The cases are read while the first workers start."""
     with ParallelGrader(solutions, grading_options.limits, jobs) as grader:
-        grader.begin(grading_options.plan(workspace))
+        grader.begin(plan := grading_options.plan(workspace))
         import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
 
         with progress_bar("Grading", counting=True) as bar:
@@ -143,7 +145,7 @@ def grade_all(
                 bar(done, total)
                 meanwhile()
 
-            return grader.results(progress)
+            return plan, grader.results(progress)
 
 
 def _show(out: "Terminal", workspace: Workspace, report: Report) -> None:

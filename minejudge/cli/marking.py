@@ -79,7 +79,7 @@ class GradebookOptions(NamedTuple):
 @click.option("--column", metavar="NAME", help="The gradebook's column, if there is a choice.")
 @click.option("--replace-marks", is_flag=True, help="Replace those that the gradebook has.")
 @options.strict
-@options.limits()
+@options.grading_limits
 @options.jobs
 @options.as_json
 @options.no_save

@@ -14,6 +14,7 @@ import click
 
 from minejudge.files import case_files, inputs, paste
 from minejudge.files.writing import real
+from minejudge.grading.plan import TOTAL_SECONDS
 from minejudge.kata.board import Cell
 from minejudge.kata.cases import Case, make_case
 from minejudge.kata.errors import InputError, errors_about
@@ -102,6 +103,23 @@ def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:
             help=f"Resident memory; default {memory}.",
         ),
     )
+
+
+total_time_limit = click.option(
+    "--total-time-limit",
+    cls=OptionWithoutRange,
+    type=Seconds(),
+    metavar="SECONDS",
+    help=f"For all of one solution's boards; default {TOTAL_SECONDS:g}.",
+)
+grading_limits = stacked(limits(), total_time_limit)
+size = click.option(
+    "--size",
+    cls=OptionWithoutRange,
+    type=click.IntRange(1, MAX_SIZE),
+    metavar="N",
+    help="Let boards of up to N x N decide too. The kata stops at 50.",
+)
 
 
 def boards(sizes: str, families: str) -> Callable[[F], F]:

@@ -18,9 +18,8 @@ from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.parallel import insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions
-from minejudge.grading.sweeper import Sweeper
 from minejudge.kata.board import Position, dimensions
-from minejudge.kata.cases import solved
+from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.reading import lookup
@@ -67,7 +66,7 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
 @click.option("--no-browser", is_flag=True, help="For --web: only print the address.")
 @options.cases
 @options.strict
-@options.limits()
+@options.grading_limits
 @click.pass_obj
 def watch(
     workspace: Workspace,
@@ -101,7 +100,7 @@ def _grade_every_save(saves: Saves, workbench: WorkbenchState, address: str) -> 
             due, skipped = saves.wait_for_solutions()
             workbench.note_saves(due)
             out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            graded = grade_all(
+            _, graded = grade_all(
                 workspace, due, workbench.grading_options, None, saves.raise_if_saved_again
             )
             workbench.note_grades(graded)
@@ -129,6 +128,7 @@ def _grade_every_save(saves: Saves, workbench: WorkbenchState, address: str) -> 
 )
 @click.option("--seed", type=int, metavar="N", help="Repeat an earlier search.")
 @click.option("--save", is_flag=True, help="Add what is found to cases/mine.json.")
+@options.size
 @options.limits()
 @click.pass_obj
 def fuzz(
@@ -146,7 +146,7 @@ def fuzz(
 
     solutions, skipped = lookup.find(workspace, paths)
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    out, sweeper, status = output.terminal(), Sweeper(), 0
+    out, plan, status = output.terminal(), GradingOptions(**flags).plan_of([]), 0
     out.say(f"Searching with --seed {seed}", "dim")
     show_skipped(out, [(shown(path), reason) for path, reason in skipped])
     results: list[SolutionResult | Ungraded] = []
@@ -154,9 +154,7 @@ def fuzz(
         try:
             with progress_bar("Fuzzing", counting=True) as bar:
                 bar(done, len(solutions))
-                result = search(
-                    Source(solution), GradingOptions(**flags).limits, sweeper, seconds, seed
-                )
+                result = search(Source(solution), plan, seconds, seed)
         except NoVerdictError as error:
             results.append(Ungraded(solution, str(error)))
             show_skipped(out, [(shown(solution.path), f"no verdict: {error}")])
@@ -170,6 +168,10 @@ def fuzz(
         if save and (found := result.shown):
             name = f"{dimensions(found.board)} board that broke {result.name}"
             case = solved(name, Position(found.board, found.click))
-            add_and_show(out, workspace.own_cases, [case])
+            add_and_show(out, workspace.own_cases, [in_its_suite(case)])
+        elif not result.is_found_by_grade:
+            out.say(
+                f"To keep this board for `grade` and `explain`: add --seed {seed} --save", "dim"
+            )
     insist_on_verdicts(results)
     return status

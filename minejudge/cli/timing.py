@@ -13,6 +13,7 @@ from minejudge.cli.judging import grade_all
 from minejudge.cli.output import progress_bar
 from minejudge.files import inputs, writing
 from minejudge.files.workspace import Workspace, shown
+from minejudge.grading.long_runs import no_progress
 from minejudge.grading.parallel import insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions
 from minejudge.kata.errors import InputError
@@ -23,6 +24,7 @@ from minejudge.results import store
 from minejudge.timing import bench as benchmark
 from minejudge.timing import profiling
 from minejudge.timing.bench import for_bench
+from minejudge.timing.failures import fails_only_beyond_the_kata, shrunk
 from minejudge.timing.history import (
     Versions,
     compare_reports,
@@ -33,7 +35,7 @@ from minejudge.timing.history import (
 from minejudge.timing.race import is_right, mark_as_timed_here, race
 from minejudge.views.changes import show_comparison
 from minejudge.views.timings import show_every_measurement, show_profile, show_summary
-from minejudge.views.verdicts import show_failures, show_notes, show_skipped
+from minejudge.views.verdicts import show_beyond_the_kata, show_failures, show_notes, show_skipped
 
 
 @click.command(short_help="Time solutions on families of large boards.")
@@ -68,7 +70,8 @@ def bench(
     solutions, skipped = lookup.find(workspace, paths)
     output.refuse_to_overwrite([json_file], [solution.path for solution in solutions])
     with progress_bar("Timing") as progress:
-        results, benchmarks, _ = benchmark.bench(solutions, for_bench(**flags), progress)
+        grading = GradingOptions().plan(workspace)
+        results, benchmarks, _ = benchmark.bench(solutions, for_bench(**flags), grading, progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
     output.write_json(json_file, report)
     show_failures(out, report.solutions, workspace.program)
@@ -92,6 +95,7 @@ def bench(
     help="Exit with 1 if anything is slower, broken or unfinished, or if nothing could be told.",
 )
 @options.boards("100; for a race only", "empty, sparse and serpentine; for a race only")
+@options.total_time_limit
 @options.as_json
 @click.pass_obj
 def compare(
@@ -101,6 +105,7 @@ def compare(
     fail_on_slower: bool,
     sizes: Sequence[int],
     families: Sequence[str],
+    total_time_limit: float | None,
     json_file: Path | None,
 ) -> int:
     """Compare saved reports, or race two solutions now.
@@ -115,24 +120,35 @@ def compare(
     """
     if len(pair) > 2:
         raise click.UsageError("Give two reports, one or two solutions, or nothing.")
-    is_race = not names_reports(workspace, pair)
+    is_race, out = not names_reports(workspace, pair), output.terminal(json_file)
     if is_race:
         with writing.temporary_folder() as scratch:
             old, new = Versions(workspace, scratch).pair(pair)
-            graded = grade_all(
+            plan, graded = grade_all(
                 workspace,
                 [replace(solution, is_named=True) for solution in (old, new)],
-                GradingOptions(),
+                GradingOptions(total_time_limit=total_time_limit),
             )
             insist_on_verdicts(graded)
             with progress_bar("Racing") as progress:
-                comparison = race(old, new, new_report(graded).solutions, families, sizes, progress)
+                results = new_report(graded).solutions
+                comparison, failures = race(old, new, results, families, sizes, progress)
+                explained = [
+                    shrunk(failure, Source(solution), plan, progress)
+                    for solution, failure in failures.items()
+                    if not solution.path.is_relative_to(scratch)  # A past version has no file.
+                ]
+        for failure in explained:
+            if not sizes and fails_only_beyond_the_kata(failure):
+                show_beyond_the_kata(out, failure, workspace.program)
+            else:
+                show_failures(out, [failure], workspace.program)
     elif sizes or families:
         raise click.UsageError("--size and --family apply to a race of two solutions.")
     else:
         comparison = compare_reports(workspace, pair)
     output.write_json(json_file, comparison)
-    show_comparison(output.terminal(json_file), comparison, workspace.program, fail_on_slower)
+    show_comparison(out, comparison, workspace.program, fail_on_slower)
     if is_race and not is_right(comparison):
         return 1
     return 1 if fail_on_slower and not comparison.passes_the_gate else 0
@@ -161,6 +177,8 @@ def profile(workspace: Workspace, /, path: str, json_file: Path | None, **flags:
     """Show the source with each line's share of the time (Python) or of the lines run."""
     source = Source(lookup.find_one(workspace, path))
     result, found = profiling.profile(source, **flags)
+    if not result.is_accepted:
+        result = shrunk(result, source, GradingOptions().plan(workspace), no_progress)
     out = output.terminal(json_file)
     output.write_json(json_file, found)
     show_failures(out, [result], workspace.program)

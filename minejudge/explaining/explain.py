@@ -14,7 +14,7 @@ from minejudge.explaining.story import tell
 from minejudge.grading.failed_case import Cause, FailedCase, run_in_new_worker, worst
 from minejudge.kata.board import FACES, count
 from minejudge.kata.mistakes import Mistake
-from minejudge.kata.rules import why_not_standard
+from minejudge.kata.rules import STANDARD_SIDE, why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
@@ -37,6 +37,7 @@ class GradingFailures(NamedTuple):
     failed_cases: Sequence[FailedCase]
     may_search: bool  # Whether other boards may be run.
     cleared_cells: int = 0  # Every small board with at most this many cells passed.
+    longest_side: int = STANDARD_SIDE  # Of a board that counts as legal, and may be shrunk.
 
 
 def explain(
@@ -49,11 +50,11 @@ def explain(
     """Add to a result its verdict, smallest failing board, likely mistake and story."""
     failure, smallest = _failure_and_smallest(runner, loaded, failures)
     shown = smallest or failure
-    if not failure.case.extended and (why := why_not_standard(failure.case.position)):
-        result = result.noting(f"The failing case is beyond LeetCode's limits: {why}.")
+    if why := why_not_standard(shown.case.position):
+        result = result.noting(f"This board is beyond the kata: {why}.")
     result = replace(
         result,
-        verdict=failure.verdict,
+        verdict=shown.verdict,
         message=shown.message,
         line=shown.outcome.line,
         failure=failure.failure(),
@@ -108,25 +109,29 @@ def as_clues(leads: Sequence[Lead | tuple[int, str]], source: Source) -> tuple[C
 def _failure_and_smallest(
     runner: Runner, loaded: Loaded, failures: GradingFailures
 ) -> tuple[FailedCase, FailedCase | None]:
-    """Return the failure that decides the verdict, and the smallest board that fails by itself."""
-    failure = worst(failures.failed_cases)
+    """Return a failed case to name, and the smallest board that fails by itself.
+
+    Among wrong answers and errors, the smallest board decides the verdict. The case that is named
+    has the same verdict.
+    """
+    failed_cases, longest = failures.failed_cases, max(failures.longest_side, STANDARD_SIDE)
+    failure = worst(failed_cases)
     if not failure.is_wrong:
         return failure, None
-    wrong = sorted(
-        (failed_case for failed_case in failures.failed_cases if failed_case.is_wrong), key=_size
-    )
-    standard = next(
-        (failed_case for failed_case in wrong if not why_not_standard(failed_case.case.position)),
-        None,
-    )
-    confirmed = confirm(runner, loaded, standard or failure)
-    if confirmed.cause is not Cause.BOARD:
-        return confirmed, None
-    if not standard or not confirmed.is_wrong:
+    legal = [
+        failed_case
+        for failed_case in failed_cases
+        if failed_case.is_wrong and not why_not_standard(failed_case.case.position, longest)
+    ]
+    smallest = confirm(runner, loaded, min(legal, key=_size, default=failure))
+    if smallest.cause is not Cause.BOARD:
+        return smallest, None
+    if not legal or not smallest.is_wrong:
         return failure, None
-    if not failures.may_search or confirmed.cells <= failures.cleared_cells + 1:
-        return failure, confirmed
-    return failure, _shrunk(runner, confirmed)
+    if failures.may_search and smallest.cells > failures.cleared_cells + 1:
+        smallest = _shrunk(runner, smallest)
+    alike = [failed_case for failed_case in failed_cases if failed_case.verdict is smallest.verdict]
+    return worst(alike or [smallest]), smallest
 
 
 def _size(failed_case: FailedCase) -> tuple[int, int]:
@@ -136,7 +141,7 @@ def _size(failed_case: FailedCase) -> tuple[int, int]:
 def _shrunk(runner: Runner, failed_case: FailedCase) -> FailedCase:
     smaller = shrink(runner, failed_case)
     confirmed = failed_case if smaller is failed_case else run_in_new_worker(runner, smaller.case)
-    return confirmed if confirmed and confirmed.is_wrong else failed_case
+    return confirmed if confirmed and confirmed.verdict is failed_case.verdict else failed_case
 
 
 def _counterexample(

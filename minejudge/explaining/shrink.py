@@ -21,12 +21,14 @@ from minejudge.runner.runner import Runner
 SIDES = (*range(1, 13), 14, 17, 21, 26, 32, 40, 50)
 SECONDS = 7.0
 ALL_CELLS = 600_000
+TRIES_WHEN_LARGE = 150  # A large board gets a budget of this many of its own size instead.
 RANDOM_CELLS = 40_000
 BATCH_CELLS = 1500
 
 
 def shrink(runner: Runner, failed_case: FailedCase) -> FailedCase:
-    search, rng = _Search(runner), Random(SEED)
+    """Find a smaller board that gets the same verdict."""
+    search, rng = _Search(runner, failed_case), Random(SEED)
     best = search.trim(failed_case)
     without_mines = (
         position for size in _shapes(best.cells) for position in empty_positions(*size)
@@ -39,10 +41,11 @@ def shrink(runner: Runner, failed_case: FailedCase) -> FailedCase:
 
 
 class _Search:
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, runner: Runner, start: FailedCase) -> None:
+        self._runner, self._verdict = runner, start.verdict
         self._cleared: set[Position] = set()
-        self._cells_left, self._deadline = ALL_CELLS, runner.stopwatch.read() + SECONDS
+        self._cells_left = max(ALL_CELLS, TRIES_WHEN_LARGE * start.cells)
+        self._deadline = runner.stopwatch.read() + SECONDS
 
     def _is_late(self) -> bool:
         return self._runner.stopwatch.read() > self._deadline
@@ -58,7 +61,8 @@ class _Search:
             failed_cases = []
             with closing(self._runner.run(batch)) as outcomes:
                 for position, outcome in zip(batch, outcomes, strict=True):
-                    if (failed_case := FailedCase(generated(position), outcome)).is_wrong:
+                    failed_case = FailedCase(generated(position), outcome)
+                    if failed_case.verdict is self._verdict:
                         failed_cases.append(failed_case)
                     else:
                         self._cleared.add(position)

@@ -13,6 +13,7 @@ from minejudge.grading.failed_case import FailedCase
 from minejudge.grading.patience import Patience
 from minejudge.kata.board import Position
 from minejudge.kata.cases import Case, solved
+from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.results.model import Failure, SolutionResult
@@ -20,6 +21,7 @@ from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import StoppedError
 
 MAX_STEPS = 20_000
+NOT_COUNTED = "A plain grade does not depend on such boards."
 EXAMPLE = solved("a small flood", Position(("EEEEE", "EEMEE", "EEEEE", "EEEEE"), (3, 0)))
 
 
@@ -88,6 +90,8 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
         result = replace(
             source.result(failed_case.verdict), notes=loaded.notes, caveat=loaded.caveat
         )
+        if why := why_not_standard(case.position):
+            result = result.noting(f"This board is beyond the kata: {why}. {NOT_COUNTED}")
         is_right = failed_case.verdict is Verdict.AC
         if not is_right:
             result = replace(result, message=failed_case.message, line=failed_case.outcome.line)

@@ -1,56 +1,24 @@
 """Runs cases on one solution, and makes sure that a time-out is the solution's own doing."""
 
-import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
 from minejudge.grading.failed_case import Cause, FailedCase, run_in_new_worker
 from minejudge.grading.patience import Patience
+from minejudge.grading.slots import WorkerSlots
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
+from minejudge.runner.limits import Stopwatch
 from minejudge.runner.outcome import Fault, Outcome
 from minejudge.runner.runner import Runner, Transcript, read_plain
 
 MAX_TIME_OUTS = 2
 MAX_CRASHES = 5
 BRIEF_SHARE = 0.05  # The share of the time limit that a case gets after grading has stopped.
-
-
-class WorkerSlots:
-    """Limits how many solutions run at once, and lets one run alone to retry a time-out."""
-
-    def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
-        self._free = threading.Semaphore(jobs)
-        self._door = threading.Lock()  # Held while someone gathers all the seats.
-
-    @contextmanager
-    def shared(self) -> Iterator[None]:
-        with self._door:
-            self._free.acquire()
-        try:
-            yield
-        finally:
-            self._free.release()
-
-    @contextmanager
-    def alone(self) -> Iterator[None]:
-        """Wait until every other solution has finished or is waiting too. Use it inside
-        `shared`.
-        """
-        self._free.release()
-        with self._door:
-            for _ in range(self._jobs):
-                self._free.acquire()
-            try:
-                yield
-            finally:
-                for _ in range(self._jobs - 1):
-                    self._free.release()
 
 
 class EncodedCases(NamedTuple):
@@ -65,6 +33,10 @@ class EncodedCases(NamedTuple):
         requests = [protocol.request(case.position) for case in cases]
         return cls(requests, [protocol.plain_reply(case.expected) for case in cases], cases)
 
+    def part(self, start: int, end: int) -> "EncodedCases":
+        span = slice(start, end)
+        return EncodedCases(self.requests[span], self.answers[span], self.stored[span])
+
     def case(self, number: int) -> Case:
         if self.stored:
             return self.stored[number]
@@ -77,6 +49,7 @@ class Tally:
     failed_cases: list[FailedCase] = field(default_factory=list)
     time_outs: int = 0
     crashes: int = 0
+    seconds: float = 0.0
 
     @property
     def run(self) -> int:
@@ -106,15 +79,23 @@ class CaseRunner:
         patience: Patience | None = None,
         batched: bool = False,
     ) -> None:
-        """With no `turns`, a time-out stands without a retry. For `batched`, see the runner."""
-        self.runner = runner
-        self._slots, self._patience, self._batched = slots, patience, batched
+        """With no `slots`, a time-out stands without a retry. For `batched`, see the runner."""
+        self.runner, self.slots = runner, slots
+        self._patience, self._batched = patience, batched
         self._has_failed = False  # After a failure, no time-out can change the verdict.
+
+    def another(self) -> "CaseRunner":
+        """Make a copy with a worker and a stopwatch of its own, for use on another thread."""
+        runner = self.runner.another()
+        runner.stopwatch = Stopwatch()
+        other = CaseRunner(runner, self.slots, self._patience and self._patience.with_(runner))
+        other._has_failed = self._has_failed
+        return other
 
     def ask(self, encoded: EncodedCases, seconds: float, until: Callable[[Tally], bool]) -> Tally:
         """Run cases in order. Stop after `seconds`, or when `until` holds after a failure."""
         tally, stopwatch = Tally(), self.runner.stopwatch
-        deadline = stopwatch.read() + seconds
+        start = stopwatch.read()
         with closing(self._results(encoded)) as results:
             for result in results:
                 if isinstance(result, int):
@@ -123,8 +104,9 @@ class CaseRunner:
                     tally.add(result)
                     if until(tally):
                         break
-                if stopwatch.read() >= deadline:
+                if stopwatch.read() - start >= seconds:
                     break
+        tally.seconds = stopwatch.read() - start
         return tally
 
     def passed_among_the_rest(self, encoded: EncodedCases, tally: Tally) -> int:
@@ -170,10 +152,10 @@ class CaseRunner:
 
     def _retry_alone(self, failed_case: FailedCase) -> FailedCase | None:
         """Run a case that timed out again, with nothing else running. Return None if it passes."""
-        if self._slots is None:
+        if self.slots is None:
             self._note_failure()
             return failed_case
-        with self._slots.alone():
+        with self.slots.alone():
             again = run_in_new_worker(self.runner, failed_case.case)
             if again is None and self._hangs_after_earlier_calls(failed_case):
                 again = failed_case._replace(cause=Cause.EARLIER_CALL)

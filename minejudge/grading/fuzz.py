@@ -10,17 +10,18 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from minejudge.explaining.explain import GradingFailures, explain
-from minejudge.grading.case_runner import CaseRunner, EncodedCases, WorkerSlots, has_a_failure
+from minejudge.grading.case_runner import CaseRunner, EncodedCases, has_a_failure
 from minejudge.grading.failed_case import FailedCase
+from minejudge.grading.grade import on_large_boards
+from minejudge.grading.long_runs import TimeBudget
 from minejudge.grading.patience import Patience
-from minejudge.grading.sweeper import Sweeper
+from minejudge.grading.plan import GradingPlan
 from minejudge.kata.board import HIDDEN, Position, paint
 from minejudge.kata.cases import generated
 from minejudge.kata.rules import STANDARD_SIDE, play
 from minejudge.kata.sweep import FRESH_CELLS
 from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
-from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
 
 SWEEP_SECONDS = 3.0
@@ -48,31 +49,39 @@ class _Done(BaseException):
     """Ends the search, without Hypothesis taking it for a failure to shrink."""
 
 
-def fuzz(
-    source: Source, limits: Limits, sweeper: Sweeper, seconds: float, seed: int
-) -> SolutionResult:
-    slots = WorkerSlots(1)
-    with slots.shared(), source.runner(limits) as runner:
+def fuzz(source: Source, plan: GradingPlan, seconds: float, seed: int) -> SolutionResult:
+    assert plan.sweeper
+    with plan.slots.shared(), source.runner(plan.limits) as runner:
         try:
             loaded = runner.load()
         except StoppedError as stop:
             return source.refusal(stop)
-        case_runner = CaseRunner(runner, slots, Patience(source, runner))
         # Random search is poor at the rare small board, such as the one that shows an 8.
-        run, failed_cases, cleared_cells = sweeper.smallest_first(
-            case_runner, SWEEP_SECONDS, FRESH_CELLS
-        )
-        if not failed_cases:
-            tried, failed_cases = _search(case_runner, seconds, seed)
-            run += tried
-        result = replace(source.result(), notes=loaded.notes, sweep=Sweep(run=run, total=run))
-        if not failed_cases:
-            return result
-        failures = GradingFailures(failed_cases, may_search=True, cleared_cells=cleared_cells)
-        return explain(result, source, runner, loaded, failures)
+        case_runner = CaseRunner(runner, plan.slots, Patience(source, runner))
+        swept = plan.sweeper.smallest_first(case_runner, TimeBudget(SWEEP_SECONDS), FRESH_CELLS)
+        result = replace(source.result(), notes=loaded.notes, sweep=Sweep(swept.run, swept.run))
+        longest = max(plan.size, STANDARD_SIDE)
+        failures = GradingFailures(swept.failed_cases, True, swept.cleared_cells, longest)
+        if swept.failed_cases:
+            return explain(result, source, runner, loaded, failures)
+        if failed := on_large_boards(result, source, runner, plan):
+            return failed
+
+        limits = plan.large_limits if longest > STANDARD_SIDE else plan.limits
+        with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as searcher:
+            case_runner = CaseRunner(searcher, plan.slots, Patience(source, searcher))
+            tried, failed_cases = _search(case_runner, seconds, seed, longest)
+            result = replace(result, sweep=Sweep(swept.run + tried, swept.run + tried))
+            if not failed_cases:
+                return result
+            failures = failures._replace(failed_cases=failed_cases)
+            result = replace(result, is_found_by_grade=False)
+            return explain(result, source, searcher, loaded, failures)
 
 
-def _search(case_runner: CaseRunner, seconds: float, seed: int) -> tuple[int, list[FailedCase]]:
+def _search(
+    case_runner: CaseRunner, seconds: float, seed: int, longest: int
+) -> tuple[int, list[FailedCase]]:
     stopwatch, rng = case_runner.runner.stopwatch, Random(seed)
     deadline = stopwatch.read() + seconds
     tried = 0
@@ -102,6 +111,9 @@ def _search(case_runner: CaseRunner, seconds: float, seed: int) -> tuple[int, li
         while True:
             with suppress(NoSuchExample):
                 find(
-                    standard_positions(), fails, settings=rules, random=Random(rng.getrandbits(64))
+                    standard_positions(longest),
+                    fails,
+                    settings=rules,
+                    random=Random(rng.getrandbits(64)),
                 )
     return tried, failed_cases

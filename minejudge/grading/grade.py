@@ -1,19 +1,27 @@
-"""One grade: load the file, run the stored cases and the generated ones, and explain a failure."""
+"""One grade: load the file, run the stored cases and the generated ones, and explain a failure.
 
+This is the one definition of "accepted". Every command that gives a verdict calls `grade`.
+"""
+
+from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from minejudge.grading.case_runner import (
     CaseRunner,
+    EncodedCases,
     Tally,
-    WorkerSlots,
     has_a_failure,
     is_too_costly,
 )
+from minejudge.grading.failed_case import FailedCase, worst
+from minejudge.grading.long_runs import Progress, TimeBudget, TooSlowError, no_progress
 from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan
 from minejudge.grading.sweeper import SweepResult
 from minejudge.kata.board import Position
 from minejudge.kata.english import plural
+from minejudge.kata.large_boards import cases_up_to
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
@@ -25,86 +33,34 @@ from minejudge.runner.runner import Runner
 WITHOUT_CHECKS = "Too slow with the checks on memory, so it was graded without them, as when timed."
 
 
-def grade(source: Source, runner: Runner, plan: GradingPlan, slots: WorkerSlots) -> SolutionResult:
-    """Grade a solution. C++ that is too slow only with the sanitizers is graded again without
-    them.
+def grade(
+    source: Source, runner: Runner, plan: GradingPlan, progress: Progress = no_progress
+) -> SolutionResult:
+    """Grade a solution, while holding one of the plan's slots. Raises NoVerdictError.
+
+    C++ that is too slow only with the sanitizers is graded again without them.
     """
-    result = _grade(source, runner, plan, slots)
-    if result.verdict is not Verdict.TLE or not source.language.has_slow_checks:
+    if not source.language.has_slow_checks:
+        return _grade(source, runner, plan, progress)
+    result = None
+    with suppress(TooSlowError):
+        result = _grade(source, runner, plan, progress)
+    if result and result.verdict is not Verdict.TLE:
         return result
     with source.runner(plan.limits, Purpose.TIMING) as plain:
-        failed = result.failure
-        if failed and plain.call(Position(failed.board, failed.click)).board != failed.expected:
-            return result
-        return _grade(source, plain, plan, slots).noting(WITHOUT_CHECKS)
+        if result and result.failure:
+            failed, limits = result.failure, plan.large_limits if result.size else plan.limits
+            with plain.another(seconds=limits.seconds) as once:
+                if once.call(Position(failed.board, failed.click)).board != failed.expected:
+                    return result
+        return _grade(source, plain, plan, progress).noting(WITHOUT_CHECKS)
 
 
-def _grade(source: Source, runner: Runner, plan: GradingPlan, slots: WorkerSlots) -> SolutionResult:
-    total = len(plan.deciding.requests)
-    try:
-        loaded = runner.load()
-    except StoppedError as stop:
-        return unloadable(source, stop, plan)
-
-    case_runner = CaseRunner(runner, slots, Patience(source, runner))
-    seconds = max(plan.stored_seconds, 10 * plan.limits.seconds)
-    stored = case_runner.ask(plan.deciding, seconds, until=is_too_costly)
-    result = replace(
-        source.result(),
-        passed=stored.passed,
-        total=total,
-        notes=loaded.notes,
-        left_out=loaded.left_out,
-        caveat=loaded.caveat,
-    )
-    if stored.run < total and plan.runs_every_case:
-        more = case_runner.passed_among_the_rest(plan.deciding, stored)
-        result = replace(result, passed=stored.passed + more)
-    elif stored.run < total:
-        result = replace(result, not_run=total - stored.run)
-    if stored.run < total and not stored.failed_cases:
-        message = f"too slow overall: {stored.run} of {total} cases took all of {seconds:g} s"
-        return replace(result, verdict=Verdict.TLE, message=message)
-
-    swept = _sweep(case_runner, plan, stored)
-    if swept and plan.sweeper:
-        result = replace(result, sweep=Sweep(swept.run, plan.sweeper.total))
-    failed_cases = stored.failed_cases + (swept.failed_cases if swept else [])
-    if failed_cases and isinstance(loaded.refusal, StoppedError):
-        return unloadable(source, loaded.refusal, plan)
-    if failed_cases and loaded.refusal:
-        raise loaded.refusal
-    if failed_cases:
-        from minejudge.explaining.explain import GradingFailures, explain
-
-        cleared_cells = swept.cleared_cells if swept else 0
-        failures = GradingFailures(failed_cases, plan.sweeper is not None, cleared_cells)
-        return explain(result, source, runner, loaded, failures)
-    return result.noting(
-        _sweep_note(result.sweep, plan),
-        _one_off_note(runner),
-        _depth_note(source, runner, plan),
-        _extended_note(runner, plan),
-    )
-
-
-def grade_alone(source: Source, plan: GradingPlan) -> SolutionResult:
-    slots = WorkerSlots(1)
-    with slots.shared(), source.runner(plan.limits) as runner:
-        return grade(source, runner, plan, slots)
-
-
-def is_accepted(source: Source, plan: GradingPlan) -> bool:
-    """Whether a solution passes every stored and generated case. It stops at the first failure."""
-    assert plan.sweeper
-    with source.runner(plan.limits) as runner:
-        case_runner = CaseRunner(runner)
-        stored = case_runner.ask(plan.deciding, plan.stored_seconds, until=has_a_failure)
-        if stored.passed < len(plan.deciding.requests) or runner.load().caveat:
-            return False
-        case_runner = CaseRunner(runner, batched=True)
-        swept = case_runner.ask(plan.sweeper.encoded, plan.sweep_seconds, until=has_a_failure)
-        return swept.passed == plan.sweeper.total
+def grade_alone(
+    source: Source, plan: GradingPlan, progress: Progress = no_progress
+) -> SolutionResult:
+    with plan.slots.shared(), source.runner(plan.limits) as runner:
+        return grade(source, runner, plan, progress)
 
 
 def unloadable(source: Source, stop: StoppedError, plan: GradingPlan) -> SolutionResult:
@@ -112,9 +68,58 @@ def unloadable(source: Source, stop: StoppedError, plan: GradingPlan) -> Solutio
     return replace(source.refusal(stop), total=len(plan.deciding.requests))
 
 
-def _sweep(case_runner: CaseRunner, plan: GradingPlan, stored: Tally) -> SweepResult | None:
+def _grade(source: Source, runner: Runner, plan: GradingPlan, progress: Progress) -> SolutionResult:
+    try:
+        loaded = runner.load()
+    except StoppedError as stop:
+        return unloadable(source, stop, plan)
+
+    case_runner = CaseRunner(runner, plan.slots, Patience(source, runner))
+    budget = TimeBudget(plan.total_seconds, progress)
+    result, stored = _run_stored_cases(source, case_runner, plan, budget)
+    result = replace(result, notes=loaded.notes, left_out=loaded.left_out, caveat=loaded.caveat)
+    swept = _sweep(case_runner, plan, stored, budget)
+    if swept and plan.sweeper:
+        result = replace(result, sweep=Sweep(swept.run, plan.sweeper.total))
+    failed_cases = stored.failed_cases + (swept.failed_cases if swept else [])
+    if not failed_cases:
+        if stored.run < result.total or (result.sweep and not result.sweep.is_complete):
+            raise budget.exceeded()
+        notes = _one_off_note(runner), _depth_note(source, runner, plan), _left_out_note(plan)
+        return on_large_boards(result, source, runner, plan) or result.noting(*notes)
+
+    if isinstance(loaded.refusal, StoppedError):
+        return unloadable(source, loaded.refusal, plan)
+    if loaded.refusal:
+        raise loaded.refusal
+    if not plan.explains:
+        failed_case = worst(failed_cases)
+        return replace(result, verdict=failed_case.verdict, failure=failed_case.failure())
+    from minejudge.explaining.explain import GradingFailures, explain
+
+    cleared_cells = swept.cleared_cells if swept else 0
+    failures = GradingFailures(failed_cases, plan.sweeper is not None, cleared_cells)
+    return explain(result, source, runner, loaded, failures)
+
+
+def _run_stored_cases(
+    source: Source, case_runner: CaseRunner, plan: GradingPlan, budget: TimeBudget
+) -> tuple[SolutionResult, Tally]:
+    total, until = len(plan.deciding.requests), is_too_costly if plan.explains else has_a_failure
+    stored = case_runner.ask(plan.deciding, budget.left, until)
+    budget.spent += stored.seconds
+    result = replace(source.result(), passed=stored.passed, total=total)
+    if stored.failed_cases and plan.runs_every_case:
+        more = case_runner.passed_among_the_rest(plan.deciding, stored)
+        return replace(result, passed=stored.passed + more), stored
+    return replace(result, not_run=total - stored.run), stored
+
+
+def _sweep(
+    case_runner: CaseRunner, plan: GradingPlan, stored: Tally, budget: TimeBudget
+) -> SweepResult | None:
     """Run the generated boards: all of them, or after a wrong answer only the smaller ones."""
-    if plan.sweeper is None:
+    if plan.sweeper is None or (stored.failed_cases and not plan.explains):
         return None
     wrong = [
         failed_case.cells
@@ -122,17 +127,39 @@ def _sweep(case_runner: CaseRunner, plan: GradingPlan, stored: Tally) -> SweepRe
         if failed_case.is_wrong and not failed_case.case.extended
     ]
     if wrong:
-        return plan.sweeper.smallest_first(case_runner, plan.sweep_seconds, min(wrong))
+        return plan.sweeper.smallest_first(case_runner, budget, min(wrong))
     if stored.run < len(plan.deciding.requests):
         return None
-    return plan.sweeper.sweep(case_runner, plan.sweep_seconds)
+    return plan.sweeper.sweep(case_runner, budget)
 
 
-def _sweep_note(sweep: Sweep | None, plan: GradingPlan) -> str | None:
-    if sweep is None or sweep.is_complete:
+def on_large_boards(
+    result: SolutionResult, source: Source, runner: Runner, plan: GradingPlan
+) -> SolutionResult | None:
+    """Run the boards that `--size` adds. Return None if they all pass."""
+    if not plan.size:
         return None
-    share = f"{sweep.run:,} of {sweep.total:,} generated boards"
-    return f"Too slow for the whole sweep: {share} in {plan.sweep_seconds:g} s."
+    limits = plan.large_limits
+    with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as roomy:
+        case_runner = CaseRunner(roomy, plan.slots, Patience(source, roomy))
+        for case in cases_up_to(plan.size):
+            tally = case_runner.ask(EncodedCases.of([case]), inf, has_a_failure)
+            for failed_case in tally.failed_cases:
+                result = replace(result, verdict=failed_case.verdict, size=plan.size)
+                return (
+                    explain_large(result, source, roomy, failed_case) if plan.explains else result
+                )
+    return None
+
+
+def explain_large(
+    result: SolutionResult, source: Source, runner: Runner, failed_case: FailedCase
+) -> SolutionResult:
+    """Shrink and explain a failure on a board with sides of up to `result.size`."""
+    from minejudge.explaining.explain import GradingFailures, explain
+
+    failures = GradingFailures([failed_case], may_search=True, longest_side=result.size)
+    return explain(result, source, runner, runner.load(), failures)
 
 
 def _one_off_note(runner: Runner) -> str | None:
@@ -152,15 +179,9 @@ def _depth_note(source: Source, runner: Runner, plan: GradingPlan) -> str | None
     return None
 
 
-def _extended_note(runner: Runner, plan: GradingPlan) -> str | None:
-    case_runner = CaseRunner(runner)
-    total = len(plan.advisory.requests)
-    tally = case_runner.ask(plan.advisory, plan.extended_seconds, until=is_too_costly)
-    if tally.passed == total:
+def _left_out_note(plan: GradingPlan) -> str | None:
+    """Say so if some of the cases that were asked for with `--cases` were not run."""
+    left_out = len(plan.cases) - len(plan.deciding.requests)
+    if plan.sweeper or not left_out:
         return None
-    why = (
-        f'; fails "{tally.failed_cases[0].case.name}"'
-        if tally.failed_cases
-        else " in the time allowed"
-    )
-    return f"Passes {tally.passed} of {plural(total, 'extended case')}{why}. See --strict."
+    return f"Not run: {plural(left_out, 'case')} beyond the kata. Those count only with --strict."

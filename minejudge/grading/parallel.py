@@ -11,9 +11,10 @@ from typing import Any, Self
 
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import shown
-from minejudge.grading.case_runner import WorkerSlots
 from minejudge.grading.grade import grade, unloadable
+from minejudge.grading.long_runs import Progress
 from minejudge.grading.plan import GradingPlan
+from minejudge.grading.slots import WorkerSlots
 from minejudge.kata.errors import NoVerdictError, as_no_verdict
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import (
@@ -35,8 +36,7 @@ LOOK_SECONDS = 0.1
 # The main thread waits this long for the first worker, so as not to slow it.
 HEAD_START_SECONDS = 0.06
 
-Grader = Callable[[Source, Runner, GradingPlan, WorkerSlots], SolutionResult]
-Progress = Callable[[float, float], None]  # It is told the work that is done, and the whole.
+Grader = Callable[[Source, Runner, GradingPlan, Progress], SolutionResult]
 
 
 class ParallelGrader:
@@ -54,11 +54,11 @@ class ParallelGrader:
         for_unloadable: Callable[[Source, StoppedError, GradingPlan], SolutionResult] = unloadable,
     ) -> None:
         self._grader, self._for_unloadable = grader, for_unloadable
-        jobs = max(1, min(jobs or usable_cores(), len(solutions)))
         self._limits = replace(limits, cancel=threading.Event())
         self._plan: Future[GradingPlan] = Future()
         self._slots = WorkerSlots(jobs)
-        self._pool = ThreadPoolExecutor(jobs)
+        self._pool = ThreadPoolExecutor(self._slots.jobs)
+        self._shares: dict[Solution, float] = {}  # How much of each slow sweep is done.
         self._has_started = threading.Event()
         self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
         self._has_started.wait(HEAD_START_SECONDS)
@@ -73,7 +73,7 @@ class ParallelGrader:
 
     def begin(self, plan: GradingPlan) -> None:
         """Hand over the cases, for which the first workers are already waiting."""
-        self._plan.set_result(replace(plan, limits=self._limits))
+        self._plan.set_result(replace(plan, limits=self._limits, slots=self._slots))
         if plan.sweeper:
             plan.sweeper.fetch()
 
@@ -83,27 +83,27 @@ class ParallelGrader:
                 return self._grade_source(Source(solution))
         except NoVerdictError as error:
             return Ungraded(solution, str(error))
+        finally:
+            self._shares.pop(solution, None)
 
     def _grade_source(self, source: Source) -> SolutionResult:
+        def progress(done: float, total: float) -> None:
+            self._shares[source.solution] = done / total
+
         with self._slots.shared(), source.runner(self._limits) as runner:
             try:
                 runner.load(on_start=self._has_started.set)
             except StoppedError as stop:
                 return self._for_unloadable(source, stop, self._plan.result())
-            return self._grader(source, runner, self._plan.result(), self._slots)
+            return self._grader(source, runner, self._plan.result(), progress)
 
     def results(self, progress: Progress) -> list[SolutionResult | Ungraded]:
         """Wait for every grade. `progress` is called often, and may raise to abandon the rest."""
         total, waiting = len(self._futures), set(self._futures)
         while waiting:
-            progress(total - len(waiting), total)
+            progress(total - len(waiting) + sum(self._shares.copy().values()), total)
             _, waiting = wait(waiting, LOOK_SECONDS)
         return [future.result() for future in self._futures]
-
-
-def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def new_report(

@@ -19,6 +19,10 @@ class Patience:
         self._endless: set[bytes] = set()  # The requests on which it is known to loop for ever.
         self._has_timed_out = False
 
+    def with_(self, runner: Runner) -> "Patience":
+        """Make the same allowance for another runner of this solution."""
+        return Patience(self._source, runner)
+
     def extension(self, request: bytes) -> float:
         limit = self._runner.limits.seconds
         if not self._may_forgive(request, limit):

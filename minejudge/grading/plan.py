@@ -1,7 +1,7 @@
 """What a solution is graded on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +9,15 @@ from typing import NamedTuple
 from minejudge.files import case_files
 from minejudge.files.workspace import Workspace
 from minejudge.grading.case_runner import EncodedCases
+from minejudge.grading.slots import WorkerSlots
 from minejudge.grading.sweeper import Sweeper
-from minejudge.kata.board import area, count_opened
+from minejudge.kata.board import Grid, area, count_opened, shape
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
-from minejudge.runner.limits import Limits
+from minejudge.kata.rules import is_oversized
+from minejudge.runner.limits import Limits, limits_for
 
+TOTAL_SECONDS = 300.0  # Enough for about 9 ms a call. A usual solution needs under 5 s.
 DEEP_OPENING = 200  # An opening of fewer cells cannot overflow a default stack.
 
 
@@ -27,20 +30,16 @@ class GradingPlan:
     sweeper: Sweeper | None  # None if only `cases` are to be run.
     strict: bool = False  # Whether the extended cases decide too.
     runs_every_case: bool = False  # Never stop early, because a mark depends on the count.
-    # Seconds for each solution. Together they keep one that is merely slow to about a minute.
-    stored_seconds: float = 35.0
-    sweep_seconds: float = 15.0
-    extended_seconds: float = 1.5
+    explains: bool = True  # If not, grading ends at the first failure, with only a verdict.
+    total_seconds: float = TOTAL_SECONDS  # For the stored cases and the sweep together.
+    size: int = 0  # If set, boards with sides of up to this many cells decide too.
+    large_limits: Limits = field(default_factory=Limits)  # The limits on those boards.
+    slots: WorkerSlots = field(default_factory=WorkerSlots)
 
     @cached_property
     def deciding(self) -> EncodedCases:
         """The stored cases that decide the verdict."""
         return easiest_first(case for case in self.cases if self.strict or not case.extended)
-
-    @cached_property
-    def advisory(self) -> EncodedCases:
-        """The cases whose failure earns only a note."""
-        return EncodedCases.of([case for case in self.cases if case.extended and not self.strict])
 
     @cached_property
     def largest_openings(self) -> list[Case]:
@@ -63,6 +62,8 @@ class GradingOptions(NamedTuple):
     strict: bool = False
     time_limit: float | None = None
     memory_limit: int | None = None
+    total_time_limit: float | None = None
+    size: int | None = None
 
     @property
     def limits(self) -> Limits:
@@ -70,6 +71,12 @@ class GradingOptions(NamedTuple):
             seconds=self.time_limit or Limits.seconds,
             memory_mb=self.memory_limit or Limits.memory_mb,
         )
+
+    def limits_on(self, board: Grid) -> Limits:
+        """Return the limits for one board. Beyond the kata's size, they are those of timing."""
+        if is_oversized(board):
+            return limits_for(max(shape(board)), self.time_limit, self.memory_limit)
+        return self.limits
 
     def case_files(self, workspace: Workspace) -> list[Path]:
         return case_files.find_files(self.case_paths) or workspace.case_files()
@@ -88,5 +95,15 @@ class GradingOptions(NamedTuple):
         return cases
 
     def plan(self, workspace: Workspace) -> GradingPlan:
-        cases = self.cases(workspace)
-        return GradingPlan(cases, self.limits, None if self.case_paths else Sweeper(), self.strict)
+        return self.plan_of(self.cases(workspace))
+
+    def plan_of(self, cases: Sequence[Case]) -> GradingPlan:
+        return GradingPlan(
+            cases,
+            self.limits,
+            None if self.case_paths else Sweeper(),
+            self.strict,
+            total_seconds=self.total_time_limit or max(TOTAL_SECONDS, 10 * self.limits.seconds),
+            size=self.size or 0,
+            large_limits=limits_for(self.size or 0, self.time_limit, self.memory_limit),
+        )

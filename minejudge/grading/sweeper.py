@@ -1,8 +1,8 @@
 """The sweep: grading on generated boards, beyond the stored cases.
 
-A sample of all sizes comes first, so that a solution too slow for the whole sweep still meets
-large boards. The other small boards follow. After any failure, the boards are run again from
-the smallest up, to find the smallest that fails.
+A survey of all sizes comes first, as most failures show there. The other small boards follow,
+from the smallest up. After a failure elsewhere, the boards are run in order of size, to find
+the smallest that fails.
 """
 
 import marshal
@@ -15,14 +15,14 @@ from typing import NamedTuple
 
 from minejudge import kata
 from minejudge.files import cache
-from minejudge.grading.case_runner import CaseRunner, EncodedCases, Tally, has_a_failure
+from minejudge.grading.case_runner import CaseRunner, EncodedCases
 from minejudge.grading.failed_case import FailedCase
+from minejudge.grading.long_runs import TimeBudget, run_until_a_failure
 from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
 from minejudge.runner import protocol, wire
-from minejudge.runner.outcome import Fault
 
-SURVEY_STEP = 97  # The sample has every seeded board, and one small board in this many.
+SURVEY_STEP = 97  # The survey has every seeded board, and one small board in this many.
 
 
 class SweepResult(NamedTuple):
@@ -35,6 +35,7 @@ class _Boards(NamedTuple):
     by_size: EncodedCases  # The small boards by their cells, and then the seeded ones.
     ends: list[int]  # Where the small boards of 1, 2, 3... cells end.
     survey_first: EncodedCases
+    survey_size: int
 
 
 class Sweeper:
@@ -57,49 +58,33 @@ class Sweeper:
     def encoded(self) -> EncodedCases:
         return self.fetch().survey_first
 
-    def sweep(self, case_runner: CaseRunner, seconds: float) -> SweepResult:
-        """Run the whole sweep, on a solution that has not failed yet."""
-        tally = _run_in_batches(case_runner, self.fetch().survey_first, seconds)
+    def sweep(self, case_runner: CaseRunner, budget: TimeBudget) -> SweepResult:
+        """Run the whole sweep, on a solution that has not given a wrong answer yet."""
+        _, _, encoded, survey_size = self.fetch()
+        tally = run_until_a_failure(case_runner, encoded, budget, small_from=survey_size)
         if not tally.failed_cases:
             return SweepResult(tally.run, [], FRESH_CELLS if tally.run == self.total else 0)
         [failed_case] = tally.failed_cases
         if failed_case.is_leak:
             return SweepResult(tally.run, [failed_case], 0)
+        if tally.passed >= survey_size and budget.left > 0:  # Every smaller board has passed.
+            return SweepResult(tally.run, [failed_case], failed_case.cells - 1)
         most_cells = (
             failed_case.cells if failed_case.is_wrong else min(failed_case.cells - 1, FRESH_CELLS)
         )
-        smaller = self.smallest_first(case_runner, seconds, most_cells)
+        smaller = self.smallest_first(case_runner, budget, most_cells)
         return SweepResult(
             max(tally.run, smaller.run), [*smaller.failed_cases, failed_case], smaller.cleared_cells
         )
 
     def smallest_first(
-        self, case_runner: CaseRunner, seconds: float, most_cells: int
+        self, case_runner: CaseRunner, budget: TimeBudget, most_cells: int
     ) -> SweepResult:
         """Run boards of up to `most_cells` until one fails. Above 9 cells, all boards are run."""
-        (requests, answers, _), ends, _ = self.fetch()
-        end = [0, *ends][most_cells] if most_cells <= FRESH_CELLS else len(requests)
-        tally = case_runner.ask(
-            EncodedCases(requests[:end], answers[:end]), seconds, until=has_a_failure
-        )
+        by_size, ends, _, _ = self.fetch()
+        end = [0, *ends][most_cells] if most_cells <= FRESH_CELLS else len(by_size.requests)
+        tally = run_until_a_failure(case_runner, by_size.part(0, end), budget, batched=False)
         return SweepResult(tally.run, tally.failed_cases, bisect_right(ends, tally.passed))
-
-
-def _run_in_batches(case_runner: CaseRunner, encoded: EncodedCases, seconds: float) -> Tally:
-    """Run cases in batches, and again singly if a crash or a limit may be put on the wrong
-    board.
-    """
-    runner = case_runner.runner
-    batched = CaseRunner(runner, batched=True).ask(encoded, seconds, until=has_a_failure)
-    if all(
-        failed_case.is_wrong and not failed_case.outcome.stopped
-        for failed_case in batched.failed_cases
-    ):
-        return batched
-    runner.close()
-    careful = case_runner.ask(encoded, seconds, until=has_a_failure)
-    has_crashed_once = batched.failed_cases[0].outcome.fault not in (None, Fault.KILLED)
-    return batched if has_crashed_once and not careful.failed_cases else careful
 
 
 def _fetch() -> _Boards:
@@ -107,8 +92,9 @@ def _fetch() -> _Boards:
     makers = [*Path(kata.__file__).parent.glob("*.py"), __file__, protocol.__file__, wire.__file__]
     sources = (Path(path).read_bytes() for path in sorted(map(str, makers)))
     name = f"boards-{cache.key(sys.version, *sources)}"
-    by_size, ends, survey_first = marshal.loads(cache.load(name) or cache.store(name, _make()))
-    return _Boards(EncodedCases(*by_size), ends, EncodedCases(*survey_first))
+    made = marshal.loads(cache.load(name) or cache.store(name, _make()))
+    by_size, ends, survey_first, survey_size = made
+    return _Boards(EncodedCases(*by_size), ends, EncodedCases(*survey_first), survey_size)
 
 
 def _make() -> bytes:
@@ -127,4 +113,4 @@ def _make() -> bytes:
     survey.sort(key=lambda _: rng.random())
     order = survey + [number for number in range(ends[-1]) if number % SURVEY_STEP]
     survey_first = [requests[number] for number in order], [answers[number] for number in order]
-    return marshal.dumps(((requests, answers), ends, survey_first))
+    return marshal.dumps(((requests, answers), ends, survey_first, len(survey)))

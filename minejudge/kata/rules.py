@@ -73,11 +73,16 @@ def play(board: Grid, clicks: list[Cell]) -> Grid:
     return board
 
 
-def why_not_standard(position: Position) -> str | None:
+def is_oversized(board: Grid) -> bool:
+    """Whether a board is larger than any that LeetCode gives."""
+    return max(shape(board)) > STANDARD_SIDE
+
+
+def why_not_standard(position: Position, longest_side: int = STANDARD_SIDE) -> str | None:
     """Say why a position is beyond LeetCode's limits, or return None if it is within them."""
     board = position.board
-    if max(shape(board)) > STANDARD_SIDE:
-        return f"the board is {dimensions(board)}, over {STANDARD_SIDE} cells a side"
+    if max(shape(board)) > longest_side:
+        return f"the board is {dimensions(board)}, over {longest_side} cells a side"
     if exploded := find(board, "X"):
         return f"the X at {list(exploded[0])} means that the game is over"
     if position.clicked not in HIDDEN:

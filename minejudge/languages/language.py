@@ -150,10 +150,6 @@ class Language(ABC):
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         return tree_sitter.Parser(grammar).parse(text.encode(errors="replace")).root_node
 
-    def outdated_note(self) -> str:
-        """Word a note if the toolchain is older than LeetCode's, and so may refuse valid code."""
-        return ""
-
     def helpers(self, code: Code) -> dict[Path, str]:
         """Read the files that the code imports, directly or indirectly."""
         texts, found = {code.path: code.text}, [code.path]

@@ -11,9 +11,10 @@ from minejudge.files import cache, case_files, writing
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
-from minejudge.grading.parallel import ParallelGrader, Progress, new_report
-from minejudge.grading.plan import GradingOptions, GradingPlan
-from minejudge.grading.sweeper import Sweeper
+from minejudge.grading.long_runs import Progress
+from minejudge.grading.parallel import ParallelGrader, new_report
+from minejudge.grading.plan import GradingOptions
+from minejudge.kata.english import plural
 from minejudge.marking.download import Submission, submissions
 from minejudge.marking.marker import Marker
 from minejudge.marking.rubric import Rubric
@@ -49,11 +50,11 @@ def mark(
     public = case_files.read_all(
         p for p in grading_options.case_files(workspace) if real(p) not in kept_back
     )
-    marker = Marker(rubric, public, hidden)
+    counted = [case for case in hidden if grading_options.strict or not case.extended]
+    marker = Marker(rubric, public, counted)
     private = [download, *hidden_paths, *hidden_files, *teachers_files]
     limits = replace(grading_options.limits, secrets=secrets(workspace, private))
-    deciding = [case for case in public if grading_options.strict or not case.extended]
-    plan = GradingPlan(deciding, limits, Sweeper(), grading_options.strict, runs_every_case=True)
+    plan = replace(grading_options.plan_of(public), limits=limits, runs_every_case=True)
     with writing.temporary_folder() as scratch:
         not_work = [*hidden_paths, *teachers_files, workspace.reports]
         found, strays = submissions(download, scratch, is_one_student, not_work)
@@ -70,6 +71,9 @@ def mark(
             grader.begin(plan)
             results = grader.results(progress)
     graded = dict(zip((solution.name for solution in solutions), results, strict=True))
+    if left_out := len(hidden) - len(counted):
+        why = f"{plural(left_out, 'hidden case')} of the extended suite, as --strict was not given"
+        strays = [*strays, Skipped(hidden_paths[0], why)]
     return _report(found, strays, graded, marker.facts_by_student, rubric)
 
 
@@ -118,7 +122,6 @@ def _marked(
         had_rivals=choice.had_rivals,
         hidden_passed=facts.hidden_passed,
         hidden_total=facts.hidden_total,
-        needs_the_teacher=result.toolchain_may_be_at_fault,
         review=tuple(reasons(result, facts, choice, rubric, sheet.score)),
     )
 

@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from typing import TYPE_CHECKING
 
-from minejudge.grading.case_runner import CaseRunner, WorkerSlots, is_too_costly
+from minejudge.grading.case_runner import CaseRunner, is_too_costly
 from minejudge.grading.failed_case import worst
 from minejudge.grading.grade import grade, unloadable
+from minejudge.grading.long_runs import Progress, no_progress
 from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan, easiest_first
 from minejudge.kata.cases import Case
@@ -49,18 +51,18 @@ class Marker:
         )
 
     def grade(
-        self, source: Source, runner: Runner, plan: GradingPlan, slots: WorkerSlots
+        self, source: Source, runner: Runner, plan: GradingPlan, progress: Progress
     ) -> SolutionResult:
         """Grade a file. Secret boards come last, in a new worker, so that feedback cannot leak
         them.
         """
-        result = self._without_hidden_boards(grade(source, runner, plan, slots))
+        result = self._without_hidden_boards(grade(source, runner, plan, progress))
         runner.close()
         facts = self._nothing_yet
         if result.verdict is not Verdict.CE:
             patience = Patience(source, runner) if result.is_accepted else None
-            case_runner = CaseRunner(runner, slots, patience)
-            result, facts = self._with_hidden_cases(result, facts, case_runner, plan)
+            case_runner = CaseRunner(runner, plan.slots, patience)
+            result, facts = self._with_hidden_cases(result, facts, case_runner)
         if not result.is_accepted and result.verdict is not Verdict.CE:
             facts = facts._replace(
                 shares=shares_met(runner, self._boards, result.verdict is Verdict.TLE)
@@ -87,19 +89,17 @@ class Marker:
         result: SolutionResult,
         facts: MarkingFacts,
         case_runner: CaseRunner,
-        plan: GradingPlan,
     ) -> tuple[SolutionResult, MarkingFacts]:
         passed, failed_cases, total = [], [], len(self._hidden)
         for encoded in self._earning, self._idle:
-            tally = case_runner.ask(encoded, plan.stored_seconds, is_too_costly)
+            tally = case_runner.ask(encoded, inf, is_too_costly)
             passed.append(tally.passed + case_runner.passed_among_the_rest(encoded, tally))
             failed_cases += tally.failed_cases
         facts = facts._replace(hidden_earned=passed[0], hidden_passed=sum(passed))
         if sum(passed) == total or not result.is_accepted:
             return result, facts
         message = f"fails {total - sum(passed)} of {plural(total, 'hidden case')}"
-        verdict = worst(failed_cases).verdict if failed_cases else Verdict.TLE
-        return replace(result, verdict=verdict, message=message), facts
+        return replace(result, verdict=worst(failed_cases).verdict, message=message), facts
 
     def _without_hidden_boards(self, result: SolutionResult) -> SolutionResult:
         """Remove the failing board from a result if it happens to be one of the hidden cases."""
@@ -125,12 +125,10 @@ class Marker:
         self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
     ) -> MarkingFacts:
         """Search for a repair that passes the hidden cases too, and count its edits."""
-        plan = replace(
-            plan, cases=[*plan.cases, *(c._replace(extended=False) for c in self._hidden)]
-        )
+        plan = replace(plan, cases=[*plan.cases, *self._hidden])
         effort = EFFORT_UNDER_RULES if self._rubric.by_rules else EFFORT_UNDER_CASES
         search = Search(source, plan, result, effort)
-        found = search.run(lambda *_: None)
+        found = search.run(no_progress)
         if found.repair is None:
             is_whole = found.search is not None and found.search.has_tried_every_single_edit
             return facts._replace(has_been_searched_in_part=not is_whole)

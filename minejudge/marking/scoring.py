@@ -116,9 +116,5 @@ def reasons(
         yield "the search for a repair gave up early, so it may be only a slip"
     if choice.was_a_real_choice:
         yield f"had more than one file to choose from; {choice.why}"
-    if result.caveat:
-        yield result.caveat
-    if result.toolchain_may_be_at_fault and not facts.edits:
-        yield "refused by a compiler that is older than LeetCode's"
     if others := [library for library in facts.libraries if library not in rubric.imports]:
         yield f"imports {listed(others)}, from outside the standard library"

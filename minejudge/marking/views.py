@@ -90,7 +90,7 @@ def _row(student: StudentMark) -> list[str | Text]:
         student.student,
         "-" if student.score is None else str(student.score),
         Text(
-            (student.verdict or "not graded") + (" (an older version)" if student.caveat else ""),
+            student.verdict or "not graded",
             style,
         ),
         {True: "late", False: "", None: "unknown"}[student.late],
@@ -128,7 +128,7 @@ def feedback(student: StudentMark, result: SolutionResult | None) -> str:
         return f"Mark:    {student.score} of {student.out_of}, given by your teacher\n"
     if result is None:
         return words.safe(f"No mark yet. {words.sentence(student.message)}\n")
-    lines = [f"File:    {student.file}", f"Verdict: {words.verdict(result)} ({result.verdict})"]
+    lines = [f"File:    {student.file}", f"Verdict: {result.verdict.words} ({result.verdict})"]
     lines.append(f"Mark:    {student.score} of {student.out_of}")
     if student.late:
         lines.append("It was handed in late.")

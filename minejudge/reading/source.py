@@ -152,15 +152,7 @@ class Source:
         """Make the result of a file that does not load."""
         failed = stop.outcome
         result = replace(self.result(stop.verdict), message=failed.message, line=failed.line)
-        if (
-            failed.line
-            and stop.verdict is Verdict.CE
-            and (outdated_note := self.language.outdated_note())
-        ):
-            result = replace(
-                result, message=f"{failed.message}\n{outdated_note}", toolchain_may_be_at_fault=True
-            )
         if failed.mistake:
             result = replace(result, mistake=failed.mistake.kind.id, diagnosis=failed.mistake.words)
-        result = result.citing(failed.related_line)
+        result = result.citing(*failed.related_lines)
         return replace(result, excerpt=excerpt(result, self.code.text))

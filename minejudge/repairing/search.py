@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from minejudge.grading.case_runner import CaseRunner, EncodedCases, is_too_costly
 from minejudge.grading.failed_case import FailedCase
-from minejudge.grading.grade import grade_alone, is_accepted
-from minejudge.grading.parallel import Progress
+from minejudge.grading.grade import grade, grade_alone
+from minejudge.grading.long_runs import Progress, TooSlowError
 from minejudge.grading.plan import GradingPlan
 from minejudge.kata.board import Position, area, differences
 from minejudge.kata.cases import Case, generated
@@ -47,7 +47,6 @@ MAX_GRADES = 6
 LEAST_CHARGE = 800  # A version costs at least this many characters of the budget.
 MAX_STOPS = 8  # The search gives up once this many versions have killed their worker.
 MAX_FOLLOW_UPS = 3  # How many of a version's best edits are edited again.
-PATIENCE = 3.0  # Less than `grade` allows for a one-off cost, as an endless loop uses all of it.
 LARGEST_SCREENED = 900  # The failing board joins the screen if it has at most this many cells.
 
 
@@ -84,7 +83,8 @@ class Search:
         self, source: Source, plan: GradingPlan, graded: SolutionResult, effort: float = 1.0
     ) -> None:
         """`effort` is the share of the usual budget that this search gets."""
-        self._source, self._plan, self._graded = source, plan, graded
+        self._source, self._graded = source, graded
+        self._plan = replace(plan, explains=False, runs_every_case=False)
         shown = [
             failure
             for failure in [graded.shown]
@@ -103,6 +103,7 @@ class Search:
         self._has_tried_every_single_edit = False
 
     def run(self, progress: Progress) -> SolutionResult:
+        """Search, while holding one of the plan's slots."""
         result, gave_up, found = self._graded, "", None
         try:
             found = self._repaired(progress)
@@ -110,6 +111,10 @@ class Search:
             gave_up = str(error)
         except CannotShareABuildError:
             gave_up = "copies of this code do not compile side by side"
+        except TooSlowError:
+            gave_up = (
+                "a change that may be right is too slow to grade; --total-time-limit allows more"
+            )
         except TooLargeError:
             gave_up = "the code is too long"
         result = replace(
@@ -156,7 +161,7 @@ class Search:
                     self._charge(candidate, was_stopped)
                     progress(self._spent, self._budget)
                     new = version.then(candidate, max(0, passed - 1), next(self._numbers))
-                    if passed == len(boards) and self._is_accepted(candidate):
+                    if passed == len(boards) and self._is_accepted(candidate, progress):
                         return new
                     if _gets_further(candidate, passed, reached):
                         further.append(new)
@@ -189,11 +194,13 @@ class Search:
         self._tried += 1
         self._stops += was_stopped
 
-    def _is_accepted(self, candidate: Candidate) -> bool:
+    def _is_accepted(self, candidate: Candidate, progress: Progress) -> bool:
         if self._grades >= MAX_GRADES:
             raise _GaveUpError("too many passed the small boards, only to fail the whole grade")
         self._grades += 1
-        return is_accepted(self._source.with_text(candidate.text), self._plan)
+        edited = self._source.with_text(candidate.text)
+        with edited.runner(self._plan.limits) as runner:
+            return grade(edited, runner, self._plan, progress).is_accepted
 
 
 def _gets_further(edit: Candidate, passed: int, before: int) -> bool:
@@ -209,11 +216,12 @@ def _gets_further(edit: Candidate, passed: int, before: int) -> bool:
 
 def grade_and_repair(source: Source, plan: GradingPlan, progress: Progress) -> SolutionResult:
     progress(0, 1)
-    graded = grade_alone(source, replace(plan, limits=replace(plan.limits, patience=PATIENCE)))
+    graded = grade_alone(source, plan, progress)
     if graded.is_accepted or source.problem:
         return graded
     search = Search(source, plan, graded)
-    result = search.run(progress)
+    with plan.slots.shared():
+        result = search.run(progress)
     return result if result.repair else search.with_a_first_step(result)
 
 

@@ -58,7 +58,7 @@ def show_repair(
     if result.is_accepted:
         out.say(headline, "green")
         return
-    change, path = result.change, words.path_argument(result)
+    change, path = result.change, words.graded_as(result)
     show_essentials(out, replace(result, source_line="", clues=()) if result.repair else result)
     for note in words.notes(result):
         out.say(note, "dim", indent=2)

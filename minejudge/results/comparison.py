@@ -14,6 +14,7 @@ class WhyUntimed(StrEnum):
     MEMORY = "out of memory"
     STACK = "out of stack"
     OUTPUT = "out of output"
+    FAILS = "fails"  # It is accepted, but goes wrong on boards larger than the kata's.
     SKIPPED = "skipped"  # It broke a limit on a smaller board of the same family.
     BUDGET = "over budget"  # The benchmark's time ran out, which is no fault of the solution.
 
@@ -67,6 +68,7 @@ class Summary:
     no_longer_accepted: bool = False
     baseline: str = ""  # The report that its old times come from.
     is_race: bool = False  # Whether its rows come from a race.
+    fails_beyond_the_kata: bool = False  # The new version is accepted, but fails larger boards.
 
     @property
     def is_worse(self) -> bool:
@@ -88,8 +90,10 @@ class Comparison:
 
     @property
     def passes_the_gate(self) -> bool:
-        """Whether `--fail-on-slower` passes: something was compared, and nothing got worse."""
-        return self.settles_anything and not any(summary.is_worse for summary in self.solutions)
+        """Whether `--fail-on-slower` passes: something was compared, and nothing is amiss."""
+        return self.settles_anything and not any(
+            summary.is_worse or summary.fails_beyond_the_kata for summary in self.solutions
+        )
 
     def worst_first(self) -> list[Summary]:
         def urgency(summary: Summary) -> tuple[bool, ...]:

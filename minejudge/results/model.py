@@ -137,8 +137,8 @@ class SolutionResult:
     repair: Repair | None = None
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which affect speed.
     sources: dict[str, str] = field(default_factory=dict)  # The code that was timed, by file name.
-    caveat: str = ""  # Set if the newest version did not compile, so that an older one was graded.
-    toolchain_may_be_at_fault: bool = False  # CE from a compiler older than LeetCode's.
+    caveat: str = ""  # Set if a later copy of the solution is damaged, and was passed over.
+    toolchain_may_be_at_fault: bool = False  # Only stored reports have it set.
     not_run: int = 0  # Stored cases that grading never reached. They did not fail.
     clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
     warnings: tuple[Clue, ...] = ()  # From the compiler.
@@ -146,6 +146,10 @@ class SolutionResult:
     excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines of code round each cited line.
     search: SearchSummary | None = None  # Set by `explain`, as are `repair` and `first_step`.
     first_step: FirstStep | None = None
+    size: int = 0  # If set, it takes `--size` with this number to see the failure.
+    is_found_by_grade: bool = True  # False for a failure that only `fuzz` or timing has met.
+    # For an accepted solution that fails on a board larger than the kata's: that failure.
+    beyond_the_kata: "SolutionResult | None" = None
 
     @property
     def is_accepted(self) -> bool:

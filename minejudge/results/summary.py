@@ -1,5 +1,6 @@
 """Summaries of a report: the ranking by speed, a class's marks and mistakes, and code excerpts."""
 
+from collections.abc import Iterable
 from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -24,7 +25,7 @@ class Rank(NamedTuple):
 def ranking(report: Report) -> list[Rank]:
     """Rank the solutions by the geometric mean of their times on each family's largest board.
 
-    The boards that count are those of the solution that finished the most. A solution that
+    The boards that count are those of the solution that got the furthest. A solution that
     lacks one of them comes last, by the number of boards that it finished.
     """
     medians = {
@@ -32,7 +33,7 @@ def ranking(report: Report) -> list[Rank]:
         for name, benchmarks in report.by_solution().items()
     }
     largest: dict[str, int] = {}
-    for family, size in max(medians.values(), key=len, default={}):
+    for family, size in max(medians.values(), key=_total_size, default={}):
         largest[family] = max(size, largest.get(family, 0))
     means = {
         name: geometric_mean(own[board] for board in largest.items())
@@ -46,6 +47,10 @@ def ranking(report: Report) -> list[Rank]:
             relative = means[result.name] / best if result.name in means else None
             places.append(Rank(result, relative, len(medians.get(result.name, {}))))
     return sorted(places, key=lambda place: (place.relative or inf, -place.boards))
+
+
+def _total_size(boards: Iterable[tuple[str, int]]) -> int:
+    return sum(size for _, size in boards)
 
 
 class ScoreBand(NamedTuple):

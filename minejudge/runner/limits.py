@@ -9,6 +9,7 @@ from minejudge.kata.verdict import Verdict
 
 MB = 2**20
 MAX_PROCESSES = 64
+LARGE_BOARD_MEMORY_MB = 4096
 
 # A longer gap between two readings of the stopwatch means that the judge was paused.
 LONGEST_STEP = 0.6
@@ -40,6 +41,14 @@ class Limits:
             Verdict.MLE: f"used more than the memory limit of {self.memory_mb} MB",
             Verdict.OLE: f"printed more than the output limit of {self.output_mb} MB",
         }[verdict]
+
+
+def limits_for(size: int, seconds: float | None = None, memory_mb: int | None = None) -> Limits:
+    """Choose the limits for large boards: by default 5 s, and 10 s more for each million cells."""
+    return Limits(
+        seconds=seconds or round(5 + size**2 / 100_000),
+        memory_mb=memory_mb or LARGE_BOARD_MEMORY_MB,
+    )
 
 
 class Stopwatch:

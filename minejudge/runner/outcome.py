@@ -66,7 +66,7 @@ class Outcome(NamedTuple):
     message: str = ""
     fault: Fault | None = None
     line: int | None = None  # In the solution's file.
-    related_line: int | None = None  # A second line that `message` mentions.
+    related_lines: tuple[int, ...] = ()  # Other lines that `message` mentions.
     traceback: str = ""
     output: str = ""
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
@@ -102,7 +102,7 @@ class Loaded(NamedTuple):
     left_out: tuple[str, ...] = ()  # Skipped imports and decorators, which may affect its speed.
     # The error in a dropped line that it may need. It is reported if a case fails.
     refusal: Exception | None = None
-    caveat: str = ""  # Set if the version that loaded is not the file's newest.
+    caveat: str = ""  # Set if a later copy of the solution is damaged, and was passed over.
     scratch_lines: tuple[int, ...] = ()  # Top-level code that tries the solution out.
 
 
@@ -127,10 +127,10 @@ def cannot_load(
     message: str,
     line: int | None = None,
     mistake: Mistake | None = None,
-    related_line: int | None = None,
+    related_lines: tuple[int, ...] = (),
 ) -> StoppedError:
     """Make the error for a file that gets the verdict CE."""
-    outcome = Outcome(verdict=Verdict.CE, message=message, line=line, related_line=related_line)
+    outcome = Outcome(verdict=Verdict.CE, message=message, line=line, related_lines=related_lines)
     return StoppedError(outcome._replace(mistake=mistake))
 
 

@@ -77,6 +77,12 @@ def why_not_found(pick: str) -> str:
     return f"the file has no function or solution class called {pick}"
 
 
+def note_on_the_older(line: int, file_to_pick_from: str | None, pick: int | None = None) -> str:
+    """Say that an older version was not graded and, given the file's name, how to pick it."""
+    note = f"The older version at line {line} was not graded in its place."
+    return f"{note} To pick it: {file_to_pick_from}::{pick or line}" if file_to_pick_from else note
+
+
 def note_on_choice(chosen: Entry, rivals: Iterable[Entry], file_to_pick_from: str | None) -> str:
     """Say which version was graded and, given the file's name, how to pick another."""
     rivals = sorted(rivals, key=lambda rival: rival.line)[:MAX_RIVALS_NAMED]

@@ -17,7 +17,7 @@ class ErrorKind(Enum):
     INVALID_CODE = auto()
     NAME_CLASH = auto()  # The code is fine, but it defines a name a second time.
     NO_SOLUTION = auto()  # The solution is missing, or is still a stub.
-    MISSING_LIBRARY = auto()  # This machine lacks a library that LeetCode has.
+    LACKING = auto()  # It needs a library or a feature that LeetCode has and this machine lacks.
 
 
 class Diagnostic(NamedTuple):

@@ -14,22 +14,22 @@ from statistics import geometric_mean
 from time import monotonic
 from typing import NamedTuple
 
-from minejudge.grading.parallel import Progress
+from minejudge.grading.long_runs import Progress
+from minejudge.grading.plan import GradingPlan
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.families import FAMILIES
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import Benchmark, SolutionResult
-from minejudge.runner.limits import Limits
+from minejudge.runner.limits import Limits, limits_for
 from minejudge.runner.outcome import CancelledError
-from minejudge.timing import standing
 from minejudge.timing.boards import BoardKey, TimedBoard
+from minejudge.timing.failures import shrunk
 from minejudge.timing.measurements import Measurements, Series, with_trace
-from minejudge.timing.rounds import RoundError, Timer, limits_for, side_by_side
+from minejudge.timing.rounds import RoundError, Timer, side_by_side
 from minejudge.timing.standing import Standing
 
 FEW_FAMILIES = ("empty", "sparse", "serpentine")
-BARE_SIZE = 200
 BENCH_SIZES = (25, 50, 100, 200)
 QUICK_SIZES = (25, 50, 100)
 RACE_SIZES = (100,)
@@ -41,7 +41,6 @@ QUICK_SECONDS = 0.04  # A round this quick costs less than starting a worker, so
 CHEAP_SECONDS = 0.3  # A round this quick is run in every pass, however late it is.
 FIRST_PASS_CALLS = 2  # The first pass costs two calls: one measures memory and one time.
 CLEAR_GAP = 1.4  # More rounds will not change the order of two solutions with this ratio.
-MODELS_SECONDS = 1.6  # What timing the model solutions is expected to add.
 
 
 @dataclass(frozen=True)
@@ -58,18 +57,6 @@ class Plan:
     @property
     def boards(self) -> list[BoardKey]:
         return [(family, size) for size in sorted(self.sizes) for family in self.families]
-
-
-def for_the_bare_command(solutions: int) -> Plan:
-    return Plan(
-        families=FEW_FAMILIES,
-        sizes=[BARE_SIZE],
-        limits=limits_for(BARE_SIZE),
-        passes=4,
-        rounds=2,
-        seconds=max(2.0, 0.8 * solutions),
-        only_ranks=True,
-    )
 
 
 def for_bench(
@@ -99,49 +86,33 @@ class Timings(NamedTuple):
     standing: Standing | None = None
 
 
-def bench(solutions: Sequence[Solution], plan: Plan, progress: Progress) -> Timings:
-    """Time solutions that have not been graded."""
-    entrants = [_entrant(solution, None, plan) for solution in solutions]
-    _Run(entrants, plan, progress).measure()
-    return _timings(entrants, plan)
-
-
-def time_the_accepted(
-    solutions: Sequence[Solution],
-    graded: Sequence[SolutionResult | Ungraded],
-    progress: Progress,
-    wants_a_standing: bool,
+def bench(
+    solutions: Sequence[Solution], plan: Plan, grading: GradingPlan, progress: Progress
 ) -> Timings:
-    """Run the bare command's short benchmark. A lone solution is timed beside the model ones."""
-    pairs = zip(solutions, graded, strict=True)
-    results = {solution: result for solution, result in pairs if isinstance(result, SolutionResult)}
-    plan = for_the_bare_command(sum(result.is_accepted for result in results.values()))
-    entrants = [_entrant(solution, result, plan) for solution, result in results.items()]
-    accepted = [entrant for entrant in entrants if entrant.result.is_accepted]
-    lone = accepted[0] if wants_a_standing and len(accepted) == 1 else None
-    models = []
-    if lone:
-        plan = replace(plan, seconds=plan.seconds + MODELS_SECONDS)
-        lone.unreported = [key for key in standing.BOARDS if key not in plan.boards]
-        for model in standing.models_for(lone.timer.source.solution, lone.result.language):
-            entrant = _entrant(model, None, plan)
-            models.append(replace(entrant, reported=(), unreported=standing.BOARDS))
-    _Run(entrants + models, plan, progress).measure()
-    timings = _timings(entrants, plan)
-    timings.results.extend(result for result in graded if isinstance(result, Ungraded))
-    if lone and lone.result.is_accepted:
-        return timings._replace(standing=standing.standing(lone, models))
-    return timings
+    """Time solutions that have not been graded."""
+    entrants = [entrant_for(solution, None, plan) for solution in solutions]
+    return measure(entrants, plan, grading, progress)
 
 
-def _entrant(solution: Solution, graded: SolutionResult | None, plan: Plan) -> Measurements:
+def entrant_for(solution: Solution, graded: SolutionResult | None, plan: Plan) -> Measurements:
     source = Source(solution)
     timer = Timer(source, source.runner(plan.limits, Purpose.TIMING))
     result = graded or replace(source.result(), graded=False)
     return Measurements(timer, replace(result, sources=source.snapshot()), plan.boards)
 
 
-def _timings(entrants: Sequence[Measurements], plan: Plan) -> Timings:
+def measure(
+    entrants: Sequence[Measurements],
+    plan: Plan,
+    grading: GradingPlan,
+    progress: Progress,
+    models: Sequence[Measurements] = (),
+) -> Timings:
+    """Run a benchmark, and follow up its failures by grading. `models` stay out of the report."""
+    _Run([*entrants, *models], plan, progress).measure()
+    for entrant in entrants:
+        if not plan.limits.cancel.is_set():
+            entrant.result = shrunk(entrant.result, entrant.timer.source, grading, progress)
     finished = [entrant.finish() for entrant in entrants]
     benchmarks = [benchmark for _, own in finished for benchmark in own]
     benchmarks.sort(key=lambda timed: (plan.families.index(timed.params.family), timed.params.size))

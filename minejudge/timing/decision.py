@@ -80,6 +80,7 @@ def summarise(
         doubts=tuple(dict.fromkeys(doubts)),
         unfinished=sum(row.unfinished is not None for row in rows),
         no_longer_accepted=bool(old and new and old.is_accepted and not new.is_accepted),
+        fails_beyond_the_kata=bool(new and new.beyond_the_kata),
     )
 
 

@@ -15,7 +15,6 @@ from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import (
     Benchmark,
     ExtraInfo,
-    Failure,
     Params,
     SolutionResult,
     Stats,
@@ -26,9 +25,9 @@ from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
 from minejudge.timing.boards import BoardKey, TimedBoard
 from minejudge.timing.decision import median_interval
+from minejudge.timing.failures import failed
 from minejudge.timing.rounds import Round, RoundError, Timer
 
-LARGEST_KEPT = 500  # The side of the largest failing board that goes into a report.
 OPTIONS = {"timer": "perf_counter", "disable_gc": False, "warmup": True}  # As pytest-benchmark's.
 
 
@@ -146,26 +145,6 @@ class Measurements:
         first_size, reason = self.ran_out[family]
         was_reported = size > first_size and (family, first_size) in self.reported
         return WhyUntimed.SKIPPED if was_reported else reason
-
-
-def failed(result: SolutionResult, error: RoundError) -> SolutionResult:
-    """Put a failure during timing into a result."""
-    outcome, (position, expected) = error.outcome, error.variant
-    result = replace(result, verdict=error.verdict, line=outcome.line, message=error.message)
-    if error.verdict is Verdict.CE:
-        return result
-    failure = Failure(
-        case=error.board.label,
-        board=position.board,
-        click=position.click,
-        expected=expected,
-        actual=outcome.board,
-        output=outcome.output,
-        message=error.message,
-        traceback=outcome.traceback,
-    )
-    kept = failure if error.board.size <= LARGEST_KEPT else None
-    return replace(result, message=str(error), failure=kept)
 
 
 def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:

@@ -8,13 +8,14 @@ from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult
+from minejudge.runner.limits import limits_for
 from minejudge.runner.outcome import LineTimes, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.syntax.outline import CompileError
 from minejudge.timing.boards import TimedBoard
-from minejudge.timing.measurements import failed
-from minejudge.timing.rounds import FIRST_CALL, RoundError, limits_for
+from minejudge.timing.failures import failed
+from minejudge.timing.rounds import FIRST_CALL, RoundError
 
 FAMILY = "sparse"
 SIZE = 100

@@ -10,17 +10,20 @@ from dataclasses import dataclass, field, replace
 from math import exp, log
 from statistics import fmean, median
 from time import monotonic
+from typing import NamedTuple
 
 from minejudge.files import cache, writing
 from minejudge.files.workspace import Workspace
-from minejudge.grading.parallel import Progress
+from minejudge.grading.long_runs import Progress
 from minejudge.kata.errors import InputError
+from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source
 from minejudge.results.comparison import Comparison, Doubt, Row
 from minejudge.results.model import Params, Report, SolutionResult
 from minejudge.results.store import History
+from minejudge.runner.limits import limits_for
 from minejudge.timing.bench import FEW_FAMILIES, RACE_SIZES
 from minejudge.timing.boards import TimedBoard
 from minejudge.timing.decision import (
@@ -33,8 +36,9 @@ from minejudge.timing.decision import (
     source_changed,
     summarise,
 )
+from minejudge.timing.failures import accepted_despite, failed, fails_only_beyond_the_kata
 from minejudge.timing.history import Versions, saved_in
-from minejudge.timing.rounds import RoundError, Timer, limits_for, side_by_side
+from minejudge.timing.rounds import RoundError, Timer, side_by_side
 
 PAIRS = 3  # The pairs of rounds on each board, in each pair of processes.
 SECONDS = 60.0  # Past this, no further pair of processes is started.
@@ -74,6 +78,11 @@ class _BoardRace:
         return not has_shown and ratio / low > SMALLEST_CHANGE
 
 
+class Race(NamedTuple):
+    comparison: Comparison
+    failures: dict[Solution, SolutionResult]  # Wrong answers and errors that were met on the way.
+
+
 def race(
     old: Solution,
     new: Solution,
@@ -81,15 +90,38 @@ def race(
     families: Sequence[str],
     sizes: Sequence[int],
     progress: Progress,
-) -> Comparison:
-    """Race two solutions. `graded` holds their results, and a wrong new one is not timed."""
-    sizes = sorted(set(sizes or RACE_SIZES))
+) -> Race:
+    """Race two solutions. `graded` holds their results, and a wrong new one is not timed.
+
+    With no `sizes`, if one fails on boards larger than the kata's, both race on the kata's largest.
+    """
+    if sizes or any(result.beyond_the_kata for result in graded):
+        return _race(old, new, graded, families, sizes or [STANDARD_SIDE], progress)
+    large = _race(old, new, graded, families, RACE_SIZES, progress)
+    if not any(map(fails_only_beyond_the_kata, large.failures.values())):
+        return large
+    graded = [
+        accepted_despite(large.failures[solution], result) if solution in large.failures else result
+        for solution, result in zip((old, new), graded, strict=True)
+    ]
+    small = _race(old, new, graded, families, [STANDARD_SIDE], progress)
+    return Race(small.comparison, large.failures | small.failures)
+
+
+def _race(
+    old: Solution,
+    new: Solution,
+    graded: Sequence[SolutionResult],
+    families: Sequence[str],
+    sizes: Sequence[int],
+    progress: Progress,
+) -> Race:
     lanes = [
         _BoardRace(TimedBoard(family, size))
         for family in dict.fromkeys(families or FEW_FAMILIES)
-        for size in sizes
+        for size in sorted(set(sizes))
     ]
-    sources, limits = (Source(old), Source(new)), limits_for(sizes[-1])
+    sources, limits = (Source(old), Source(new)), limits_for(max(sizes))
     before, after = (
         Timer(source, source.runner(limits, Purpose.TIMING), calibrates=False) for source in sources
     )
@@ -104,7 +136,12 @@ def race(
             for number, lane in enumerate(undecided):
                 progress(process + number / len(undecided), max(LOOKS))
                 _run_pairs(before, after, lane)
-    return _comparison(before, after, lanes, graded)
+    failures = {
+        timer.source.solution: failed(result, error)
+        for timer, result in zip((before, after), graded, strict=True)
+        if result.is_accepted and (error := _first_failure(timer, lanes))
+    }
+    return Race(_comparison(before, after, lanes, graded), failures)
 
 
 def is_right(comparison: Comparison) -> bool:
@@ -115,6 +152,11 @@ def is_right(comparison: Comparison) -> bool:
 
 def _anyone_failed(lanes: list[_BoardRace]) -> bool:
     return any(not error.ran_out for lane in lanes for error in lane.errors.values())
+
+
+def _first_failure(timer: Timer, lanes: list[_BoardRace]) -> RoundError | None:
+    errors = (lane.errors[timer] for lane in lanes if timer in lane.errors)
+    return next((error for error in errors if not error.ran_out), None)
 
 
 def _run_pairs(old: Timer, new: Timer, lane: _BoardRace) -> None:
@@ -148,7 +190,11 @@ def _comparison(
         for solution in graded
         if not solution.is_accepted
     ]
-    warnings += [f"{solution.name}: {solution.caveat}" for solution in graded if solution.caveat]
+    warnings += [
+        f"{timer.source.name} fails on larger boards, so the race is at the kata's largest size."
+        for timer, result in results.items()
+        if result.beyond_the_kata
+    ]
     warnings += [
         f"{timer.source.name}: {error.verdict.words} {error}"
         for lane in lanes
@@ -180,10 +226,13 @@ def _row(name: str, old: Timer, new: Timer, lane: _BoardRace) -> Row:
 
 
 def _result(timer: Timer, lanes: list[_BoardRace], graded: SolutionResult) -> SolutionResult:
-    errors = [lane.errors[timer] for lane in lanes if timer in lane.errors]
-    verdict = next((error.verdict for error in errors if not error.ran_out), graded.verdict)
-    result = timer.source.result(verdict)
-    return replace(result, left_out=timer.loaded.left_out, sources=timer.source.snapshot())
+    error = _first_failure(timer, lanes)
+    return replace(
+        timer.source.result(error.verdict if error else graded.verdict),
+        left_out=timer.loaded.left_out,
+        sources=timer.source.snapshot(),
+        beyond_the_kata=graded.beyond_the_kata,
+    )
 
 
 def mark_as_timed_here(report: Report) -> None:
@@ -214,7 +263,7 @@ def rematches(
             # If the race cannot be run, the two reports are still compared.
             with writing.temporary_folder() as scratch, suppress(InputError):
                 old = Versions(workspace, scratch).written_out(solution, number, then.sources)
-                yield race(old, solution, [then, now], (), (), progress)
+                yield race(old, solution, [then, now], (), (), progress).comparison
 
 
 def _last_timed(history: History, solution: Solution) -> tuple[str, SolutionResult] | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from minejudge.grading.patience import Patience
 from minejudge.kata.board import Position
+from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.results.comparison import WhyUntimed
@@ -18,7 +19,7 @@ from minejudge.runner.outcome import Clocks, Fault, Loaded, MemoryAdded, Outcome
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.runner.system import system
-from minejudge.timing.boards import TimedBoard, Variant
+from minejudge.timing.boards import TimedBoard
 
 # A warm-up call, which pays for lazy imports.
 FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))
@@ -40,9 +41,6 @@ _RAN_OUT = {
 SHORTEST = 1e-9
 
 T = TypeVar("T")
-
-
-MEMORY_MB = 4096
 
 
 class Round(NamedTuple):
@@ -254,8 +252,3 @@ def own_seconds(clocks: Clocks) -> float:
 def suffers_from_load(clocks: Clocks) -> bool:
     """Whether a busy machine would add time to it that `own_seconds` cannot take off again."""
     return clocks.blocked and (clocks.shared or not system.tells_queueing)
-
-
-def limits_for(size: int, seconds: float | None = None, memory_mb: int | None = None) -> Limits:
-    """Choose the limits for timing: by default 5 s, and 10 s more for each million cells."""
-    return Limits(seconds=seconds or round(5 + size**2 / 100_000), memory_mb=memory_mb or MEMORY_MB)

@@ -22,8 +22,11 @@ def show_comparison(out: Terminal, comparison: Comparison, program: str, is_gate
     _show_summaries(out, comparison, comparison.worst_first())
     _show_what_to_run(out, comparison, program)
     if is_gate and not comparison.passes_the_gate:
-        worse = any(summary.is_worse for summary in comparison.solutions)
-        why = "something got worse" if worse else "nothing could be compared"
+        why = "nothing could be compared"
+        if any(summary.is_worse for summary in comparison.solutions):
+            why = "something got worse"
+        elif any(summary.fails_beyond_the_kata for summary in comparison.solutions):
+            why = "a solution fails on boards larger than the kata's"
         out.say(f"--fail-on-slower: failed, because {why}.", "bold red")
 
 

@@ -34,9 +34,6 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
             ElementTree.SubElement(case, "system-out").text = safe(result.shown.output)
         if result.is_accepted and result.caveat:
             ElementTree.SubElement(case, "system-err").text = result.caveat
-        if result.is_accepted and result.sweep and not result.sweep.is_complete:
-            share = f"{result.sweep.run:,} of {result.sweep.total:,} generated boards"
-            ElementTree.SubElement(case, "system-out").text = f"Incomplete sweep: {share}."
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 

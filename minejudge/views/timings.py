@@ -1,6 +1,7 @@
 """Timings in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rich.text import Text
@@ -9,6 +10,7 @@ from minejudge.files.workspace import shown
 from minejudge.kata import english
 from minejudge.kata.english import listed
 from minejudge.languages.registry import PYTHON
+from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import Benchmark, Report
 from minejudge.results.summary import Rank, ranking
 from minejudge.timing.measurements import MAX_LINEAR
@@ -16,7 +18,7 @@ from minejudge.timing.profiling import Profile
 from minejudge.timing.standing import FAMILY, Standing
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
-from minejudge.views.verdicts import show_failures
+from minejudge.views.verdicts import show_beyond_the_kata, show_failures
 
 LEVEL = 1.3  # Two rounds cannot tell a smaller ratio from noise.
 MAX_COLUMNS = 5  # More columns of times would not fit a terminal 80 wide.
@@ -46,12 +48,35 @@ class TableRow(NamedTuple):
     memory: str = "-"
 
 
-def show_first_times(out: Terminal, graded: Report, timed: Report) -> None:
-    """Show the bare command's table: a row for each solution, and a column for each board."""
+def show_first_times(out: Terminal, graded: Report, timed: Report, program: str) -> None:
+    """Show what the bare command's timing found: any failures, and then the times."""
     accepted = {result.name for result in graded.solutions if result.is_accepted}
     if accepted:
         out.say()
-    show_failures(out, [result for result in timed.solutions if result.name in accepted])
+    show_failures(out, [result for result in timed.solutions if result.name in accepted], program)
+    limited = {result.name: result for result in timed.solutions if result.beyond_the_kata}
+    for result in limited.values():
+        assert result.beyond_the_kata
+        show_beyond_the_kata(out, result.beyond_the_kata, program)
+    _show_medians(out, _only(timed, accepted - limited.keys()))
+    _show_medians(out, _only(timed, limited.keys()))
+
+
+def _only(report: Report, names: Collection[str]) -> Report:
+    """Keep only these solutions in a report, without the boards that they fail on."""
+    solutions = tuple(
+        replace(
+            result, untimed=tuple(gap for gap in result.untimed if gap.reason != WhyUntimed.FAILS)
+        )
+        for result in report.solutions
+        if result.name in names
+    )
+    benchmarks = tuple(timed for timed in report.benchmarks if timed.params.solution in names)
+    return replace(report, solutions=solutions, benchmarks=benchmarks)
+
+
+def _show_medians(out: Terminal, timed: Report) -> None:
+    """Show a table with a row for each solution, and a column for each board."""
     if not (places := ranking(timed)):
         return
     tables = measurement_tables(timed)
@@ -180,6 +205,8 @@ def show_standing(out: Terminal, standing: Standing, program: str) -> None:
         if models:
             out.say(f"{relation} {listed(models)}", indent=2, hang=2)
     out.say(f"Its time, as boards grow: {standing.growth}.", hang=2)
+    if result.beyond_the_kata:  # The commands below use large boards.
+        return
     grows_badly = (standing.exponent or 0) > MAX_LINEAR
     if grows_badly or len(ahead) == len(ratios):
         advice, command = "see which lines take the time", f"profile {path}"

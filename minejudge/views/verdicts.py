@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rich.text import Text
 
+from minejudge.kata.rules import STANDARD_SIDE, is_oversized
 from minejudge.languages.registry import PYTHON
 from minejudge.results.model import Failure, Report, SolutionResult
 from minejudge.views import words
@@ -44,7 +45,7 @@ def _row(result: SolutionResult) -> list[str | Text]:
     style = "green" if result.is_accepted else "red"
     return [
         result.name,
-        Text(f"{result.verdict:3} {words.verdict(result)}", "yellow" if result.caveat else style),
+        Text(f"{result.verdict:3} {result.verdict.words}", style),
         f"{result.passed}/{result.total}" if result.total else "-",
         f"{result.sweep.run:,}" if result.sweep and result.is_accepted else "-",
     ]
@@ -68,8 +69,22 @@ def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str
             out.say()
 
 
+def show_beyond_the_kata(out: Terminal, failure: SolutionResult, program: str) -> None:
+    """Show how an accepted solution fails on a board that is larger than the kata's."""
+    name, largest = words.one_line(failure.name), f"{STANDARD_SIDE}x{STANDARD_SIDE}"
+    heading = f"{name} is accepted, but fails beyond {largest}, the kata's largest board"
+    out.say(heading, "bold yellow", hang=2)
+    _show_board_and_findings(out, failure, is_brief=False)
+    _show_what_to_run(out, failure, program)
+    out.say()
+
+
 def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
-    out.say(f"{words.one_line(result.name)}: {words.verdict(result)}", "bold red")
+    out.say(f"{words.one_line(result.name)}: {result.verdict.words}", "bold red")
+    _show_board_and_findings(out, result, is_brief)
+
+
+def _show_board_and_findings(out: Terminal, result: SolutionResult, is_brief: bool) -> None:
     if shown := result.shown:
         out.say(words.board_heading(result, shown), indent=2)
         if is_brief:
@@ -95,17 +110,23 @@ def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
         out.say(score, indent=2)
     for note in words.notes(result):
         out.say(note, "dim", indent=2)
-    if found := result.counterexample:
-        out.say()
-        out.say("To step through this board, or to search for the faulty line:", "dim", indent=2)
-        path = words.path_argument(result)
-        for command in f"try {path} --html steps.html", f"explain {path}":
-            out.verbatim(f"{program} {command}", indent=4)
+    _show_what_to_run(out, result, program)
+    found = result.counterexample
+    if found and not is_oversized(found.board):  # LeetCode's console refuses a larger board.
         if result.language != PYTHON.name:
             out.say("To reproduce it, run this with the solution:", "dim", indent=2)
             out.verbatim(found.reproduction, indent=4)
         out.say("Or paste these two lines into LeetCode's console:", "dim", indent=2)
         out.verbatim(found.leetcode, indent=4)
+
+
+def _show_what_to_run(out: Terminal, result: SolutionResult, program: str) -> None:
+    purpose, commands = words.follow_up(result)
+    if commands:
+        out.say()
+        out.say(f"{purpose}:", "dim", indent=2)
+    for command in commands:
+        out.verbatim(f"{program} {command}", indent=4)
 
 
 def show_boards(out: Terminal, failure: Failure) -> None:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from minejudge.files.workspace import shown
-from minejudge.kata.board import dimensions
+from minejudge.kata.board import Position, area, dimensions, shape
 from minejudge.kata.english import figure, listed, plural
+from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Doubt, Row, Summary
 from minejudge.results.model import Failure, Report, SolutionResult
@@ -18,6 +19,7 @@ from minejudge.results.model import Failure, Report, SolutionResult
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+MAX_TYPED_CELLS = 400  # A larger board is not written into a command.
 CORRECTED = "Corrected for the machine's speed in each run, so not simply new over old."
 ALIKE_BY_NATURE = "Short solutions to one kata are alike by nature. This changes no mark."
 DOUBTS = {
@@ -48,12 +50,8 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if is_closed else ".")
 
 
-def verdict(result: SolutionResult) -> str:
-    return result.verdict.words + (" (an older version)" if result.caveat else "")
-
-
 def on_one_board(result: SolutionResult) -> str:
-    return "Right on this board" if result.is_accepted else verdict(result)
+    return "Right on this board" if result.is_accepted else result.verdict.words
 
 
 def notes(result: SolutionResult) -> list[str]:
@@ -120,7 +118,7 @@ def size_and_click(failure: Failure) -> str:
 
 def board_heading(result: SolutionResult, failure: Failure) -> str:
     size = size_and_click(failure)
-    if not result.counterexample or not result.sweep:  # No other board was searched.
+    if not (result.counterexample and (result.sweep or result.size)):  # No others were searched.
         return f'Case "{one_line(failure.case)}" ({size})'
     return {
         "proven": f"Smallest failing board: {size} (proven: no smaller board fails)",
@@ -139,8 +137,6 @@ def score(result: SolutionResult) -> str | None:
         count = f"Passes {result.passed} of the {ran} stored cases that ran, out of {result.total}"
     if result.shown and result.shown.case == result.failure.case and not result.sweep:
         return f"{count}."
-    if result.counterexample and result.counterexample.traceback and not result.failure.traceback:
-        return f'{count}; the verdict is for a wrong answer to "{one_line(result.failure.case)}".'
     return f'{count}; fails "{one_line(result.failure.case)}".'
 
 
@@ -155,6 +151,31 @@ def path_argument(result: SolutionResult) -> str:
     """Write the PATH to type for this solution, from the current folder."""
     _, sign, pick = result.name.partition("::")
     return quoted(one_line(shown(Path(result.path)) + sign + pick))
+
+
+def graded_as(result: SolutionResult) -> str:
+    """Write the arguments with which `grade`, `try` and `explain` meet this result's failure."""
+    return path_argument(result) + (f" --size {result.size}" if result.size else "")
+
+
+def follow_up(result: SolutionResult) -> tuple[str, list[str]]:
+    """Return the commands that follow up a failure, after a phrase that says what they are for."""
+    failure, arguments = result.shown, graded_as(result)
+    if failure is None:
+        return "To find a smaller board that fails", [f"grade {arguments}"] if result.size else []
+    is_extended = not result.size and why_not_standard(Position(failure.board, failure.click))
+    if result.is_found_by_grade and not is_extended:
+        commands = [f"try {arguments} --html steps.html", f"explain {arguments}"]
+        return "To step through this board, or to search for the faulty line", commands
+    if area(failure.board) <= MAX_TYPED_CELLS:
+        board = f"{'/'.join(failure.board)} --click {failure.click[0]},{failure.click[1]}"
+        return "To step through this board", [
+            f"try {path_argument(result)} {board} --html steps.html"
+        ]
+    size = max(shape(failure.board))
+    return "To search for such a board, and keep it", [
+        f"fuzz {path_argument(result)} --size {size} --save"
+    ]
 
 
 def missing_guards(names: Sequence[str]) -> str:

@@ -46,7 +46,7 @@ class Watched:
             "isGrading": self.graded is None,
             "isAccepted": bool(result and result.is_accepted),
             "hasABoard": bool(result and result.shown),
-            "verdict": words.verdict(result) if result else "No verdict",
+            "verdict": result.verdict.words if result else "No verdict",
             "trouble": words.safe(self.trouble),
             "searched": self.searched,
         }

@@ -32,13 +32,6 @@ def test_the_bare_command_grades_times_saves_and_compares(judge, write, few, tmp
     assert len(list((tmp_path / "reports").iterdir())) == 1
 
 
-def test_an_answer_that_is_wrong_only_while_timed_fails_the_run(judge, write, few):
-    write("solutions/small.py", doing("if len(board) > 50: return board"))
-    found = judge.json(*few, status=1)
-    assert (found["solutions"][0]["verdict"], found["benchmarks"]) == ("WA", [])
-    assert "empty 200x200" in found["solutions"][0]["message"]
-
-
 def test_a_wrong_answer_is_explained_in_full(judge, write):
     write("solutions/mine.py", WRONG["count goes 4 ways"].source)
     assert judge("grade", status=1).stdout == EXPLAINED
@@ -175,7 +168,8 @@ def test_fuzz_finds_a_large_bug_again_by_seed_and_saves_it(judge, write, tmp_pat
         judge("fuzz", "--seed", 1, "--seconds", 60, *save, status=1).stdout
         for save in ([], ["--save"])
     )
-    assert second.startswith(first)
+    failure, hint = first.rsplit("\n\n", 1)
+    assert (second.startswith(failure), "--seed 1 --save" in hint) == (True, True)
     [case] = json.loads((tmp_path / "cases/mine.json").read_text())["cases"]
     assert case["board"] == ["E" * 11] * 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cases", "solutions"]

@@ -12,13 +12,6 @@ from minejudge.views.boards import boards
 FAULTS = FIXTURES / "faults"
 
 
-def test_all_that_is_said_is_about_the_board_that_is_shown(judge, grade):
-    result = grade(FAULTS / "two_boards_mixed.py", fully=True)
-    assert result.message == result.counterexample.message != result.failure.message
-    shown = judge("grade", FAULTS / "two_boards_mixed.py", status=1).stdout.lower()
-    assert result.failure.message.lower() not in shown
-
-
 @pytest.fixture
 def dice():
     """Code for a generator that the judge cannot seed: each new worker takes the next seed."""

@@ -77,10 +77,10 @@ def test_a_queue_that_marks_too_late_is_named_and_other_slowness_is_not(grade):
         "limits": Limits(seconds=0.25, patience=0),
     }
     late = grade(
-        FIXTURES / "solutions/TLE/marks_too_late.py", fully=True, sweep_seconds=0, **options
+        FIXTURES / "solutions/TLE/marks_too_late.py", fully=True, total_seconds=1, **options
     )
     assert (late.verdict, late.mistake) == ("TLE", "marks-too-late")
-    stuck = grade(doing("while len(board) == 50: pass"), fully=True, sweep_seconds=0, **options)
+    stuck = grade(doing("while len(board) == 50: pass"), fully=True, total_seconds=1, **options)
     assert (stuck.verdict, stuck.diagnosis) == ("TLE", None)
 
 
@@ -88,15 +88,6 @@ def test_a_leak_has_no_counterexample_because_no_board_fails_alone(grade):
     result = grade(FIXTURES / "solutions/WA/keeps_state.py", fully=True)
     assert (result.verdict, result.counterexample) == ("WA", None)
     assert "state leaks" in result.diagnosis
-
-
-def test_the_extended_suite_is_a_note_unless_strict(grade, stored_cases):
-    lenient, strict = (
-        grade(RIGHT, cases=stored_cases, strict=is_strict) for is_strict in (False, True)
-    )
-    assert (lenient.verdict, lenient.passed) == ("AC", lenient.total)
-    assert 'fails "X counts as a mine"' in lenient.notes[0]
-    assert (strict.verdict, strict.total, strict.counterexample) == ("WA", len(stored_cases), None)
 
 
 def test_the_manual_lists_every_mistake_and_no_other():

@@ -6,7 +6,7 @@ import threading
 import pytest
 from helpers import SMALL_CASES, doing, position, short_limits
 
-from minejudge.grading.case_runner import WorkerSlots
+from minejudge.grading.slots import WorkerSlots
 from minejudge.kata.cases import solved
 from minejudge.runner.limits import Limits
 
@@ -141,30 +141,6 @@ def test_deep_recursion_is_accepted_with_a_note_unless_the_solution_provides_for
 def test_grading_stops_after_a_few_time_outs(grade):
     result = grade(doing("time.sleep(99)", IMPORTS), limits=QUICK, cases=SMALL_CASES * 30)
     assert (result.verdict, result.not_run) == ("TLE", 88)
-
-
-@pytest.mark.slow
-def test_a_solution_that_is_slow_on_every_case_runs_out_of_its_budget(grade):
-    slow = doing("time.sleep(0.01)", IMPORTS)
-    result = grade(slow, limits=Limits(seconds=0.2), cases=SMALL_CASES * 99, stored_seconds=0.5)
-    assert result.verdict == "TLE"
-    assert "too slow overall" in result.message
-
-
-def test_a_slow_solution_gets_part_of_the_sweep_and_is_told_so(grade):
-    result = grade(
-        doing("time.sleep(0.002)", IMPORTS), fully=True, cases=SMALL_CASES, sweep_seconds=0.3
-    )
-    assert result.verdict == "AC"
-    assert 0 < result.sweep.run < result.sweep.total
-    assert f"{result.sweep.run:,} of {result.sweep.total:,}" in result.notes[0]
-
-
-@pytest.mark.slow
-def test_a_slow_solution_still_meets_large_boards(grade):
-    source = doing("time.sleep(0.0005)\nif len(board) == 37: return board", IMPORTS)
-    result = grade(source, fully=True, cases=SMALL_CASES, sweep_seconds=1)
-    assert (result.verdict, len(result.counterexample.board)) == ("WA", 37)
 
 
 def test_a_cost_that_is_paid_once_belongs_to_loading(grade):

@@ -1,12 +1,10 @@
 """C++, Java, JavaScript and TypeScript files as people keep them."""
 
-import json
 import os
 import subprocess
 
 import pytest
 from helpers import (
-    FIXTURES,
     ROOT,
     SMALL_CASES,
     compiled_ones_slow,
@@ -72,19 +70,6 @@ def test_gccs_gcd_works_with_either_library(run):
         run("a.cpp", CPP.replace("return b;", "if (__gcd(4, 6) == 2) return b; return {};")).verdict
         == "AC"
     )
-
-
-@pytest.mark.slow
-def test_a_compiler_that_is_older_than_leetcodes_says_so(judge, write):
-    is_older = bool(need_toolchain("java").outdated_note())
-    write("class/ann.java", (FIXTURES / "elsewhere/java21.java").read_bytes())
-    shown = judge("mark", "class", "--json", "out.json").stdout
-    [ann] = json.loads((judge.folder / "out.json").read_text())["students"]
-    assert (ann["verdict"], ann["needs_the_teacher"]) == (
-        ("CE", True) if is_older else ("AC", False)
-    )
-    assert ("LeetCode has Java 21" in ann["message"]) == is_older
-    assert ("ann: refused by a compiler that is older" in shown) == is_older
 
 
 @pytest.mark.slow

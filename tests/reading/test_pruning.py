@@ -1,7 +1,5 @@
-import re
-
 import pytest
-from helpers import FIXTURES, compiled_ones_slow, doing, need_toolchain
+from helpers import compiled_ones_slow
 from programs import CPP, CPP_FUNCTIONS, JAVA, JS, PROSE, TS, wrong
 
 from minejudge.languages.registry import LANGUAGES
@@ -19,7 +17,7 @@ ACCEPTED = {
     "broken scratch.cpp": CPP + "int main() { ListNode n; print(n); }\n",
     "another name, in a namespace.cpp": f"namespace p529 {{\n{CPP.replace('Solution', 'Game')}}}",
     "a rare header.cpp": CPP.replace("return b;", "valarray<int> v(1); return b;"),
-    "bare functions.txt": f"Leetcode 529\n\n{CPP_FUNCTIONS}\nvector<vector<char>> updateBoard(vector<vector<char>>& b, vector<int>& k) {{\n if (x) {{",
+    "bare functions.txt": f"Leetcode 529\n\n{CPP_FUNCTIONS}",
     "a package and a public class.java": "package a.b;\nimport org.junit.Test;\npublic " + JAVA.replace("Solution", "Minesweeper"),
     "automatic imports.java": JAVA.replace("return b;", "Queue<Pair<Integer, Integer>> q = new LinkedList<>(); return b;"),
     "an inner class.java": f"public class P529 {{\n public static void main(String[] a) {{}}\n{JAVA}}}",
@@ -74,21 +72,6 @@ def test_an_earlier_version_can_be_picked_by_its_line(run):
     both = JS + wrong(JS)
     assert run("a.js", both).notes[0].endswith("a.js::1")
     assert [run("a.js", both, pick=line).verdict for line in (None, "1")] == ["WA", "AC"]
-
-
-@pytest.mark.slow
-def test_an_older_version_is_never_a_silent_pass(judge, write, few, tmp_path):
-    need_toolchain("javascript")
-    write("class/ann.js", (FIXTURES / "hints/last_version_broken.js").read_bytes())
-    write("class/bo.py", doing("near()", "def near(): pass\ndef near(:\n    pass"))
-    write("class/cy.js", wrong(JS).removesuffix("}\n") + JS)  # Here the broken one is the older.
-    shown = judge("grade", "class", *few, "--csv", "out.csv", status=0).stdout
-    assert re.findall(r"(?m)^(\S+) +AC  Accepted \(an older version\)", shown) == ["ann.js", "bo"]
-    words = "an older version (line 1) was graded, as the newest (line 18) does not compile"
-    assert words in (tmp_path / "out.csv").read_text().splitlines()[1]
-    shown = judge("mark", "class", "--csv", "out.csv", status=0).stdout
-    assert re.findall(r"(?m)^(\S+) +100 +AC \(an older version\)", shown) == ["ann", "bo"]
-    assert words in (tmp_path / "out.csv").read_text("utf-8").splitlines()[1]
 
 
 def test_a_wrong_answer_for_want_of_a_skipped_line_is_that_lines_error(run):

@@ -6,7 +6,8 @@ import pytest
 from helpers import FIXTURES, RIGHT, SMALL_CASES, as_class, compiled_ones_slow, need_toolchain
 from programs import CPP, JAVA, JS, PROSE, TS
 
-from minejudge.languages.cpp.toolchain import macros
+from minejudge.kata.errors import NoVerdictError
+from minejudge.languages.cpp.toolchain import feature_macros
 from minejudge.reading.discovery import search
 from minejudge.reading.source import Source
 from minejudge.runner import child
@@ -106,13 +107,11 @@ SAMPLES = sorted(path for path in VALID.rglob("*.*") if path.stem not in HELPERS
 @pytest.mark.parametrize("path", compiled_ones_slow(SAMPLES), ids=lambda path: path.name)
 def test_a_valid_sample_is_accepted(grade, path):
     need_toolchain(Source.at(path).language.name)
-    result = grade(path, cases=SMALL_CASES, limits=Limits(seconds=20))
-    if path.name == "dropped_init.cpp" and 0 < macros(Limits()).get("_LIBCPP_VERSION", 0) < 160000:
-        assert (result.verdict, result.toolchain_may_be_at_fault) == (
-            "CE",
-            True,
-        )  # It has no views.
+    if path.name == "dropped_init.cpp" and "__cpp_lib_ranges" not in feature_macros(Limits()):
+        with pytest.raises(NoVerdictError, match="it uses `views`"):
+            grade(path, cases=SMALL_CASES)
         return
+    result = grade(path, cases=SMALL_CASES, limits=Limits(seconds=20))
     assert (result.verdict, result.message) == ("AC", "")
     assert bool(result.notes) == (path.name == "TwoProblems.java")
 

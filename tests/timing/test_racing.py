@@ -9,11 +9,11 @@ from helpers import RIGHT, SOLVE, doing
 from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError
 from minejudge.reading.source import Solution, Source
+from minejudge.runner.limits import limits_for
 from minejudge.timing import race, rounds
 from minejudge.timing.boards import TimedBoard
 from minejudge.timing.decision import LOOKS, interval_so_far
 from minejudge.timing.history import Versions
-from minejudge.timing.rounds import limits_for
 
 TINY = ("--family", "empty", "--size", 12)
 
@@ -32,7 +32,7 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
     pair = [Solution(name, write(f"{name}.py", RIGHT)) for name in ("old", "new")]
     [row] = race.race(
         *pair, [Source(solution).result() for solution in pair], ["empty"], [10], lambda *_: None
-    ).rows
+    ).comparison.rows
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
     assert (row.old_seconds, row.new_seconds, row.is_corrected) == (old, new, False)
     assert len(asked) == 2 * race.PAIRS * min(LOOKS)  # It stopped as soon as it knew.

@@ -25,15 +25,19 @@ void send(const std::string& text) {
   }
 }
 
-// Before any constructor of the solution's, which may print.
-__attribute__((constructor(101))) void move_the_channel_away() {
+bool move_the_channel_away() {
   requests_descriptor = fcntl(0, F_DUPFD_CLOEXEC, 3);
   replies_descriptor = fcntl(1, F_DUPFD_CLOEXEC, 3);
   dup2(open("/dev/null", O_RDONLY), 0);
   dup2(2, 1);
   setvbuf(stdout, nullptr, _IOLBF, 4096);
   send("loading 0\n");
+  return true;
 }
+
+// This runs before any constructor of the solution's, which may print, because the driver is linked
+// or included first. A constructor with a priority would be surer, but GCC on macOS has none.
+[[maybe_unused]] const bool is_channel_moved = move_the_channel_away();
 
 void append_escaped(std::string& text, char symbol) {
   if (symbol == '%') text += "%25";

@@ -62,7 +62,8 @@ void answer_call() {
     probing = Probing::kRecording;
     tape.begin(board);
   }
-  if (sigsetjmp(way_back, 0) == 0) {
+  // On macOS, only a jump that restores the signal mask leaves the signal stack.
+  if (sigsetjmp(way_back, 1) == 0) {
     double seconds = request_is("time ") ? call_timed() : call_plainly();
     if (seconds > kNoticeable) {
       said += line("took", std::to_string(seconds)) + line("peak", std::to_string(peak_bytes()));

@@ -15,13 +15,14 @@ from minejudge.languages.compilers import home_of
 from minejudge.languages.cpp import building, toolchain
 from minejudge.languages.cpp.building import Build, Sources, built_together, call_of
 from minejudge.languages.cpp.messages import read_crash, warnings_in
+from minejudge.languages.cpp.newer_features import with_lacks_marked
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Purpose, Screener
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Loaded
 from minejudge.runner.program import Program
 from minejudge.syntax.grammar import NUMBERS
-from minejudge.syntax.outline import Entry, entries_in
+from minejudge.syntax.outline import CompileError, Entry, entries_in
 from minejudge.syntax.trees import field, text_of, walk
 
 if TYPE_CHECKING:
@@ -92,18 +93,18 @@ public:
     def toolchain(self) -> str:
         return toolchain.compiler().version
 
-    def outdated_note(self) -> str:
-        if toolchain.is_at_least(toolchain.AS_NEW_AS_LEETCODES, Limits()):
-            return ""
-        return f"This is {self.toolchain()}. LeetCode's compiler is newer, and knows more of C++23."
-
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         for_purpose = (
             toolchain.timing_driver if purpose is Purpose.TIMING else toolchain.grading_driver
         )
         driver, call = for_purpose(limits), call_of(entry)
         build = Build(self._sources(code), call, is_recorded=purpose is Purpose.RECORDING)
-        done = build.finished(self.blocks(code.text), driver, limits)
+        try:
+            done = build.finished(self.blocks(code.text), driver, limits)
+        except CompileError as error:
+            root, macros = self.parse(code.text), toolchain.feature_macros(limits)
+            marked = with_lacks_marked(error.diagnostics, root, macros, self.toolchain())
+            raise CompileError(*marked) from None
         lacks_sanitizers = purpose is Purpose.GRADING and not driver.is_sanitized
         return replace(
             self._program(code, done.products),

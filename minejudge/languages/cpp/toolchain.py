@@ -25,7 +25,7 @@ from minejudge.runner.program import Program
 
 # Each flag, with the first releases of g++ and clang++ that know it.
 STANDARDS = {"-std=c++2b": (11, 13), "-std=c++2a": (8, 6), "-std=c++17": (0, 0)}
-AS_NEW_AS_LEETCODES = (14, 18)
+FIRST_WITH_A_VERSION_HEADER = (9, 9)
 SANITIZED = (
     "-O0",
     "-g1",
@@ -96,12 +96,21 @@ def macros(limits: Limits) -> dict[str, int]:
     """Return the numeric macros that the compiler and its library define, such as their
     versions.
     """
-    done = compiler().compile(
-        ["-E", "-dM", "probe.cpp"], {"probe.cpp": b"#include <utility>"}, limits
-    )
+    return _macros(["-include", "utility"], limits)
+
+
+@once
+def feature_macros(limits: Limits) -> dict[str, int]:
+    """Return the macros by which the compiler and its library announce each feature."""
+    has_a_list = is_at_least(FIRST_WITH_A_VERSION_HEADER, limits)
+    return _macros([_standard(limits), "-include", "version" if has_a_list else "utility"], limits)
+
+
+def _macros(flags: list[str], limits: Limits) -> dict[str, int]:
+    done = compiler().compile([*flags, "-E", "-dM", "probe.cpp"], {"probe.cpp": b""}, limits)
     if done.status:
         raise _cannot_build(done)
-    defined = re.findall(rb"#define (\w+) (\d+)\n", done.products["built"])
+    defined = re.findall(rb"#define (\w+) (\d+)L?\n", done.products["built"])
     return {name.decode(): int(value) for name, value in defined}
 
 

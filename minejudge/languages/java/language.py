@@ -12,11 +12,12 @@ from minejudge.languages.braces import BraceLanguage, Version
 from minejudge.languages.compilers import Finished, diagnostic_from, home_of, without_the_refused
 from minejudge.languages.instrumenting import Probes
 from minejudge.languages.java import toolchain
+from minejudge.languages.java.newer_features import LEETCODES, new_symbol, new_syntax
 from minejudge.languages.language import Code, Purpose, Screener
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Fault, Loaded
 from minejudge.runner.program import Crash, ProcessExit, Program
-from minejudge.syntax.outline import CompileError, Diagnostic, Entry, entries_in
+from minejudge.syntax.outline import CompileError, Diagnostic, Entry, ErrorKind, entries_in
 from minejudge.syntax.trees import Splice, field, spliced_in_place, text_of, walk
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ PACKAGES = (
 )
 IMPORTS = " ".join(f"import {package}.*;" for package in PACKAGES)
 
-_ERROR = re.compile(r"(?m)^(.*\.java):(\d+): error: (.*)(?:\n.*\n.*\^\n +symbol: +(.*))?")
+_ERROR = re.compile(
+    r"(?m)^(.*\.java):(\d+): error: (.*)(?:\n.*\n.*\^\n +symbol: +(.*)(?:\n +location: +(.*))?)?"
+)
 
 
 JVM_MB = 64  # About what the JVM holds besides the heap.
@@ -69,16 +72,25 @@ def prepared(text: str, root: "Node", package: str, needs_a_class: bool = False)
     return JavaFile(f"{name}.java", opening + spliced_in_place(text, changes) + closing)
 
 
-def diagnostics(
-    output: str, own: str, helpers: dict[str, Path], last_line: int
-) -> list[Diagnostic]:
-    found = []
-    for file, line, words, symbol in _ERROR.findall(output):
+def diagnostics(output: str, own: str, helpers: dict[str, Path], root: "Node") -> list[Diagnostic]:
+    """Read javac's errors. `own` names the solution's file, and `root` is its syntax tree."""
+    found, jdk = [], toolchain.jdk()
+    last_line = root.start_point.row + text_of(root).rstrip().count("\n") + 1
+    syntax = new_syntax(root)
+    for file, number, words, symbol, location in _ERROR.findall(output):
         words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
-        if file == own:
-            found.append(diagnostic_from(min(int(line), last_line), words))
+        line = min(int(number), last_line) if file == own else None
+        feature = new_symbol(symbol, location) or syntax.get(line or 0)
+        if feature and jdk.release < LEETCODES:
+            words = (
+                f"it uses {feature}, which LeetCode's Java {LEETCODES} has and {jdk.version} "
+                f"lacks: install OpenJDK {LEETCODES} or newer"
+            )
+            found.append(Diagnostic(line, words, ErrorKind.LACKING))
+        elif file == own:
+            found.append(diagnostic_from(line, words))
         elif file in helpers:
-            found.append(Diagnostic(None, f"in {helpers[file].name}, line {line}: {words}"))
+            found.append(Diagnostic(None, f"in {helpers[file].name}, line {number}: {words}"))
     return found or [Diagnostic(None, output.strip().partition("\n")[0] or "the compiler failed")]
 
 
@@ -124,12 +136,6 @@ class Solution {
 
     def toolchain(self) -> str:
         return toolchain.jdk().version
-
-    def outdated_note(self) -> str:
-        version = self.toolchain()
-        if int(re.findall(r"\d+", version)[0]) >= toolchain.LEETCODES:
-            return ""
-        return f"This is {version}. LeetCode has Java {toolchain.LEETCODES}, which accepts more."
 
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         root, owners = self.parse(code.text), entry.owners or ("Solution",)
@@ -197,8 +203,7 @@ class Solution {
         sources, helpers = self._files(code, own, self.helpers(code), package)
         done = toolchain.jdk().compile(sources, toolchain.driver(limits), limits)
         if done.status:
-            last_line = code.text.rstrip().count("\n") + 1
-            raise CompileError(*diagnostics(done.output, own.file, helpers, last_line))
+            raise CompileError(*diagnostics(done.output, own.file, helpers, self.parse(code.text)))
         return done.products
 
     def reproduction(self, loaded: Loaded, position: Position) -> str:

@@ -19,7 +19,6 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.program import Program
 
 OLDEST = 17
-LEETCODES = 21
 # With these the JVM starts sooner, writes nothing outside its folder, and keeps stdout clear.
 PLAIN_JVM = (
     *("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-Duser.language=en"),
@@ -32,6 +31,10 @@ CLASSES = ".classes"
 class Jdk(NamedTuple):
     javac: Path
     version: str
+
+    @property
+    def release(self) -> int:
+        return int(self.version.removeprefix("JDK ").partition(".")[0])
 
     @property
     def java(self) -> Path:

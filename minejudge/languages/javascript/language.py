@@ -164,7 +164,7 @@ var updateBoard = function (board, click) {
                 is_in_the_file = line and line <= code.text.count("\n") + 1
                 diagnostic = diagnostic_from(line if is_in_the_file else None, stop.outcome.message)
                 if stop.outcome.fault is Fault.LACKING:
-                    diagnostic = diagnostic._replace(kind=ErrorKind.MISSING_LIBRARY)
+                    diagnostic = diagnostic._replace(kind=ErrorKind.LACKING)
                 raise CompileError(diagnostic) from None
         return program
 

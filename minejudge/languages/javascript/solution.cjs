@@ -19,6 +19,19 @@ const LIBRARIES = {
 // JavaScript has no error for a bad index. This is what reading a row that is not there looks like.
 const MISSING_ROW = /^Cannot (?:read|set) properties of undefined \((?:reading|setting) '-?\d+'\)/;
 
+// What LeetCode's Node has and Node 20 lacks, by the object that gains it.
+const LEETCODES_NODE = 22;
+const ITERATORS = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
+const NEW_METHODS = [
+  ["Object", Object, "groupBy"],
+  ["Map", Map, "groupBy"],
+  ["Array", Array, "fromAsync"],
+  ["Promise", Promise, "withResolvers"],
+  ["Set", Set.prototype, "union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom"],
+  ["Iterator", ITERATORS, "map filter take drop flatMap reduce toArray forEach some every find"],
+];
+let lastMissing = null; // The last of those that the solution asked for, and did not get.
+
 /** This machine lacks something that LeetCode has, so there is no verdict. */
 class Lack extends Error {}
 
@@ -43,6 +56,7 @@ class Solution {
       minejudgeFound: (found) => lookUps.splice(-2, 0, found),
     };
     provideLibraries(scope.require);
+    watchMissingMethods();
     const { exit } = process;
     process.exit = () => {
       throw new Error("it calls process.exit");
@@ -93,6 +107,12 @@ class Solution {
 
   describe(error) {
     if (error instanceof Lack) return { kind: "lacking", words: error.message, place: this.lineOf(error) };
+    const feature = missingFeatureBehind(error);
+    if (feature) {
+      const lack = `LeetCode's Node ${LEETCODES_NODE} has and Node ${process.versions.node} lacks`;
+      const words = `it uses ${feature}, which ${lack}: install Node ${LEETCODES_NODE} or newer`;
+      return { kind: "lacking", words, place: this.lineOf(error) };
+    }
     const isError = error instanceof Error;
     const words = isError ? `${error.name}: ${error.message.split("\n")[0]}` : `threw ${tried(() => String(error))}`;
     let kind = "other";
@@ -117,6 +137,31 @@ function tried(action) {
   } catch {
     return undefined;
   }
+}
+
+/** A missing method stays undefined and can be filled in, but asking for it is noticed. */
+function watchMissingMethods() {
+  for (const [title, holder, names] of NEW_METHODS) {
+    for (const name of names.split(" ").filter((name) => !(name in holder))) {
+      Object.defineProperty(holder, name, {
+        configurable: true,
+        get() {
+          lastMissing = { title, name };
+          return undefined;
+        },
+        set(value) {
+          Object.defineProperty(this, name, { value, writable: true, configurable: true });
+        },
+      });
+    }
+  }
+}
+
+/** Names the feature of a newer Node whose absence caused an error, if there is one. */
+function missingFeatureBehind(error) {
+  if (error instanceof ReferenceError && error.message === "Iterator is not defined") return "Iterator";
+  const isMissing = error instanceof TypeError && error.message.includes(`.${lastMissing?.name} is not a function`);
+  return lastMissing && isMissing ? `${lastMissing.title}.${lastMissing.name}` : null;
 }
 
 function provideLibraries(require) {

@@ -21,6 +21,7 @@ from minejudge.languages.python.loading.skips import (
     guard_behind,
     is_needed,
     notes_on,
+    refuse_if_a_helper_is_broken,
     refuse_if_entry_is_broken,
     scratch_lines,
     why_no_entry,
@@ -33,6 +34,8 @@ MODULE = "__solution__"
 _HERE = os.path.dirname(__file__)
 # A file in the scratch folder with the path and the source, for spawned processes.
 _COPY = ".solution"
+# What a sound statement raises here, for want of input, a file or a library.
+_NOT_THE_CODES_FAULT = (EOFError, OSError, ImportError, SystemExit)
 
 
 class Module(NamedTuple):
@@ -78,7 +81,8 @@ def load(
 
     lines = source.split("\n")
     chosen = choose(run.callees, pick)
-    refuse_if_entry_is_broken(chosen, run.skips, lines, picked_name)
+    namespace, file = run.namespace, os.path.basename(path) if can_be_picked else None
+    refuse_if_entry_is_broken(chosen, run.skips, lines, pick, file)
     if chosen is None and pick:
         raise LoadError(why_not_found(pick))
     if chosen is None:
@@ -86,7 +90,9 @@ def load(
     if chosen.is_stub():
         raise LoadError(f"no solution yet: {chosen.as_entry().title} is a stub")
 
-    namespace, file = run.namespace, os.path.basename(path) if can_be_picked else None
+    used = names_needed(chosen.statement.uses, statements) - {chosen.name}
+    if not pick:
+        refuse_if_a_helper_is_broken(chosen, used, run.skips, run.executed, lines, file)
     notes = [] if pick else _notes_on_choice(chosen, run, file)
     namespace[chosen.name] = chosen.value  # It may call itself, by a name that was since reused.
     breakpoints = _lines_calling_breakpoint(tree) if "breakpoint" in source else []
@@ -95,7 +101,6 @@ def load(
     ]
     if run.is_python2:
         notes.append("Ran as Python 2, which it evidently is: / rounds whole numbers down.")
-    used = names_needed(chosen.statement.uses, statements) - {chosen.name}
     defined = namespace.keys() | namespace["__builtins__"].keys()
     own = {name for statement in run.executed for name in statement.binds}
     return Module(
@@ -152,7 +157,8 @@ class _Run:
         plainer = _without_missing_parts(tree, self.namespace)
         lazy_annotations = self._flags | __future__.annotations.compiler_flag
         if plainer is None or self._attempt(plainer, lazy_annotations):
-            self.skips.append(SkippedStatement(statement, describe(error)))
+            is_faulty = not isinstance(error, _NOT_THE_CODES_FAULT)
+            self.skips.append(SkippedStatement(statement, describe(error), is_faulty=is_faulty))
             return
         self.executed.append(statement)
         reason = f"only the part that raised {describe(error)}"

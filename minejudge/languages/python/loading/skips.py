@@ -11,7 +11,7 @@ from typing import NamedTuple
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.languages.python.loading.entries import Callee, Statement, new_entry
 from minejudge.runner.sandbox import guards
-from minejudge.syntax.choosing import by_preference
+from minejudge.syntax.choosing import by_preference, note_on_the_older, picked_line
 from minejudge.syntax.outline import NAMES, Entry
 
 SHOWN = 5
@@ -35,6 +35,7 @@ class SkippedStatement(NamedTuple):
     statement: Statement
     reason: str
     lost_a_decorator: bool = False
+    is_faulty: bool = False  # Its own code is wrong, as opposed to lacking input or a library.
 
     @property
     def words(self) -> str:
@@ -49,15 +50,21 @@ class SkippedStatement(NamedTuple):
     def line(self) -> int:
         return self.statement.line
 
-    def refusal(self, lines: list[str]) -> LoadError:
+    def refusal(self, lines: list[str], advice: str = "") -> LoadError:
         source = lines[self.line - 1].strip()[:200]
-        return LoadError(f"line {self.line}: {self.reason}\n    {source}", self.line)
+        message = f"line {self.line}: {self.reason}\n    {source}\n{advice}"
+        return LoadError(message.rstrip(), self.line)
 
 
 def refuse_if_entry_is_broken(
-    chosen: Callee | None, skips: list[SkippedStatement], lines: list[str], name: str | None
+    chosen: Callee | None,
+    skips: list[SkippedStatement],
+    lines: list[str],
+    pick: str | None,
+    file_to_pick_from: str | None,
 ) -> None:
-    """Raise LoadError if a definition that failed would have been chosen, had it worked."""
+    """Raise LoadError if a definition that failed is the newest, or would have been chosen."""
+    name = pick if picked_line(pick) is None else None
     wanted = [name.partition(".")[0]] if name else NAMES
     broken: dict[Entry, SkippedStatement] = {}
     for skip in skips:
@@ -67,11 +74,44 @@ def refuse_if_entry_is_broken(
         found = next((title for title in defined if title in wanted), None)
         if found and not (chosen and chosen.statement is skip.statement):
             broken[new_entry(found, skip.line, owners)] = skip
-    if broken:
-        working = [chosen.as_entry()] if chosen else []
-        best = by_preference([*working, *broken], None)[0]
-        if best in broken:
-            raise broken[best].refusal(lines)
+    if not broken:
+        return
+    working = [chosen.as_entry()] if chosen else []
+    best = by_preference([*working, *broken], None)[0]
+    newer = [entry for entry in broken if working and entry.line > working[0].line]
+    edits = [entry for entry in newer if broken[entry].is_faulty and not pick]
+    if best in broken or edits:
+        refused = best if best in broken else edits[-1]
+        advice = note_on_the_older(working[0].line, file_to_pick_from) if refused in newer else ""
+        raise broken[refused].refusal(lines, advice)
+
+
+def refuse_if_a_helper_is_broken(
+    chosen: Callee,
+    used: set[str],
+    skips: list[SkippedStatement],
+    executed: list[Statement],
+    lines: list[str],
+    file_to_pick_from: str | None,
+) -> None:
+    """Raise LoadError if the newest definition of a helper failed, and an older one stands in."""
+    for skip in reversed(skips):
+        if skip.is_faulty and (names := _defined_names(skip.statement) & used):
+            working = [statement for statement in executed if _defined_names(statement) & names]
+            if working and working[-1].line < skip.line:
+                entry_line = chosen.as_entry().line
+                advice = note_on_the_older(working[-1].line, file_to_pick_from, pick=entry_line)
+                raise skip.refusal(lines, advice)
+
+
+def _defined_names(statement: Statement) -> set[str]:
+    """List the names that a `def`, a `class` or a plain assignment defines."""
+    match statement.tree:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return {name}
+        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+            return {name}
+    return set()
 
 
 def why_no_entry(

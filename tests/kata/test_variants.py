@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal, why_not_standard
-from minejudge.timing.boards import variants
+from minejudge.kata.variants import variants
 
 
 @given(

@@ -1,0 +1,56 @@
+"""Sharing the machine's cores among the solutions that are being graded."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class WorkerSlots:
+    """Limits how many workers run at once, and lets one run alone to retry a time-out."""
+
+    def __init__(self, jobs: int | None = None) -> None:
+        """By default there is one slot for each core."""
+        self.jobs = jobs or usable_cores()
+        self._free = threading.Semaphore(self.jobs)
+        self._queue = threading.Lock()  # Held by whoever is next to get a slot, or all of them.
+
+    @contextmanager
+    def shared(self) -> Iterator[None]:
+        """Hold one slot. The other two methods are for use inside this one."""
+        self._take_one()
+        try:
+            yield
+        finally:
+            self._free.release()
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """Give up the slot for a while, to wait for threads that take slots of their own."""
+        self._free.release()
+        try:
+            yield
+        finally:
+            self._take_one()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Wait until every other worker has finished or is waiting too."""
+        self._free.release()
+        with self._queue:
+            for _ in range(self.jobs):
+                self._free.acquire()
+            try:
+                yield
+            finally:
+                for _ in range(self.jobs - 1):
+                    self._free.release()
+
+    def _take_one(self) -> None:
+        with self._queue:
+            self._free.acquire()
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
