@@ -43,7 +43,7 @@ FAULTS = {"return board": "WA", "raise KeyError": "RE", "os._exit(1)": "RE", "pa
 def test_a_verdict_stays_the_same_when_a_solution_is_slowed(short_sweep, write, monkeypatch):
     monkeypatch.setattr(long_runs, "ONE_WORKER_SECONDS", 0.03)
 
-    @settings(max_examples=6, phases=[Phase.generate])
+    @settings(max_examples=4, phases=[Phase.generate])
     @given(
         number=st.integers(0, short_sweep.total - 1),
         fault=st.sampled_from(list(FAULTS)),

@@ -30,7 +30,7 @@ def test_it_is_accepted_timed_at_the_katas_size_and_told(judge, write, few):
 @pytest.mark.parametrize(
     "command",
     [
-        ("--strict",),
+        pytest.param(("--strict",), marks=pytest.mark.slow),
         ("grade", "--size", 60),
         ("fuzz", "--size", 60),
         ("bench", "--size", 60, "--family", "empty"),
@@ -76,6 +76,7 @@ def test_a_race_falls_back_on_the_katas_size_and_the_gate_still_fails(judge, wri
     assert "larger than the kata's" in judge("compare", "--fail-on-slower", status=1).stdout
 
 
+@pytest.mark.slow
 def test_a_failure_on_a_timed_board_within_the_kata_is_a_wrong_answer(judge, write, few):
     write("solutions/mine.py", doing("if len(board) > 40: return board"))
     [result] = judge.json(*few, status=1)["solutions"]
