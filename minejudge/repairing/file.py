@@ -31,7 +31,7 @@ class Cost:
     UNLIKELY = 1.5
     FAR_FETCHED = 1.9  # It may well pass by hiding the fault, as dropping part of a test.
 
-    NUDGE = 0.02  # SupervisorArguments two edits that would otherwise cost the same.
+    NUDGE = 0.02  # Orders two edits that would otherwise cost the same.
     STEP = 0.15  # For one piece of evidence for or against an edit.
 
 
