@@ -1,4 +1,4 @@
-"""How much longer `mark --rubric rules` takes than the default, for a class of 100."""
+"""How much longer `mark --rubric rules` takes than `cases`, for a class of 100."""
 
 import os
 import sys
@@ -37,6 +37,7 @@ def measure(rubric: str) -> float:
             "mark",
             scratch,
             "--no-save",
+            "--fresh",
             "--rubric",
             rubric,
         ]

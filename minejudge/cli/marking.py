@@ -1,6 +1,8 @@
 """`mark`."""
 
+import html
 import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,19 +10,22 @@ import click
 
 from minejudge.cli import options, output
 from minejudge.cli.output import progress_bar
-from minejudge.files import case_files, inputs, writing
+from minejudge.files import case_files, writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.plan import GradingOptions
 from minejudge.kata.english import plural
-from minejudge.kata.errors import InputError
 from minejudge.marking import views
+from minejudge.marking.download import Submission
+from minejudge.marking.feedback import feedback_for, to_gradescope
+from minejudge.marking.feedback_folder import FeedbackFolder
 from minejudge.marking.gradebook import Gradebook
 from minejudge.marking.mark import Assignment
 from minejudge.marking.mark import mark as mark_the_class
+from minejudge.marking.matching import Person
 from minejudge.marking.rubric import rubric_named
-from minejudge.marking.views import FEEDBACK_OPENS, as_comment, feedback_files, to_gradescope
+from minejudge.marking.scoring import on_a_scale_of
 from minejudge.results import store
-from minejudge.results.model import Report
+from minejudge.results.model import Report, StudentMark
 from minejudge.views.terminal import Terminal
 from minejudge.views.words import one_line
 
@@ -45,9 +50,9 @@ class GradebookOptions(NamedTuple):
 @click.option(
     "--rubric",
     "rubric_name",
-    default="cases",
+    default="rules",
     metavar="R",
-    help="rules: points for each rule; a TOML file that adjusts those; or cases, the default.",
+    help="rules, the default: points for each rule; a TOML file that adjusts those; or cases.",
 )
 @click.option(
     "--hidden",
@@ -78,6 +83,7 @@ class GradebookOptions(NamedTuple):
 @click.option("--gradebook-out", type=options.Output(), help="Write it back, with the marks.")
 @click.option("--column", metavar="NAME", help="The gradebook's column, if there is a choice.")
 @click.option("--replace-marks", is_flag=True, help="Replace those that the gradebook has.")
+@click.option("--fresh", is_flag=True, help="Grade everyone again, even if nothing has changed.")
 @options.strict
 @options.grading_limits
 @options.jobs
@@ -94,27 +100,44 @@ def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags
     if (any(filling) or files.gradebook_out) and not (filling.gradebook and files.gradebook_out):
         raise click.UsageError("To fill in a gradebook, give both --gradebook and --gradebook-out.")
     rubric, hidden_paths = rubric_named(flags["rubric_name"]), flags["hidden_paths"]
-    book = Gradebook(filling.gradebook, filling.column) if filling.gradebook else None
     own = [path for path in (filling.gradebook, rubric.file and rubric.file.path) if path]
     output.refuse_to_overwrite(files, [download, *own, *case_files.find_files(hidden_paths)])
     teachers_files = [path for path in [*files, *own, feedback] if path]
-    assignment = Assignment(download, rubric, hidden_paths, teachers_files, bool(files.gradescope))
+    assignment = Assignment(
+        download, rubric, hidden_paths, teachers_files, bool(files.gradescope), flags["fresh"]
+    )
+    is_saved = not flags["no_save"] and not files.gradescope
+    book: Gradebook | None = None
+    folder: FeedbackFolder | None = None
+
+    def refuse_now_or_never(found: Sequence[Submission]) -> None:
+        nonlocal book, folder
+        if filling.gradebook:
+            people = [Person(work.student, work.id or None) for work in found]
+            book = Gradebook(filling.gradebook, filling.column, people)
+        if feedback:
+            folder = FeedbackFolder(feedback, [work.student for work in found])
+        if is_saved:
+            writing.refuse_unless_writable(workspace.reports)
+
     with progress_bar("Marking", counting=True) as progress:
-        grading_options = options.group(GradingOptions, flags)
-        report = mark_the_class(workspace, assignment, grading_options, flags["jobs"], progress)
-    out = output.terminal(*files)
+        grading = options.group(GradingOptions, flags)
+        marked = mark_the_class(
+            workspace, assignment, grading, flags["jobs"], progress, refuse_now_or_never
+        )
+    report, out = marked.report, output.terminal(*files)
     output.write_json(files.json_file, report)
     if files.csv_file:
         output.write(files.csv_file, views.to_csv(report))
     if files.gradescope:
         output.write(files.gradescope, to_gradescope(report))
     views.show_marks(out, report)
-    if not flags["no_save"] and not files.gradescope:
+    views.show_changes(out, marked)
+    if is_saved:
         out.say()
         output.say_saved(workspace, store.save(report, workspace.reports), out)
-    if feedback:
-        _write_feedback(feedback, feedback_files(report))
-        out.say(f"Wrote a text for each student to {shown(feedback)}.", "dim")
+    if folder:
+        _write_feedback(folder, report, book, out)
     if rubric.late and any(student.late is None for student in report.students):
         out.say(
             "This download does not tell who was late, so nobody lost points for that.", "yellow"
@@ -126,34 +149,52 @@ def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags
 
 
 def _fill_in(book: Gradebook, path: Path, report: Report, may_replace: bool, out: Terminal) -> None:
-    filled = book.filled(
-        report.students,
-        lambda student: as_comment(student, report.solution(student.student)),
-        may_replace,
-    )
-    output.write(path, filled.text)
+    def as_html(student: StudentMark) -> str:
+        return html.escape(feedback_for(student, report.solution(student.student)), quote=False)
+
+    filled = book.filled(report.students, as_html, may_replace)
+    output.write(path, filled.data)
     out.say(f"\nWrote {shown(path)}, with {plural(filled.marks, 'mark')} filled in.", "bold")
+    if not book.is_unicode:
+        out.say(
+            "Like the export, it is not in UTF-8: choose its encoding as you upload it.", indent=2
+        )
+    if book.is_complete_or_not:
+        out.say("The assignment is complete or incomplete: only a full mark is complete.", indent=2)
     kept = "Replaced" if may_replace else "Kept as it was, unless you give --replace-marks"
     lists = {
         kept: filled.differing,
         "No mark, so left as it was": filled.unmarked,
+        "Left as it was, as the gradebook and the download disagree": filled.disagreeing,
         "In the gradebook only": filled.only_in_the_gradebook,
         "In the download only": filled.only_in_the_download,
     }
+    _show_lists(out, lists)
+
+
+def _write_feedback(
+    folder: FeedbackFolder, report: Report, book: Gradebook | None, out: Terminal
+) -> None:
+    students = [
+        on_a_scale_of(book.layout.points, mark) if book else mark for mark in report.students
+    ]
+    written = folder.write(
+        {mark.student: feedback_for(mark, report.solution(mark.student)) for mark in students}
+    )
+    out.say(f"Wrote a text for each student to {shown(folder.path)}.", "dim")
+    outdated = [f"{name} (the new text is in {new})" for name, new in written.outdated.items()]
+    lists = {
+        "Kept as you edited it": written.edited,
+        "Kept as you edited it, but out of date": outdated,
+        "Stale, from an earlier run": written.stale,
+    }
+    _show_lists(out, lists)
+
+
+def _show_lists(out: Terminal, lists: Mapping[str, Sequence[str]]) -> None:
     for heading, names in lists.items():
         if names:
             line = one_line(f"{heading}: {'; '.join(names)}.")
             if out.is_quiet:  # Stdout holds a file, so this goes to stderr.
                 print(line, file=sys.stderr)
             out.say(line, "yellow", indent=2, hang=2)
-
-
-def _write_feedback(folder: Path, texts: dict[str, str]) -> None:
-    """Write each student's text. It may replace earlier feedback, but no other file."""
-    for path in (folder / name for name in texts):
-        if path.exists() and not inputs.read_text(path).startswith(FEEDBACK_OPENS):
-            raise InputError(
-                f"{path}: exists, and is not feedback that minejudge wrote; choose another folder"
-            )
-    for name, text in texts.items():
-        writing.write(folder / name, text)

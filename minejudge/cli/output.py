@@ -40,11 +40,13 @@ def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path]) 
             taken[writing.real(path)] = "is named for two outputs"
 
 
-def write(path: Path, text: str) -> None:
-    if path == STDOUT:
-        write_bytes(text.encode(errors="backslashreplace"))
+def write(path: Path, content: str | bytes) -> None:
+    if path != STDOUT:
+        writing.write(path, content)
+    elif isinstance(content, str):
+        write_bytes(content.encode(errors="backslashreplace"))
     else:
-        writing.write(path, text)
+        write_bytes(content)
 
 
 def write_json(path: Path | None, result: object) -> None:

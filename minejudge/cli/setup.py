@@ -10,18 +10,20 @@ from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shipped_cases, shipped_solutions
 from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
+from minejudge.languages.language import RULES
 from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
 from minejudge.views.words import quoted
 
 # A later argument overrides these, so `-n 0` runs the tests one by one.
 IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", "--benchmark-disable")
+HANDOUT = Path(__file__).parents[1] / "marking/templates/handout.md"
 QUICK_TIER = ("-m", "not slow")
 
 
 @click.command(short_help="Make a workspace of your own, or a handout for students.")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
-@click.option("--student", is_flag=True, help="A handout: a stub and the cases, and no solution.")
+@click.option("--student", is_flag=True, help="A handout: a stub, the cases and a README.")
 @options.language
 @click.pass_obj
 def init(workspace: Workspace, /, folder: Path, student: bool, language: str | None) -> None:
@@ -31,7 +33,9 @@ def init(workspace: Workspace, /, folder: Path, student: bool, language: str | N
     contents = {Path(*path.parts[-2:]): path.read_bytes() for path in shipped}
     if student:
         chosen = LANGUAGES[language or "python"]
-        contents[Path("solutions", f"solution{chosen.suffixes[0]}")] = chosen.stub(False).encode()
+        stub = Path("solutions", f"solution{chosen.suffixes[0]}")
+        readme = HANDOUT.read_text("utf-8").format(rules=RULES, file=stub.as_posix())
+        contents |= {stub: chosen.stub(False).encode(), Path("README.md"): readme.encode()}
     for name, content in contents.items():
         target = folder / name
         if writing.create(target, content):

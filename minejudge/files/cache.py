@@ -1,4 +1,4 @@
-"""Boards and builds that are slow to make, kept between runs. Never a result.
+"""What is slow to make, kept between runs: boards, builds, and the grades of a class.
 
 An entry is named by a hash of all that went into it, so it cannot go stale, and carries a hash of
 its content, so damage is noticed. A cache that is missing or read-only costs only time.

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from minejudge.kata.errors import errors_about
+from minejudge.kata.errors import InputError, errors_about
 
 _PREFIX = "minejudge-work-"
 _LOCK = ".in-use"
@@ -42,6 +42,13 @@ def create(path: Path, content: str | bytes) -> bool:
         except FileExistsError:
             return False
     return True
+
+
+def refuse_unless_writable(folder: Path) -> None:
+    """Raise InputError if files cannot be put into a folder, which need not exist yet."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"{folder}: cannot be written")
 
 
 @contextmanager

@@ -143,6 +143,10 @@ class Language(ABC):
     def libraries(self, text: str) -> list[str]:
         """List what the code imports from outside the standard library, helpers included."""
 
+    def installed_libraries(self) -> list[str]:
+        """List the libraries that a solution could import here, as a grade may depend on them."""
+        return []
+
     def parse(self, text: str) -> "Node":
         import tree_sitter
 

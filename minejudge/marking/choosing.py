@@ -2,22 +2,26 @@
 
 import filecmp
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from minejudge.files import walking
+from minejudge.files import inputs, walking
 from minejudge.kata.english import listed
-from minejudge.kata.errors import NoVerdictError, as_no_verdict
+from minejudge.kata.errors import InputError, NoVerdictError, as_no_verdict
 from minejudge.languages import registry
+from minejudge.languages.language import MAX_SOURCE_BYTES
 from minejudge.marking.archive import Unpacker
 from minejudge.marking.roster import Student, Upload
 from minejudge.reading import formats
-from minejudge.reading.discovery import is_readable_format, is_test
+from minejudge.reading.discovery import DATA, is_readable_format, is_test
 from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
+from minejudge.syntax import grammar
 from minejudge.syntax.choosing import versions
-from minejudge.syntax.outline import entries_in
+from minejudge.syntax.outline import MENTION, entries_in
+from minejudge.syntax.trees import text_of, walk
 
 _SET_ASIDE = re.compile(
     r"(?:\b|_)(?:old|backup|bak|copy|draft|starter|template|stub)(?:\b|_)", re.I
@@ -35,11 +39,13 @@ class Choice(NamedTuple):
     home: Path | None = None  # The folder with all of the student's files.
     # Another file held a different attempt, which this one did not replace.
     was_a_real_choice: bool = False
+    guess: str = ""  # What the judge had to guess, in words.
 
 
 class _Candidate(NamedTuple):
     """A file that may be the solution. The greatest is taken, and `_REASONS` words each field."""
 
+    is_an_attempt: bool  # It has a written solution, or else the kata's symbols.
     is_solving: bool
     fits: bool
     is_written: bool
@@ -53,6 +59,7 @@ class _Candidate(NamedTuple):
 
 
 _REASONS = (
+    "the only one that works on a Minesweeper board",
     "the only one that defines the solution",
     "the others do not take a board and a click",
     "the others are stubs",
@@ -97,8 +104,15 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
     listing = walking.walk(folder)
     files = listing.files + [path for path in listing.set_aside if path.name[0] != "."]
     candidates = sorted(filter(None, (_candidate(path, folder, uploads) for path in files)))
+    if any(
+        candidate.is_an_attempt and is_readable_format(candidate.path) for candidate in candidates
+    ):
+        # A file such as `a.py.bak` counts only if there is nothing better.
+        candidates = [c for c in candidates if is_readable_format(c.path) or not c.path.suffix]
     foreign = [path for path in files if _is_foreign_work(path)]
-    if not candidates or (foreign and not candidates[-1].is_solving):
+    if not candidates or (
+        foreign and not (candidates[-1].is_solving or candidates[-1].is_an_attempt)
+    ):
         return Choice(None, None, _why_nothing(files, foreign, unpacker.passed_over), is_late)
 
     best = candidates[-1]
@@ -108,7 +122,18 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
     why = f"took {file}: {_reason(candidates, folder, uploads)}"
     had_rivals = sum(candidate.is_solving for candidate in candidates) > 1
     is_real = any(_is_a_real_rival(candidate, best) for candidate in candidates)
-    return Choice(best.path, file, why, is_late, had_rivals, home=folder, was_a_real_choice=is_real)
+    choice = Choice(best.path, file, why, is_late, had_rivals, home=folder)
+    return choice._replace(was_a_real_choice=is_real, guess=_guess(candidates, file))
+
+
+def _guess(candidates: list[_Candidate], file: str) -> str:
+    best = candidates[-1]
+    if not is_readable_format(best.path):
+        language = Source.at(best.path).language.title
+        return f"the name {file} does not tell its language, so it was read as {language}"
+    if not best.is_solving and len(candidates) > 1:
+        return f"no file has a written updateBoard or update_board, so {file} was taken"
+    return ""
 
 
 def _is_a_real_rival(other: _Candidate, best: _Candidate) -> bool:
@@ -127,7 +152,7 @@ def _upload_of(path: Path, folder: Path, uploads: list[Upload]) -> Upload:
 
 def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | None:
     relative = path.relative_to(folder)
-    if not is_readable_format(path) or path.stem in ("setup", "__init__"):
+    if not _may_hold_code(path) or path.stem in ("setup", "__init__"):
         return None
     source, is_code = Source.at(path), registry.by_suffix(path) is not None
     blocks = source.language.blocks(source.text)
@@ -136,22 +161,40 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     is_solving, is_written = bool(entries), not all(entry.is_outline for entry in entries)
     in_tests = not {"test", "tests"}.isdisjoint(relative.parts[:-1])
     in_tests |= is_test(path) and not is_solving  # A beginner may call the solution test.py.
-    is_attempt = is_code or path.suffix.lower() == NOTEBOOK
-    if in_tests or not (is_attempt or (is_solving and is_written)):
+    is_code = is_code or path.suffix.lower() == NOTEBOOK
+    if in_tests or not (is_code or (is_solving and is_written)):
         return None
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
     return _Candidate(
+        is_an_attempt=is_written or (not is_solving and _has_the_katas_symbols(source)),
         is_solving=is_solving,
         fits=any(entry.fits for entry in entries),
         order=_upload_of(path, folder, uploads).order,
         is_written=is_written,
         is_current=not (_SET_ASIDE.search(relative.as_posix()) or is_test(path)),
-        is_code=is_attempt,
+        is_code=is_code or not path.suffix,
         version=int(version[1]) if version else 0,
         has_the_usual_name=path.stem.lower() in _USUAL_NAMES,
         minus_depth=-len(relative.parts),
         path=path,
     )
+
+
+def _may_hold_code(path: Path) -> bool:
+    """Whether a file is in a format that is read, or has no such name but names the solution."""
+    if is_readable_format(path):
+        return True
+    if formats.why_not_read(path) or path.suffix.lower() in DATA or not path.is_file():
+        return False
+    with suppress(InputError):
+        return bool(MENTION.search(inputs.read_text(path, MAX_SOURCE_BYTES)))
+    return False
+
+
+def _has_the_katas_symbols(source: Source) -> bool:
+    nodes = walk(source.language.parse(source.text))
+    texts = {text_of(node)[1:-1] for node in nodes if node.type in grammar.TEXTS}
+    return len(texts.intersection("MEBX")) >= 2
 
 
 def _reason(candidates: list[_Candidate], folder: Path, uploads: list[Upload]) -> str:
@@ -160,8 +203,8 @@ def _reason(candidates: list[_Candidate], folder: Path, uploads: list[Upload]) -
         return "the only solution"
     second = candidates[-2]
     at = next(at for at, (one, other) in enumerate(zip(best, second, strict=True)) if one != other)
-    if at == 0:
-        return _REASONS[0]
+    if best.is_solving and not second.is_solving:
+        return _REASONS[1]
     other = second.path.relative_to(folder).as_posix()
     if "~" in other:  # It was renamed to make room.
         other = _upload_of(second.path, folder, uploads).original

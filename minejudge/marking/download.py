@@ -8,42 +8,62 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from minejudge.files import cache
 from minejudge.files.walking import Skipped
 from minejudge.files.writing import real
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.marking.archive import ZIP_ERRORS, Member, of_folder, of_zip
 from minejudge.marking.choosing import Choice, stage_and_choose
-from minejudge.marking.roster import Student, as_one_student, roster
+from minejudge.marking.reuse import hash_of
+from minejudge.marking.roster import Roster, Student, as_one_student, roster
 from minejudge.reading.discovery import holds_solution
-from minejudge.reading.source import Source
+from minejudge.reading.source import Solution, Source
+
+UPLOAD_DIGITS = 8
 
 
 class Submission(NamedTuple):
     student: str
     choice: Choice
     id: str = ""  # The student's id in Canvas or Moodle.
+    upload: str = ""  # A short hash of the work.
 
 
 def submissions(
     download: Path, scratch: Path, is_one_student: bool, not_work: Sequence[Path]
-) -> tuple[list[Submission], list[Skipped]]:
-    """Find each student's solution. `not_work` lists the teacher's own files in the download."""
+) -> tuple[list[Submission], list[Skipped], list[str]]:
+    """Find each student's solution, the files that are nobody's, and any warnings.
+
+    `not_work` lists the teacher's own files in the download.
+    """
     with _contents(download, not_work) as members:
         if is_one_student:
-            students, strays = [as_one_student(download.stem, members)], list[Skipped]()
+            students, strays, warnings = Roster([as_one_student(download.stem, members)], [], [])
         else:
-            students, strays = roster(members, is_zip=not download.is_dir())
+            students, strays, warnings = roster(members, is_zip=not download.is_dir())
         # The folders go by number, so that no message to one student can name another.
         found = [
             Submission(student.name, stage_and_choose(student, scratch / str(number)), student.id)
             for number, student in enumerate(students)
         ]
+    found = [
+        work._replace(upload=_hash_of_the_work(work.choice, scratch / str(number)))
+        for number, work in enumerate(found)
+    ]
     if not is_one_student:
         found = _without_loose_strays(students, found, scratch, strays)
     if not found:
         raise InputError(f"{download}: no student's work was found here; see docs/marking.md")
-    return found, strays
+    return found, strays, warnings
+
+
+def _hash_of_the_work(choice: Choice, folder: Path) -> str:
+    """Hash the solution and its helpers or, where there is none, all that was handed in."""
+    if choice.path is None:
+        return hash_of(folder)[:UPLOAD_DIGITS]
+    source = Source(Solution("", choice.path, home=choice.home))
+    return cache.key(*source.snapshot().values())[:UPLOAD_DIGITS]
 
 
 @contextmanager
@@ -87,14 +107,14 @@ def _without_loose_strays(
         name: path for name, path in loose.items() if path.is_file() and not holds_solution(path)
     }
     helpers = set()
-    for student, (_, choice, _) in zip(students, found, strict=True):
+    for student, (_, choice, *_) in zip(students, found, strict=True):
         if student.is_loose and choice.path:
             helpers |= _bring_helpers(choice.path, empty)
     are_all_loose = all(student.is_loose for student in students)
     kept = []
     for student, submission in zip(students, found, strict=True):
         names = {upload.original for upload in student.uploads}
-        is_a_note = all(Path(name).suffix.lower() in (".md", ".txt") for name in names)
+        is_a_note = all(Path(name).suffix.lower() in (".md", ".txt", "") for name in names)
         if student.is_loose and names <= helpers:
             strays += [Skipped(Path(name), "a helper that a solution imports") for name in names]
         elif student.is_loose and names <= empty.keys() and (is_a_note or not are_all_loose):

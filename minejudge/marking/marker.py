@@ -1,10 +1,9 @@
 """Everything that marking runs on one file: its grade, the hidden cases, the rules and a repair."""
 
-import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
-from typing import TYPE_CHECKING
 
 from minejudge.grading.case_runner import CaseRunner, is_too_costly
 from minejudge.grading.failed_case import worst
@@ -14,28 +13,26 @@ from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan, easiest_first
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
+from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
+from minejudge.marking.likeness import fingerprint
 from minejudge.marking.rubric import Rubric
 from minejudge.marking.rule_boards import boards_by_rule, shares_met
 from minejudge.marking.scoring import MarkingFacts, by_cases, earned, is_far_below, once_repaired
 from minejudge.reading.source import Source
+from minejudge.repairing.diff import as_repair
+from minejudge.repairing.mending import mend
 from minejudge.repairing.search import Search
-from minejudge.results.model import SolutionResult
+from minejudge.results.model import Repair, SolutionResult
 from minejudge.runner.outcome import StoppedError
 from minejudge.runner.runner import Runner
-from minejudge.syntax import grammar
 from minejudge.syntax.grammar import BRANCHES
-from minejudge.syntax.trees import text_of, walk
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from minejudge.syntax.trees import walk
 
 # Shares of `explain`'s budget. Under the `cases` rubric, a repair only prompts a review.
 EFFORT_UNDER_RULES = 0.35
 EFFORT_UNDER_CASES = 0.05
-
-
-_PUNCTUATION = frozenset("()[]{},;:")
+A_WHOLE_TEST = "a whole `if` was missing, which counts as a second edit"
 
 
 class Marker:
@@ -53,9 +50,12 @@ class Marker:
     def grade(
         self, source: Source, runner: Runner, plan: GradingPlan, progress: Progress
     ) -> SolutionResult:
-        """Grade a file. Secret boards come last, in a new worker, so that feedback cannot leak
-        them.
-        """
+        return self._finish(source, *self._assess(source, runner, plan, progress), plan)
+
+    def _assess(
+        self, source: Source, runner: Runner, plan: GradingPlan, progress: Progress
+    ) -> tuple[SolutionResult, MarkingFacts]:
+        """Grade a file. Secret boards come last, in a new worker, so feedback cannot leak them."""
         result = self._without_hidden_boards(grade(source, runner, plan, progress))
         runner.close()
         facts = self._nothing_yet
@@ -64,11 +64,10 @@ class Marker:
             case_runner = CaseRunner(runner, plan.slots, patience)
             result, facts = self._with_hidden_cases(result, facts, case_runner)
         if not result.is_accepted and result.verdict is not Verdict.CE:
-            facts = facts._replace(
-                shares=shares_met(runner, self._boards, result.verdict is Verdict.TLE)
-            )
+            shares = shares_met(runner, self._boards, result.verdict is Verdict.TLE)
+            facts = replace(facts, shares=shares)
         runner.close()
-        return self._finish(source, result, facts, plan)
+        return result, facts
 
     def unloadable(self, source: Source, stop: StoppedError, plan: GradingPlan) -> SolutionResult:
         facts = self._nothing_yet
@@ -77,12 +76,38 @@ class Marker:
     def _finish(
         self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
     ) -> SolutionResult:
-        if self._is_worth_repairing(source, result, facts):
-            facts = self._with_a_repair(source, result, facts, plan)
-        self.facts_by_student[source.name] = facts._replace(
-            libraries=_libraries(source), fingerprint=fingerprint(source)
+        """Mend a file that does not load, and then search for a repair if that could earn more."""
+        has_real_code = _has_real_code(source)
+        version, standing = source, result  # The version that loads, and its result.
+        if has_real_code and result.verdict is Verdict.CE and self._rubric.by_rules:
+            with suppress(NoVerdictError):
+                version, standing, facts = self._mended(source, plan) or (source, result, facts)
+        text = version.code.text
+        if has_real_code and self._is_worth_repairing(standing, facts):
+            text, facts = self._with_a_repair(version, standing, facts, plan)
+        self.facts_by_student[source.name] = replace(
+            facts,
+            repair=_as_repair(source, text, [*facts.mends, *facts.slips]),
+            libraries=_libraries(source),
+            fingerprint=fingerprint(source),
+            has_real_code=has_real_code,
         )
         return result
+
+    def _mended(
+        self, source: Source, plan: GradingPlan
+    ) -> tuple[Source, SolutionResult, MarkingFacts] | None:
+        mended = mend(source, plan.limits)
+        if mended is None:
+            return None
+        version = source.with_text(mended.text)
+        with version.runner(plan.limits) as runner:
+            result, facts = self._assess(version, runner, plan, no_progress)
+        return (
+            version,
+            result,
+            replace(facts, mends=mended.whys, is_right_once_mended=result.is_accepted),
+        )
 
     def _with_hidden_cases(
         self,
@@ -95,7 +120,7 @@ class Marker:
             tally = case_runner.ask(encoded, inf, is_too_costly)
             passed.append(tally.passed + case_runner.passed_among_the_rest(encoded, tally))
             failed_cases += tally.failed_cases
-        facts = facts._replace(hidden_earned=passed[0], hidden_passed=sum(passed))
+        facts = replace(facts, hidden_earned=passed[0], hidden_passed=sum(passed))
         if sum(passed) == total or not result.is_accepted:
             return result, facts
         message = f"fails {total - sum(passed)} of {plural(total, 'hidden case')}"
@@ -112,34 +137,50 @@ class Marker:
         unshown = replace(result, failure=None, counterexample=None, story=None, clues=())
         return replace(unshown, message=message)
 
-    def _is_worth_repairing(
-        self, source: Source, result: SolutionResult, facts: MarkingFacts
-    ) -> bool:
-        if result.is_accepted or source.problem:
+    def _is_worth_repairing(self, result: SolutionResult, facts: MarkingFacts) -> bool:
+        if result.is_accepted:
             return False
         if self._rubric.by_rules:
-            return earned(self._rubric, result, facts, False).score < once_repaired(self._rubric, 1)
+            best = once_repaired(self._rubric, len(facts.mends) + 1)
+            return earned(self._rubric, result, facts, False).score < best
         return is_far_below(by_cases(result, facts), self._rubric, 1)
 
     def _with_a_repair(
         self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
-    ) -> MarkingFacts:
-        """Search for a repair that passes the hidden cases too, and count its edits."""
+    ) -> tuple[str, MarkingFacts]:
+        """Search for a repair that passes the hidden cases too, and return the text after it."""
         plan = replace(plan, cases=[*plan.cases, *self._hidden])
         effort = EFFORT_UNDER_RULES if self._rubric.by_rules else EFFORT_UNDER_CASES
         search = Search(source, plan, result, effort)
         found = search.run(no_progress)
         if found.repair is None:
             is_whole = found.search is not None and found.search.has_tried_every_single_edit
-            return facts._replace(has_been_searched_in_part=not is_whole)
+            return source.code.text, replace(facts, has_been_searched_in_part=not is_whole)
         added = _tests_in(source, search.repaired) - _tests_in(source, source.code.text)
         new_tests = 0 if result.verdict is Verdict.CE else max(0, added)
-        return facts._replace(edits=len(found.repair.why) + new_tests)
+        return search.repaired, replace(facts, slips=found.repair.why + (A_WHOLE_TEST,) * new_tests)
 
 
 def _tests_in(source: Source, text: str) -> int:
     """Count the branches in a text. A whole `if` that was missing counts as two edits."""
     return sum(node.type in BRANCHES for node in walk(source.language.parse(text)))
+
+
+def _has_real_code(source: Source) -> bool:
+    """Whether a file is more than comments, prose or a stub."""
+    if source.entries and all(entry.is_stub for entry in source.entries):
+        return False
+    return any(
+        not block.is_prose and not block.is_import for block in source.language.blocks(source.text)
+    )
+
+
+def _as_repair(source: Source, text: str, whys: Sequence[str]) -> Repair | None:
+    """Describe the edits for the teacher. The diff has no headings, as they name a scratch file."""
+    if not whys:
+        return None
+    repair = as_repair(source, text, whys)
+    return replace(repair, diff=repair.diff.split("\n", 2)[-1].replace("\r\n", "\n"))
 
 
 def _libraries(source: Source) -> tuple[str, ...]:
@@ -150,44 +191,3 @@ def _libraries(source: Source) -> tuple[str, ...]:
         for n in source.language.libraries(text)
     )
     return tuple(name for name in dict.fromkeys(names) if own.isdisjoint(name.split(".")))
-
-
-def fingerprint(source: Source) -> str:
-    """Hash a solution without its names, comments and layout. An untouched stub gives no hash."""
-    if all(entry.is_stub or entry.is_outline for entry in source.entries):
-        return ""
-    roots = [source.language.parse(text) for text in (source.text, *source.helpers.values())]
-    own = {name for node in walk(*roots) for name in _chosen_at(node)}
-    numbers: dict[str, int] = {}
-    words = [source.language.name]
-    waiting: list[Node | None] = [*reversed(roots)]
-    while waiting:
-        node = waiting.pop()
-        if node is None:
-            words.append(")")
-        elif _is_layout(node):
-            continue
-        elif node.type in grammar.TEXTS:
-            words.append(repr(text_of(node)[1:-1]))
-        elif node.children:
-            words.append("(")
-            waiting += [None, *reversed(node.children)]
-        elif node.type in grammar.NAMES and text_of(node) in own:
-            words.append(f"${numbers.setdefault(text_of(node), len(numbers))}")
-        else:
-            words.append(text_of(node))
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()
-
-
-def _chosen_at(node: "Node") -> list[str]:
-    """List the names that a node introduces, which the author was free to choose."""
-    if node.type in grammar.FUNCTIONS:
-        return [grammar.name_of(node), *map(text_of, grammar.bound_by(grammar.parameters_of(node)))]
-    if node.type == "for_in_clause":
-        return list(map(text_of, grammar.bound_by(grammar.loop_variables(node))))
-    return grammar.changed_by(node)
-
-
-def _is_layout(node: "Node") -> bool:
-    is_a_docstring = node.type == "expression_statement" and node.children[0].type in grammar.TEXTS
-    return is_a_docstring or node.is_extra or node.type in _PUNCTUATION

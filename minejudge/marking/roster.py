@@ -4,15 +4,21 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
+from minejudge.files import inputs
 from minejudge.files.walking import Skipped
+from minejudge.kata.errors import InputError
 from minejudge.languages import registry
-from minejudge.marking.archive import Member, as_plain_text
+from minejudge.languages.language import MAX_SOURCE_BYTES
+from minejudge.marking.archive import ZIP_ERRORS, Member, as_plain_text
 from minejudge.reading import formats
 from minejudge.reading.discovery import is_readable_format, is_test
+from minejudge.syntax.outline import entries_in
 
 _CANVAS = re.compile(
     r"""(?: (?P<late_too>late_)? (?P<anonymous>anon_[0-9a-z]{5})
@@ -23,7 +29,9 @@ _CANVAS = re.compile(
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 _TYPED_IN = ("onlinetext.html", "text.html")  # What Moodle and Canvas make of a text box.
 _RESUBMITTED = re.compile(r"-\d{1,2}(?=\.\w+$)")
-_NOBODYS = re.compile(r"readme.*|licen[cs]e.*|setup|index|requirements|__\w+__", re.IGNORECASE)
+_NOBODYS = re.compile(
+    r"readme.*|licen[cs]e.*|setup|index|makefile|requirements|__\w+__", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -44,11 +52,23 @@ class Student:
     is_loose: bool = False  # Known only by a file's name, which may be a helper's instead.
 
 
-def roster(members: Sequence[Member], is_zip: bool) -> tuple[list[Student], list[Skipped]]:
-    """List the students in order of name, and the files that belong to none of them."""
+class Roster(NamedTuple):
+    students: list[Student]  # In order of name.
+    strays: list[Skipped]  # The files that belong to none of them.
+    warnings: list[str]
+
+
+def roster(members: Sequence[Member], is_zip: bool) -> Roster:
     members = _out_of_its_wrapper(members, is_zip)
     students: dict[tuple[str, str], Student] = {}
-    strays, is_canvas = [], _is_from_canvas(members)
+    strays, warnings, is_canvas = [], [], _is_from_canvas(members)
+    if is_canvas and (name := _one_name_on_many_solutions(members)):
+        is_canvas = False
+        warnings.append(
+            f"The files are named as Canvas would name those of one student, {name}, but several "
+            "hold a solution. Each was taken as another student's. If they are all one student's, "
+            "put them in a folder with that student's name."
+        )
     for member in members:
         if member.parts and member.parts[0].startswith(".") and not member.problem:
             continue
@@ -61,7 +81,7 @@ def roster(members: Sequence[Member], is_zip: bool) -> tuple[list[Student], list
         student = students.setdefault(key, Student(owner.name, owner.id, is_loose=owner.is_loose))
         student.uploads += owner.uploads
         student.is_loose &= owner.is_loose
-    return _named_apart(_without_the_assignment(list(students.values()))), strays
+    return Roster(_named_apart(_without_the_assignment(list(students.values()))), strays, warnings)
 
 
 def as_one_student(name: str, members: Sequence[Member]) -> Student:
@@ -104,12 +124,42 @@ def _is_from_canvas(members: Sequence[Member]) -> bool:
     return 2 * len(found) >= len(tops) and len({number for _, number in people}) == len(people)
 
 
+def _one_name_on_many_solutions(members: Sequence[Member]) -> str | None:
+    """Find the name that all files start with, if they are different people's solutions.
+
+    Files such as `lab_4_70_ann.py` and `lab_4_71_bo.py` fit Canvas's pattern by chance.
+    """
+    named = [
+        (found, member)
+        for member in members
+        if member.parts and (found := _CANVAS.fullmatch(member.parts[0]))
+    ]
+    names = {found["name"] for found, _ in named}
+    if len(names) != 1:
+        return None
+    solving = {_RESUBMITTED.sub("", found["file"]) for found, member in named if _solves(member)}
+    return names.pop() if len(solving) > 1 else None
+
+
+def _solves(member: Member) -> bool:
+    if member.open is None or member.size > MAX_SOURCE_BYTES:
+        return False
+    with suppress(InputError, *ZIP_ERRORS), member.open() as file:
+        text = inputs.decode(file.read(MAX_SOURCE_BYTES))
+        text, language = formats.opened(Path(member.parts[-1]), text)
+        blocks = (block for block in language.blocks(text) if not block.is_import)
+        return any(not entry.is_stub for entry in entries_in(blocks))
+    return False
+
+
 def _may_be_work(member: Member) -> bool:
     path = Path(member.parts[0])
     if member.is_folder or len(member.parts) > 1:
         return True
     is_known = (
-        is_readable_format(path) or path.suffix.lower() in formats.OPAQUE | formats.OTHER_LANGUAGES
+        is_readable_format(path)
+        or not path.suffix
+        or path.suffix.lower() in formats.OPAQUE | formats.OTHER_LANGUAGES
     )
     return is_known and not _NOBODYS.fullmatch(path.stem) and not is_test(path)
 

@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 from minejudge.files import inputs
 from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError
+from minejudge.results.model import TeachersMark
 
 MAX_BYTES = 2**20
 WEIGHTS = {"mine_click": 15, "digits": 20, "flood": 25, "stopping": 15, "edges": 15, "midgame": 10}
 SHARE_OF_A_SLIP = 0.15
 _KEYS = ("total", "slip", "late", "imports", "weights", "marks")
+_KEYS_OF_A_MARK = ("mark", "comment", "upload")
 
 
 class Rubric(NamedTuple):
@@ -25,7 +27,7 @@ class Rubric(NamedTuple):
     weights: Mapping[str, float] = WEIGHTS  # Only their proportions matter.
     slip: float = 100 * SHARE_OF_A_SLIP  # This and the rest are in points of the total.
     late: float = 0
-    marks: Mapping[str, float] = {}  # By a student's name or id.
+    marks: Mapping[str, TeachersMark] = {}  # By a student's name or id.
     imports: Collection[str] = ()  # Allowed, besides the standard library.
     file: "RubricFile | None" = None
 
@@ -73,10 +75,24 @@ class RubricFile:
             weights=weights,
             slip=self._number("slip", default=total * SHARE_OF_A_SLIP, most=total),
             late=self._number("late", most=total),
-            marks={name: self._number("marks", name, most=total) for name in self._table("marks")},
+            marks={name: self._teachers_mark(name, total) for name in self._table("marks")},
             imports=imports,
             file=self,
         )
+
+    def _teachers_mark(self, student: str, total: float) -> TeachersMark:
+        """Read `name = 18`, or `name = { mark = 18, comment = "...", upload = "..." }`."""
+        given = self._table("marks")[student]
+        if not isinstance(given, dict):
+            return TeachersMark(self._number("marks", student, most=total))
+        self._refuse_unknown(given, _KEYS_OF_A_MARK, "marks", student)
+        if "mark" not in given:
+            raise self.error("needs a mark, such as { mark = 18 }", "marks", student)
+        for key in "comment", "upload":
+            if not isinstance(given.get(key, ""), str):
+                raise self.error("must be text in quotes", "marks", student, key)
+        mark = self._number("marks", student, "mark", most=total)
+        return TeachersMark(mark, given.get("comment", ""), given.get("upload", ""))
 
     def refuse_strangers(self, students: Collection[str]) -> None:
         """Raise InputError if the rubric sets a mark for someone who is not in the class."""

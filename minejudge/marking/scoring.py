@@ -1,14 +1,14 @@
 """Turning what is known about one file into a mark, in parts that add up. See docs/marking.md."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from math import floor
-from typing import NamedTuple
 
 from minejudge.kata.board import area, dimensions
 from minejudge.kata.english import listed, plural
 from minejudge.marking.choosing import Choice
 from minejudge.marking.rubric import Rubric
-from minejudge.results.model import SolutionResult
+from minejudge.results.model import Repair, SolutionResult, StudentMark
 
 MAX_WITHOUT_ACCEPTANCE = 90  # The highest percentage for a solution that is not accepted.
 MAX_WITH_A_SLIP = 99  # The highest percentage for one that a repair makes right.
@@ -18,18 +18,29 @@ TINY_CELLS = 16
 FAR = 0.25  # A mark is far below another if the gap is this share of the total.
 
 
-class MarkingFacts(NamedTuple):
-    """What marking found, beyond the grade."""
+@dataclass(frozen=True)
+class MarkingFacts:
+    """What marking found, beyond the grade. If a file was mended, it is about that version."""
 
     hidden_earned: int = 0  # The hidden cases that earn points and passed.
     hidden_earning: int = 0  # The hidden cases that earn points: their click changes something.
     hidden_passed: int = 0
     hidden_total: int = 0
-    shares: Mapping[str, float] = {}  # How much of each rule it meets, from 0 to 1.
-    edits: int | None = None  # The number of edits that make it right, if a repair was found.
+    shares: dict[str, float] = field(default_factory=dict)  # How much of each rule it meets.
+    mends: tuple[str, ...] = ()  # What was wrong, for each edit that it took to make it load.
+    is_right_once_mended: bool = False
+    slips: tuple[str, ...] = ()  # The same, for each further edit that makes it right.
+    repair: Repair | None = None  # All those edits.
     has_been_searched_in_part: bool = False
     libraries: tuple[str, ...] = ()  # What it imports from outside the standard library.
     fingerprint: str = ""
+    has_real_code: bool = False  # It is more than an empty file or a stub.
+
+    @property
+    def edits(self) -> int | None:
+        """The number of edits that make it right, if any are known to."""
+        is_right = self.slips or self.is_right_once_mended
+        return len(self.mends) + len(self.slips) if is_right else None
 
 
 def by_cases(result: SolutionResult, facts: MarkingFacts) -> int:
@@ -77,18 +88,33 @@ def earned(rubric: Rubric, result: SolutionResult, facts: MarkingFacts, is_late:
         return floor(tidy(points)) if rubric.total == 100 else points
 
     worth = worths(rubric)
-    sheet = MarkSheet(
-        worth
-        if result.is_accepted
-        else {n: rounded(worth[n] * facts.shares.get(n, 0)) for n in worth}
-    )
-    if not result.is_accepted:
+    if result.is_accepted or facts.is_right_once_mended:
+        sheet = MarkSheet(worth)
+    else:
+        sheet = MarkSheet(
+            {rule: rounded(worth[rule] * facts.shares.get(rule, 0)) for rule in worth}
+        )
         sheet.move_to(min(sheet.score, rubric.total * MAX_WITHOUT_ACCEPTANCE / 100), "not_accepted")
+    if facts.mends:
+        less = min(sheet.score - len(facts.mends) * rubric.slip, once_repaired(rubric, 0))
+        sheet.move_to(rounded(max(0, less)), "does_not_load")
     if facts.edits:
         sheet.move_to(max(sheet.score, rounded(once_repaired(rubric, facts.edits))), "only_a_slip")
     if is_late:
         sheet.move_to(max(0, sheet.score - rubric.late), "late")
     return sheet
+
+
+def on_a_scale_of(total: float, student: StudentMark) -> StudentMark:
+    """Express a student's mark and its parts out of another total, such as a gradebook's."""
+    factor = total / student.out_of
+    return replace(
+        student,
+        out_of=tidy(total),
+        score=None if student.score is None else tidy(student.score * factor),
+        parts={name: tidy(points * factor) for name, points in student.parts.items()},
+        most={name: tidy(points * factor) for name, points in student.most.items()},
+    )
 
 
 def tidy(points: float) -> float:
@@ -114,6 +140,10 @@ def reasons(
     is_in_doubt = facts.has_been_searched_in_part and result.passed < result.total
     if is_in_doubt and rubric.by_rules and is_far_below(score, rubric, 1):
         yield "the search for a repair gave up early, so it may be only a slip"
+    if score == 0 and facts.has_real_code:
+        yield "has 0, though there is code in the file"
+    if choice.guess:
+        yield choice.guess
     if choice.was_a_real_choice:
         yield f"had more than one file to choose from; {choice.why}"
     if others := [library for library in facts.libraries if library not in rubric.imports]:

@@ -26,7 +26,7 @@ from minejudge.syntax.outline import MENTION
 _TEST = re.compile(r"tests?|test_.*|.*[_.](?:tests?|spec)|conftest|\w+Tests?|Test[A-Z]\w*")
 _ENTRY = re.compile(r"update[_-]?board", re.IGNORECASE)
 _PYTHONS = registry.PYTHON.suffixes[0]
-_DATA = (".csv", ".json", ".log", ".xml", ".lock")  # Such as our own reports, which quote code.
+DATA = (".csv", ".json", ".log", ".xml", ".lock")  # Such as our own reports, which quote code.
 
 
 class Found(NamedTuple):
@@ -119,7 +119,7 @@ def _why_unread(path: Path) -> str | None:
     suffix = path.suffix.lower()
     if suffix in formats.OPAQUE:
         return formats.why_not_read(path)
-    if suffix in _DATA or (formats.why_not_read(path) and suffix not in formats.OTHER_LANGUAGES):
+    if suffix in DATA or (formats.why_not_read(path) and suffix not in formats.OTHER_LANGUAGES):
         return None
     try:
         text = inputs.read_text(path, MAX_SOURCE_BYTES)

@@ -75,6 +75,7 @@ class Candidate(NamedTuple):
     cost: float
     why: str
     written: range = range(0)
+    lines: frozenset[int] = frozenset()  # The lines that the edit is on.
 
 
 def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
@@ -82,7 +83,7 @@ def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[C
     file = File(text, language, DIALECTS[language.name])
     if len(file.nodes) > MAX_NODES:
         raise TooLargeError
-    kinds = [*KINDS, *file.dialect.kinds]
+    kinds = [*KINDS, *file.dialect.kinds, *(() if hints.loads else unloadable.FOR_TYPE_ERRORS)]
     is_broken = not hints.loads and any(block.error for block in file.blocks)
     cures = [
         kind for cure in (hints.mistake.cures if hints.mistake else ()) for kind in _EDITS_FOR[cure]
@@ -110,7 +111,8 @@ def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[C
             seen.add(changed)
             start, _, new = edit.splices[0]
             written = range(start, start + len(new.encode()) * (len(edit.splices) == 1))
-            yield Candidate(changed, edit.cost, edit.why, written)
+            lines = frozenset(map(file.line_of, edit.splices))
+            yield Candidate(changed, edit.cost, edit.why, written, lines)
 
 
 def _touches(edit: Edit, span: range) -> bool:

@@ -252,6 +252,24 @@ class SkippedFile:
 
 
 @dataclass(frozen=True)
+class Slip:
+    """One edit that a student's file needs, and the points that it costs."""
+
+    why: str
+    cost: int | float
+
+
+@dataclass(frozen=True)
+class TeachersMark:
+    """A mark that the teacher has set in the rubric."""
+
+    mark: int | float
+    comment: str = ""
+    upload: str = ""  # The upload that it was given for.
+    is_used: bool = True  # False once the student has handed in something else.
+
+
+@dataclass(frozen=True)
 class StudentMark:
     student: str
     file: str | None = None  # This and the verdict are None where there is nothing to grade.
@@ -273,6 +291,10 @@ class StudentMark:
     most: dict[str, int | float] = field(default_factory=dict)  # What each rule is worth.
     review: tuple[str, ...] = ()  # Reasons for the teacher to look at this mark.
     same_as: tuple[str, ...] = ()  # Students whose code differs only in names, comments and layout.
+    upload: str = ""  # A short hash of the work, which changes if other work is handed in.
+    slips: tuple[Slip, ...] = ()  # The edits that make it load, or make it right.
+    repair: Repair | None = None  # Those edits as a diff. It is for the teacher alone.
+    teachers_mark: TeachersMark | None = None
 
 
 @dataclass(frozen=True)
@@ -296,6 +318,7 @@ class Report:
     # From `mark`, which names each solution after its student.
     students: tuple[StudentMark, ...] = ()
     races: tuple[Comparison, ...] = ()  # Each changed solution against its last version.
+    warnings: tuple[str, ...] = ()  # From `mark`: what it had to guess about the whole download.
     timing_method: int = 1
     missing_guards: tuple[str, ...] = ()
     version: str = ""  # This and `commit_info` are for pytest-benchmark.

@@ -5,12 +5,19 @@ from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Report, SolutionResult
 
 BANDS = ((100, 100), (80, 99), (60, 79), (40, 59), (20, 39), (1, 19), (0, 0))
-COMMONEST = 5  # The number of mistakes that a summary names.
+COMMONEST = 8  # The number of mistakes that a summary names.
 
 
+_BY_VERDICT = {
+    Verdict.RE: "it crashes or throws an exception",
+    Verdict.TLE: "it never ends, or takes too long",
+    Verdict.MLE: "it uses too much memory",
+    Verdict.OLE: "it prints too much",
+}
 CONTEXT = 2  # The lines that an excerpt shows on either side of a cited line.
 MAX_COLUMNS = 300
 
@@ -83,20 +90,38 @@ def mistakes(report: Report) -> list[MistakeGroup]:
     """Group the students by mistake, the commonest first."""
     makers: dict[str, list[SolutionResult]] = {}
     for result in report.solutions:
-        if result.mistake and result.diagnosis:
-            makers.setdefault(result.mistake, []).append(result)
+        if name := _mistake_in(result):
+            makers.setdefault(name, []).append(result)
     found = []
     for name, results in makers.items():
-        wordings = {solution.diagnosis or "" for solution in results}
+        wordings = {result.diagnosis or name for result in results}
         label = wordings.pop() if len(wordings) == 1 else name.replace("-", " ")
-        found.append(MistakeGroup(label, [solution.name for solution in results]))
+        found.append(MistakeGroup(label, [result.name for result in results]))
     return sorted(found, key=lambda group: -len(group.students))
+
+
+def _mistake_in(result: SolutionResult) -> str | None:
+    """Return the id of a result's diagnosis, or else words for what is plain without one."""
+    shown = result.shown
+    if result.mistake and result.diagnosis:
+        return result.mistake
+    if result.verdict is Verdict.CE:
+        return (
+            "a syntax error or another compile error"
+            if result.line
+            else "the function is missing or a stub"
+        )
+    if shown and shown.mistyped:
+        return 'cells are not strings, such as the int 1 for the digit "1"'
+    if result.verdict is Verdict.WA and shown and shown.actual is None:
+        return "no board is returned, as when a `return` is missing"
+    return _BY_VERDICT.get(result.verdict)
 
 
 def undiagnosed(report: Report) -> list[str]:
     """Name the solutions that failed with no recognised mistake."""
     failed = (result for result in report.solutions if not result.is_accepted)
-    return [result.name for result in failed if not (result.mistake and result.diagnosis)]
+    return [result.name for result in failed if not _mistake_in(result)]
 
 
 def alike(report: Report) -> list[list[str]]:

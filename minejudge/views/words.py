@@ -22,6 +22,21 @@ _UNPRINTABLE = re.compile(
 MAX_TYPED_CELLS = 400  # A larger board is not written into a command.
 CORRECTED = "Corrected for the machine's speed in each run, so not simply new over old."
 ALIKE_BY_NATURE = "Short solutions to one kata are alike by nature. This changes no mark."
+THE_SAME_CODE = "The same code, apart from names, imports, comments and layout"
+PARTS_OF_A_MARK = {
+    "cases": "The cases that pass",
+    "mine_click": "A click on a mine",
+    "digits": "Counting the mines round a cell",
+    "flood": "The flood",
+    "stopping": "Stopping at digits",
+    "edges": "Edges and shapes",
+    "midgame": "Mid-game boards",
+    "not_accepted": "Some other board goes wrong",
+    "does_not_load": "It had to be mended before it would run",
+    "only_a_slip": "Given back, as a small change makes it right",
+    "late": "Handed in late",
+    "teacher": "Changed by the teacher",
+}
 DOUBTS = {
     Doubt.NOISE: "the times scatter too much",
     Doubt.FEW_ROUNDS: "there were too few rounds",

@@ -144,7 +144,7 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
     )
     workspace = Workspace(tmp_path, is_checkout=False)
     assignment = mark.Assignment(tmp_path / "class", Rubric(by_rules=False))
-    ann, bo = mark.mark(workspace, assignment, GradingOptions(), 1, lambda *_: None).students
+    ann, bo = mark.mark(workspace, assignment, GradingOptions(), 1, lambda *_: None).report.students
     assert (ann.score, bo.score) == (None, 100)
     assert "a fault in minejudge itself (ZeroDivisionError" in ann.message
 

@@ -33,8 +33,8 @@ def choose(request, write, tmp_path):
                     f"class/{name}", content
                 )
         (scratch := tmp_path / "scratch").mkdir()
-        found, strays = submissions(download, scratch, False, [])
-        return {name: choice for name, choice, _ in found}, sorted(path.name for path, _ in strays)
+        found, strays, _ = submissions(download, scratch, False, [])
+        return {name: choice for name, choice, *_ in found}, sorted(path.name for path, _ in strays)
 
     return choose
 
@@ -155,9 +155,9 @@ def test_a_bad_archive_costs_one_row_only(choose, tmp_path, make, words):
 )
 def test_every_student_has_one_row_and_the_right_file(grade, tmp_path, name, students):
     (scratch := tmp_path / "scratch").mkdir()
-    found, strays = submissions(FIXTURES / "classes" / f"{name}.zip", scratch, False, [])
-    assert ({student: choice.is_late for student, choice, _ in found}, strays) == (students, [])
-    assert {grade(choice.path).verdict for _, choice, _ in found} == {"AC"}
+    found, strays, _ = submissions(FIXTURES / "classes" / f"{name}.zip", scratch, False, [])
+    assert ({student: choice.is_late for student, choice, *_ in found}, strays) == (students, [])
+    assert {grade(choice.path).verdict for _, choice, *_ in found} == {"AC"}
 
 
 @pytest.mark.parametrize("names", [["team-1", "team-2"], ["a-b", "c-d"], ["ann-lee", "ann"]])

@@ -1,13 +1,16 @@
 import csv
 import io
+import re
 
 import pytest
-from helpers import RIGHT, doing
+from helpers import FIXTURES, RIGHT, doing
 
 from minejudge.kata.errors import InputError
 from minejudge.marking.gradebook import Gradebook
+from minejudge.marking.matching import Person
 from minejudge.results.model import StudentMark
 
+MARKING = FIXTURES / "marking"
 CANVAS = """\
 Student,ID,SIS User ID,Section,Quiz (11),Minesweeper (12),Current Score
 ,,,,,Manual Posting,
@@ -26,14 +29,15 @@ Participant 9,Absent,No submission,,15.00,Yes,-,-,
 """
 GERMAN = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar"
 STUDENTS = [
-    StudentMark("zoe", id="1", score=85),
-    StudentMark("bo", id="2", score=100),
-    StudentMark("cy", id="3"),
+    StudentMark("mllerzo", id="1", score=85),
+    StudentMark("leebo", id="2", score=100),
+    StudentMark("kimcy", id="3"),
     StudentMark("new", id="4", score=0),
 ]
 
 
-def rows(text, separator=","):
+def rows(content, separator=",", encoding="utf-8-sig"):
+    text = content if isinstance(content, str) else content.decode(encoding)
     return list(csv.reader(io.StringIO(text.lstrip("\ufeff"), newline=""), delimiter=separator))
 
 
@@ -49,47 +53,125 @@ def as_excel_saves_it(text, encoding):
 
 @pytest.fixture
 def fill(write):
-    def fill(content, column=None, may_replace=False):
-        book = Gradebook(write("export.csv", content), column)
-        return book.filled(STUDENTS, lambda mark: f"<pre>Ours\n{mark.student}</pre>", may_replace)
+    def fill(content, column=None, may_replace=False, students=STUDENTS):
+        people = [Person(mark.student, mark.id) for mark in students]
+        book = Gradebook(write("export.csv", content), column, people)
+        return book.filled(students, lambda mark: f"{mark.score} of {mark.out_of}\n", may_replace)
 
     return fill
 
 
-def test_only_the_marks_change_and_everyone_else_is_listed(fill):
+def ours(words):
+    return f"<pre>Feedback from minejudge\n{words}\nEnd of minejudge's feedback.</pre>"
+
+
+def as_moodle_exports_it(data):
+    return (
+        re.sub("</?pre>", "", data.decode())
+        .replace("minejudge\n", "minejudge ")
+        .replace("\nEnd", " End")
+    )
+
+
+def test_canvas_gets_only_the_chosen_column_and_everyone_else_is_listed(fill):
     filled = fill(CANVAS, "minesweeper")
-    assert filled.text == CANVAS.replace('"A; B",4.50,,', "A; B,4.50,12.75,")
+    assert rows(filled.data) == [
+        [*row[:4], row[5]] for row in rows(CANVAS.replace("4.50,,", "4.50,12.75,"))
+    ]
     assert filled[1:] == (
         1,
-        ["bo (it had EX, and the new mark is 15)"],
-        ["cy"],
+        ["Lee, Bo (it had EX, and the new mark is 15)"],
+        ["kimcy"],
         ["Student, Test"],
         ["new"],
+        [],
     )
-    assert rows(fill(CANVAS, "12", may_replace=True).text)[4][5] == "15"
+    assert rows(fill(CANVAS, "12", may_replace=True).data)[4][4] == "15"
+
+
+def test_where_canvas_knows_only_complete_or_not_a_part_mark_is_incomplete(fill):
+    filled = fill(CANVAS.replace("EX", "incomplete"), "12", may_replace=True)
+    assert [row[4] for row in rows(filled.data)[3:5]] == ["incomplete", "complete"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
 def test_a_file_that_excel_saved_comes_back_as_its_platform_reads_it(fill, encoding):
-    canvas = rows(fill(as_excel_saves_it(CANVAS, encoding), "Minesweeper (12)").text, ";")
-    assert canvas[3] == ["Müller, Zoë", "1", "007", "A; B", "4,50", "12,75", "90,00"]
-    moodle = rows(fill(as_excel_saves_it(MOODLE, encoding)).text)
+    written_in = "cp1252" if encoding == "cp1252" else "utf-8-sig"
+    canvas = fill(as_excel_saves_it(CANVAS, encoding), "Minesweeper (12)").data
+    assert rows(canvas, ";", written_in)[3] == ["Müller, Zoë", "1", "007", "A; B", "12,75"]
+    moodle = rows(fill(as_excel_saves_it(MOODLE, encoding)).data, ",", written_in)
     assert moodle[1][:4] == ["Participant 1", "Zoë Müller", "Submitted", "12.75"]
 
 
 @pytest.mark.parametrize(
-    "text", [MOODLE, GERMAN + MOODLE[MOODLE.index("\n") :].replace("Participant ", "Teilnehmer/in")]
+    ("encoding", "name", "other"),
+    [
+        ("cp1251", "Иван Петров", "Анна Орлова"),
+        ("cp1250", "Łucja Żółć", "Jiří Černý"),
+        ("cp932", "能登 ソラ", "表 十郎"),
+    ],
 )
-def test_moodle_gets_feedback_in_any_language_and_the_teachers_own_stays(fill, text):
-    once = fill(text, may_replace=True).text
+def test_a_file_in_a_code_page_comes_back_in_its_own_bytes(write, encoding, name, other):
+    export = MOODLE.replace("Zoë Müller", name).replace("Bo Lee", other).encode(encoding)
+    students = [StudentMark(name, id="1", score=100), StudentMark(name + "x", id="2", score=0)]
+    book = Gradebook(write("export.csv", export), None, [Person(m.student, m.id) for m in students])
+    filled = book.filled(students, lambda _: "学 é\n", may_replace=True)
+    assert rows(filled.data, ",", encoding)[1][1::2][:2] == [name, "15"]
+    assert filled.data.endswith(export[export.index(b"Participant 2") :])
+    assert (b"&#23398; &#233;" in filled.data, len(filled.disagreeing)) == (True, 1)
+
+
+def test_an_id_whose_name_disagrees_is_not_trusted_and_a_group_goes_by_its_name(fill):
+    export = (MARKING / "groups.csv").read_text()
+    teams = [StudentMark("Team Red", id="7", score=100), StudentMark("Team Blue", id="8", score=0)]
+    for text in export, GERMAN.replace("Status,", "Status,Gruppe,") + export[export.index("\n") :]:
+        assert [row[4] for row in rows(fill(text, students=teams).data)[1:]] == ["0", "20", "20"]
+    people = [
+        StudentMark("Pupil One", id="7", score=50),
+        StudentMark("Pupil Two", id="9", score=100),
+    ]
+    filled = fill(export, students=people)
+    assert [row[4] for row in rows(filled.data)[1:]] == ["10", "", ""]
+    assert filled.disagreeing == ["id 9 is Pupil Three here, and Pupil Two there"]
+    with pytest.raises(InputError, match="its names are not the download's"):
+        fill(MOODLE, students=[StudentMark("Team Red", id="1", score=1)])
+
+
+def test_anonymous_marking_in_moodle_goes_by_the_id(fill):
+    export = re.sub(r"(?m)^([^,]*),[^,]*", r"\1", MOODLE)
+    filled = fill(export, students=[StudentMark("Participant (1)", id="1", score=100)])
+    assert rows(filled.data)[1][2] == "15"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [MOODLE, GERMAN, (MARKING / "moodle_chinese.csv").read_text("utf-8"), "a,b,c,d,e,f,g,h,i"],
+    ids=["English", "German", "Chinese", "no brackets"],
+)
+def test_moodle_gets_feedback_in_any_language_and_the_teachers_own_stays(fill, headings):
+    text = headings.partition("\n")[0] + MOODLE[MOODLE.index("\n") :]
+    once = fill(text, may_replace=True).data
     assert [(row[3], row[-1]) for row in rows(once)[1:]] == [
-        ("12.75", "<pre>Ours\nzoe</pre>"),
-        ("15", "Good<pre>Ours\nbo</pre>"),
+        ("12.75", ours("12.75 of 15")),
+        ("15", "Good" + ours("15 of 15")),
         ("", ""),
         ("", ""),
     ]
-    assert (fill(once).text, fill(once).differing) == (once, [])
-    assert rows(fill(text).text)[2] == rows(text)[2]
+    assert (fill(once).data, fill(once).differing) == (once, [])
+    assert rows(fill(text).data)[2] == rows(text)[2]
+    exported = as_moodle_exports_it(once).replace("feedback.", "feedback. See me.")
+    assert rows(fill(exported).data)[2][-1] == "Good" + ours("15 of 15") + " See me."
+
+
+def test_a_worksheet_with_no_comments_gets_no_feedback_among_its_dates(fill):
+    text = re.sub(r"(?m),[^,\n]*$", "", GERMAN + MOODLE[MOODLE.index("\n") :])
+    assert b"minejudge" not in fill(text).data
+
+
+def test_feedback_with_no_closing_words_is_replaced_too(fill):
+    export = (MARKING / "moodle_second_export.csv").read_text()
+    filled = fill(export, students=[StudentMark("Pupil Two", id="8", score=100)])
+    assert rows(filled.data)[2][-1] == ours("20 of 20")
 
 
 @pytest.mark.parametrize(
@@ -131,6 +213,7 @@ def test_from_a_download_to_the_upload_with_students_text_kept_as_text(judge, wr
     assert "would be overwritten" in judge(*options, "export.csv", status=2).stderr
     shown = judge(*options, "upload.csv", status=1).stdout
     _, zoe, _, cy, _ = rows((tmp_path / "upload.csv").read_text("utf-8"))
-    assert (zoe[3], cy[3]) == ("15", "0")
+    assert (zoe[3], cy[3]) == ("15", "12.75")
     assert "&lt;img src=x&gt;" in cy[-1]
+    assert "Mark:    15 of 15" in zoe[-1]
     assert "In the gradebook only: Bo Lee; Absent." in shown

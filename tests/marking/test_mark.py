@@ -26,7 +26,18 @@ def test_marks_feedback_and_the_spreadsheet(judge, write, tmp_path):
     write("class/zero/a.py", RIGHT.replace('"B"', '"0"'))
     write("class/no compiler/a.cpp", (ROOT / "examples/recursive_dfs.cpp").read_text())
     judge.env["CXX"] = "no-such-compiler"
-    options = ("--hidden", "hidden.json", "--csv", "m.csv", "--feedback", "out", "--json", "m.json")
+    options = (
+        "--rubric",
+        "cases",
+        "--hidden",
+        "hidden.json",
+        "--csv",
+        "m.csv",
+        "--feedback",
+        "out",
+        "--json",
+        "m.json",
+    )
     shown = judge("mark", "class", *options, status=1).stdout
     students = {
         student["student"]: student
@@ -83,6 +94,7 @@ def test_a_handout_has_no_solution_and_is_marked_for_gradescope(judge, write, tm
     judge("init", "handout", "--student", status=0)
     assert [path.name for path in (tmp_path / "handout/solutions").iterdir()] == ["solution.py"]
     assert list((tmp_path / "handout/cases").iterdir())
+    assert "hand in that one file" in (tmp_path / "handout/README.md").read_text()
     for expected in 0, 100:
         judge("mark", "handout", "--gradescope", "results.json")
         results = json.loads((tmp_path / "results.json").read_text())
@@ -127,7 +139,7 @@ def test_cases_that_would_never_have_run_still_earn_their_share(judge, write, st
         sum(len(case.expected) > 1 for case in cases),
         sum(area(case.expected) >= 3 or case.position.clicked == "M" for case in cases),
     ]
-    found = judge.json("mark", "class", "--time-limit", 1, status=1)
+    found = judge.json("mark", "class", "--rubric", "cases", "--time-limit", 1, status=1)
     assert [result["passed"] for result in found["solutions"]] == right
 
 

@@ -10,8 +10,7 @@ from helpers import FIXTURES, RIGHT, doing, need_toolchain
 
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import face, why_not_standard
-from minejudge.languages.registry import LANGUAGES
-from minejudge.marking.marker import fingerprint
+from minejudge.marking.likeness import fingerprint
 from minejudge.marking.rubric import WEIGHTS, rubric_named
 from minejudge.marking.rule_boards import RULES, boards_by_rule
 from minejudge.reading.source import Source
@@ -55,7 +54,10 @@ def test_marks_follow_understanding_and_feedback_keeps_the_fix_back(marked):
 
     reviews = {name: student["review"] for name, student in students.items() if student["review"]}
     assert reviews == {
-        "lookup": ["passes every public case, but fails a tiny board (1x2)"],
+        "lookup": [
+            "passes every public case, but fails a tiny board (1x2)",
+            "has 0, though there is code in the file",
+        ],
         "right": ["imports numpy, from outside the standard library"],
     }
     slipped, right = ((texts / f"{name}.txt").read_text() for name in ("zero_for_blank", "right"))
@@ -117,14 +119,14 @@ def test_a_rubric_file_changes_everything_that_it_names(judge, write, tmp_path):
     assert "r.toml: line 3: 'ado' is not a known student; did you mean 'ada'?" in error
 
 
-def test_under_the_default_a_slip_is_pointed_out_and_so_is_a_real_choice(judge, write):
+def test_under_cases_a_slip_is_pointed_out_and_so_is_a_real_choice(judge, write):
     write("class/slip/a.py", SLIPPED)
     write("class/two/a.py", RIGHT), write("class/two/b.py", "# Another.\n" + RIGHT)
     (
         write("class/with stub/a.py", RIGHT),
         write("class/with stub/b.py", "def update_board(board, click):\n    pass\n"),
     )
-    slip, two, with_stub = judge.json("mark", "class", status=1)["students"]
+    slip, two, with_stub = judge.json("mark", "class", "--rubric", "cases", status=1)["students"]
     assert slip["parts"] == {"cases": slip["score"]}
     assert slip["review"] == ["1 edit would make it right, which is worth 85 by rules"]
     assert (two["review"][0][:22], with_stub["review"]) == ("had more than one file", [])
@@ -166,6 +168,7 @@ def test_a_bad_rubric_is_named_with_its_line_and_cause(write, text, words):
         ("    todo = [(r, c)]", "\n    # Start.\n    todo = [ (r,c), ]", True),
         ('"', "'", True),
         ("    r, c = click", '    """Words."""\n    r, c = click', True),
+        ("def update", "import os\nfrom math import inf\ndef update", True),
         ("pop()", "pop(0)", False),
         ("max(r", "min(r", False),
         ("for i, j in block", "for j, i in block", False),
@@ -191,10 +194,10 @@ def test_likeness_sees_through_names_comments_and_layout_alone(write, old, new, 
         ("java", "import java.util.*; import com.google.Lists; class A {}", ["com.google.Lists"]),
         (
             "javascript",
-            "import a from 'lodash'; require('fs'); require('./own'); require('x')",
+            "import a from 'lodash'; require('fs'); require('zlib'); require('fs/promises'); require('./own'); require('x')",
             ["lodash", "x"],
         ),
     ],
 )
 def test_only_what_is_outside_the_standard_library_counts_as_a_library(language, text, libraries):
-    assert LANGUAGES[language].libraries(text) == libraries
+    assert need_toolchain(language).libraries(text) == libraries

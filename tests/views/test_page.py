@@ -137,7 +137,7 @@ def test_a_report_of_format_1_makes_a_page():
 
 
 def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(write, visit):
-    kinds = ["a-slip", "a-slip", "b", "c", "d", "e", "f", "g", None]
+    kinds = ["a-slip", "a-slip", "b", "c", "d", "e", "f", "g", "h", "i", "j", None]
     results = [
         SolutionResult(
             f"student{n}", "", "", Verdict.WA, mistake=kind, diagnosis=kind and f"did {kind}"
@@ -156,9 +156,9 @@ def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(wri
     rows = [" ".join(row.split()) for row in page.locator("#class tr").all_inner_texts()]
     assert {
         "Did a-slip. student0, student1 2",
-        "2 other kinds of mistake. student6, student7 2",
-        "Not accepted, with no mistake recognised. student8 1",
-        "student1 40 Wrong answer · late a slip",
+        "2 other kinds of mistake. student9, student10 2",
+        "Not accepted, with no mistake recognised. student11 1",
+        "student1 40 of 100 Wrong answer · late a slip",
         "absent - Nothing was handed in.",
         "no mark 1",
     } <= set(rows)

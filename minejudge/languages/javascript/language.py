@@ -28,30 +28,20 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 OLDEST = 20
-_ASK = "[process.versions.node, !!require('module').stripTypeScriptTypes, process.execPath].join()"
+_ASK = """JSON.stringify([
+    process.execPath, process.versions.node,
+    !!require('module').stripTypeScriptTypes, require('module').builtinModules,
+])""".replace("\n", "")
 
 
 _HERE = Path(__file__).parent
-_NODES_OWN = (
-    *("assert", "buffer", "child_process", "console", "crypto", "events", "fs", "os", "path"),
-    *(
-        "perf_hooks",
-        "process",
-        "readline",
-        "stream",
-        "timers",
-        "url",
-        "util",
-        "vm",
-        "worker_threads",
-    ),
-)
 
 
 class Runtime(NamedTuple):
     path: Path
     version: str
     strips_types: bool
+    built_in_modules: list[str]
 
     def library_folders(self) -> list[Path]:
         """List more places to look for modules: the current folder, NODE_PATH and npm's global
@@ -82,10 +72,15 @@ def node(for_typescript: bool) -> Runtime:
 
 @cache
 def _ask(path: Path) -> Runtime | None:
-    words = (first_line_of([str(path), "-p", _ASK]) or "").split(",", 2)
-    if len(words) < 3 or int(words[0].partition(".")[0]) < OLDEST:
+    try:
+        program, version, strips_types, modules = json.loads(
+            first_line_of([str(path), "-p", _ASK]) or ""
+        )
+    except ValueError:
         return None
-    return Runtime(Path(words[2]), f"Node {words[0]}", strips_types=words[1] == "true")
+    if int(version.partition(".")[0]) < OLDEST:
+        return None
+    return Runtime(Path(program), f"Node {version}", strips_types, modules)
 
 
 def _from_the_extra() -> Path | None:
@@ -204,7 +199,12 @@ var updateBoard = function (board, click) {
             elif node.type == "import_statement":
                 names.append(text_of(field(node, "source"))[1:-1])
         others = (name for name in names if name and not name.startswith((".", "node:")))
-        return [name for name in others if name.partition("/")[0] not in _NODES_OWN]
+        return [name for name in others if name not in self._node.built_in_modules]
+
+    def installed_libraries(self) -> list[str]:
+        return sorted(
+            path.name for folder in self._node.library_folders() for path in folder.iterdir()
+        )
 
     def imported(self, path: Path, text: str) -> list[Path]:
         nodes = walk(self.parse(text)) if "./" in text else ()

@@ -105,6 +105,10 @@ class Python(Language):
     def libraries(self, text: str) -> list[str]:
         return [name.partition(".")[0] for name in self._modules(text) if name[0] != "."]
 
+    def installed_libraries(self) -> list[str]:
+        folders = [folder for folder in sys.path if "-packages" in folder and os.path.isdir(folder)]
+        return sorted(name for folder in folders for name in os.listdir(folder) if "-info" in name)
+
     def _modules(self, text: str) -> list[str]:
         modules = []
         for node in (node for tree in blocks.trees(text) for node in ast.walk(tree)):

@@ -1,18 +1,22 @@
-"""Edits for a file that does not load: one token too few or too many, or the wrong name."""
+"""Edits for a file that does not load: a token too few or too many, a wrong name or a wrong
+type.
+"""
 
 import re
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Cost, Edit, File, edit, inserting, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, inserting, quote, replacing
 from minejudge.repairing.scopes import names_of
 from minejudge.syntax import grammar
 from minejudge.syntax.outline import entries_in
-from minejudge.syntax.trees import Splice, flaws, text_of, walk
+from minejudge.syntax.trees import Splice, field, flaws, text_of, walk
 
 MAX_LINES = 8
 _TOKEN = re.compile(rb"\w+|\S")
 _CLOSINGS = (")", "]", "}", "):", "'", '"')
 _OPENINGS = ("(", "[", "{", ",")
+_SIZES = ("length", "length()", "size()", "size")
+_NOTHING_YET = {"boolean": "false", "bool": "false", "int": "0", "long": "0", "char": "0"}
 
 
 def broken_lines(file: File) -> Iterator[tuple[int, bytes]]:
@@ -85,3 +89,58 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
             ]
             why = f"the judge calls `{new}`, and this function is called `{old}`"
             yield edit(Cost.CERTAIN, why, *(replacing(node, new) for node in uses))
+
+
+def strings_for_characters(file: File) -> Iterator[Edit]:
+    """Put every cell's symbol in single quotes, in a language where double ones make a string."""
+    strings = [node for node in file.all("string_literal") if text_of(node)[1:-1] in tuple("MEBX0")]
+    if strings:
+        why = f"{quote(strings[0])} is a string, and a cell is a character"
+        yield edit(
+            Cost.CERTAIN, why, *(replacing(node, f"'{text_of(node)[1]}'") for node in strings)
+        )
+
+
+def sizes(file: File) -> Iterator[Edit]:
+    """Ask for a size in the way that the thing allows: `length`, `length()` or `size()`."""
+    uses: dict[str, list[Splice]] = {}
+    for node in file.all(grammar.CALLS, grammar.MEMBERS):
+        is_called = (
+            node.parent
+            and node.parent.type in grammar.CALLS
+            and node == field(node.parent, "function")
+        )
+        for written in _SIZES:
+            if text_of(node).endswith(f".{written}") and not is_called:
+                uses.setdefault(written, []).append(
+                    Splice(node.end_byte - len(written), node.end_byte, "")
+                )
+    for written, places in uses.items():
+        why = f"`{written}` is not how to ask for the size of this"
+        for other in (other for other in _SIZES if other != written):
+            splices = tuple(place._replace(text=other) for place in places)
+            cost = Cost.OBVIOUS - Cost.NUDGE * file.dialect.size.endswith(f".{other}")
+            yield edit(cost, why, splices)
+            yield from (edit(cost + Cost.STEP, why, (splice,)) for splice in splices[:MAX_LINES])
+
+
+def missing_values(file: File) -> Iterator[Edit]:
+    """End a function that promises a number or a truth value with a `return`."""
+    for function in file.all("method_declaration", "function_definition"):
+        body, value = field(function, "body"), _NOTHING_YET.get(text_of(field(function, "type")))
+        if (
+            body
+            and value
+            and not any(part.type == "return_statement" for part in grammar.parts(body))
+        ):
+            why = f"`{grammar.name_of(function)}` can end without returning its value"
+            yield edit(
+                Cost.LIKELY,
+                why,
+                inserting(
+                    body.end_byte - 1, f"{file.step}return {value};\n{file.indent(function)}"
+                ),
+            )
+
+
+FOR_TYPE_ERRORS = (strings_for_characters, sizes, missing_values)

@@ -1,0 +1,108 @@
+"""What one run of `mark` keeps for the next: each student's grade, and the marks that it gave."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache as once
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from minejudge.files import cache
+from minejudge.files.workspace import Workspace
+from minejudge.files.writing import real
+from minejudge.grading.plan import GradingPlan
+from minejudge.kata.cases import Case
+from minejudge.kata.errors import InputError
+from minejudge.marking.rubric import Rubric
+from minejudge.marking.scoring import MarkingFacts
+from minejudge.reading.source import Solution, Source
+from minejudge.results import store
+from minejudge.results.model import SolutionResult, StudentMark
+
+T = TypeVar("T")
+
+MAX_REPORTS = 10  # How many saved reports are searched for earlier marks.
+_PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Graded:
+    """All that running a student's file found out."""
+
+    result: SolutionResult
+    facts: MarkingFacts
+
+
+class GradeStore:
+    """Grades in the cache, each under a hash of everything that could change it."""
+
+    def __init__(self, plan: GradingPlan, hidden: Sequence[Case], rubric: Rubric) -> None:
+        limits = plan.limits.seconds, plan.limits.memory_mb, plan.strict
+        scoring = rubric.by_rules, rubric.total, rubric.slip, sorted(rubric.weights.items())
+        self._conditions = cache.key(repr((plan.cases, hidden, limits, scoring)), _this_judge())
+        self._names: dict[Solution, str] = {}
+
+    def load(self, solution: Solution, is_fresh: bool) -> Graded | None:
+        """Return a solution's stored grade. Call it before grading, which `store` relies on."""
+        assert solution.home
+        with suppress(InputError, OSError):  # With no toolchain, there is no grade to keep.
+            source = Source(solution)
+            chosen = solution.path.relative_to(solution.home).as_posix()
+            toolchain = source.language.toolchain(), *source.language.installed_libraries()
+            key = cache.key(self._conditions, chosen, hash_of(solution.home), *toolchain)
+            self._names[solution] = f"grade-{key}"
+            return None if is_fresh else _load(f"grade-{key}", Graded)
+        return None
+
+    def store(self, solution: Solution, graded: Graded) -> None:
+        if solution in self._names:
+            cache.store(self._names[solution], store.to_json(graded).encode())
+
+
+def hash_of(folder: Path) -> str:
+    """Hash the names and contents of all the files under a folder, apart from bytecode."""
+    files = sorted(
+        path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__"
+    )
+    named = ((path.relative_to(folder).as_posix(), path.read_bytes()) for path in files)
+    return cache.key(*(part for pair in named for part in pair))
+
+
+@once
+def _this_judge() -> str:
+    return cache.key(sys.version, os.environ.get("PYTHONPATH", ""), hash_of(_PACKAGE))
+
+
+def earlier_marks(workspace: Workspace) -> dict[tuple[str, str | None], StudentMark]:
+    """Find the last mark that this workspace gave each student, by name and id.
+
+    The cache has those of runs that saved no report, and the reports outlive the cache.
+    """
+    marks = _load(_name_of_the_marks(workspace), list[StudentMark])
+    if marks is None:
+        marks = []
+        for path in reversed(list(islice(reversed(store.saved(workspace.reports)), MAX_REPORTS))):
+            with suppress(InputError):
+                marks += store.load(path).students
+    return {(mark.student, mark.id): mark for mark in marks}
+
+
+def keep_marks(workspace: Workspace, marks: Sequence[StudentMark]) -> None:
+    cache.store(_name_of_the_marks(workspace), store.to_json(marks).encode())
+
+
+def _name_of_the_marks(workspace: Workspace) -> str:
+    return f"marks-{cache.key(str(real(workspace.root)))}"
+
+
+def _load(name: str, kind: type[T]) -> T | None:
+    if stored := cache.load(name):
+        with suppress(ValueError, msgspec.ValidationError):
+            return msgspec.convert(json.loads(stored), kind)
+    return None

@@ -1,0 +1,124 @@
+"""Marking again, after late work and adjusted marks."""
+
+import shutil
+
+import pytest
+from helpers import RIGHT, SMALL_CASES, doing
+
+from minejudge.files import cache, case_files
+from minejudge.marking import marker
+
+UNTOUCHED = "def update_board(board, click):\n    return board\n"
+
+
+@pytest.fixture
+def graded(monkeypatch):
+    """The names of the students whose files were run."""
+    names, grade = [], marker.grade
+    monkeypatch.setattr(
+        marker, "grade", lambda source, *rest: names.append(source.name) or grade(source, *rest)
+    )
+    return names
+
+
+def own(tmp_path, source=RIGHT):
+    """Make a file that no other test has graded, as the tests share a cache."""
+    return f"{source}# {tmp_path}\n"
+
+
+def test_only_what_has_changed_is_graded_again(judge, write, graded, tmp_path):
+    write("class/ann/a.py", own(tmp_path)), write("class/bo/a.py", own(tmp_path, UNTOUCHED))
+    first = judge.json("mark", "class", "--no-save")
+    graded.clear()
+    second = judge.json("mark", "class", "--no-save")
+    assert (graded, second["students"], second["solutions"]) == (
+        [],
+        first["students"],
+        first["solutions"],
+    )
+
+    (
+        write("class/bo/a.py", own(tmp_path, doing("pass"))),
+        write("class/cy/a.py", own(tmp_path, doing("1"))),
+    )
+    shown = judge("mark", "class", status=0).stdout
+    assert sorted(graded) == ["bo", "cy"]
+    assert "2 marks\n  bo: 0 -> 100\n  cy: new, with 100\n" in shown
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("--fresh",),
+        ("--time-limit", 3),
+        ("--rubric", "cases"),
+        ("--hidden", "hidden.json"),
+        "a helper",
+        "a case",
+    ],
+    ids=str,
+)
+def test_whatever_could_change_a_grade_has_it_graded_again(judge, write, graded, tmp_path, change):
+    write("class/ann/a.py", own(tmp_path)), write("hidden.json", case_files.render(SMALL_CASES))
+    judge("mark", "class", status=0)
+    if isinstance(change, str):
+        write(
+            "class/ann/helper.py" if change == "a helper" else "cases/mine.json",
+            case_files.render(SMALL_CASES),
+        )
+    judge("mark", "class", *(() if isinstance(change, str) else change), status=0)
+    assert graded == ["ann", "ann"]
+
+
+@pytest.mark.parametrize("remembered_by", ["cache", "report"])
+def test_a_teachers_mark_belongs_to_the_upload_that_it_was_given_for(
+    judge, write, tmp_path, remembered_by
+):
+    write("class/ann/a.pdf", "%PDF-1.4")
+    write("r.toml", '[marks]\nann = { mark = 40, comment = "Read by hand." }\n')
+    options = ["mark", "class", "--rubric", "r.toml", "--feedback", "out"]
+    options += ["--no-save"] * (remembered_by == "cache")
+    assert judge.json(*options)["students"][0]["score"] == 40
+    assert "Your teacher adds: Read by hand." in (tmp_path / "out/ann.txt").read_text()
+    if remembered_by == "report":
+        (cache.folder() / f"marks-{cache.key(str(tmp_path.resolve()))}").unlink()
+
+    write("class/ann/a.py", RIGHT)
+    for _ in range(2):
+        [ann] = judge.json(*options)["students"]
+        assert (ann["score"], "was for an earlier upload" in ann["review"][0]) == (100, True)
+    assert "by hand" not in (tmp_path / "out/ann.txt").read_text()
+    write("r.toml", f"[marks]\nann = {ann['review'][0].partition('write ')[2]}\n")
+    assert judge.json(*options)["students"][0]["score"] == 40
+
+
+def test_edited_feedback_is_never_lost_and_stale_feedback_is_named(judge, write, tmp_path):
+    for name in "ann", "bo", "cy", "di":
+        write(f"class/{name}/a.pdf", "%PDF-1.4")
+    judge("mark", "class", "--feedback", "out")
+    out = tmp_path / "out"
+    for name in "ann.txt", "bo.txt":
+        write(out / name, "See me.\n" + (out / name).read_text())
+    write("class/bo/a.py", RIGHT), write("class/cy/a.py", RIGHT)
+    shutil.rmtree(tmp_path / "class/di")
+    shown = judge("mark", "class", "--feedback", "out").stdout
+    texts = {path.name: path.read_text() for path in out.iterdir()}
+    assert sorted(name for name in texts if "See me" in texts[name]) == ["ann.txt", "bo.txt"]
+    assert sorted(name for name in texts if "100 of 100" in texts[name]) == ["bo.new.txt", "cy.txt"]
+    assert "out of date: bo.txt (the new text is in bo.new.txt)" in shown
+    assert "Stale, from an earlier run: di.txt." in shown
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("--feedback", "notes"), "is not feedback that minejudge wrote"),
+        (("--feedback", "export.csv/out"), "cannot be written"),
+        (("--gradebook", "export.csv", "--gradebook-out", "up.csv"), "none of its Canvas ids"),
+    ],
+)
+def test_every_refusal_comes_before_the_marking(judge, write, graded, tmp_path, options, words):
+    write("class/ann_1_10_a.py", own(tmp_path)), write("notes/ann.txt", "My own notes.")
+    write("export.csv", "Student,ID,Lab (1)\nPoints Possible,,10\nBo,2,\n")
+    assert words in judge("mark", "class", *options, status=2).stderr
+    assert (graded, (tmp_path / "reports").exists()) == ([], False)
