@@ -86,7 +86,7 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     comparison = compare_with_history(history, report, "this run")
     show_changes(out, comparison, history.unreadable, workspace.program)
     if standing:
-        show_standing(out, standing, workspace.program)
+        show_standing(out, standing, report, workspace.program)
     insist_on_verdicts(outcomes)
     return 0 if report.all_accepted else 1
 

@@ -17,20 +17,24 @@ from minejudge.grading.long_runs import no_progress
 from minejudge.grading.parallel import insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions
 from minejudge.kata.errors import InputError
-from minejudge.kata.families import FAMILIES, MAX_SIZE
+from minejudge.kata.families import FAMILIES, HEADLINE_SIZE, MAX_SIZE
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.results import store
+from minejudge.results.comparison import Comparison
 from minejudge.timing import bench as benchmark
 from minejudge.timing import profiling
 from minejudge.timing.bench import for_bench
+from minejudge.timing.decision import summarise
 from minejudge.timing.failures import fails_only_beyond_the_kata, shrunk
 from minejudge.timing.history import (
+    NotInRevisionError,
     Versions,
     compare_reports,
     last_report,
     names_reports,
     report_path,
+    split_version,
 )
 from minejudge.timing.race import is_right, mark_as_timed_here, race
 from minejudge.views.changes import show_comparison
@@ -41,7 +45,7 @@ from minejudge.views.verdicts import show_beyond_the_kata, show_failures, show_n
 @click.command(short_help="Time solutions on families of large boards.")
 @options.paths
 @options.boards("25, 50, 100 and 200", "all")
-@click.option("--quick", is_flag=True, help="Fewer rounds, and by default no 200x200 boards.")
+@click.option("--quick", is_flag=True, help="Fewer rounds, and only four boards of 200x200.")
 @click.option(
     "--budget",
     cls=options.OptionWithoutRange,
@@ -94,7 +98,7 @@ def bench(
     is_flag=True,
     help="Exit with 1 if anything is slower, broken or unfinished, or if nothing could be told.",
 )
-@options.boards("100; for a race only", "empty, sparse and serpentine; for a race only")
+@options.boards("200; for a race only", "empty, sparse, serpentine and dense; for a race only")
 @options.total_time_limit
 @options.as_json
 @click.pass_obj
@@ -123,7 +127,12 @@ def compare(
     is_race, out = not names_reports(workspace, pair), output.terminal(json_file)
     if is_race:
         with writing.temporary_folder() as scratch:
-            old, new = Versions(workspace, scratch).pair(pair)
+            try:
+                old, new = Versions(workspace, scratch).pair(pair)
+            except NotInRevisionError:
+                if not fail_on_slower or (len(pair) == 2 and split_version(pair[1])[1]):
+                    raise
+                return _gate_a_new_solution(workspace, pair, total_time_limit, json_file)
             plan, graded = grade_all(
                 workspace,
                 [replace(solution, is_named=True) for solution in (old, new)],
@@ -152,6 +161,26 @@ def compare(
     if is_race and not is_right(comparison):
         return 1
     return 1 if fail_on_slower and not comparison.passes_the_gate else 0
+
+
+def _gate_a_new_solution(
+    workspace: Workspace,
+    pair: Sequence[str],
+    total_time_limit: float | None,
+    json_file: Path | None,
+) -> int:
+    """Let a solution that has no past through the gate, if it is accepted."""
+    solution = lookup.find_one(workspace, split_version(pair[-1])[0])
+    grading_options = GradingOptions(total_time_limit=total_time_limit, size=HEADLINE_SIZE)
+    _, graded = grade_all(workspace, [replace(solution, is_named=True)], grading_options)
+    insist_on_verdicts(graded)
+    [result], out = new_report(graded).solutions, output.terminal(json_file)
+    summary = summarise(result.name, [], None, result)
+    output.write_json(json_file, Comparison(pair[0], result.name, (), (summary,)))
+    show_failures(out, [result], workspace.program)
+    if result.is_accepted:
+        out.say(f"{result.name} is new and accepted. There is no {pair[0]} to race it against.")
+    return 0 if result.is_accepted else 1
 
 
 @click.command(short_help="Show which lines take the time.")

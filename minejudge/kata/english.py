@@ -65,9 +65,9 @@ def span(low: float, high: float) -> str:
     return f"{duration(low)}-{duration(high)}"
 
 
-def memory(size: int | None) -> str:
-    if size is None:
-        return "-"
-    if size < 1000 * 2**10:
-        return f"{size / 2**10:.0f} KB"
-    return f"{figure(size / 2**20)} MB"
+def memory(size: int) -> str:
+    """Format a number of bytes with two significant digits, as no more are ever known."""
+    if size < 2**10:
+        return "under 1 KB"
+    amount, unit = (size / 2**10, "KB") if size < 995 * 2**10 else (size / 2**20, "MB")
+    return f"{float(f'{amount:.2g}'):,g} {unit}"

@@ -79,3 +79,8 @@ FAMILIES: dict[str, Callable[[int], Position]] = {
     "spiral": spiral,
     "midgame": midgame,
 }
+SMALL_OPENING = "dense"  # The family on which a click opens little, as most real clicks do.
+# The boards that every table, race and benchmark has unless it is asked for others.
+HEADLINE_FAMILIES = ("empty", "sparse", "serpentine", SMALL_OPENING)
+HEADLINE_SIZE = 200
+HEADLINE = tuple((family, HEADLINE_SIZE) for family in HEADLINE_FAMILIES)

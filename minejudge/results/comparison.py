@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal
 
 from minejudge.kata.verdict import Verdict
@@ -14,6 +15,7 @@ class WhyUntimed(StrEnum):
     MEMORY = "out of memory"
     STACK = "out of stack"
     OUTPUT = "out of output"
+    TOO_SLOW = "too slow"  # By its growth on smaller boards it would run out, so it was not run.
     FAILS = "fails"  # It is accepted, but goes wrong on boards larger than the kata's.
     SKIPPED = "skipped"  # It broke a limit on a smaller board of the same family.
     BUDGET = "over budget"  # The benchmark's time ran out, which is no fault of the solution.
@@ -40,13 +42,14 @@ class Row:
     ratio: float | None = None  # New time over old, between `low` and `high`.
     low: float | None = None
     high: float | None = None
-    detectable: float | None = None  # The smallest ratio that would have been called slower.
+    detectable: float | None = None  # The smallest change that is ruled out, or would have shown.
     conclusive: bool = False
     doubt: Doubt | None = None
     unfinished: WhyUntimed | None = None  # Why the new version no longer finishes this board.
     old_seconds: float | None = None  # The median times, as they were measured.
     new_seconds: float | None = None
     is_corrected: bool = False  # `ratio` allows for the machine's speed in each run.
+    was_unfinished: bool = False  # Only the new version finishes this board.
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,11 @@ class Summary:
     baseline: str = ""  # The report that its old times come from.
     is_race: bool = False  # Whether its rows come from a race.
     fails_beyond_the_kata: bool = False  # The new version is accepted, but fails larger boards.
+    is_the_same_code: bool = False  # Neither its source nor the toolchain nor the machine changed.
+
+    @property
+    def was_accepted_in_both(self) -> bool:
+        return self.old_verdict is self.new_verdict is Verdict.AC
 
     @property
     def is_worse(self) -> bool:
@@ -83,10 +91,16 @@ class Comparison:
     solutions: tuple[Summary, ...]
     warnings: tuple[str, ...] = ()
     old_code: str = ""  # For a race: a hash of the old version's `sources`.
+    is_of_two_files: bool = False  # A race of two solutions, of which neither is the other's past.
 
     @property
     def settles_anything(self) -> bool:
-        return any(row.conclusive for row in self.rows)
+        is_unchanged = (
+            summary.is_the_same_code and summary.was_accepted_in_both for summary in self.solutions
+        )
+        return any(row.conclusive or row.was_unfinished for row in self.rows) or (
+            bool(self.solutions) and all(is_unchanged)
+        )
 
     @property
     def passes_the_gate(self) -> bool:
@@ -95,9 +109,12 @@ class Comparison:
             summary.is_worse or summary.fails_beyond_the_kata for summary in self.solutions
         )
 
-    def worst_first(self) -> list[Summary]:
-        def urgency(summary: Summary) -> tuple[bool, ...]:
-            news = (summary.no_longer_accepted, summary.unfinished, summary.slower, summary.faster)
-            return tuple(not item for item in news)
+    def rows_of(self, summary: Summary) -> list[Row]:
+        return self._rows_by_solution.get(summary.solution, [])
 
-        return sorted(self.solutions, key=urgency)
+    @cached_property
+    def _rows_by_solution(self) -> dict[str, list[Row]]:
+        rows: dict[str, list[Row]] = {}
+        for row in self.rows:
+            rows.setdefault(row.solution, []).append(row)
+        return rows

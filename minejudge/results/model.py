@@ -225,6 +225,7 @@ class ExtraInfo:
     calibration: tuple[tuple[float, float], ...]  # Before and after each round in `Stats.data`.
     process: tuple[int, ...]  # For each round, which worker process ran it.
     memory_bytes: int | None = None
+    memory_resolution: int = 2**20  # A smaller `memory_bytes` is only known to be below this.
     busy: bool = False  # Other programs wanted every core.
     disturbed: bool = False  # The machine was busy, and the solution waited for its own threads.
 

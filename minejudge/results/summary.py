@@ -6,7 +6,7 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import Report, SolutionResult
+from minejudge.results.model import Benchmark, Report, SolutionResult
 
 BANDS = ((100, 100), (80, 99), (60, 79), (40, 59), (20, 39), (1, 19), (0, 0))
 COMMONEST = 8  # The number of mistakes that a summary names.
@@ -58,6 +58,32 @@ def ranking(report: Report) -> list[Rank]:
 
 def _total_size(boards: Iterable[tuple[str, int]]) -> int:
     return sum(size for _, size in boards)
+
+
+class MemoryUse(NamedTuple):
+    solution: str
+    most: Benchmark | None  # The benchmark whose call added the most memory.
+    why_none: str = ""
+
+
+def memory_use(report: Report) -> list[MemoryUse]:
+    """List each timed solution's largest use of memory, the smallest first."""
+
+    def added(benchmark: Benchmark | None) -> float:
+        size = benchmark.extra_info.memory_bytes if benchmark else None
+        return inf if size is None else size
+
+    uses = []
+    for name, benchmarks in report.by_solution().items():
+        measured = [benchmark for benchmark in benchmarks if added(benchmark) < inf]
+        result = report.solution(name)
+        why = "memory is measured for Python only"
+        if result and result.language == "python":
+            why = "its calls are too slow to trace, which is the only measure outside Linux"
+        uses.append(
+            MemoryUse(name, max(measured, key=added, default=None), "" if measured else why)
+        )
+    return sorted(uses, key=lambda use: added(use.most))
 
 
 class ScoreBand(NamedTuple):

@@ -41,7 +41,8 @@ class Mode(StrEnum):
     TIME = "time"
     RECORD = "record"  # Write each step to the tape file.
     COUNT = "count"  # Count how often each line runs, in a build for recording.
-    MEMORY = "memory"
+    MEMORY = "memory"  # Measure the rise in resident memory.
+    ALLOCATIONS = "allocations"  # Trace what Python allocates.
     TRACE = "trace"  # Use a board that counts its reads and writes.
     SHALLOW = "shallow"  # Allow no more stack than the language gives by default.
     PROFILE = "profile"
@@ -220,12 +221,17 @@ def _line_times(said: _Details) -> LineTimes:
     return LineTimes({(unescape(file), whole(line)): _seconds(time) for line, time, file in rows})
 
 
+def _memory_added(said: _Details) -> MemoryAdded | None:
+    return next((MemoryAdded(whole(size)) for size in said.all(b"added")), None)
+
+
 _MEASUREMENTS: dict[
     str, Callable[[_Details], Measurement | None]
 ] = {  # By the request's first word.
     "calibrate": _clocks,
     "time": _clocks,
-    "memory": lambda said: next((MemoryAdded(whole(node)) for node in said.all(b"added")), None),
+    "memory": _memory_added,
+    "allocations": _memory_added,
     "trace": _usage,
     "count": _line_times,
     "profile": _line_times,

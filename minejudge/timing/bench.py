@@ -17,7 +17,7 @@ from typing import NamedTuple
 from minejudge.grading.long_runs import Progress
 from minejudge.grading.plan import GradingPlan
 from minejudge.kata.errors import NoVerdictError
-from minejudge.kata.families import FAMILIES
+from minejudge.kata.families import FAMILIES, HEADLINE
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import Benchmark, SolutionResult
@@ -29,10 +29,8 @@ from minejudge.timing.measurements import Measurements, Series, with_trace
 from minejudge.timing.rounds import RoundError, Timer, side_by_side
 from minejudge.timing.standing import Standing
 
-FEW_FAMILIES = ("empty", "sparse", "serpentine")
 BENCH_SIZES = (25, 50, 100, 200)
 QUICK_SIZES = (25, 50, 100)
-RACE_SIZES = (100,)
 
 
 GROUP = 8  # The solutions that are kept running at once. A whole class would not fit in memory.
@@ -45,18 +43,13 @@ CLEAR_GAP = 1.4  # More rounds will not change the order of two solutions with t
 
 @dataclass(frozen=True)
 class Plan:
-    families: Sequence[str]
-    sizes: Sequence[int]
+    boards: Sequence[BoardKey]  # The smallest first.
     limits: Limits
     passes: int  # The passes after the first, each in new processes.
     rounds: int  # The rounds in each pass.
     seconds: float  # Slow boards get fewer rounds, to finish in about this time on a quiet machine.
     is_capped: bool = False  # Whether to stop at `seconds` even if boards are left untimed.
     only_ranks: bool = False  # After two rounds, time goes only where the order is still in doubt.
-
-    @property
-    def boards(self) -> list[BoardKey]:
-        return [(family, size) for size in sorted(self.sizes) for family in self.families]
 
 
 def for_bench(
@@ -68,11 +61,16 @@ def for_bench(
     time_limit: float | None,
     memory_limit: int | None,
 ) -> Plan:
-    sizes = sorted(set(sizes or (QUICK_SIZES if quick else BENCH_SIZES)))
+    boards = [
+        (family, size)
+        for size in sorted(sizes or (QUICK_SIZES if quick else BENCH_SIZES))
+        for family in families or FAMILIES
+    ]
+    if not (families or sizes):
+        boards += HEADLINE
     return Plan(
-        families=list(dict.fromkeys(families or FAMILIES)),
-        sizes=sizes,
-        limits=limits_for(sizes[-1], time_limit, memory_limit),
+        boards=list(dict.fromkeys(boards)),
+        limits=limits_for(boards[-1][1], time_limit, memory_limit),
         passes=4 if quick else 6,
         rounds=3,
         seconds=budget or (20 if quick else 60),
@@ -115,7 +113,8 @@ def measure(
             entrant.result = shrunk(entrant.result, entrant.timer.source, grading, progress)
     finished = [entrant.finish() for entrant in entrants]
     benchmarks = [benchmark for _, own in finished for benchmark in own]
-    benchmarks.sort(key=lambda timed: (plan.families.index(timed.params.family), timed.params.size))
+    families = [family for family, _ in plan.boards]
+    benchmarks.sort(key=lambda timed: (families.index(timed.params.family), timed.params.size))
     return Timings([result for result, _ in finished], benchmarks)
 
 
@@ -124,8 +123,6 @@ class _Run:
         self.measured, self.plan, self.progress = entrants, plan, progress
         self.cancel = plan.limits.cancel
         self.deadline = monotonic() + plan.seconds
-        unreported = (key for entrant in entrants for key in entrant.unreported)
-        self.keys = sorted(dict.fromkeys([*plan.boards, *unreported]), key=lambda key: key[1])
         self.boards: dict[BoardKey, TimedBoard] = {}
 
     def measure(self) -> None:
@@ -163,10 +160,10 @@ class _Run:
         """Run one pass: yield each group of solutions with each board, then end its processes."""
         due = self._due_in(number)
         groups = [due[start : start + GROUP] for start in range(0, len(due), GROUP)]
-        done, steps = 0, len(groups) * len(self.keys)
+        done, steps = 0, len(groups) * len(self.plan.boards)
         for group in groups:
             side_by_side(Measurements.start, group, self.plan.limits)
-            for key in self.keys:
+            for key in self.plan.boards:
                 self.progress(number + done / steps, self.plan.passes + 1)
                 done += 1
                 if key not in self.boards:
@@ -175,7 +172,7 @@ class _Run:
                     raise CancelledError
                 yield group, self.boards[key]
             for entrant in group:
-                if number == 0 and entrant.series and entrant.reported:
+                if number == 0 and entrant.series and entrant.is_reported:
                     entrant.result = with_trace(entrant.result, entrant.timer)
                 entrant.timer.runner.close()
 
@@ -210,8 +207,8 @@ class _Run:
             for series in everyone:
                 series.further = plan.passes * (plan.rounds if series.cost < QUICK_SECONDS else 1)
             for entrant in self.measured:
-                for key in entrant.series.keys() & entrant.unreported:
-                    entrant.series[key].further = 1
+                for series in () if entrant.is_reported else entrant.series.values():
+                    series.further = 1
             return
         everyone.sort(key=lambda series: series.cost)
         one_round_each = sum(series.cost for series in everyone)

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from concurrent.futures import Future, wait
-from functools import cached_property
+from functools import cache, cached_property
 
 from minejudge.kata.board import count_opened
 from minejudge.kata.families import FAMILIES
@@ -61,3 +61,9 @@ class TimedBoard:
     @cached_property
     def hash(self) -> str:
         return hashlib.sha256(repr(tuple(self.position)).encode()).hexdigest()[:16]
+
+
+@cache
+def probe_board(family: str, size: int) -> TimedBoard:
+    """Return a small board, which is made only once for all the solutions."""
+    return TimedBoard(family, size)

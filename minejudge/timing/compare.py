@@ -12,8 +12,10 @@ from minejudge.results.model import Benchmark, Report, SolutionResult
 from minejudge.results.store import History
 from minejudge.timing.decision import (
     Estimate,
+    as_the_same_code,
     code_hash,
     decide,
+    is_the_same_code,
     left_out_warnings,
     shift_between,
     summarise,
@@ -94,14 +96,23 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
         own, race = _rows(name, old, new), _race_between(old, new)
         if race:  # A race is more reliable than two separate reports.
             own = [*race.rows, *(row for row in own if row.unfinished)]
+        is_the_same = _is_the_same_program(old, new)
+        own = list(map(as_the_same_code, own)) if is_the_same else own
         rows += own
-        summaries.append(replace(_summary(name, own, old, olds[name], new), is_race=bool(race)))
+        summary = _summary(name, own, old, olds[name], new)
+        summaries.append(replace(summary, is_race=bool(race), is_the_same_code=is_the_same))
         warnings += _warnings(name, old, new)
     boards = list(dict.fromkeys(benchmark.board for benchmark in news.report.benchmarks))
     places = {board: place for place, board in enumerate(boards)}
     rows.sort(key=lambda row: places.get((row.family, row.size), len(boards)))
     warnings = list(dict.fromkeys(warnings))
     return Comparison(olds.name, news.name, tuple(rows), tuple(summaries), tuple(warnings))
+
+
+def _is_the_same_program(old: Side, new: Side) -> bool:
+    if not (old.result and new.result) or old.report.machine_info != new.report.machine_info:
+        return False
+    return is_the_same_code(old.result, new.result)
 
 
 def _race_between(old: Side, new: Side) -> Comparison | None:
@@ -139,8 +150,7 @@ def _rows(name: str, old: Side, new: Side) -> list[Row]:
     is_other_method |= bool(
         old.result and new.result and old.result.language != new.result.language
     )
-    untimed = new.result.untimed if new.result else ()
-    unfinished = {(u.family, u.size): u.reason for u in untimed if u.reason != WhyUntimed.BUDGET}
+    unfinished, was_unfinished = _unfinished(new), _unfinished(old)
     rows = []
     for board in {**new.benchmarks, **old.benchmarks}:
         before, after = old.benchmarks.get(board), new.benchmarks.get(board)
@@ -150,8 +160,13 @@ def _rows(name: str, old: Side, new: Side) -> list[Row]:
         if before:
             rows.append(Row(name, *board, change="removed", unfinished=unfinished.get(board)))
         if after:
-            rows.append(Row(name, *board, change="added"))
+            rows.append(Row(name, *board, change="added", was_unfinished=board in was_unfinished))
     return rows
+
+
+def _unfinished(side: Side) -> dict[tuple[str, int], WhyUntimed]:
+    gaps = side.result.untimed if side.result else ()
+    return {(gap.family, gap.size): gap.reason for gap in gaps if gap.reason != WhyUntimed.BUDGET}
 
 
 def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_method: bool) -> Row:

@@ -1,7 +1,9 @@
 """From a ratio of times and its interval to a conclusion: faster, slower, same, or cannot tell."""
 
+import functools
 from collections.abc import Sequence
-from math import comb, sqrt
+from dataclasses import replace
+from math import comb, cos, pi, sin, sqrt, tan
 from statistics import fmean, geometric_mean, median, stdev
 from typing import NamedTuple
 
@@ -14,11 +16,11 @@ MUST_SHOW = 1.25  # "The same" is said only where a change this large is ruled o
 
 # Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
 STANDARD_ERRORS = 2.15
-# Critical values of Student's t by the number of values, for alpha spending with a total of 1%.
-# The test at 3 values spends half of that, at 4 a fifth, at 12 a tenth, at 5 and 6 a twentieth
-# each, and the others a fiftieth.
-LOOKS = {3: 14.1, 4: 10.3, 5: 10.4, 6: 7.98, 7: 8.03}
-LOOKS |= {8: 7.07, 9: 6.45, 10: 6.02, 11: 5.7, 12: 4.44}
+
+
+FALSE_ALARMS = 0.01  # The chance that a race of equal code calls a change on any of its boards.
+# Alpha spending: by the number of values so far, the share of that chance that a check uses up.
+LOOKS = {3: 0.5, 4: 0.3, 5: 0.06, 6: 0.02, **dict.fromkeys(range(7, 12), 0.01), 12: 0.07}
 
 
 class Estimate(NamedTuple):
@@ -46,6 +48,8 @@ def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | N
             doubt = doubt or Doubt.NOISE
         else:
             doubt = None
+    if change == "same":  # Whatever is still inside the interval has not been ruled out.
+        detectable = max(detectable, high, 1 / low)
     return Row(
         solution=params.solution,
         family=params.family,
@@ -56,6 +60,23 @@ def decide(params: Params, estimate: Estimate, smallest: float, doubt: Doubt | N
         conclusive=doubt is None,
         doubt=doubt,
     )
+
+
+def as_the_same_code(row: Row) -> Row:
+    """Put a difference between two timings of one program down to noise, which it must be."""
+    if row.ratio is None:
+        return replace(row, unfinished=None, was_unfinished=False)
+    widest = max(row.detectable or 1, row.high or 1, 1 / (row.low or 1))
+    return replace(row, change="same", conclusive=True, doubt=None, detectable=widest)
+
+
+def is_the_same_code(old: SolutionResult, new: SolutionResult) -> bool:
+    """Whether two results are of the same source, built and loaded in the same way."""
+    built = [
+        (result.toolchain, result.left_out, result.name.partition("::")[2].partition("@")[0])
+        for result in (old, new)
+    ]
+    return not source_changed(old, new) and built[0] == built[1]
 
 
 def summarise(
@@ -114,15 +135,37 @@ def median_interval(values: Sequence[float]) -> tuple[float, float]:
     return ordered[cut], ordered[-1 - cut]
 
 
-def interval_so_far(values: Sequence[float]) -> tuple[float, float, float]:
+def interval_so_far(values: Sequence[float], boards: int = 1) -> tuple[float, float, float]:
     """Return the mean and a confidence interval that may be checked after every new value.
 
-    This is alpha spending: each check uses up part of a 1% error rate. So the chance that any
-    check excludes the true mean is at most 1%, whenever the race stops.
+    Each check on each of a race's boards uses up a part of FALSE_ALARMS. So that is the most
+    chance that any of them excludes the true mean, whenever the race stops.
     """
-    mean = fmean(values)
-    margin = LOOKS[len(values)] * stdev(values) / sqrt(len(values))
+    mean, count = fmean(values), len(values)
+    critical = critical_t(FALSE_ALARMS * LOOKS[count] / boards, count - 1)
+    margin = critical * stdev(values) / sqrt(count)
     return mean, mean - margin, mean + margin
+
+
+@functools.cache
+def critical_t(chance: float, degrees_of_freedom: int) -> float:
+    """Find the value that Student's t exceeds, in either direction, with this chance.
+
+    With t = sqrt(n) tan(a), the angle a has a density in proportion to cos(a) ** (n - 1).
+    """
+
+    def area_beyond(angle: float, power: int) -> float:
+        if power < 2:
+            return 1 - sin(angle) if power else pi / 2 - angle
+        lower = (power - 1) * area_beyond(angle, power - 2)
+        return (lower - cos(angle) ** (power - 1) * sin(angle)) / power
+
+    low, high, power = 0.0, pi / 2, degrees_of_freedom - 1
+    for _ in range(50):
+        middle = (low + high) / 2
+        is_too_likely = area_beyond(middle, power) > chance * area_beyond(0, power)
+        low, high = (middle, high) if is_too_likely else (low, middle)
+    return sqrt(degrees_of_freedom) * tan(high)
 
 
 def shift_between(before: Sequence[float], after: Sequence[float]) -> tuple[float, float, float]:

@@ -5,23 +5,22 @@ from dataclasses import replace
 
 from minejudge.grading.long_runs import Progress
 from minejudge.grading.plan import GradingPlan
+from minejudge.kata.families import HEADLINE_FAMILIES, HEADLINE_SIZE
 from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import SolutionResult, Untimed
 from minejudge.runner.limits import limits_for
 from minejudge.timing import standing
-from minejudge.timing.bench import FEW_FAMILIES, Plan, Timings, entrant_for, measure
+from minejudge.timing.bench import Plan, Timings, entrant_for, measure
 from minejudge.timing.failures import accepted_despite, fails_only_beyond_the_kata
 
-BARE_SIZE = 200
 MODELS_SECONDS = 1.6  # What timing the model solutions is expected to add.
 
 
 def for_the_bare_command(solutions: int, size: int) -> Plan:
     return Plan(
-        families=FEW_FAMILIES,
-        sizes=[size],
+        boards=[(family, size) for family in HEADLINE_FAMILIES],
         limits=limits_for(size),
         passes=4,
         rounds=2,
@@ -45,9 +44,9 @@ def time_the_accepted(
     pairs = zip(solutions, outcomes, strict=True)
     graded = {solution: result for solution, result in pairs if isinstance(result, SolutionResult)}
     is_lone = wants_a_standing and sum(result.is_accepted for result in graded.values()) == 1
-    large = _time(graded, BARE_SIZE, grading, progress, is_lone)
+    large = _time(graded, HEADLINE_SIZE, grading, progress, is_lone)
     results = dict(zip(graded, large.results, strict=True))
-    gaps = tuple(Untimed(family, BARE_SIZE, WhyUntimed.FAILS) for family in FEW_FAMILIES)
+    gaps = tuple(Untimed(family, HEADLINE_SIZE, WhyUntimed.FAILS) for family in HEADLINE_FAMILIES)
     limited = {
         solution: accepted_despite(timed, graded[solution])
         for solution, timed in results.items()
@@ -82,10 +81,8 @@ def _time(
         return measure(entrants, plan, grading, progress)
     [lone], models = accepted, []
     plan = replace(plan, seconds=plan.seconds + MODELS_SECONDS)
-    boards = [key for key in standing.BOARDS if key[1] <= size]
-    lone.unreported = [key for key in boards if key not in plan.boards]
     for model in standing.models_for(lone.timer.source.solution, lone.result.language):
-        models.append(replace(entrant_for(model, None, plan), reported=(), unreported=boards))
+        models.append(replace(entrant_for(model, None, plan), is_reported=False))
     timings = measure(entrants, plan, grading, progress, models)
     return timings._replace(
         standing=standing.standing(lone, models) if lone.result.is_accepted else None

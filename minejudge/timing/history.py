@@ -34,6 +34,10 @@ _REPORT_NUMBER = re.compile(r"[0-9]{1,6}")  # A longer one is a git hash.
 Texts = dict[str, str]  # A solution's file and then its helpers, by their paths from its folder.
 
 
+class NotInRevisionError(InputError):
+    """A git revision exists, but does not have the file."""
+
+
 class Versions:
     """Finds the solutions for a race. Old ones are written out under `scratch`."""
 
@@ -158,6 +162,10 @@ def _git_show(folder: Path, revision: str, name: str) -> str:
         raise InputError(f"{name}@{revision}: git cannot be run: {error}") from None
     if done.returncode:
         said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        if not _git(
+            folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
+        ).returncode:
+            raise NotInRevisionError(f"{name}@{revision}: that revision does not have this file")
         is_shallow = _git(folder, "rev-parse", "--is-shallow-repository").stdout.startswith(b"true")
         hint = f". {SHALLOW}" if is_shallow else ""
         raise InputError(f"{name}@{revision}: git has no such version ({said}){hint}")

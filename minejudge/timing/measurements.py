@@ -1,12 +1,10 @@
 """One solution's measurements in a benchmark, and what follows: statistics, growth and trace."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from math import log
-from statistics import linear_regression, median
+from statistics import median
 
 from minejudge.kata.board import Position, count_opened, differences, paint
-from minejudge.kata.english import rough_duration
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
@@ -26,24 +24,10 @@ from minejudge.runner.protocol import Mode
 from minejudge.timing.boards import BoardKey, TimedBoard
 from minejudge.timing.decision import median_interval
 from minejudge.timing.failures import failed
-from minejudge.timing.rounds import Round, RoundError, Timer
+from minejudge.timing.growth import Point, fit_growth
+from minejudge.timing.rounds import Memory, Round, RoundError, Timer
 
 OPTIONS = {"timer": "perf_counter", "disable_gc": False, "warmup": True}  # As pytest-benchmark's.
-
-
-FITTED_SIZES = 3  # Growth is fitted to the largest boards, as fixed costs hide it on small ones.
-NOISE = 0.15  # The least relative error that any one time is assumed to have.
-MAX_DOUBT = 0.35  # If the exponent is less certain than this, the growth is not named.
-PROJECTED_SIZE = 1000
-MAX_LINEAR = 1.35
-# The word for growth with an exponent below each bound.
-WORDS = (
-    (0.7, "less than linear at these sizes"),
-    (MAX_LINEAR, "linear"),
-    (1.65, "worse than linear"),
-    (2.4, "quadratic"),
-    (float("inf"), "worse than quadratic"),
-)
 
 
 _MINES = [(1, 20), (2, 3), (7, 21), (7, 22), (10, 6), (12, 15), (14, 27)]
@@ -71,12 +55,12 @@ class Measurements:
 
     timer: Timer
     result: SolutionResult
-    reported: Sequence[BoardKey]  # The boards whose times go into the report.
-    unreported: Sequence[BoardKey] = ()  # Further boards, for its standing among the models.
+    boards: Sequence[BoardKey]
+    is_reported: bool = True  # A model solution is timed only for another's standing.
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
     # By family, the size at which it broke a limit.
     ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)
-    memory: dict[tuple[str, int], int | None] = field(default_factory=dict)
+    memory: dict[tuple[str, int], Memory | None] = field(default_factory=dict)
     trouble: NoVerdictError | None = None
 
     def start(self) -> None:
@@ -87,7 +71,7 @@ class Measurements:
 
     def measure_memory(self, board: TimedBoard) -> None:
         try:
-            if self.may_run(board):
+            if self.may_run(board) and self.is_reported:
                 self.memory[board.key] = self.timer.memory_added(board)
         except (RoundError, NoVerdictError) as error:
             self.drop(error)
@@ -96,8 +80,6 @@ class Measurements:
         return sum(series.cost * series.further / passes for series in self.series.values())
 
     def may_run(self, board: TimedBoard) -> bool:
-        if board.key not in (*self.reported, *self.unreported):
-            return False
         if board.family in self.ran_out and self.ran_out[board.family][0] <= board.size:
             return False
         return self.result.is_accepted and not self.trouble
@@ -114,10 +96,6 @@ class Measurements:
             key: series for key, series in self.series.items() if self.may_run(series.board)
         }
 
-    def benchmarks(self, boards: Collection[BoardKey]) -> list[Benchmark]:
-        timed = (key for key in self.series if key in boards)
-        return [_benchmark(self.result.name, self.series[key], self.memory[key]) for key in timed]
-
     def finish(self) -> tuple[SolutionResult | Ungraded, list[Benchmark]]:
         """Return what goes into the report."""
         if self.trouble and self.result.graded:
@@ -129,25 +107,35 @@ class Measurements:
         result = replace(self.result.noting(*loaded.notes, *left_out), left_out=left_out)
         if not result.is_accepted:
             return result, []
-        benchmarks = self.benchmarks(self.reported)
+        benchmarks = [
+            _benchmark(result.name, series, self.memory[key]) for key, series in self.series.items()
+        ]
         untimed = tuple(
-            Untimed(*key, self._why_untimed(*key))
-            for key in self.reported
-            if key not in self.series
+            Untimed(*key, self._why_untimed(*key)) for key in self.boards if key not in self.series
         )
-        families = list(dict.fromkeys(family for family, _ in self.reported))
-        growth, words = fit_growth(benchmarks, families)
+        growth, words = fit_growth({family: self._points(family) for family, _ in self.boards})
         return replace(result, growth=growth, growth_words=words, untimed=untimed), benchmarks
+
+    def _points(self, family: str) -> list[Point]:
+        """List a family's times by size. The probes stand in only where it has a single size."""
+        points = [
+            Point(size, min(round_.seconds for round_ in series.rounds), series.board.revealed)
+            for (own, size), series in self.series.items()
+            if own == family
+        ]
+        sizes = {point.size for point in points}
+        probes = [point for point in self.timer.probes.get(family, []) if point.size not in sizes]
+        return points if len(points) > 1 else points + probes
 
     def _why_untimed(self, family: str, size: int) -> WhyUntimed:
         if family not in self.ran_out or size < self.ran_out[family][0]:
             return WhyUntimed.BUDGET
         first_size, reason = self.ran_out[family]
-        was_reported = size > first_size and (family, first_size) in self.reported
+        was_reported = size > first_size and (family, first_size) in self.boards
         return WhyUntimed.SKIPPED if was_reported else reason
 
 
-def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
+def _benchmark(name: str, series: Series, memory: Memory | None) -> Benchmark:
     from pytest_benchmark.stats import Stats as Summary
 
     board, rounds = series.board, series.rounds
@@ -173,44 +161,12 @@ def _benchmark(name: str, series: Series, memory: int | None) -> Benchmark:
             median_high=high,
             calibration=tuple(round_.calibration for round_ in rounds),
             process=tuple(round_.process for round_ in rounds),
-            memory_bytes=memory,
+            memory_bytes=memory.added if memory else None,
+            memory_resolution=memory.resolution if memory else 0,
             busy=2 * sum(round_.busy for round_ in rounds) > len(rounds),
             disturbed=3 * sum(round_.disturbed for round_ in rounds) > len(rounds),
         ),
     )
-
-
-def fit_growth(
-    benchmarks: Sequence[Benchmark], families: Sequence[str]
-) -> tuple[dict[str, float], dict[str, str]]:
-    """Fit how one solution's time grows in each family. Return the exponents, and words for
-    them.
-    """
-    exponents, words = {}, dict.fromkeys(families, "the data cannot tell")
-    for family in families:
-        own = [benchmark for benchmark in benchmarks if benchmark.params.family == family]
-        own = sorted(own, key=lambda benchmark: benchmark.params.size)[-FITTED_SIZES:]
-        if len(own) < 2:
-            continue
-        xs, ys = [2 * log(b.params.size) for b in own], [log(b.stats.min) for b in own]
-        slope, intercept = linear_regression(xs, ys)
-        misfit = max(abs(y - intercept - slope * x) for x, y in zip(xs, ys, strict=True))
-        if 2 * max(NOISE, misfit) / (xs[-1] - xs[0]) <= MAX_DOUBT:
-            exponents[family], words[family] = round(slope, 2), _in_words(slope, own[0], own[-1])
-    return exponents, words
-
-
-def _in_words(exponent: float, smallest: Benchmark, largest: Benchmark) -> str:
-    if exponent < 0.3 and largest.extra_info.revealed < 2 * smallest.extra_info.revealed:
-        return "flat, like the opening"
-    word = next(word for most, word in WORDS if exponent < most)
-    if exponent < MAX_LINEAR:
-        return word
-    if word == "quadratic":  # Far out, the noise in the exponent would swamp the projection.
-        exponent = 2
-    size = PROJECTED_SIZE if largest.params.size < PROJECTED_SIZE else 2 * largest.params.size
-    seconds = largest.stats.median * (size / largest.params.size) ** (2 * exponent)
-    return f"{word}: about {rough_duration(seconds)} at {size}x{size}"
 
 
 def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:

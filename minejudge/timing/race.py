@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from math import exp, log
-from statistics import fmean, median
+from statistics import median
 from time import monotonic
 from typing import NamedTuple
 
@@ -16,22 +17,24 @@ from minejudge.files import cache, writing
 from minejudge.files.workspace import Workspace
 from minejudge.grading.long_runs import Progress
 from minejudge.kata.errors import InputError
+from minejudge.kata.families import HEADLINE_FAMILIES, HEADLINE_SIZE
 from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source
-from minejudge.results.comparison import Comparison, Doubt, Row
+from minejudge.results.comparison import Comparison, Row
 from minejudge.results.model import Params, Report, SolutionResult
 from minejudge.results.store import History
 from minejudge.runner.limits import limits_for
-from minejudge.timing.bench import FEW_FAMILIES, RACE_SIZES
 from minejudge.timing.boards import TimedBoard
 from minejudge.timing.decision import (
     LOOKS,
     Estimate,
+    as_the_same_code,
     code_hash,
     decide,
     interval_so_far,
+    is_the_same_code,
     left_out_warnings,
     source_changed,
     summarise,
@@ -41,9 +44,9 @@ from minejudge.timing.history import Versions, saved_in
 from minejudge.timing.rounds import RoundError, Timer, side_by_side
 
 PAIRS = 3  # The pairs of rounds on each board, in each pair of processes.
-SECONDS = 60.0  # Past this, no further pair of processes is started.
+CLEAR_GAP = 1.3  # While every ratio on a board is beyond this, one pair is enough for a figure.
+SECONDS = 60.0  # Past this, the race ends as soon as it has enough figures for an interval.
 SMALLEST_CHANGE = 1.04
-UNKNOWN_SPREAD = 1.5  # How far off a ratio may be, with too few processes to know its spread.
 
 
 @dataclass
@@ -51,6 +54,7 @@ class _BoardRace:
     """The race on one board."""
 
     board: TimedBoard
+    boards: int  # How many share the race's chance of a false alarm with it, itself included.
     # One for each pair of processes, as the rounds within a process are not independent.
     log_ratios: list[float] = field(default_factory=list)
     times: dict[Timer, list[float]] = field(default_factory=lambda: defaultdict(list))
@@ -59,23 +63,22 @@ class _BoardRace:
     @property
     def bounds(self) -> tuple[float, ...]:
         """The ratio, and the two ends of its confidence interval."""
-        if len(self.log_ratios) in LOOKS:
-            return tuple(map(exp, interval_so_far(self.log_ratios)))
-        ratio = exp(fmean(self.log_ratios))
-        return ratio, ratio / UNKNOWN_SPREAD, ratio * UNKNOWN_SPREAD
+        return tuple(map(exp, interval_so_far(self.log_ratios, self.boards)))
+
+    @property
+    def has_changed(self) -> bool:
+        if self.errors or len(self.log_ratios) < min(LOOKS):
+            return False
+        ratio, low, high = self.bounds
+        return (low > 1 and ratio >= SMALLEST_CHANGE) or (high < 1 and ratio <= 1 / SMALLEST_CHANGE)
 
     @property
     def is_open(self) -> bool:
-        """Whether to race on: no change has shown yet, and one that would count is still
-        possible.
-        """
+        """Whether to race on: no change has shown, but one that would count is still possible."""
         if self.errors or len(self.log_ratios) < min(LOOKS):
             return not self.errors
-        ratio, low, high = self.bounds
-        has_shown = (low > 1 and ratio >= SMALLEST_CHANGE) or (
-            high < 1 and ratio <= 1 / SMALLEST_CHANGE
-        )
-        return not has_shown and ratio / low > SMALLEST_CHANGE
+        _, low, high = self.bounds
+        return not self.has_changed and (low <= 1 / SMALLEST_CHANGE or high >= SMALLEST_CHANGE)
 
 
 class Race(NamedTuple):
@@ -97,7 +100,7 @@ def race(
     """
     if sizes or any(result.beyond_the_kata for result in graded):
         return _race(old, new, graded, families, sizes or [STANDARD_SIDE], progress)
-    large = _race(old, new, graded, families, RACE_SIZES, progress)
+    large = _race(old, new, graded, families, [HEADLINE_SIZE], progress)
     if not any(map(fails_only_beyond_the_kata, large.failures.values())):
         return large
     graded = [
@@ -116,26 +119,25 @@ def _race(
     sizes: Sequence[int],
     progress: Progress,
 ) -> Race:
-    lanes = [
-        _BoardRace(TimedBoard(family, size))
-        for family in dict.fromkeys(families or FEW_FAMILIES)
-        for size in sorted(set(sizes))
-    ]
+    boards = list(product(dict.fromkeys(families or HEADLINE_FAMILIES), sorted(set(sizes))))
+    lanes = [_BoardRace(TimedBoard(*key), len(boards)) for key in boards if graded[-1].is_accepted]
     sources, limits = (Source(old), Source(new)), limits_for(max(sizes))
     before, after = (
         Timer(source, source.runner(limits, Purpose.TIMING), calibrates=False) for source in sources
     )
     deadline = monotonic() + SECONDS
-    lanes = lanes if graded[-1].is_accepted else []
-    for process in range(max(LOOKS)):
+    is_the_same = is_the_same_code(*(_result(timer, [], graded[0]) for timer in (before, after)))
+    for process in range(min(LOOKS) if is_the_same else max(LOOKS)):
         undecided = [lane for lane in lanes if lane.is_open]
-        if not undecided or _anyone_failed(lanes) or (process and monotonic() > deadline):
+        is_late = monotonic() > deadline
+        if not undecided or _anyone_failed(lanes) or (is_late and process >= min(LOOKS)):
             break
         with before.runner, after.runner:
             side_by_side(Timer.start, [before, after], limits)
             for number, lane in enumerate(undecided):
                 progress(process + number / len(undecided), max(LOOKS))
-                _run_pairs(before, after, lane)
+                _run_pairs(before, after, lane, 1 if is_late or is_the_same else PAIRS)
+        _share_out_the_chance(lanes)
     failures = {
         timer.source.solution: failed(result, error)
         for timer, result in zip((before, after), graded, strict=True)
@@ -154,15 +156,23 @@ def _anyone_failed(lanes: list[_BoardRace]) -> bool:
     return any(not error.ran_out for lane in lanes for error in lane.errors.values())
 
 
+def _share_out_the_chance(lanes: list[_BoardRace]) -> None:
+    """Pass a board's share of the false alarms to the others once it shows a change (Holm)."""
+    for _ in lanes:
+        unchanged = [lane for lane in lanes if not lane.has_changed]
+        for lane in unchanged:
+            lane.boards = len(unchanged)
+
+
 def _first_failure(timer: Timer, lanes: list[_BoardRace]) -> RoundError | None:
     errors = (lane.errors[timer] for lane in lanes if timer in lane.errors)
     return next((error for error in errors if not error.ran_out), None)
 
 
-def _run_pairs(old: Timer, new: Timer, lane: _BoardRace) -> None:
+def _run_pairs(old: Timer, new: Timer, lane: _BoardRace, pairs: int) -> None:
     """Time the two strictly by turns, so that a slow spell cannot tilt two pairs the same way."""
     log_ratios, figure = [], len(lane.log_ratios)
-    for _ in range(PAIRS):
+    for _ in range(pairs):
         seconds = {}
         for timer in (old, new) if figure % 2 else (new, old):
             try:
@@ -173,6 +183,9 @@ def _run_pairs(old: Timer, new: Timer, lane: _BoardRace) -> None:
         if lane.errors:
             return
         log_ratios.append(log(seconds[new] / seconds[old]))
+        so_far = [*lane.log_ratios, *log_ratios]
+        if min(so_far) > log(CLEAR_GAP) or max(so_far) < -log(CLEAR_GAP):
+            break
     lane.log_ratios.append(median(log_ratios))
 
 
@@ -199,10 +212,16 @@ def _comparison(
         f"{timer.source.name}: {error.verdict.words} {error}"
         for lane in lanes
         for timer, error in lane.errors.items()
+        if not error.ran_out or len(lane.errors) > 1  # Otherwise the board's row tells it.
     ]
     for result in results.values():
         warnings += left_out_warnings(result, result.name)
-    summary = replace(summarise(name, rows, results[old], results[new]), is_race=True)
+    is_the_same = is_the_same_code(results[old], results[new])
+    rows = list(map(as_the_same_code, rows)) if is_the_same else rows
+    summary = summarise(name, rows, results[old], results[new])
+    summary = replace(summary, is_race=True, is_the_same_code=is_the_same)
+    # A past version is called NAME@VERSION.
+    old_file, new_file = (timer.source.name.partition("@")[0] for timer in (old, new))
     return Comparison(
         old.source.name,
         name,
@@ -210,6 +229,7 @@ def _comparison(
         (summary,),
         tuple(dict.fromkeys(warnings)),
         code_hash(results[old]),
+        is_of_two_files=old_file != new_file,
     )
 
 
@@ -218,11 +238,10 @@ def _row(name: str, old: Timer, new: Timer, lane: _BoardRace) -> Row:
         unfinished = None if old in lane.errors else lane.errors[new].ran_out
         return Row(name, *lane.board.key, change="removed", unfinished=unfinished)
     if old in lane.errors:
-        return Row(name, *lane.board.key, change="added")
+        return Row(name, *lane.board.key, change="added", was_unfinished=True)
     ratio, low, high = lane.bounds
     estimate = Estimate(ratio, low, high, median(lane.times[old]), median(lane.times[new]))
-    doubt = None if len(lane.log_ratios) in LOOKS else Doubt.FEW_ROUNDS
-    return decide(Params(name, *lane.board.key), estimate, SMALLEST_CHANGE, doubt)
+    return decide(Params(name, *lane.board.key), estimate, SMALLEST_CHANGE)
 
 
 def _result(timer: Timer, lanes: list[_BoardRace], graded: SolutionResult) -> SolutionResult:

@@ -4,22 +4,26 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import pairwise
 from statistics import harmonic_mean
 from typing import NamedTuple, TypeVar
 
 from minejudge.grading.patience import Patience
 from minejudge.kata.board import Position
+from minejudge.kata.english import rough_duration
+from minejudge.kata.families import HEADLINE_SIZE
 from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
 from minejudge.results.comparison import WhyUntimed
 from minejudge.runner import protocol
-from minejudge.runner.limits import Limits
+from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Clocks, Fault, Loaded, MemoryAdded, Outcome, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.runner.system import system
-from minejudge.timing.boards import TimedBoard
+from minejudge.timing.boards import TimedBoard, probe_board
+from minejudge.timing.growth import MAX_LINEAR, Point, exponent_between, projected
 
 # A warm-up call, which pays for lazy imports.
 FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))
@@ -31,6 +35,11 @@ JIT_GAIN = 1.1  # A call is a gain if it is this many times as fast as the best 
 JIT_SECONDS = 1.5
 ONE_OFF_GAIN = 1.9  # In a language with no JIT, only a speed-up this large shows a warm-up.
 SLOW_SECONDS = 4.0
+# Before a larger board is run, boards of these sizes show whether it could finish. The middle one
+# is run first, and the others only if it is slow.
+PROBE_SIZES = (25, 50, 70)
+HOPELESS = 1.5  # A board is not run if it would take this many times the time limit.
+RESIDENT_RESOLUTION = MB  # Resident memory rises in steps, so a smaller rise says little.
 
 _RAN_OUT = {
     Verdict.TLE: WhyUntimed.TIME,
@@ -67,6 +76,25 @@ class RoundError(Exception):
         return WhyUntimed.STACK if self.outcome.fault is Fault.STACK else _RAN_OUT.get(self.verdict)
 
 
+class ForeseenTimeOutError(RoundError):
+    """A board was not run, as by the growth on smaller ones it could not have finished."""
+
+    def __init__(self, board: TimedBoard, seconds: float) -> None:
+        message = f"it would take about {rough_duration(seconds)}, going by smaller boards"
+        super().__init__(board, board.variant(0), Outcome(verdict=Verdict.TLE, message=message))
+
+    @property
+    def ran_out(self) -> WhyUntimed:
+        return WhyUntimed.TOO_SLOW
+
+
+class Memory(NamedTuple):
+    """What one call added, in bytes. Less than `resolution` is only known to be less than that."""
+
+    added: int
+    resolution: int
+
+
 class Timer:
     """Times one solution. Its worker is frozen between turns, so that it cannot slow another."""
 
@@ -78,12 +106,13 @@ class Timer:
         self._process = -1
         self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
         self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
-        self._warmed_by_memory_call: set[tuple[str, int]] = set()
+        self._needs_no_warm_up: set[tuple[str, int]] = set()
         self._spreads_work: dict[
             tuple[str, int], bool
         ] = {}  # Whether it used threads or processes.
         self._warms_up = source.language.has_jit
         self._refusal: Outcome | None = None
+        self.probes: dict[str, list[Point]] = {}  # By family, its times on the probe sizes.
 
     def start(self) -> None:
         """Start a worker unless one is running. Any failure is raised by the next round."""
@@ -143,28 +172,71 @@ class Timer:
             disturbed=is_busy and any(map(suffers_from_load, timed)),
         )
 
-    def memory_added(self, board: TimedBoard) -> int | None:
-        """Measure the memory that one call adds. For a long call, that also serves as its
-        warm-up.
+    def memory_added(self, board: TimedBoard) -> Memory | None:
+        """Measure the memory that a warm call adds. A long call also serves as the warm-up.
+
+        The rise in resident memory covers everything, but is coarse. Where it is small or unknown,
+        what Python allocates is traced, which is exact but slow.
         """
         if Mode.MEMORY not in self.source.language.modes:
             return None
         self._start_for(board)
+        is_warm = any(family == board.family for family, _ in self._calls)
         [outcome] = self._ask(board, Mode.MEMORY, 1)
-        if outcome.seconds > BURST_SECONDS:
-            self._warmed_by_memory_call.add(board.key)
-        memory = outcome.measured(MemoryAdded)
-        return memory.added if memory else None
+        if outcome.seconds <= BURST_SECONDS or not is_warm:
+            [outcome] = self._ask(board, Mode.MEMORY, 1)
+        is_long = outcome.seconds > BURST_SECONDS
+        if is_long:
+            self._needs_no_warm_up.add(board.key)
+        resident = outcome.measured(MemoryAdded)
+        if resident is None or (resident.added < RESIDENT_RESOLUTION and not is_long):
+            [outcome] = self._ask(board, Mode.ALLOCATIONS, 1)
+            traced = outcome.measured(MemoryAdded)
+            # A deep stack is resident, but not traced.
+            if traced and (not resident or resident.added < traced.added + RESIDENT_RESOLUTION / 4):
+                return Memory(traced.added, 0)
+        return Memory(resident.added, RESIDENT_RESOLUTION) if resident else None
 
     def _start_for(self, board: TimedBoard) -> None:
         self.start()
         if self._refusal:
             raise RoundError(board, board.variant(0), self._refusal)
+        if board.size > max(PROBE_SIZES) and board.key not in self._usual:
+            seconds = self._least_expected(board)
+            if seconds > HOPELESS * self.runner.limits.seconds:
+                raise ForeseenTimeOutError(board, seconds)
+            # The probe has paid any one-off cost, and cold caches add little to a long call.
+            if projected(self.probes[board.family][-1], 1, board.size) > BURST_SECONDS:
+                self._needs_no_warm_up.add(board.key)
+
+    def _least_expected(self, board: TimedBoard) -> float:
+        """Estimate a call on a large board from small ones. It is 0 unless the growth is steep."""
+        smallest, middle, largest = PROBE_SIZES
+        points = self.probes.setdefault(board.family, [])
+        if not points:
+            points.append(self._probe(board.family, middle))
+        if len(points) == 1 and projected(points[0], 2, HEADLINE_SIZE) > self.runner.limits.seconds:
+            points[:] = [
+                self._probe(board.family, smallest),
+                *points,
+                self._probe(board.family, largest),
+            ]
+        if len(points) == 1:
+            return 0
+        exponent = min(exponent_between(*pair) for pair in pairwise(points))
+        return projected(points[-1], exponent, board.size) if exponent > MAX_LINEAR else 0
+
+    def _probe(self, family: str, size: int) -> Point:
+        board = probe_board(family, size)
+        seconds = self._warm_up(board)
+        if seconds > BURST_SECONDS and size < max(PROBE_SIZES):  # The first may have been cold.
+            seconds = min(seconds, self._time_once(board))
+        return Point(size, seconds, board.revealed)
 
     def _ready_for(self, board: TimedBoard) -> None:
         self._start_for(board)
         is_cold = self._warms_up and not self._calls[board.key]
-        if is_cold or board.key not in {*self._usual, *self._warmed_by_memory_call}:
+        if is_cold or board.key not in {*self._usual, *self._needs_no_warm_up}:
             seconds = self._warm_up(board)
             self._usual[board.key] = min(seconds, self._usual.get(board.key, seconds))
 

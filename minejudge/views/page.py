@@ -6,14 +6,15 @@ from math import log
 from pathlib import Path
 from typing import NamedTuple
 
+from minejudge.kata.families import HEADLINE
 from minejudge.languages.registry import LANGUAGES
 from minejudge.results import store, summary
-from minejudge.results.comparison import Comparison, Row, Summary
+from minejudge.results.comparison import Comparison, Row
 from minejudge.results.model import Benchmark, Report, SolutionResult, Trace
 from minejudge.results.summary import ranking
 from minejudge.runner.protocol import Mode
 from minejudge.timing.compare import compare_with_history
-from minejudge.views import charts, timings, words
+from minejudge.views import charts, comparing, timings, words
 from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
 from minejudge.views.templating import templates
@@ -21,16 +22,6 @@ from minejudge.views.templating import templates
 CHARTED = 8  # The solutions in a chart: the page has this many colours and shapes.
 HISTORY = 10  # The reports that the history shows.
 BAR_REACH = 2  # The interval bars run from this many times faster to this many times slower.
-
-
-class Changes(NamedTuple):
-    """The solutions of a comparison, by what there is to say."""
-
-    worse: list[Summary]
-    other_news: list[Summary]
-    unsure: list[Summary]
-    same: list[Summary]
-    rows: dict[str, list[Row]]
 
 
 class Timeline(NamedTuple):
@@ -61,6 +52,7 @@ def render(
     failed = [result for result in report.solutions if not result.is_accepted]
     environment.globals.update(
         summary=summary,
+        comparing=comparing,
         timings=timings,
         charts=charts,
         crop=crop,
@@ -75,32 +67,15 @@ def render(
         failed=failed,
         notes=words.notes_by_text(report.solutions),
         change=change,
-        changes=_changes(change) if change else None,
+        changes=comparing.by_outcome(change) if change and not report.students else None,
         ranking=places,
         growth_charts=_growth_charts(report, charted),
         floods=floods(place.result for place in places[:CHARTED]),
         not_flooded=left_out([place.result for place in places], CHARTED),
         was_busy=any(benchmark.extra_info.busy for benchmark in report.benchmarks),
-        memory=_memory(report),
+        memory=summary.memory_use(report),
         history=None if report.students else _history({**earlier, title: report}, charted),
     )
-
-
-def _changes(comparison: Comparison) -> Changes | None:
-    changes = Changes([], [], [], [], {})
-    for row in comparison.rows:
-        if row.ratio or row.unfinished:
-            changes.rows.setdefault(row.solution, []).append(row)
-    for solution in comparison.worst_first():
-        if solution.is_worse:
-            changes.worse.append(solution)
-        elif solution.faster or solution.verdict_changed:
-            changes.other_news.append(solution)
-        elif solution.inconclusive:
-            changes.unsure.append(solution)
-        elif solution.same:
-            changes.same.append(solution)
-    return changes if any(changes[:4]) else None
 
 
 def _growth_charts(report: Report, charted: list[str]) -> dict[str, Chart]:
@@ -132,9 +107,13 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
     related = [(name, run) for name, run in runs.items() if any(map(run.solution, names))]
     timed = [run.by_board() if run.timing_method == now.timing_method else {} for _, run in related]
     shares = Counter(board for boards in timed[-HISTORY:] for board in boards)
-    board = max(now.by_board(), key=lambda key: (shares[key], key[1]), default=("", 0))
+    board = max(shares, key=lambda key: (shares[key], key in HEADLINE, key[1]), default=("", 0))
     times = [_of(names, boards.get(board, [])) for boards in timed]
-    kept = [at for at, (_, run) in enumerate(related) if times[at] or _has_a_verdict(run, names)]
+    kept = [
+        at
+        for at, (_, run) in enumerate(related)
+        if times[at] or run is now or _has_a_verdict(run, names)
+    ]
     related, times = [related[at] for at in kept[-HISTORY:]], [times[at] for at in kept[-HISTORY:]]
     if len(related) < 2:
         return None
@@ -156,21 +135,6 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
 def _has_a_verdict(run: Report, names: list[str]) -> bool:
     return any(
         result.graded or not result.is_accepted for result in filter(None, map(run.solution, names))
-    )
-
-
-def _memory(report: Report) -> list[Benchmark]:
-    """Find each solution's call that added the most memory, and sort them with the smallest
-    first.
-    """
-
-    def added(benchmark: Benchmark) -> int:
-        return benchmark.extra_info.memory_bytes or 0
-
-    hungriest = [max(own, key=added) for own in report.by_solution().values()]
-    return sorted(
-        (benchmark for benchmark in hungriest if benchmark.extra_info.memory_bytes is not None),
-        key=added,
     )
 
 

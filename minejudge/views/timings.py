@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from statistics import geometric_mean
 from typing import NamedTuple
 
 from rich.text import Text
@@ -9,14 +10,16 @@ from rich.text import Text
 from minejudge.files.workspace import shown
 from minejudge.kata import english
 from minejudge.kata.english import listed
+from minejudge.kata.families import FAMILIES, HEADLINE_FAMILIES
 from minejudge.languages.registry import PYTHON
 from minejudge.results.comparison import WhyUntimed
-from minejudge.results.model import Benchmark, Report
-from minejudge.results.summary import Rank, ranking
-from minejudge.timing.measurements import MAX_LINEAR
+from minejudge.results.model import Benchmark, ExtraInfo, Report, SolutionResult
+from minejudge.results.summary import MemoryUse, Rank, memory_use, ranking
+from minejudge.timing import profiling
+from minejudge.timing.growth import MAX_LINEAR
 from minejudge.timing.profiling import Profile
-from minejudge.timing.standing import FAMILY, Standing
-from minejudge.views import words
+from minejudge.timing.standing import Standing
+from minejudge.views import comparing, words
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_beyond_the_kata, show_failures
 
@@ -60,6 +63,22 @@ def show_first_times(out: Terminal, graded: Report, timed: Report, program: str)
         show_beyond_the_kata(out, result.beyond_the_kata, program)
     _show_medians(out, _only(timed, accepted - limited.keys()))
     _show_medians(out, _only(timed, limited.keys()))
+    for result in timed.solutions:
+        if family := _steepest(result):
+            growth = f"its time on {family} boards is {result.growth_words[family]}"
+            out.say(
+                f"{words.one_line(result.name)}: {growth}. To see which lines take it:",
+                "yellow",
+                hang=2,
+            )
+            board = "" if family == profiling.FAMILY else f" --family {family}"
+            out.verbatim(f"{program} profile {words.path_argument(result)}{board}", indent=2)
+
+
+def _steepest(result: SolutionResult) -> str | None:
+    """Name a family of boards on which a solution's time grows much faster than the board."""
+    steep = [family for family, exponent in result.growth.items() if exponent > MAX_LINEAR]
+    return profiling.FAMILY if profiling.FAMILY in steep else next(iter(steep), None)
 
 
 def _only(report: Report, names: Collection[str]) -> Report:
@@ -104,18 +123,23 @@ def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
     """Show the result of `bench` on one screen."""
     if not (places := ranking(report)):
         return
-    tables, benchmarks = measurement_tables(report), report.by_solution()
+    tables, uses = measurement_tables(report), {use.solution: use for use in memory_use(report)}
     sizes = _sizes(tables)
-    out.say(f"Overall, on the {sizes[-1]} boards", "bold")
+    out.say("Overall, on the largest board of each family", "bold")
     headings = [">#", "solution", ">relative", ">memory", ">reads", ">writes", "growth"]
     out.table(
         headings if len(sizes) > 1 else headings[:-1],
         [
-            [str(rank), *_overall(place, benchmarks.get(place.result.name, []), len(sizes) > 1)]
+            [str(rank), *_overall(place, uses.get(place.result.name), len(sizes) > 1)]
             for rank, place in enumerate(places, 1)
         ],
     )
-    out.say("memory: the most that a call added. reads, writes: for each revealed cell.", "dim")
+    out.say(
+        "memory: the most that a warm call added. reads, writes: for each revealed cell.", "dim"
+    )
+    for why in dict.fromkeys(use.why_none for use in uses.values() if use.why_none):
+        names = listed([use.solution for use in uses.values() if use.why_none == why])
+        out.say(words.one_line(f"No memory figure for {names}: {why}."), "dim", hang=2)
     _show_largest_boards(out, tables, [place.result.name for place in places[:MAX_COLUMNS]])
     if len(sizes) == 1:
         out.say("Growth: the data cannot tell from one size. Give --size more than once.", "dim")
@@ -123,13 +147,12 @@ def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
         out.say("--full prints every measurement, with its interval.", "dim")
 
 
-def _overall(place: Rank, benchmarks: Sequence[Benchmark], has_growth: bool) -> list[str]:
+def _overall(place: Rank, use: MemoryUse | None, has_growth: bool) -> list[str]:
     result, trace = place.result, place.result.trace
-    added = [benchmark.extra_info.memory_bytes for benchmark in benchmarks]
     cells = [
         result.name,
         words.relative(place.relative),
-        english.memory(max((size for size in added if size is not None), default=None)),
+        memory(use.most.extra_info) if use and use.most else "-",
         f"{trace.reads_per_cell:.1f}" if trace else "-",
         f"{trace.writes_per_cell:.1f}" if trace else "-",
     ]
@@ -138,15 +161,24 @@ def _overall(place: Rank, benchmarks: Sequence[Benchmark], has_growth: bool) -> 
     return cells
 
 
+def memory(extra: ExtraInfo) -> str:
+    """Word a call's memory no more exactly than it is known."""
+    if extra.memory_bytes is None:
+        return "-"
+    if extra.memory_bytes < extra.memory_resolution:
+        return f"under {english.memory(extra.memory_resolution)}"
+    return english.memory(extra.memory_bytes)
+
+
 def _show_largest_boards(
     out: Terminal, tables: dict[tuple[str, int], list[TableRow]], names: list[str]
 ) -> None:
-    largest = max(size for _, size in tables)
+    largest = dict(tables.keys())  # Each family's sizes are in order, so the last one stays.
     rows = []
     for (family, size), table in tables.items():
-        if size == largest:
+        if size == largest[family]:
             medians = {row.solution: row.median for row in table}
-            rows.append([family, *(medians.get(name, "-") for name in names)])
+            rows.append([f"{family} {size}", *(medians.get(name, "-") for name in names)])
     out.say("\nMedian time of one click", "bold")
     out.table(["board", *(f">{words.one_line(name)}" for name in names)], rows)
 
@@ -187,31 +219,44 @@ def _style(share: float) -> str:
     return "" if share >= NOTICEABLE else "dim"
 
 
-def show_standing(out: Terminal, standing: Standing, program: str) -> None:
+def show_standing(out: Terminal, standing: Standing, report: Report, program: str) -> None:
     """Compare a solution with the model solutions, and suggest the next command."""
-    result, ratios = standing.result, standing.ratios
-    name, path = words.one_line(result.name), words.path_argument(result)
-    if ratios:
-        board = f"{FAMILY} {standing.size}x{standing.size}"
-        out.say(f"\nBeside the model solutions, by a quick look at {board}, {name} is", "bold")
-    behind = [model for model, ratio in ratios.items() if ratio < 1 / LEVEL]
-    ahead = [model for model, ratio in ratios.items() if ratio > LEVEL]
-    groups = {
-        "faster than": [f"{model.name} ({words.relative(1 / ratios[model])})" for model in behind],
-        "about level with": [model.name for model in ratios if model not in ahead + behind],
-        "slower than": [f"{model.name} ({words.relative(ratios[model])})" for model in ahead],
-    }
-    for relation, models in groups.items():
-        if models:
-            out.say(f"{relation} {listed(models)}", indent=2, hang=2)
-    out.say(f"Its time, as boards grow: {standing.growth}.", hang=2)
-    if result.beyond_the_kata:  # The commands below use large boards.
+    result, ratios = report.solution(standing.name), standing.ratios
+    assert result
+    name, path, size = (
+        words.one_line(result.name),
+        words.path_argument(result),
+        standing.boards[0][1],
+    )
+    if any(ratios.values()):
+        out.say(
+            f"\n{name} beside the model solutions, by a quick look at {size}x{size} boards", "bold"
+        )
+        out.table(
+            ["against", *(f">{family}" for family, _ in standing.boards)],
+            (
+                [model.name, *(_beside(own.get(board)) for board in standing.boards)]
+                for model, own in ratios.items()
+            ),
+        )
+    else:
+        why = (
+            "it finished no board that they did"
+            if ratios
+            else "there is none other in its language"
+        )
+        out.say(f"\n{name} has no standing among the model solutions, as {why}.", "dim")
+    if result.beyond_the_kata or _steepest(result):  # It has been told what to run next.
         return
-    grows_badly = (standing.exponent or 0) > MAX_LINEAR
-    if grows_badly or len(ahead) == len(ratios):
+    if profiling.FAMILY in result.growth:
+        out.say(
+            f"Its time, as {profiling.FAMILY} boards grow: {result.growth_words[profiling.FAMILY]}."
+        )
+    ahead = [model for model, own in ratios.items() if own and geometric_mean(own.values()) > LEVEL]
+    if ratios and len(ahead) == len(ratios):
         advice, command = "see which lines take the time", f"profile {path}"
     elif ahead:
-        rival = ahead[-1]
+        rival = ahead[0]
         is_known_by_name = result.language == PYTHON.name and "/" not in rival.name
         other = rival.name if is_known_by_name else words.quoted(shown(rival.path))
         advice = f"race {rival.name}, whose idea is in docs/approaches.md"
@@ -220,6 +265,12 @@ def show_standing(out: Terminal, standing: Standing, program: str) -> None:
         advice, command = "time it on every kind of board", f"bench {path}"
     out.say(f"Next, {advice}:", "dim")
     out.verbatim(f"{program} {command}", indent=2)
+
+
+def _beside(ratio: float | None) -> str:
+    if ratio is None:
+        return "not timed"
+    return "about level" if 1 / LEVEL < ratio < LEVEL else comparing.times(ratio)
 
 
 def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
@@ -232,7 +283,9 @@ def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
         for gap in result.untimed:
             row = TableRow(result.name, median=gap.reason.value)
             boards.setdefault((gap.family, gap.size), []).append(row)
-    families = list(dict.fromkeys(family for family, _ in boards))
+    families = list(
+        dict.fromkeys([*HEADLINE_FAMILIES, *FAMILIES, *(family for family, _ in boards)])
+    )
     in_order = sorted(boards, key=lambda board: (families.index(board[0]), board[1]))
     return {board: boards[board] for board in in_order}
 
@@ -246,5 +299,5 @@ def _row(benchmark: Benchmark, fastest: Benchmark) -> TableRow:
         interval=english.span(extra.median_low, extra.median_high) if has_spread else "one round",
         relative=words.relative(median / fastest.stats.median),
         per_cell=english.duration(median / max(1, extra.revealed)),
-        memory=english.memory(extra.memory_bytes),
+        memory=memory(extra),
     )

@@ -13,14 +13,12 @@ from minejudge.kata.board import Position, area, dimensions, shape
 from minejudge.kata.english import figure, listed, plural
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import Doubt, Row, Summary
 from minejudge.results.model import Failure, Report, SolutionResult
 
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 MAX_TYPED_CELLS = 400  # A larger board is not written into a command.
-CORRECTED = "Corrected for the machine's speed in each run, so not simply new over old."
 ALIKE_BY_NATURE = "Short solutions to one kata are alike by nature. This changes no mark."
 THE_SAME_CODE = "The same code, apart from names, imports, comments and layout"
 PARTS_OF_A_MARK = {
@@ -36,13 +34,6 @@ PARTS_OF_A_MARK = {
     "only_a_slip": "Given back, as a small change makes it right",
     "late": "Handed in late",
     "teacher": "Changed by the teacher",
-}
-DOUBTS = {
-    Doubt.NOISE: "the times scatter too much",
-    Doubt.FEW_ROUNDS: "there were too few rounds",
-    Doubt.BUSY: "it waits for threads or processes of its own, and the machine was busy",
-    Doubt.COLD: "the machine was busy for one of the two, which leaves caches cold",
-    Doubt.METHOD: "the two were timed by different methods",
 }
 
 
@@ -199,88 +190,6 @@ def missing_guards(names: Sequence[str]) -> str:
 
 def relative(ratio: float | None) -> str:
     return f"{figure(ratio)}x" if ratio else "-"
-
-
-def change(row: Row) -> str:
-    if row.unfinished:
-        return f"now {row.unfinished}"
-    if row.doubt:
-        return "cannot tell"
-    if row.ratio is None or row.change == "same":
-        return row.change
-    return _times(row.ratio)
-
-
-def has_a_ratio(row: Row) -> bool:
-    """Whether a row's ratio is worth showing. One between two timing methods means nothing."""
-    return row.ratio is not None and row.doubt is not Doubt.METHOD
-
-
-def headline(summary: Summary) -> str:
-    """Say the most important thing about a solution that changed."""
-    if (
-        summary.no_longer_accepted
-        or summary.verdict_changed
-        or summary.unfinished
-        or not summary.ratio
-    ):
-        return _news(summary)[0]
-    word, boards = ("slower", summary.slower) if summary.slower else ("faster", summary.faster)
-    return f"{word} on {plural(boards, 'board')}, {_times(summary.ratio)} overall{_how(summary)}"
-
-
-def _how(summary: Summary) -> str:
-    return " in a race" if summary.is_race else ", corrected for the machine's speed"
-
-
-def _times(ratio: float) -> str:
-    return f"{figure(max(ratio, 1 / ratio))}x {'slower' if ratio > 1 else 'faster'}"
-
-
-def summary(summary: Summary) -> str:
-    return "; ".join(_news(summary))
-
-
-def _news(summary: Summary) -> list[str]:
-    """List what changed for a solution, the worst first."""
-    if summary.new_verdict is None:
-        return ["not in the new run"]
-    if summary.old_verdict is None:
-        return ["new"]
-    parts = []
-    if summary.no_longer_accepted:
-        parts.append(f"no longer accepted ({summary.new_verdict.words.lower()})")
-    elif summary.verdict_changed:
-        parts.append(f"verdict {summary.old_verdict} -> {summary.new_verdict}")
-    if summary.unfinished:
-        parts.append(f"no longer finishes {plural(summary.unfinished, 'board')}")
-    parts += _speed(summary)
-    parts.append("source changed" if summary.source_changed else "same source")
-    return parts
-
-
-def _speed(summary: Summary) -> list[str]:
-    if summary.ratio is None:
-        return [] if summary.is_worse else [f"no times to compare, as {_why_no_times(summary)}"]
-    parts = []
-    same = summary.same - summary.inconclusive
-    if summary.faster or summary.slower:
-        parts.append(f"{summary.faster} faster, {summary.slower} slower, {same} same")
-        parts.append(f"{_times(summary.ratio)} overall{_how(summary)}")
-    elif same:
-        parts.append(f"no significant change on {plural(same, 'board')}")
-    if summary.inconclusive:
-        why = " or ".join(DOUBTS[doubt] for doubt in summary.doubts)
-        parts.append(f"cannot tell on {plural(summary.inconclusive, 'board')}, as {why}")
-    return parts
-
-
-def _why_no_times(summary: Summary) -> str:
-    if summary.new_verdict is not Verdict.AC:
-        return "only accepted solutions are timed"
-    if summary.old_verdict is not Verdict.AC:
-        return "it was not accepted before"
-    return "no board was timed in both"
 
 
 def growth(result: SolutionResult) -> list[str]:

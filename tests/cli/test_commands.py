@@ -21,12 +21,12 @@ def test_the_bare_command_grades_times_saves_and_compares(judge, write, few, tmp
     assert "Median time of one click on 200x200 boards" in first
     saved = json.loads((tmp_path / "reports/0001.json").read_text())
     assert [benchmark["name"] for benchmark in saved["benchmarks"]] == [
-        f"bitboard[{family}-200]" for family in ("empty", "sparse", "serpentine")
+        f"bitboard[{family}-200]" for family in ("empty", "sparse", "serpentine", "dense")
     ]
     write("solutions/bad.py", doing("1 / 0"))
     second = judge(*few, "--no-save", status=1).stdout
     assert (
-        "bad: verdict WA -> RE; no times to compare, as only accepted solutions are timed; source changed\n"
+        "bad: verdict WA -> RE; its speed was not compared, as only accepted solutions are timed.\n"
         in second
     )
     assert len(list((tmp_path / "reports").iterdir())) == 1

@@ -12,7 +12,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.results import store
 from minejudge.timing.compare import compare
 from minejudge.timing.decision import median_interval
-from minejudge.timing.measurements import fit_growth
+from minejudge.timing.growth import Point, fit_growth
 
 TINY = ("--quick", "--family", "empty")
 
@@ -81,7 +81,7 @@ def test_the_interval_of_a_median_follows_the_binomial_table():
     ],
 )
 def test_growth_in_words(times, words):
-    exponents, said = fit_growth([benchmark(t, size=size) for size, t in times.items()], ["empty"])
+    exponents, said = fit_growth({"empty": [Point(size, t, size**2) for size, t in times.items()]})
     assert said == {"empty": words}
     assert ("empty" in exponents) == ("cannot" not in words)
 
@@ -94,8 +94,7 @@ def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):
         "board         old     new  ratio    between  change\n"
         "empty 100  100 ms  200 ms  2.00*  1.96-2.04  2.00x slower\n"
         "* Corrected for the machine's speed in each run, so not simply new over old.\n\n"
-        "  it: 0 faster, 1 slower, 0 same; 2.00x slower overall, corrected for the"
-        " machine's speed; same source\n"
+        "  it: 2.00x slower on empty 100x100.\n"
     )
     judge("compare", 1, 2, "--fail-on-slower", status=1)
     assert (

@@ -1,19 +1,25 @@
 """Drift, doubt, the ranking, the gate and races. Every time that decides is fed in."""
 
+import html
+import re
 from dataclasses import replace
 
 import pytest
 from fed_reports import benchmark, report
 from helpers import FIXTURES, RIGHT, doing
 
+from minejudge.kata.families import HEADLINE, HEADLINE_SIZE
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
 from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import Params, SolutionResult, Untimed
 from minejudge.results.summary import ranking
 from minejudge.runner.outcome import Clocks
+from minejudge.timing.bench import for_bench
 from minejudge.timing.compare import compare, fit_sensitivity
+from minejudge.timing.first_times import for_the_bare_command
 from minejudge.timing.rounds import own_seconds
+from minejudge.views import timings
 
 TINY = ("--family", "empty", "--size", 12)
 
@@ -159,3 +165,100 @@ def test_reports_of_format_1_still_compare(judge):
     assert {row["change"] for row in judge.json("compare", path, path, status=0)["rows"]} == {
         "same"
     }
+
+
+def with_times(source_hash=None, **seconds):
+    fed = (
+        replace(benchmark(t, size=200), params=Params("it", family, 200))
+        for family, t in seconds.items()
+    )
+    return report(*fed, source_hash=source_hash)
+
+
+def said_by_both(judge, tmp_path, *reports):
+    """What the terminal says of the last report. The page must say each sentence too."""
+    for saved in reports:
+        store.save(saved, tmp_path / "reports")
+    shown = judge("compare", status=0).stdout
+    page = html.unescape(judge("report", "--html", "-", status=0).stdout)
+    assert [line for line in re.findall(r"(?m)^  it: (.*)\.$", shown) if line not in page] == []
+    return shown, page
+
+
+def test_a_mixed_result_is_told_as_one_and_each_ratio_names_its_board(judge, tmp_path):
+    old, new = (
+        with_times(empty=0.2, sparse=0.3, dense=0.001),
+        with_times(empty=0.1, sparse=0.1, dense=0.009),
+    )
+    shown, page = said_by_both(judge, tmp_path, old, new)
+    assert (
+        "it: faster on floods (from 2.00x on empty 200x200 to 3.00x on sparse 200x200), "
+        "9.00x slower on a small opening (dense 200x200).\n"
+    ) in shown
+    assert "Faster on some boards, slower on others: 1 solution" in page
+
+
+def test_unchanged_code_is_never_faster_or_slower_unless_the_machine_differs():
+    old, new = with_times("same", empty=0.1), with_times("same", empty=0.3)
+    found = compare(old, new, "", "")
+    assert ([row.change for row in found.rows], found.passes_the_gate) == (["same"], True)
+    elsewhere = replace(new, machine_info=replace(new.machine_info, cpu_model="other"))
+    rebuilt = replace(new, solutions=(replace(new.solutions[0], toolchain="newer"),))
+    assert [compare(old, other, "", "").rows[0].change for other in (elsewhere, rebuilt)] == [
+        "slower"
+    ] * 2
+
+
+def test_a_solution_with_no_board_in_common_is_not_called_the_same(judge, tmp_path):
+    shown, page = said_by_both(
+        judge, tmp_path, with_times(empty=0.1), report(benchmark(0.6, size=30))
+    )
+    assert "not compared, as the two runs have no board in common" in shown
+    assert "compare it@1 it@2" in shown
+    assert "  -  " not in shown
+    assert "No significant change" not in page
+
+
+def test_every_solution_is_accounted_for(judge, tmp_path):
+    def named(*names):
+        return replace(
+            report(), solutions=tuple(SolutionResult(name, "", "", Verdict.AC) for name in names)
+        )
+
+    for text in said_by_both(judge, tmp_path, named("kept", "gone"), named("kept", "added")):
+        words = " ".join(re.sub("<[^>]*>", "", text).split())
+        assert all(
+            part in words
+            for part in ("Unchanged: kept.", "New: added.", "Not in the new run: gone.")
+        )
+
+
+@pytest.mark.parametrize("quick", [True, False])
+def test_every_default_benchmark_has_the_headline_boards(quick):
+    plan = for_bench((), (), quick=quick, budget=None, time_limit=None, memory_limit=None)
+    assert set(HEADLINE) <= set(plan.boards)
+    assert tuple(for_the_bare_command(1, HEADLINE_SIZE).boards) == HEADLINE
+
+
+@pytest.mark.parametrize(
+    ("size", "resolution", "words"),
+    [
+        (0, 2**20, "under 1 MB"),
+        (992 * 2**10, 2**20, "under 1 MB"),
+        (113_664, 0, "110 KB"),
+        (31_700_000, 2**20, "30 MB"),
+    ],
+)
+def test_memory_is_no_more_exact_than_it_is_known(size, resolution, words):
+    fed = with_extra(benchmark(1), memory_bytes=size, memory_resolution=resolution)
+    assert timings.memory(fed.extra_info) == words
+
+
+def test_memory_is_that_of_a_warm_call(judge, write):
+    first = "if not KEPT: KEPT.append(b'x' * 2**22)\nspare = bytearray(111_000)"
+    write(
+        "it.py",
+        doing(first, "KEPT = []").replace("if not KEPT", "if not KEPT and len(board) == 12"),
+    )
+    [timed] = judge.json("bench", "it.py", "--quick", *TINY, status=0)["benchmarks"]
+    assert 111_000 <= timed["extra_info"]["memory_bytes"] < 150_000

@@ -106,4 +106,4 @@ def test_real_ones_are_accepted_and_timed(judge, name, verdict):
     found = judge.json(FIXTURES / "verdicts" / name, status=0)
     [result] = found["solutions"]
     assert (result["verdict"], result["beyond_the_kata"]["verdict"]) == ("AC", verdict)
-    assert [timed["params"]["size"] for timed in found["benchmarks"]] == [50] * 3
+    assert [timed["params"]["size"] for timed in found["benchmarks"]] == [50] * 4

@@ -4,7 +4,7 @@ from math import log
 from random import Random
 
 import pytest
-from helpers import RIGHT, SOLVE, doing
+from helpers import RIGHT, ROOT, SOLVE, doing
 
 from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError
@@ -12,7 +12,7 @@ from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import limits_for
 from minejudge.timing import race, rounds
 from minejudge.timing.boards import TimedBoard
-from minejudge.timing.decision import LOOKS, interval_so_far
+from minejudge.timing.decision import LOOKS, critical_t
 from minejudge.timing.history import Versions
 
 TINY = ("--family", "empty", "--size", 12)
@@ -29,7 +29,7 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
         return rounds.Round({"old": old, "new": new}[timer.source.name], (1, 1), 0, 1, False)
 
     monkeypatch.setattr(rounds.Timer, "round", fed_round)
-    pair = [Solution(name, write(f"{name}.py", RIGHT)) for name in ("old", "new")]
+    pair = [Solution(name, write(f"{name}.py", f"{RIGHT}# {name}")) for name in ("old", "new")]
     [row] = race.race(
         *pair, [Source(solution).result() for solution in pair], ["empty"], [10], lambda *_: None
     ).comparison.rows
@@ -53,15 +53,64 @@ def test_a_racer_is_kept_to_one_core_unless_it_uses_more(write, has_threads):
                 timer.round_on(0, TimedBoard("empty", 10))
 
 
+@pytest.mark.parametrize(
+    ("chance", "freedom", "value"), [(0.05, 1, 12.706), (0.01, 2, 9.925), (0.001, 11, 4.437)]
+)
+def test_the_critical_values_are_those_of_the_tables(chance, freedom, value):
+    assert critical_t(chance, freedom) == pytest.approx(value, abs=1e-3)
+
+
+def simulated_race(random, shift, spread):
+    lanes = [race._BoardRace(None, 4) for _ in range(4)]
+    for _ in range(max(LOOKS)):
+        for lane in [lane for lane in lanes if lane.is_open]:
+            lane.log_ratios.append(random.gauss(shift, spread))
+        race._share_out_the_chance(lanes)
+    return lanes
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(("shift", "least", "most"), [(0, 0.003, 0.01), (log(1.25), 0.99, 1)])
-def test_looking_after_every_figure_keeps_the_error_rate(shift, least, most):
-    random, trials, alarms = Random(1), 4000, 0
-    for _ in range(trials):
-        values = [random.gauss(shift, 0.08) for _ in range(max(LOOKS))]
-        bounds = (interval_so_far(values[:count]) for count in LOOKS)
-        alarms += any(low > 0 or high < 0 for _, low, high in bounds)
-    assert least <= alarms / trials <= most
+@pytest.mark.parametrize(("shift", "least", "most"), [(0, 0.005, 0.014), (log(1.25), 0.99, 1)])
+def test_the_error_rate_holds_for_a_whole_race(shift, least, most):
+    """The bounds for equal code are 1%, give or take two standard errors of 2,000 races."""
+    random, trials = Random(1), 2000
+    races = (simulated_race(random, shift, 0.08) for _ in range(trials))
+    assert least <= sum(any(lane.has_changed for lane in lanes) for lanes in races) / trials <= most
+
+
+def test_a_race_stops_early_at_the_same_only_once_a_change_is_ruled_out():
+    random = Random(1)
+    lanes = [lane for _ in range(40) for lane in simulated_race(random, 0.02, 0.008)]
+    early = [
+        lane.bounds for lane in lanes if len(lane.log_ratios) < max(LOOKS) and not lane.has_changed
+    ]
+    assert early
+    assert max(high for _, _, high in early) < race.SMALLEST_CHANGE
+
+
+def test_past_its_deadline_a_race_still_takes_enough_figures_for_an_interval(monkeypatch, write):
+    monkeypatch.setattr(race, "SECONDS", -1)
+    times = iter([1, 9, 1, 1, 9, 1])  # The first figure alone would say 9 times as fast.
+    monkeypatch.setattr(
+        rounds.Timer, "round", lambda *_: rounds.Round(next(times), (1, 1), 0, 1, False)
+    )
+    pair = [Solution(name, write(f"{name}.py", f"{RIGHT}# {name}")) for name in ("old", "new")]
+    graded = [Source(solution).result() for solution in pair]
+    [row] = race.race(*pair, graded, ["empty"], [10], lambda *_: None).comparison.rows
+    assert (row.change, row.conclusive) == ("same", False)
+
+
+def test_the_gate_lets_a_new_solution_through_if_it_is_accepted(judge, write, tmp_path):
+    for words in ["init -q", "-c user.name=t -c user.email=t@t commit -qm t --allow-empty"]:
+        subprocess.run(["git", *words.split()], cwd=tmp_path, check=True, timeout=60)
+    write("solutions/mine.py", (ROOT / "solutions/bitboard.py").read_text("utf-8"))
+    assert (
+        "is new and accepted"
+        in judge("compare", "mine@HEAD", "mine", "--fail-on-slower", status=0).stdout
+    )
+    judge("compare", "mine@no-such-branch", "mine", "--fail-on-slower", status=2)
+    write("solutions/mine.py", doing("return board"))
+    judge("compare", "mine@HEAD", "mine", "--fail-on-slower", status=1)
 
 
 def test_a_solution_is_raced_against_its_past_with_its_helpers(judge, write, tmp_path):
@@ -112,4 +161,5 @@ def test_a_race_gives_rows_or_fails_on_a_wrong_answer(judge, write):
 def test_a_race_grades_so_the_gate_never_passes_wrong_code(judge, write):
     write("a.py", RIGHT), write("b.py", RIGHT.replace('"X"', '"M"'))
     shown = judge("compare", "a.py", "b.py", "--fail-on-slower", status=1).stdout
-    assert "no longer accepted (wrong answer)" in shown
+    assert "b: not accepted (wrong answer)" in shown
+    assert not {"old", "new", "source"} & set(shown.lower().split())  # They are two files.

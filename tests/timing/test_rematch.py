@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from helpers import ROOT
+from helpers import FIXTURES, ROOT
 
 from minejudge.results import store
 from minejudge.timing.compare import compare
@@ -24,7 +24,7 @@ def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp
     assert "other:" not in shown.partition("Since")[2]
     old, new = (store.load(store.numbered(tmp_path / "reports", number)) for number in (1, 2))
     [race] = new.races
-    assert (race.old, race.new, len(race.rows)) == ("mine@1", "mine", 3)
+    assert (race.old, race.new, len(race.rows)) == ("mine@1", "mine", 4)
     found = compare(old, new, "old", "new")
     assert {row for row in found.rows if row.solution == "mine"} == set(race.rows)
     assert [result.is_race for result in found.solutions] == [True, False]
@@ -55,25 +55,35 @@ def test_one_accepted_solution_is_told_where_it_stands_and_what_to_try(judge, wr
     assert {(timed.params.solution, timed.params.size) for timed in saved.benchmarks} == {
         ("mine", 200)
     }
-    assert "Beside the model solutions, by a quick look at sparse 200x200" in shown
-    assert "Its time, as boards grow" in shown
+    assert "mine beside the model solutions, by a quick look at 200x200 boards" in shown
+    assert "Its time, as sparse boards grow" in shown
     assert "Nothing could be compared" not in shown
     assert shown.splitlines()[-1].split()[0] == "minejudge"
 
 
-def test_a_standing_compares_on_the_largest_board_that_all_finished():
-    def timed(name, seconds_by_size):
-        series = {
-            ("sparse", size): SimpleNamespace(typical=seconds)
-            for size, seconds in seconds_by_size.items()
-        }
+def test_a_standing_compares_on_each_board_that_both_finished():
+    def timed(name, **seconds):
+        series = {board: SimpleNamespace(typical=time) for board, time in seconds.items()}
         timer = SimpleNamespace(source=SimpleNamespace(solution=name))
-        return SimpleNamespace(series=series, timer=timer, result=None, benchmarks=lambda _: [])
+        return SimpleNamespace(
+            series=series, timer=timer, result=SimpleNamespace(name=name), boards="abc"
+        )
 
-    models = [
-        timed("slow", {25: 1, 50: 8, 100: 9}),
-        timed("fast", {25: 1, 50: 2}),
-        timed("broken", {}),
+    models = [timed("fast", a=1, b=2), timed("slow", a=8, b=8, c=9), timed("broken")]
+    found = standing(timed("mine", a=4, b=4), models)
+    assert list(found.ratios.items()) == [
+        ("slow", {"a": 0.5, "b": 0.5}),
+        ("broken", {}),
+        ("fast", {"a": 4, "b": 2}),
     ]
-    found = standing(timed("mine", {25: 1, 50: 4, 100: 9}), models)
-    assert (found.size, list(found.ratios.items())) == (50, [("fast", 2), ("slow", 0.5)])
+
+
+@pytest.mark.slow
+def test_a_quadratic_solution_is_called_so_without_waiting_for_a_time_out(judge, few):
+    shown = judge(
+        FIXTURES / "quadratic.py", "bitboard", *few, "--json", "out.json", status=0
+    ).stdout
+    assert "quadratic: its time on sparse boards is quadratic" in shown
+    assert "minejudge profile" in shown
+    gaps = store.load(judge.folder / "out.json").solution("quadratic").untimed
+    assert "too slow" in [gap.reason for gap in gaps]

@@ -73,7 +73,7 @@ def test_it_answers_at_phone_width_in_light_and_dark(page, look, scheme, paper):
     assert (seen["paper"], seen["cutOff"], seen["deadLinks"]) == (paper, [], [])
     assert seen["contrast"] >= 4.5
     assert "3 of 4" in seen["answer"]
-    assert f"{LONG}: no longer finishes 1 board" in seen["answer"]
+    assert f"{LONG}: no longer finishes empty 20x20" in seen["answer"]
     assert seen["firstOpen"].startswith(LONG)
     for text in [
         MARKUP,
@@ -105,7 +105,7 @@ def test_three_hundred_solutions_fit_a_phone(look):
     def run(factor):
         names = [f"{LONG}{number}" for number in range(300)]
         results = [
-            SolutionResult(name, "", "", Verdict.AC, 9, 9, notes=("A shared note.",))
+            SolutionResult(name, "", str(factor), Verdict.AC, 9, 9, notes=("A shared note.",))
             for name in names
         ]
         results[-1] = replace(results[-1], verdict=Verdict.CE, message="no solution yet", notes=())

@@ -73,7 +73,7 @@ class Python(Language):
         CleanUp("Read without its stray indentation.", blocks.unindented),
     )
     labels = ("python", "python3", "python2", "py", "py3", "pycon", "ipython", "ipython3")
-    modes = frozenset({Mode.MEMORY, Mode.TRACE, Mode.SHALLOW, Mode.PROFILE})
+    modes = frozenset({Mode.MEMORY, Mode.ALLOCATIONS, Mode.TRACE, Mode.SHALLOW, Mode.PROFILE})
     grammar = ("tree_sitter_python", "language")
     shared_state = "a global, a class attribute or a default argument"
 

@@ -14,6 +14,7 @@ from minejudge.languages.python.worker.resources import Depth
 from minejudge.languages.python.worker.streams import line
 
 Solve = Callable[[Any, list[int]], Any]
+Measure = Callable[[Callable[[], Any]], tuple[Any, int | None]]
 
 
 KEPT_WRITES = 5000
@@ -55,10 +56,10 @@ def _time(call: Call) -> Any:
     return plain
 
 
-def _memory(call: Call) -> Any:
+def _memory(call: Call, measure: Measure) -> Any:
     board = call.board()
     collect()
-    answer, added = resources.memory_added(lambda: call.solve(board, call.click))
+    answer, added = measure(lambda: call.solve(board, call.click))
     call.details.append(b"" if added is None else b"added %d\n" % added)
     return answer
 
@@ -94,7 +95,8 @@ def _profile(call: Call) -> Any:
 MODES: dict[str, Callable[[Call], Any]] = {
     "solve": _solve,
     "time": _time,
-    "memory": _memory,
+    "memory": lambda call: _memory(call, resources.resident_added),
+    "allocations": lambda call: _memory(call, resources.allocated),
     "trace": _trace,
     "shallow": _shallow,
     "record": _record,

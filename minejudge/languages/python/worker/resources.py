@@ -72,33 +72,35 @@ class Leftovers:
         return b"leftovers %d\nprocesses %d\n" % (processes + _thread._count(), processes + 1)
 
 
-def memory_added(call: Callable[[], Any]) -> tuple[Any, int | None]:
-    """Make a call, and return its answer and the memory that it added.
+def resident_added(call: Callable[[], Any]) -> tuple[Any, int | None]:
+    """Make a call, and return its answer and, on Linux, the rise in resident memory."""
+    reset = os.environ.get(PEAK_RESET_VARIABLE)
+    if not reset:
+        return call(), None
+    import ctypes
 
-    On Linux that is the rise in resident memory, which includes the stack. Elsewhere it is what
-    Python allocates.
-    """
-    if reset := os.environ.get(PEAK_RESET_VARIABLE):
-        import ctypes
+    from minejudge.runner.system.linux import kilobytes
 
-        from minejudge.runner.system.linux import kilobytes
+    with suppress(AttributeError):  # Freed memory that glibc still holds would hide the rise.
+        ctypes.CDLL(None).malloc_trim(0)
+    os.write(int(reset), b"5")
+    before = kilobytes("/proc/self/status", "VmHWM")
+    answer = call()
+    return answer, max(0, kilobytes("/proc/self/status", "VmHWM") - before)
 
-        with suppress(AttributeError):  # Freed memory that glibc still holds would hide the rise.
-            ctypes.CDLL(None).malloc_trim(0)
-        os.write(int(reset), b"5")
-        before = kilobytes("/proc/self/status", "VmHWM")
-        answer = call()
-        return answer, max(0, kilobytes("/proc/self/status", "VmHWM") - before)
+
+def allocated(call: Callable[[], Any]) -> tuple[Any, int | None]:
+    """Make a call, and return its answer and the most memory that Python held for it."""
     import threading
     import tracemalloc
 
     # Tracing walks the whole stack for each allocation, which in a deep recursion takes minutes.
     giving_up = threading.Timer(TRACING_SECONDS, tracemalloc.stop)
-    tracemalloc.start()
     giving_up.start()
+    tracemalloc.start()
     try:
         answer = call()
-        return answer, tracemalloc.get_traced_memory()[1] or None
+        return answer, tracemalloc.get_traced_memory()[1] if tracemalloc.is_tracing() else None
     finally:
         giving_up.cancel()
         tracemalloc.stop()
