@@ -23,7 +23,7 @@ CORE = [
 FEATURES = ["explaining", "repairing", "marking", "play", "workbench"]
 LEVELS = {name: level for level, name in enumerate([*CORE, *FEATURES, "cli"])}
 # The core reaches a feature only from inside these functions, once a solution has gone wrong.
-CALLS_INTO_FEATURES = {"grading/grade.py", "grading/fuzz.py", "grading/patience.py"}
+CALLS_INTO_FEATURES = {"grading/grade.py", "grading/fuzz.py"}
 
 
 def imports(path):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from minejudge.cli import options, output
-from minejudge.cli.output import progress_bar
+from minejudge.cli.output import ProgressBar
 from minejudge.explaining.trying import case_for, try_once
 from minejudge.explaining.views import show_tried
 from minejudge.files import writing
@@ -47,7 +47,7 @@ def explain(
 
     source, plan = Source(lookup.find_one(workspace, path)), GradingOptions(**flags).plan(workspace)
     output.refuse_to_overwrite([json_file], [source.path])
-    with progress_bar("Searching") as progress:
+    with ProgressBar("Searching") as progress:
         result = grade_and_repair(source, plan, progress)
     output.write_json(json_file, new_report([result]))
     boards = plan.sweeper.total if plan.sweeper else 0
@@ -84,7 +84,7 @@ def try_(
     source = Source(lookup.find_one(workspace, path))
     output.refuse_to_overwrite([json_file, html_file], [source.path, Path(flags["board"] or path)])
     case, grading_options, graded = _board_for(workspace, source, **flags)
-    with progress_bar("Running") as progress:
+    with ProgressBar("Running") as progress:
         progress(0, 1)
         tried = try_once(
             source,
@@ -151,7 +151,7 @@ def _board_for(
     stored = grading_options.cases(workspace) if name and board is None else []
     if case := options.named_case(board, cell, name, stored):
         return case, grading_options, None
-    with progress_bar("Grading") as progress:
+    with ProgressBar("Grading") as progress:
         progress(0, 1)
         graded = grade_alone(source, grading_options.plan(workspace), progress)
     return case_for(graded), grading_options, graded

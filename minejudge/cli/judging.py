@@ -1,14 +1,16 @@
 """`run` and `grade`."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from minejudge.cli import options, output
-from minejudge.cli.output import progress_bar
+from minejudge.cli.output import ProgressBar
 from minejudge.files.workspace import Workspace
 from minejudge.grading.parallel import ParallelGrader, insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions, GradingPlan
@@ -65,18 +67,18 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times, show_standing
 
-    chosen, plan, outcomes, exports = _grade(workspace, **flags)
+    chosen, plan, outcomes, exports, announced = _grade(workspace, **flags)
     graded = new_report(outcomes, chosen.skipped)
     out = output.terminal(*exports)
-    _show(out, workspace, graded)
-    with progress_bar("Timing") as progress:
+    _show(out, workspace, graded, announced)
+    with ProgressBar("Timing") as progress:
         results, benchmarks, standing = time_the_accepted(
             chosen.solutions, outcomes, plan, progress, wants_a_standing=not out.is_quiet
         )
     report = new_report(results, chosen.skipped, benchmarks)
     history = History.of(workspace.reports)
     show_first_times(out, graded, report, workspace.program)
-    with progress_bar("Racing what changed") as progress:
+    with ProgressBar("Racing what changed") as progress:
         races = tuple(rematches(workspace, history, chosen.solutions, report, progress))
     report = replace(report, races=races)
     exports.write(report)
@@ -100,10 +102,10 @@ def grade(workspace: Workspace, /, **flags: Any) -> int:
 
     A wrong answer comes with the smallest failing board found, and the likely mistake.
     """
-    chosen, _, outcomes, exports = _grade(workspace, **flags)
+    chosen, _, outcomes, exports, announced = _grade(workspace, **flags)
     report = new_report(outcomes, chosen.skipped)
     exports.write(report)
-    _show(output.terminal(*exports), workspace, report)
+    _show(output.terminal(*exports), workspace, report, announced)
     insist_on_verdicts(outcomes)
     return 0 if report.all_accepted else 1
 
@@ -116,7 +118,8 @@ def _grade(
     csv_file: Path | None,
     json_file: Path | None,
     **flags: Any,
-) -> tuple[lookup.Chosen, GradingPlan, list[SolutionResult | Ungraded], Exports]:
+) -> tuple[lookup.Chosen, GradingPlan, list[SolutionResult | Ungraded], Exports, str | None]:
+    """Grade as the flags say. The last item names a solution that has been announced."""
     grading_options, exports = GradingOptions(**flags), Exports(junit_file, csv_file, json_file)
     chosen = lookup.find(workspace, paths)
     inputs = [
@@ -124,7 +127,18 @@ def _grade(
         *(solution.path for solution in chosen.solutions),
     ]
     output.refuse_to_overwrite(exports, inputs)
-    return chosen, *grade_all(workspace, chosen.solutions, grading_options, jobs), exports
+    announced: list[str] = []
+
+    def announce(result: SolutionResult) -> None:
+        from minejudge.views.verdicts import show_verdict_and_board
+
+        # In a pipe, several failures keep the order of their names.
+        if not announced and (sys.stdout.isatty() or len(chosen.solutions) == 1):
+            announced.append(result.name)
+            show_verdict_and_board(output.terminal(*exports), result)
+
+    plan, outcomes = grade_all(workspace, chosen.solutions, grading_options, jobs, announce)
+    return chosen, plan, outcomes, exports, next(iter(announced), None)
 
 
 def grade_all(
@@ -132,24 +146,33 @@ def grade_all(
     solutions: Sequence[Solution],
     grading_options: GradingOptions,
     jobs: int | None = None,
+    announce: Callable[[SolutionResult], None] = lambda result: None,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> tuple[GradingPlan, list[SolutionResult | Ungraded]]:
-    """Grade solutions side by side. The cases are read while the first workers start."""
+    """Grade solutions side by side. The cases are read while the first workers start.
+
+    `announce` is called on this thread, with each failure whose story is still to come.
+    """
+    early: SimpleQueue[SolutionResult] = SimpleQueue()
     with ParallelGrader(solutions, grading_options.limits, jobs) as grader:
-        grader.begin(plan := grading_options.plan(workspace))
+        plan = grading_options.plan(workspace)
+        grader.begin(replace(plan, announce=early.put))
         import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
 
-        with progress_bar("Grading", counting=True) as bar:
+        with ProgressBar("Grading", counting=True) as bar:
 
             def progress(done: float, total: float) -> None:
-                bar(done, total)
                 meanwhile()
+                while not early.empty():
+                    with bar.hidden():
+                        announce(early.get())
+                bar(done, total)
 
             return plan, grader.results(progress)
 
 
-def _show(out: "Terminal", workspace: Workspace, report: Report) -> None:
+def _show(out: "Terminal", workspace: Workspace, report: Report, announced: str | None) -> None:
     from minejudge.views.verdicts import show_verdicts
 
     if report.solutions:
-        show_verdicts(out, report, workspace.program)
+        show_verdicts(out, report, workspace.program, announced)

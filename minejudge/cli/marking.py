@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 from minejudge.cli import options, output
-from minejudge.cli.output import progress_bar
+from minejudge.cli.output import ProgressBar
 from minejudge.files import case_files, writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.plan import GradingOptions
@@ -120,7 +120,7 @@ def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags
         if is_saved:
             writing.refuse_unless_writable(workspace.reports)
 
-    with progress_bar("Marking", counting=True) as progress:
+    with ProgressBar("Marking", counting=True) as progress:
         grading = options.group(GradingOptions, flags)
         marked = mark_the_class(
             workspace, assignment, grading, flags["jobs"], progress, refuse_now_or_never

@@ -3,11 +3,11 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TextIO, cast
+from typing import TYPE_CHECKING, Any, Self, TextIO, cast
 
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
@@ -15,6 +15,8 @@ from minejudge.kata.errors import InputError, cause_of
 from minejudge.results import store
 
 if TYPE_CHECKING:
+    import rich.progress
+
     from minejudge.views.terminal import Terminal
 
 STDOUT = Path("-")
@@ -58,36 +60,47 @@ def say_saved(workspace: Workspace, path: Path, out: "Terminal") -> None:
     out.say(f"Saved {shown(path)}. See it as a page: {workspace.program} report", "dim")
 
 
-@contextmanager
-def progress_bar(label: str, *, counting: bool = False) -> Iterator[Callable[[float, float], None]]:
-    """Provide a function that redraws a progress bar, from the work done and the whole."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
+class ProgressBar:
+    """A bar on standard error, if that is a terminal. Call it with the work done and the whole."""
+
+    def __init__(self, label: str, *, counting: bool = False) -> None:
+        self._display = _rich_bar(label, counting) if sys.stderr.isatty() else None
+        self._drawn = 0.0
+
+    def __enter__(self) -> Self:
+        if self._display:
+            self._display.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._display:
+            self._display.stop()
+
+    def __call__(self, done: float, total: float) -> None:
+        if self._display and monotonic() > self._drawn + REDRAW_SECONDS:
+            self._drawn = monotonic()
+            [task] = self._display.task_ids
+            self._display.update(task, completed=done, total=total, refresh=True)
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Take the bar off the screen while something is printed."""
+        self.__exit__()
+        yield
+        self.__enter__()
+
+
+def _rich_bar(label: str, counting: bool) -> "rich.progress.Progress":
+    from rich import progress
     from rich.console import Console
-    from rich.progress import (
-        BarColumn,
-        MofNCompleteColumn,
-        Progress,
-        TaskProgressColumn,
-        TimeElapsedColumn,
-    )
 
-    amount = MofNCompleteColumn() if counting else TaskProgressColumn()
-    columns = (label, BarColumn(), amount, TimeElapsedColumn())
-    with Progress(
+    amount = progress.MofNCompleteColumn() if counting else progress.TaskProgressColumn()
+    columns = (label, progress.BarColumn(), amount, progress.TimeElapsedColumn())
+    bar = progress.Progress(
         *columns, console=Console(stderr=True), auto_refresh=False, transient=True
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        drawn = 0.0
-
-        def update(done: float, total: float) -> None:
-            nonlocal drawn
-            if monotonic() > drawn + REDRAW_SECONDS:
-                drawn = monotonic()
-                bar.update(task, completed=done, total=total, refresh=True)
-
-        yield update
+    )
+    bar.add_task(label, total=None)
+    return bar
 
 
 class ErrorTolerantStream:

@@ -13,7 +13,7 @@ import click
 from minejudge.cli import options, output
 from minejudge.cli.case_commands import add_and_show
 from minejudge.cli.judging import grade_all
-from minejudge.cli.output import progress_bar
+from minejudge.cli.output import ProgressBar
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.parallel import insist_on_verdicts, new_report
@@ -25,7 +25,8 @@ from minejudge.languages import registry
 from minejudge.reading import lookup
 from minejudge.reading.source import Source, Ungraded
 from minejudge.results.model import SolutionResult
-from minejudge.views.verdicts import show_failures, show_on_one_screen
+from minejudge.views.terminal import Terminal
+from minejudge.views.verdicts import show_failures, show_on_one_screen, show_verdict_and_board
 from minejudge.views.words import quoted
 from minejudge.workbench.state import WorkbenchState
 from minejudge.workbench.watching import SavedAgainError, Saves
@@ -94,17 +95,10 @@ def watch(
 
 
 def _grade_every_save(saves: Saves, workbench: WorkbenchState, address: str) -> None:
-    workspace, out = workbench.workspace, output.terminal()
+    out = output.terminal()
     while not output.output_error():
         try:
-            due, skipped = saves.wait_for_solutions()
-            workbench.note_saves(due)
-            out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-            _, graded = grade_all(
-                workspace, due, workbench.grading_options, None, saves.raise_if_saved_again
-            )
-            workbench.note_grades(graded)
-            show_on_one_screen(out, new_report(graded, skipped), workspace.program)
+            _grade_what_was_saved(saves, workbench, out)
         except SavedAgainError:
             continue
         except InputError as error:
@@ -114,6 +108,31 @@ def _grade_every_save(saves: Saves, workbench: WorkbenchState, address: str) -> 
             out.say(f"The workbench is at {address}")
         how = " by polling" if saves.is_polling else ""
         out.say(f"Watching for saves{how}. Ctrl-C stops.", "dim")
+
+
+def _grade_what_was_saved(saves: Saves, workbench: WorkbenchState, out: Terminal) -> None:
+    due, skipped = saves.wait_for_solutions()
+    workbench.note_saves(due)
+    out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
+    announced = None
+
+    def announce(result: SolutionResult) -> None:
+        nonlocal announced
+        workbench.note_grades([result])
+        if len(due) == 1:
+            announced = result.name
+            show_verdict_and_board(out, result, is_brief=True)
+
+    _, graded = grade_all(
+        workbench.workspace,
+        due,
+        workbench.grading_options,
+        None,
+        announce,
+        saves.raise_if_saved_again,
+    )
+    workbench.note_grades(graded)
+    show_on_one_screen(out, new_report(graded, skipped), announced)
 
 
 @click.command(short_help="Search at random for a failing board.")
@@ -152,7 +171,7 @@ def fuzz(
     results: list[SolutionResult | Ungraded] = []
     for done, solution in enumerate(solutions):
         try:
-            with progress_bar("Fuzzing", counting=True) as bar:
+            with ProgressBar("Fuzzing", counting=True) as bar:
                 bar(done, len(solutions))
                 result = search(Source(solution), plan, seconds, seed)
         except NoVerdictError as error:

@@ -10,7 +10,7 @@ import click
 
 from minejudge.cli import options, output
 from minejudge.cli.judging import grade_all
-from minejudge.cli.output import progress_bar
+from minejudge.cli.output import ProgressBar
 from minejudge.files import inputs, writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.long_runs import no_progress
@@ -73,7 +73,7 @@ def bench(
     """
     solutions, skipped = lookup.find(workspace, paths)
     output.refuse_to_overwrite([json_file], [solution.path for solution in solutions])
-    with progress_bar("Timing") as progress:
+    with ProgressBar("Timing") as progress:
         grading = GradingOptions().plan(workspace)
         results, benchmarks, _ = benchmark.bench(solutions, for_bench(**flags), grading, progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
@@ -139,7 +139,7 @@ def compare(
                 GradingOptions(total_time_limit=total_time_limit),
             )
             insist_on_verdicts(graded)
-            with progress_bar("Racing") as progress:
+            with ProgressBar("Racing") as progress:
                 results = new_report(graded).solutions
                 comparison, failures = race(old, new, results, families, sizes, progress)
                 explained = [

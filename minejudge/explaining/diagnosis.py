@@ -1,5 +1,7 @@
 """Which known mistake a failure comes from, if the evidence settles that."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from minejudge.explaining.behaviours import mistake_tests
 from minejudge.explaining.evidence import Evidence
 from minejudge.explaining.recording.code_map import cells_in
@@ -10,7 +12,7 @@ from minejudge.kata.board import Position, area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.outcome import Fault, Usage
+from minejudge.runner.outcome import Fault, LineTimes, Usage
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
@@ -30,7 +32,6 @@ _FOUND_BY_DIGITS_ALONE = {MistakeKind.NEGATIVE_INDEX_WRAPS, MistakeKind.BOARD_WR
 # A sound flood takes about the same number of steps for each cell on all of these empty boards.
 GROWING_SIDES = (3, 4, 5)
 EXPLOSIVE_GROWTH = 2.5  # Of the steps for each cell, from the smallest board to the largest.
-MAX_FLOOD_STEPS = 20_000
 
 
 def diagnose(runner: Runner, recorder: CallRecorder, failed_case: FailedCase) -> Mistake | None:
@@ -42,7 +43,7 @@ def diagnose(runner: Runner, recorder: CallRecorder, failed_case: FailedCase) ->
     if failed_case.outcome.mistake:
         return failed_case.outcome.mistake
     if failed_case.verdict in (Verdict.TLE, Verdict.MLE):
-        return _why_the_flood_explodes(runner, recorder) if failed_case.cells > 9 else None
+        return _why_the_flood_explodes(recorder) if failed_case.cells > 9 else None
     if failed_case.outcome.fault is Fault.STACK:
         is_endless = _recurses_over_the_same_cells(runner, can_trace)
         return MistakeKind.ENDLESS_RECURSION.described() if is_endless else None
@@ -86,26 +87,32 @@ def checked_against(story: Story, mistake: Mistake | None) -> Mistake | None:
     return mistake
 
 
-def _why_the_flood_explodes(runner: Runner, recorder: CallRecorder) -> Mistake | None:
+def _why_the_flood_explodes(recorder: CallRecorder) -> Mistake | None:
     """Recognise a flood that is right on small boards, but queues each cell ever more often."""
-    recordings = []
-    for side in GROWING_SIDES:
-        case = _empty(side, side)
-        outcome = runner.call(case.position)
-        if outcome.against(case.expected) is not Verdict.AC:
-            return None
-        try:
-            recordings.append(recorder.record(case.position, outcome, steps=MAX_FLOOD_STEPS))
-        except CannotRecordError:
-            return None
-    first, *_, last = (
-        len(recording.steps) / area(recording.position.board) for recording in recordings
-    )
-    if last < EXPLOSIVE_GROWTH * first:
+    cases = [_empty(side, side) for side in GROWING_SIDES]
+    try:
+        with recorder.probed() as probed, ThreadPoolExecutor(1) as pool:
+            counting = pool.submit(_explodes, probed, cases)
+            recording = recorder.record(cases[0].position, None)
+            if not counting.result():
+                return None
+    except CannotRecordError:
         return None
-    values = {text for step in recordings[0].steps for text in step.values.values()}
+    values = {text for step in recording.steps for text in step.values.values()}
     with_repeats = [text for text in values if len(set(cells_in(text))) < len(cells_in(text))]
     if any(text.startswith("{") for text in with_repeats):  # A recording shows a set in braces.
         return MistakeKind.SET_OF_ARRAYS.described()
     has_a_queue = with_repeats or recorder.map.worklists
     return MistakeKind.MARKS_TOO_LATE.described() if has_a_queue else None
+
+
+def _explodes(probed: Runner, cases: list[Case]) -> bool:
+    """Whether the answers are right, but the steps for each cell grow with the board."""
+    steps_per_cell = []
+    for case in cases:
+        outcome = probed.call(case.position, Mode.COUNT)
+        runs = outcome.measured(LineTimes)
+        if outcome.against(case.expected) is not Verdict.AC or runs is None:
+            return False
+        steps_per_cell.append(sum(runs.seconds.values()) / area(case.expected))
+    return steps_per_cell[-1] >= EXPLOSIVE_GROWTH * steps_per_cell[0] > 0

@@ -16,6 +16,7 @@ from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
 SECONDS = 2.0
+CALL_SECONDS = 0.4  # A flood that needs longer on a small board will not finish the others.
 MAX_CELLS = 50  # A wrong solution may take very long on a larger board.
 MIN_FAILURES = 4  # Fewer failures could fit a mistake by chance.
 
@@ -66,9 +67,14 @@ class Evidence:
     def _run(self, mode: Mode) -> list[Trial]:
         """Run every board. Return no trials if the solution is too slow or crashes."""
         trials, deadline = [], self._runner.stopwatch.read() + SECONDS
-        with closing(self._runner.run([case.position for case in self._cases], mode)) as outcomes:
+        positions = [case.position for case in self._cases]
+        with (
+            self._runner.hurried(CALL_SECONDS),
+            closing(self._runner.run(positions, mode)) as outcomes,
+        ):
             for case, outcome in zip(self._cases, outcomes, strict=True):
-                if outcome.stopped or self._runner.stopwatch.read() > deadline:
+                is_cut_short = outcome.stopped or outcome.verdict is Verdict.TLE
+                if is_cut_short or self._runner.stopwatch.read() > deadline:
                     return []
                 trials.append(Trial(case.position, case.expected, outcome))
         return trials

@@ -1,7 +1,7 @@
 """From the failed cases to what the user is told: the verdict, the smallest board, the mistake."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -44,10 +44,14 @@ def explain(
     result: SolutionResult,
     source: Source,
     runner: Runner,
-    loaded: Loaded,
     failures: GradingFailures,
+    announce: Callable[[SolutionResult], None] = lambda result: None,
 ) -> SolutionResult:
-    """Add to a result its verdict, smallest failing board, likely mistake and story."""
+    """Add to a result its verdict, smallest failing board, likely mistake and story.
+
+    `announce` is given the result as soon as it has the verdict and the board.
+    """
+    loaded = runner.loaded
     failure, smallest = _failure_and_smallest(runner, loaded, failures)
     shown = smallest or failure
     if why := why_not_standard(shown.case.position):
@@ -66,9 +70,10 @@ def explain(
     if smallest:
         found = _counterexample(smallest, source, loaded, failures.cleared_cells)
         result = replace(result, counterexample=found)
+    announce(result)
     has_a_board_to_go_by = smallest is not None or not failure.is_wrong
     may_diagnose = failure.is_leak or (failures.may_search and has_a_board_to_go_by)
-    recorder = CallRecorder(source.language, source.code, runner)
+    recorder = CallRecorder(source, runner)
     mistake = diagnose(runner, recorder, shown) if may_diagnose else None
     if shown.cause is Cause.BOARD:
         result, mistake = _with_story(result, mistake, source, recorder, shown)

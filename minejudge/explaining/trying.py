@@ -98,7 +98,7 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
         tried = TriedCall(result, failed_case.failure(), source.code.text)
         if is_right and not needs_steps:
             return tried
-        recorder = CallRecorder(source.language, source.code, runner)
+        recorder = CallRecorder(source, runner)
         try:
             recording = recorder.record(case.position, failed_case.outcome)
         except CannotRecordError as error:

@@ -1,7 +1,7 @@
 """Runs cases on one solution, and makes sure that a time-out is the solution's own doing."""
 
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Tally:
     def add(self, failed_case: FailedCase) -> None:
         self.failed_cases.append(failed_case)
         if failed_case.outcome.verdict is Verdict.TLE:
-            self.time_outs += MAX_TIME_OUTS if failed_case.outcome.is_endless else 1
+            self.time_outs += MAX_TIME_OUTS if failed_case.outcome.is_beyond_doubt else 1
         if failed_case.outcome.stopped or failed_case.verdict in (Verdict.MLE, Verdict.OLE):
             self.crashes += 1
 
@@ -88,7 +88,8 @@ class CaseRunner:
         """Make a copy with a worker and a stopwatch of its own, for use on another thread."""
         runner = self.runner.another()
         runner.stopwatch = Stopwatch()
-        other = CaseRunner(runner, self.slots, self._patience and self._patience.with_(runner))
+        patience = self._patience.with_(runner) if self._patience and not self._has_failed else None
+        other = CaseRunner(runner, self.slots, patience)
         other._has_failed = self._has_failed
         return other
 
@@ -109,6 +110,22 @@ class CaseRunner:
         tally.seconds = stopwatch.read() - start
         return tally
 
+    def ask_in_a_hurry_once_failed(
+        self, encoded: EncodedCases, seconds: float, moment: float
+    ) -> Tally:
+        """Run cases in order. After a failure, stop at the first that needs more than `moment`."""
+        with ExitStack() as stack:
+
+            def is_over(tally: Tally) -> bool:
+                if len(tally.failed_cases) == 1:
+                    stack.enter_context(self.runner.hurried(moment))
+                elif tally.failed_cases[-1].verdict is Verdict.TLE:
+                    tally.failed_cases.pop()  # It was cut short, so it counts as not run.
+                    return True
+                return tally.crashes >= MAX_CRASHES
+
+            return self.ask(encoded, seconds, is_over)
+
     def passed_among_the_rest(self, encoded: EncodedCases, tally: Tally) -> int:
         """Count the remaining cases that pass, with a short time limit for each."""
         rest = EncodedCases.of(encoded.stored[tally.run :])
@@ -124,7 +141,7 @@ class CaseRunner:
                 for result in results:
                     done += result if isinstance(result, int) else 1
                     if isinstance(result, FailedCase):
-                        if _may_be_the_machines_fault(result) and not self._has_failed:
+                        if _may_not_be_the_boards_doing(result) and not self._has_failed:
                             doubtful = result
                             break
                         self._note_failure()
@@ -134,7 +151,8 @@ class CaseRunner:
 
     def _note_failure(self) -> None:
         self._has_failed = True
-        self._patience = None
+        if self._patience:
+            self._patience.run_out()
 
     def _first_tries(self, encoded: EncodedCases, done: int) -> Generator[int | FailedCase]:
         requests = encoded.requests[done:]
@@ -152,7 +170,7 @@ class CaseRunner:
 
     def _retry_alone(self, failed_case: FailedCase) -> FailedCase | None:
         """Run a case that timed out again, with nothing else running. Return None if it passes."""
-        if self.slots is None:
+        if self.slots is None or self._is_slow_for_certain(failed_case):
             self._note_failure()
             return failed_case
         with self.slots.alone():
@@ -162,6 +180,15 @@ class CaseRunner:
         if again:
             self._note_failure()
         return again
+
+    def _is_slow_for_certain(self, failed_case: FailedCase) -> bool:
+        """Whether a time-out needs no retry: only an earlier call could make the board quick."""
+        if not failed_case.outcome.is_beyond_doubt:
+            return False
+        if failed_case.transcript is None or failed_case.transcript.length < 2:
+            return True
+        with self.runner.hurried(self.runner.limits.seconds * BRIEF_SHARE):
+            return run_in_new_worker(self.runner, failed_case.case) is not None
 
     def _hangs_after_earlier_calls(self, failed_case: FailedCase) -> bool:
         if failed_case.transcript is None or failed_case.transcript.length < 2:
@@ -174,10 +201,9 @@ class CaseRunner:
             )
 
 
-def _may_be_the_machines_fault(failed_case: FailedCase) -> bool:
-    """Whether a busy machine could have caused a failure."""
-    is_slow = failed_case.verdict is Verdict.TLE and not failed_case.outcome.is_endless
-    return is_slow or failed_case.outcome.fault is Fault.KILLED
+def _may_not_be_the_boards_doing(failed_case: FailedCase) -> bool:
+    """Whether a busy machine, or an earlier call, could have caused a failure."""
+    return failed_case.verdict is Verdict.TLE or failed_case.outcome.fault is Fault.KILLED
 
 
 def _check(

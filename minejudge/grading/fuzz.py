@@ -12,7 +12,7 @@ from hypothesis.errors import NoSuchExample
 from minejudge.explaining.explain import GradingFailures, explain
 from minejudge.grading.case_runner import CaseRunner, EncodedCases, has_a_failure
 from minejudge.grading.failed_case import FailedCase
-from minejudge.grading.grade import on_large_boards
+from minejudge.grading.grade import failures_on_large_boards, with_a_large_failure
 from minejudge.grading.long_runs import TimeBudget
 from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan
@@ -63,9 +63,9 @@ def fuzz(source: Source, plan: GradingPlan, seconds: float, seed: int) -> Soluti
         longest = max(plan.size, STANDARD_SIDE)
         failures = GradingFailures(swept.failed_cases, True, swept.cleared_cells, longest)
         if swept.failed_cases:
-            return explain(result, source, runner, loaded, failures)
-        if failed := on_large_boards(result, source, runner, plan):
-            return failed
+            return explain(result, source, runner, failures)
+        for failed_case in failures_on_large_boards(source, runner, plan):
+            return with_a_large_failure(result, source, runner, plan, failed_case)
 
         limits = plan.large_limits if longest > STANDARD_SIDE else plan.limits
         with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as searcher:
@@ -76,7 +76,7 @@ def fuzz(source: Source, plan: GradingPlan, seconds: float, seed: int) -> Soluti
                 return result
             failures = failures._replace(failed_cases=failed_cases)
             result = replace(result, is_found_by_grade=False)
-            return explain(result, source, searcher, loaded, failures)
+            return explain(result, source, searcher, failures)
 
 
 def _search(

@@ -3,9 +3,9 @@
 This is the one definition of "accepted". Every command that gives a verdict calls `grade`.
 """
 
-from contextlib import suppress
 from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 from minejudge.grading.case_runner import (
     CaseRunner,
@@ -14,12 +14,11 @@ from minejudge.grading.case_runner import (
     has_a_failure,
     is_too_costly,
 )
-from minejudge.grading.failed_case import FailedCase, worst
+from minejudge.grading.failed_case import FailedCase, run_in_new_worker, worst
 from minejudge.grading.long_runs import Progress, TimeBudget, TooSlowError, no_progress
 from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan
 from minejudge.grading.sweeper import SweepResult
-from minejudge.kata.board import Position
 from minejudge.kata.english import plural
 from minejudge.kata.large_boards import cases_up_to
 from minejudge.kata.verdict import Verdict
@@ -31,35 +30,45 @@ from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
 WITHOUT_CHECKS = "Too slow with the checks on memory, so it was graded without them, as when timed."
+CHECKED_SHARE = 0.15  # The share of the time limit after which slow checks are tried without.
+HURRIED_SHARE = 0.1  # The share of it that a stored case gets once another has failed.
+
+
+class _Findings(NamedTuple):
+    """What running the boards has shown, before any of it is explained."""
+
+    result: SolutionResult
+    failed_cases: list[FailedCase]
+    cleared_cells: int = 0
+    is_on_a_large_board: bool = False
+    too_slow: TooSlowError | None = None
+
+    @property
+    def has_timed_out(self) -> bool:
+        return bool(self.failed_cases) and worst(self.failed_cases).verdict is Verdict.TLE
 
 
 def grade(
     source: Source, runner: Runner, plan: GradingPlan, progress: Progress = no_progress
 ) -> SolutionResult:
-    """Grade a solution, while holding one of the plan's slots. Raises NoVerdictError.
-
-    C++ that is too slow only with the sanitizers is graded again without them.
-    """
-    if not source.language.has_slow_checks:
-        return _grade(source, runner, plan, progress)
-    result = None
-    with suppress(TooSlowError):
-        result = _grade(source, runner, plan, progress)
-    if result and result.verdict is not Verdict.TLE:
-        return result
-    with source.runner(plan.limits, Purpose.TIMING) as plain:
-        if result and result.failure:
-            failed, limits = result.failure, plan.large_limits if result.size else plan.limits
-            with plain.another(seconds=limits.seconds) as once:
-                if once.call(Position(failed.board, failed.click)).board != failed.expected:
-                    return result
-        return _grade(source, plain, plan, progress).noting(WITHOUT_CHECKS)
+    """Grade a solution, while holding one of the plan's slots. Raises NoVerdictError."""
+    try:
+        runner.load()
+    except StoppedError as stop:
+        return unloadable(source, stop, plan)
+    if source.language.has_slow_checks:
+        return _grade_with_slow_checks(source, runner, plan, progress)
+    return _conclude(_run(source, runner, plan, progress), source, runner, plan)
 
 
 def grade_alone(
     source: Source, plan: GradingPlan, progress: Progress = no_progress
 ) -> SolutionResult:
-    with plan.slots.shared(), source.runner(plan.limits) as runner:
+    with (
+        plan.slots.shared(),
+        source.building_ahead(plan.limits, is_wanted=plan.explains and plan.slots.jobs > 1),
+        source.runner(plan.limits) as runner,
+    ):
         return grade(source, runner, plan, progress)
 
 
@@ -68,51 +77,98 @@ def unloadable(source: Source, stop: StoppedError, plan: GradingPlan) -> Solutio
     return replace(source.refusal(stop), total=len(plan.deciding.requests))
 
 
-def _grade(source: Source, runner: Runner, plan: GradingPlan, progress: Progress) -> SolutionResult:
-    try:
-        loaded = runner.load()
-    except StoppedError as stop:
-        return unloadable(source, stop, plan)
+def _grade_with_slow_checks(
+    source: Source, checked: Runner, plan: GradingPlan, progress: Progress
+) -> SolutionResult:
+    """Grade C++, whose sanitizers must not cause a time-out.
 
+    A slow call is tried without them first, because a time-out there settles the verdict.
+    """
+    with checked.hurried(plan.limits.seconds * CHECKED_SHARE):
+        found = _run(source, checked, plan, progress)
+    if not (found.has_timed_out or found.too_slow):
+        return _conclude(found, source, checked, plan)
+    with source.runner(plan.limits, Purpose.TIMING) as plain:
+        unchecked = _run(source, plain, plan, progress)
+        if unchecked.has_timed_out:
+            return _conclude(unchecked, source, plain, plan)
+        if found.has_timed_out and not found.is_on_a_large_board:
+            found = _run(source, checked, plan, progress)
+        if found.too_slow or (found.has_timed_out and _solves(plain, found, plan)):
+            return _conclude(unchecked, source, plain, plan).noting(WITHOUT_CHECKS)
+    return _conclude(found, source, checked, plan)
+
+
+def _solves(runner: Runner, found: _Findings, plan: GradingPlan) -> bool:
+    """Whether another build solves the case that timed out."""
+    with _with_room(runner, plan) if found.is_on_a_large_board else runner.another() as once:
+        return run_in_new_worker(once, worst(found.failed_cases).case) is None
+
+
+def _run(source: Source, runner: Runner, plan: GradingPlan, progress: Progress) -> _Findings:
+    """Run every board that decides the verdict, or as many as it takes to settle it."""
     case_runner = CaseRunner(runner, plan.slots, Patience(source, runner))
     budget = TimeBudget(plan.total_seconds, progress)
     result, stored = _run_stored_cases(source, case_runner, plan, budget)
-    result = replace(result, notes=loaded.notes, left_out=loaded.left_out, caveat=loaded.caveat)
+    if not stored.failed_cases:
+        source.stop_building_ahead()  # It is probably right, and the sweep needs the cores.
     swept = _sweep(case_runner, plan, stored, budget)
     if swept and plan.sweeper:
         result = replace(result, sweep=Sweep(swept.run, plan.sweeper.total))
-    failed_cases = stored.failed_cases + (swept.failed_cases if swept else [])
-    if not failed_cases:
-        if stored.run < result.total or (result.sweep and not result.sweep.is_complete):
-            raise budget.exceeded()
-        notes = _one_off_note(runner), _depth_note(source, runner, plan), _left_out_note(plan)
-        return on_large_boards(result, source, runner, plan) or result.noting(*notes)
+    if failed_cases := stored.failed_cases + (swept.failed_cases if swept else []):
+        return _Findings(result, failed_cases, swept.cleared_cells if swept else 0)
+    if stored.run < result.total or (result.sweep and not result.sweep.is_complete):
+        return _Findings(result, [], too_slow=budget.exceeded())
+    failed_cases = failures_on_large_boards(source, runner, plan)
+    return _Findings(result, failed_cases, is_on_a_large_board=bool(failed_cases))
 
+
+def _conclude(
+    found: _Findings, source: Source, runner: Runner, plan: GradingPlan
+) -> SolutionResult:
+    """Give the verdict, and explain a failure."""
+    if found.too_slow:
+        raise found.too_slow
+    loaded = runner.loaded
+    result = replace(
+        found.result, notes=loaded.notes, left_out=loaded.left_out, caveat=loaded.caveat
+    )
+    if not found.failed_cases:
+        return result.noting(
+            _one_off_note(runner), _depth_note(source, runner, plan), _left_out_note(plan)
+        )
+    failed_case = worst(found.failed_cases)
+    if found.is_on_a_large_board:
+        return with_a_large_failure(result, source, runner, plan, failed_case)
     if isinstance(loaded.refusal, StoppedError):
         return unloadable(source, loaded.refusal, plan)
     if loaded.refusal:
         raise loaded.refusal
     if not plan.explains:
-        failed_case = worst(failed_cases)
         return replace(result, verdict=failed_case.verdict, failure=failed_case.failure())
+
     from minejudge.explaining.explain import GradingFailures, explain
 
-    cleared_cells = swept.cleared_cells if swept else 0
-    failures = GradingFailures(failed_cases, plan.sweeper is not None, cleared_cells)
-    return explain(result, source, runner, loaded, failures)
+    failures = GradingFailures(found.failed_cases, plan.sweeper is not None, found.cleared_cells)
+    return explain(result, source, runner, failures, plan.announce)
 
 
 def _run_stored_cases(
     source: Source, case_runner: CaseRunner, plan: GradingPlan, budget: TimeBudget
 ) -> tuple[SolutionResult, Tally]:
-    total, until = len(plan.deciding.requests), is_too_costly if plan.explains else has_a_failure
-    stored = case_runner.ask(plan.deciding, budget.left, until)
+    if not plan.explains:
+        stored = case_runner.ask(plan.deciding, budget.left, has_a_failure)
+    elif plan.sweeper and not plan.runs_every_case:
+        moment = plan.limits.seconds * HURRIED_SHARE
+        stored = case_runner.ask_in_a_hurry_once_failed(plan.deciding, budget.left, moment)
+    else:
+        stored = case_runner.ask(plan.deciding, budget.left, is_too_costly)
     budget.spent += stored.seconds
-    result = replace(source.result(), passed=stored.passed, total=total)
+    result = replace(source.result(), passed=stored.passed, total=len(plan.deciding.requests))
     if stored.failed_cases and plan.runs_every_case:
         more = case_runner.passed_among_the_rest(plan.deciding, stored)
         return replace(result, passed=stored.passed + more), stored
-    return replace(result, not_run=total - stored.run), stored
+    return replace(result, not_run=result.total - stored.run), stored
 
 
 def _sweep(
@@ -133,23 +189,30 @@ def _sweep(
     return plan.sweeper.sweep(case_runner, budget)
 
 
-def on_large_boards(
-    result: SolutionResult, source: Source, runner: Runner, plan: GradingPlan
-) -> SolutionResult | None:
-    """Run the boards that `--size` adds. Return None if they all pass."""
+def failures_on_large_boards(source: Source, runner: Runner, plan: GradingPlan) -> list[FailedCase]:
+    """Run the boards that `--size` adds, until one fails."""
     if not plan.size:
-        return None
-    limits = plan.large_limits
-    with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as roomy:
+        return []
+    with _with_room(runner, plan) as roomy:
         case_runner = CaseRunner(roomy, plan.slots, Patience(source, roomy))
         for case in cases_up_to(plan.size):
             tally = case_runner.ask(EncodedCases.of([case]), inf, has_a_failure)
-            for failed_case in tally.failed_cases:
-                result = replace(result, verdict=failed_case.verdict, size=plan.size)
-                return (
-                    explain_large(result, source, roomy, failed_case) if plan.explains else result
-                )
-    return None
+            if tally.failed_cases:
+                return tally.failed_cases
+    return []
+
+
+def with_a_large_failure(
+    result: SolutionResult, source: Source, runner: Runner, plan: GradingPlan, failed: FailedCase
+) -> SolutionResult:
+    """Add to a result a failure on one of the boards that `--size` adds."""
+    result = replace(result, verdict=failed.verdict, size=plan.size)
+    with _with_room(runner, plan) as roomy:
+        return explain_large(result, source, roomy, failed) if plan.explains else result
+
+
+def _with_room(runner: Runner, plan: GradingPlan) -> Runner:
+    return runner.another(seconds=plan.large_limits.seconds, memory_mb=plan.large_limits.memory_mb)
 
 
 def explain_large(
@@ -159,7 +222,8 @@ def explain_large(
     from minejudge.explaining.explain import GradingFailures, explain
 
     failures = GradingFailures([failed_case], may_search=True, longest_side=result.size)
-    return explain(result, source, runner, runner.load(), failures)
+    runner.load()
+    return explain(result, source, runner, failures)
 
 
 def _one_off_note(runner: Runner) -> str | None:

@@ -32,7 +32,7 @@ from minejudge.runner.runner import Runner
 from minejudge.runner.sandbox import guards
 from minejudge.runner.system import system
 
-LOOK_SECONDS = 0.1
+LOOK_SECONDS = 0.05
 # The main thread waits this long for the first worker, so as not to slow it.
 HEAD_START_SECONDS = 0.06
 
@@ -58,6 +58,7 @@ class ParallelGrader:
         self._plan: Future[GradingPlan] = Future()
         self._slots = WorkerSlots(jobs)
         self._pool = ThreadPoolExecutor(self._slots.jobs)
+        self._has_a_spare_core = len(solutions) < self._slots.jobs
         self._shares: dict[Solution, float] = {}  # How much of each slow sweep is done.
         self._has_started = threading.Event()
         self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
@@ -90,7 +91,11 @@ class ParallelGrader:
         def progress(done: float, total: float) -> None:
             self._shares[source.solution] = done / total
 
-        with self._slots.shared(), source.runner(self._limits) as runner:
+        with (
+            self._slots.shared(),
+            source.building_ahead(self._limits, is_wanted=self._has_a_spare_core),
+            source.runner(self._limits) as runner,
+        ):
             try:
                 runner.load(on_start=self._has_started.set)
             except StoppedError as stop:

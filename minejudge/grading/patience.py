@@ -1,36 +1,44 @@
 """Forgiving a call that is slow only once, as when a JIT compiles the code on first use."""
 
+from collections.abc import Callable
+
 from minejudge.reading.source import Source
-from minejudge.runner import protocol
-from minejudge.runner.outcome import Outcome
+from minejudge.runner.outcome import Activity, Outcome
 from minejudge.runner.runner import Runner
+from minejudge.runner.system import system
 
 
 class Patience:
     """Lets a slow call finish, and then asks for it again in a worker that has warmed up on it.
 
-    If the second try is quick, the first counts as loading. After one real time-out, no call is
-    forgiven any more. This is the runner's `Overtime`.
+    If the second try is quick, the first counts as loading. A call that is busy with the solution's
+    own code is not waited for, and after one real time-out no call is. This is the runner's
+    `Overtime`.
     """
 
     def __init__(self, source: Source, runner: Runner) -> None:
         self._source, self._runner = source, runner
         self._warm_up_calls = runner.loader.warm_up_calls
-        self._endless: set[bytes] = set()  # The requests on which it is known to loop for ever.
-        self._has_timed_out = False
+        self._slow_by_itself: set[bytes] = set()  # Requests that ran out of time in its own code.
+        self._has_run_out = False
 
     def with_(self, runner: Runner) -> "Patience":
         """Make the same allowance for another runner of this solution."""
         return Patience(self._source, runner)
 
-    def extension(self, request: bytes) -> float:
-        limit = self._runner.limits.seconds
-        if not self._may_forgive(request, limit):
+    def run_out(self) -> None:
+        """Wait for no call from now on, as the solution has failed anyway."""
+        self._has_run_out = True
+
+    def extension(self, request: bytes, look: Callable[[], Activity]) -> float:
+        if self._has_run_out:
             return 0
-        if self._is_in_an_endless_loop(request):
-            self._endless.add(request)
-            return 0
-        return self._seconds_left() - limit
+        language, limit = self._source.language, self._runner.limits.seconds
+        allowed = self._seconds_left()
+        if not language.may_be_setting_up(self._source.code, look()):
+            self._slow_by_itself.add(request)
+            allowed = min(allowed, language.warm_up_seconds)
+        return max(0, allowed - limit) if self._may_forgive(request, limit) else 0
 
     def forgives(self, request: bytes, seconds: float) -> bool:
         if not self._may_forgive(request, seconds):
@@ -39,20 +47,14 @@ class Patience:
         return True
 
     def timed_out(self, request: bytes, outcome: Outcome) -> Outcome:
-        self._has_timed_out = True
+        self.run_out()
         self._warm_up_calls.clear()
-        return outcome._replace(is_endless=request in self._endless)
+        is_beyond_doubt = request in self._slow_by_itself and not system.is_busy()
+        return outcome._replace(is_beyond_doubt=is_beyond_doubt)
 
     def _may_forgive(self, request: bytes, seconds: float) -> bool:
         is_a_first_try = request not in self._warm_up_calls
-        return is_a_first_try and not self._has_timed_out and seconds <= self._seconds_left()
+        return is_a_first_try and not self._has_run_out and seconds <= self._seconds_left()
 
     def _seconds_left(self) -> float:
         return self._runner.limits.one_off_seconds - sum(self._warm_up_calls.values())
-
-    def _is_in_an_endless_loop(self, request: bytes) -> bool:
-        """Record the same call in a second worker, while the first is still running it."""
-        from minejudge.explaining.recording.recorder import CallRecorder, is_stuck
-
-        recorder = CallRecorder(self._source.language, self._source.code, self._runner)
-        return is_stuck(recorder, protocol.position_in(request))

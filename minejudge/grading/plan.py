@@ -1,6 +1,6 @@
 """What a solution is graded on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from minejudge.kata.board import Grid, area, count_opened, shape
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import is_oversized
+from minejudge.results.model import SolutionResult
 from minejudge.runner.limits import Limits, limits_for
 
 TOTAL_SECONDS = 300.0  # Enough for about 9 ms a call. A usual solution needs under 5 s.
@@ -35,6 +36,8 @@ class GradingPlan:
     size: int = 0  # If set, boards with sides of up to this many cells decide too.
     large_limits: Limits = field(default_factory=Limits)  # The limits on those boards.
     slots: WorkerSlots = field(default_factory=WorkerSlots)
+    # It is told a failure's verdict and board as soon as they are certain, before the story.
+    announce: Callable[[SolutionResult], None] = lambda result: None
 
     @cached_property
     def deciding(self) -> EncodedCases:

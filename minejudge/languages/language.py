@@ -13,7 +13,7 @@ from minejudge.files import inputs
 from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Loaded
+from minejudge.runner.outcome import Activity, Loaded
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
 from minejudge.syntax.choosing import picked_line
@@ -101,7 +101,9 @@ class Language(ABC):
     labels: tuple[str, ...]  # What a Markdown fence or a notebook may call it.
     clean_ups: tuple[CleanUp, ...] = ()  # Its own clean-ups, which follow those of every language.
     modes: frozenset[Mode] = frozenset()  # The modes of calling that only some languages have.
+    has_a_compiler = False  # Whether a build takes long enough to be worth starting early.
     has_jit = False  # Whether calls keep getting faster for a while.
+    warm_up_seconds = 1.0  # The most that its runtime may add to a call by being cold.
     hides_its_threads = False  # Its worker cannot tell whether a call used more than one.
     has_slow_checks = False  # Whether a build for grading is much slower than one for timing.
     records_as_built = False  # Whether a recording needs no build of its own.
@@ -146,6 +148,10 @@ class Language(ABC):
     def installed_libraries(self) -> list[str]:
         """List the libraries that a solution could import here, as a grade may depend on them."""
         return []
+
+    def may_be_setting_up(self, code: Code, activity: Activity) -> bool:
+        """Whether a slow call may be paying a one-off cost, and not running the solution's code."""
+        return not activity.is_computing
 
     def parse(self, text: str) -> "Node":
         import tree_sitter

@@ -64,7 +64,9 @@ def mark(
     counted = [case for case in hidden if grading_options.strict or not case.extended]
     private = [download, *hidden_paths, *hidden_files, *teachers_files]
     limits = replace(grading_options.limits, secrets=secrets(workspace, private))
-    plan = replace(grading_options.plan_of(public), limits=limits, runs_every_case=True)
+    plan = replace(
+        grading_options.plan_of(public), limits=limits, runs_every_case=not rubric.by_rules
+    )
     with writing.temporary_folder() as scratch:
         not_work = [*hidden_paths, *teachers_files, workspace.reports]
         found, strays, warnings = submissions(download, scratch, is_one_student, not_work)

@@ -7,7 +7,7 @@ A move may spoil an earlier step, so the board is played again until it needs no
 from contextlib import suppress
 from random import Random
 
-from minejudge.kata.board import Cell, Grid, area, find, neighbours, paint, shape
+from minejudge.kata.board import Cell, Grid, area, count, find, neighbours, paint, shape
 from minejudge.kata.sweep import pick
 from minejudge.play.solver import Solver, TooHardError
 
@@ -18,9 +18,16 @@ WORK_PER_CELL = 60
 SPARE_MOVES = 40
 CELLS_PER_MOVE = 12
 
+# Beyond this share of mines, the search succeeds only on small boards, where failing is quick too.
+MAX_DENSITY = 1 / 3
+SMALL_CELLS = 900
+
 
 def without_guesses(board: Grid, click: Cell, seed: int) -> Grid | None:
     """Move mines until logic alone clears the board from this click. Return None if that fails."""
+    mines, opening = count(board, "M"), 1 + len(neighbours(board, click))
+    if area(board) > SMALL_CELLS and MAX_DENSITY * area(board) < mines < area(board) - opening:
+        return None
     dealer = _Dealer(board, click, Random(seed))
     while dealer.budget > 0 and dealer.moves_left > 0:
         if dealer.plays_through():

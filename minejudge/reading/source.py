@@ -3,6 +3,10 @@
 import copy
 import hashlib
 import os
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +31,7 @@ from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # A notebook's pictures count towards its size.
+LOOK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,14 @@ class Ungraded(NamedTuple):
     reason: str
 
 
+class _BuildAhead(NamedTuple):
+    """A build with probes that was started before anything was known to need it."""
+
+    code: Code
+    program: Future[Program]
+    cancel: threading.Event
+
+
 class Source:
     """A solution's file, read once, so that saving it again does not affect a run."""
 
@@ -61,6 +74,7 @@ class Source:
         except InputError as error:
             self.problem = str(error)
         self._readings = Readings(self._code(self.text), self.language)
+        self._ahead: _BuildAhead | None = None
 
     def _read(self) -> None:
         self.problem = formats.why_not_read(self.path)
@@ -129,6 +143,34 @@ class Source:
         return self._readings.first_that_builds(
             lambda code: self.language.build(code, purpose, limits)
         )
+
+    @contextmanager
+    def building_ahead(self, limits: Limits, is_wanted: bool) -> Iterator[None]:
+        """Build the code with probes in the background, so that a failure need not wait for it."""
+        if not is_wanted or self.problem or not self.language.has_a_compiler:
+            yield
+            return
+        own = replace(limits, cancel=threading.Event())
+        with ThreadPoolExecutor(1) as pool:
+            program = pool.submit(self.language.build, self.code, Purpose.RECORDING, own)
+            self._ahead = _BuildAhead(self.code, program, own.cancel)
+            try:
+                yield
+            finally:
+                self.stop_building_ahead()
+
+    def stop_building_ahead(self) -> None:
+        if self._ahead:
+            self._ahead.cancel.set()
+            self._ahead = None
+
+    def build_with_probes(self, limits: Limits) -> Program:
+        """Build the reading that was graded, for recording. Raises CompileError."""
+        ahead = self._ahead
+        while ahead and ahead.code == self.code and not limits.cancel.is_set():
+            if wait([ahead.program], LOOK_SECONDS).done:
+                return ahead.program.result()
+        return self.language.build(self.code, Purpose.RECORDING, limits)
 
     def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:
         return Runner(lambda: self.build(limits, purpose), limits, self._is_a_trial)

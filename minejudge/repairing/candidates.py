@@ -20,7 +20,7 @@ from minejudge.repairing.edits import (
     unloadable,
 )
 from minejudge.repairing.file import Cost, Edit, EditKind, File
-from minejudge.syntax.trees import Splice
+from minejudge.syntax.trees import Splice, depth_of
 
 KINDS: tuple[EditKind, ...] = (
     *(*operators.KINDS, *constants.KINDS, *directions.KINDS, *names.KINDS),
@@ -43,7 +43,10 @@ _EDITS_FOR: dict[Cure, tuple[EditKind, ...]] = {
 CURE_DISCOUNT = 2 * Cost.STEP  # For a kind of edit that cures the diagnosed mistake.
 SUSPECT_DISCOUNT = Cost.STEP  # For an edit on a line that the recording points to.
 NEAR = 3  # In a file that does not load, an edit that is not obvious must be this near the error.
-MAX_NODES = 4000  # The largest syntax tree that is searched: about 400 lines of code.
+# The largest code that is searched.
+MAX_CHARACTERS = 50_000  # In the whole file.
+MAX_NODES = 4000  # In the syntax tree of the solution and what it uses: about 400 lines.
+MAX_DEPTH = 80  # Of that tree. Each term of a sum is one level.
 
 
 DIALECTS = {
@@ -80,8 +83,10 @@ class Candidate(NamedTuple):
 
 def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
     """Yield every version of the text that is one edit away, the likeliest first."""
+    if len(text) > MAX_CHARACTERS:
+        raise TooLargeError
     file = File(text, language, DIALECTS[language.name])
-    if len(file.nodes) > MAX_NODES:
+    if len(file.nodes) > MAX_NODES or depth_of(file.nodes) > MAX_DEPTH:
         raise TooLargeError
     kinds = [*KINDS, *file.dialect.kinds, *(() if hints.loads else unloadable.FOR_TYPE_ERRORS)]
     is_broken = not hints.loads and any(block.error for block in file.blocks)

@@ -116,7 +116,7 @@ class Search:
                 "a change that may be right is too slow to grade; --total-time-limit allows more"
             )
         except TooLargeError:
-            gave_up = "the code is too long"
+            gave_up = "the code is too long, or too deeply nested"
         result = replace(
             result, search=SearchSummary(self._tried, self._has_tried_every_single_edit, gave_up)
         )

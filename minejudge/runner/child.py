@@ -9,14 +9,15 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import IO
 
 from minejudge.kata.errors import NoVerdictError, as_no_verdict, errors_about
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.limits import MAX_PROCESSES, MB, Limits, Stopwatch
-from minejudge.runner.outcome import CancelledError, Fault, Outcome, StoppedError
-from minejudge.runner.program import ProcessExit, Program
+from minejudge.runner.outcome import Activity, CancelledError, Fault, Outcome, StoppedError
+from minejudge.runner.program import STACKS_FILE, ProcessExit, Program
 from minejudge.runner.protocol import excerpt
 from minejudge.runner.sandbox import guards, launch
 from minejudge.runner.system import system
@@ -30,6 +31,7 @@ _CHUNK = 2**16
 MAX_CORE_WAIT_SECONDS = 60.0  # The longest wait for a free core, during one reply.
 LEAST_FREE_BYTES = 2**18
 LONGEST_TAPE = 32 * MB
+STACK_SAMPLES = 3
 
 TOO_MANY_PROCESSES = Outcome(
     verdict=Verdict.RE,
@@ -37,6 +39,10 @@ TOO_MANY_PROCESSES = Outcome(
 )
 KILLED = Outcome(verdict=Verdict.RE, message="was killed (signal 9)", fault=Fault.KILLED)
 GARBLED = Outcome(verdict=Verdict.RE, message="wrote to the channel that carries its answers")
+
+
+# Given a way to look at a program that is out of time, it returns how many more seconds to wait.
+Extension = Callable[[Callable[[], Activity]], float]
 
 
 class Pipes:
@@ -128,14 +134,14 @@ class Child:
         self._next_check = 0.0
         self._peak = 0
 
-    def receive(self, deadline: float, extension: Callable[[], float] | None = None) -> list[bytes]:
+    def receive(self, deadline: float, extension: Extension | None = None) -> list[bytes]:
         """Wait for at least one line. Raises StoppedError if the program dies or breaks a
         limit.
 
         `deadline` is a time on the stopwatch. When it passes, `extension` says how many more
         seconds to wait.
         """
-        core_wait = self._core_wait
+        core_wait, start, ran = self._core_wait, self._stopwatch.read(), self._seconds_run()
         while True:
             lines = self.pipes.receive()
             if lines is None:
@@ -151,12 +157,28 @@ class Child:
             if self._core_wait - core_wait > MAX_CORE_WAIT_SECONDS:
                 raise NoVerdictError("this machine is too busy to run it; try again later")
             if now > deadline and extension:
-                deadline, extension = deadline + extension(), None
+                is_computing = self._seconds_run() - ran > (now - start) / 2
+                deadline += extension(partial(self._activity, is_computing))
+                extension = None
             elif now > deadline and not self.pipes.has_more():
                 raise self.stop(self._breach or over_limit(Verdict.TLE, self.limits))
 
     def now(self) -> float:
         return self._stopwatch.read()
+
+    def _seconds_run(self) -> float:
+        return sum(seconds for seconds, _ in self._times.values())
+
+    def _activity(self, is_computing: bool) -> Activity:
+        """Sample the program's call stack, if its runtime offers that."""
+        path = self.folder / STACKS_FILE
+        if self.worker is None or not path.is_file():
+            return Activity(is_computing, "")
+        for _ in range(STACK_SAMPLES):
+            system.ask_for_its_stack(self.worker)
+            time.sleep(POLL_SECONDS)
+        with path.open("rb") as file:
+            return Activity(is_computing, file.read(_CHUNK).decode(errors="replace"))
 
     def _read_greeting(self, line: bytes) -> None:
         """Read the supervisor's first line. It is trusted, as the program has not started yet."""
@@ -187,7 +209,7 @@ class Child:
         """
         for pid in family:
             self._times |= system.thread_times(pid)
-        ran = sum(seconds for seconds, _ in self._times.values())
+        ran = self._seconds_run()
         waited = sum(seconds for _, seconds in self._times.values())
         more = max(0, min(waited, monotonic() - self._born - ran) - self._core_wait)
         self._core_wait += more

@@ -72,7 +72,7 @@ class Outcome(NamedTuple):
     seconds: float = 0.0  # By the wall clock; 0 for a call too short to matter.
     mistake: Mistake | None = None  # A mistake that the exception gives away.
     measurement: Measurement | None = None
-    is_endless: bool = False  # It timed out in a loop that is known to be stuck.
+    is_beyond_doubt: bool = False  # It timed out through its own work, on a quiet machine.
     stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
 
     def measured(self, kind: type[F]) -> F | None:
@@ -90,6 +90,13 @@ class Outcome(NamedTuple):
         if self.verdict or self.board is None:
             return self.message
         return describe_difference(expected, self.board)
+
+
+class Activity(NamedTuple):
+    """What a worker was doing when a call reached its time limit."""
+
+    is_computing: bool  # If not, it has mostly been asleep, or waiting for something.
+    stacks: str  # A few samples of its call stack, if its runtime can give them.
 
 
 class Loaded(NamedTuple):

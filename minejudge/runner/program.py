@@ -8,6 +8,7 @@ from typing import NamedTuple
 from minejudge.runner.outcome import Fault, Loaded
 
 CRASH_FILE = ".crash"  # A runtime writes its crash report to this file, perhaps with a suffix.
+STACKS_FILE = ".stacks"  # A runtime that can do so adds its call stack here, when signalled.
 
 
 class ProcessExit(NamedTuple):

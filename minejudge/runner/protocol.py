@@ -35,7 +35,7 @@ HELD_TOGETHER = 400
 
 
 class Mode(StrEnum):
-    """Ways to call a solution. Every language has the first four, and Python all but `count`."""
+    """Ways to call a solution. Every language has the first four, and Python has them all."""
 
     SOLVE = "solve"
     TIME = "time"

@@ -1,7 +1,7 @@
 """The one way to call a solution. Grading, timing, explaining and the game all use it."""
 
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple, Protocol, Self
@@ -12,7 +12,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
 from minejudge.runner.child import GARBLED, TOO_MANY_PROCESSES, Child, over_limit
 from minejudge.runner.limits import MAX_PROCESSES, MB, Limits, Stopwatch
-from minejudge.runner.outcome import Fault, Loaded, Outcome, StoppedError
+from minejudge.runner.outcome import Activity, Fault, Loaded, Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode, ProtocolError, Reply
 from minejudge.runner.system import system
@@ -29,7 +29,7 @@ PlainReplies = list[bytes]
 class Overtime(Protocol):
     """Decides about a call that runs past the time limit. See `grading/patience.py`."""
 
-    def extension(self, request: bytes) -> float:
+    def extension(self, request: bytes, look: Callable[[], Activity]) -> float:
         """Return how many more seconds to wait for a call that has just reached the limit."""
 
     def forgives(self, request: bytes, seconds: float) -> bool:
@@ -61,7 +61,7 @@ class Runner:
         self.tape = b""  # The recording that the last worker left when it ended.
         self._program = cache(build)
         self._child: Child | None = None
-        self._loaded = Loaded()
+        self.loaded = Loaded()  # What the latest worker said as it loaded.
 
     @property
     def is_running(self) -> bool:
@@ -86,6 +86,16 @@ class Runner:
     def pin(self, core: int | None) -> None:
         if self._child and self._child.worker:
             system.pin(self._child.worker, core)
+
+    @contextmanager
+    def hurried(self, seconds: float) -> Iterator[None]:
+        """Lower the time limit for a while, even for calls that have been sent already."""
+        usual = self.limits
+        self.limits = replace(usual, seconds=min(seconds, usual.seconds))
+        try:
+            yield
+        finally:
+            self.limits = usual
 
     def another(
         self,
@@ -112,7 +122,7 @@ class Runner:
     def load(self, on_start: Callable[[], None] = lambda: None) -> Loaded:
         """Start a worker unless one is running. Raises StoppedError if the file does not load."""
         self._worker(on_start)
-        return self._loaded
+        return self.loaded
 
     def call(
         self, position: Position, mode: Mode = Mode.SOLVE, overtime: Overtime | None = None
@@ -172,7 +182,7 @@ class Runner:
                 if loaded is None:
                     self.close()
                 else:
-                    self._loaded = loaded
+                    self.loaded = loaded
         return self._child
 
     def _exchange(
@@ -180,14 +190,15 @@ class Runner:
     ) -> Generator[PlainReplies | Outcome]:
         """Send requests to one worker and yield its replies, until it has to be replaced."""
         replies = Replies(child, requests)
-        allowed = self.limits.seconds + SLACK_SECONDS + SECONDS_PER_BYTE * replies.longest_request
+        sending = SECONDS_PER_BYTE * replies.longest_request
         self.stopwatch.read()
         paused_before = self.stopwatch.paused
         child.pipes.send(protocol.held(requests) if batched else requests)
         try:
             while replies.owed and self._child is child:
                 asked, core_wait = replies.due, self.stopwatch.core_wait
-                reply = self._next_reply(child, replies, allowed, overtime)
+                slack = min(SLACK_SECONDS, self.limits.seconds / 4) + sending
+                reply = self._next_reply(child, replies, self.limits.seconds + slack, overtime)
                 if not isinstance(reply, Reply):
                     yield reply
                     continue

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.runner import protocol
-from minejudge.runner.child import GARBLED, Child, over_limit
+from minejudge.runner.child import GARBLED, Child, Extension, over_limit
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Fault, Loaded, LoadInterruptedError, StoppedError
 from minejudge.runner.program import Program
@@ -36,9 +36,7 @@ class Replies:
         """The request that the next reply answers."""
         return self._requests[-self.owed]
 
-    def next(
-        self, deadline: float, extension: Callable[[], float] | None = None
-    ) -> list[bytes] | Reply:
+    def next(self, deadline: float, extension: Extension | None = None) -> list[bytes] | Reply:
         """Read a run of plain replies, or one reply with details.
 
         Raises ProtocolError or StoppedError.

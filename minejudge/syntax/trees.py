@@ -37,6 +37,14 @@ def ancestors(node: "Node") -> Iterator["Node"]:
         yield (node := node.parent)
 
 
+def depth_of(nodes: Iterable["Node"]) -> int:
+    """Measure how deeply some nodes are nested. Each must come after its parent."""
+    depths: dict[Node, int] = {}
+    for node in nodes:
+        depths |= dict.fromkeys(node.children, depths.setdefault(node, 1) + 1)
+    return max(depths.values(), default=0)
+
+
 def field(node: "Node", *names: str) -> "Node | None":
     """Return the child in the first of these fields that the node has."""
     return next(filter(None, map(node.child_by_field_name, names)), None)

@@ -16,19 +16,25 @@ SHOWN_OUTPUT_LINES = 10
 _STYLES = {"warning": "yellow", "hint": "bold yellow"}
 
 
-def show_verdicts(out: Terminal, report: Report, program: str) -> None:
-    show_failures(out, report.solutions, program)
+def show_verdicts(
+    out: Terminal, report: Report, program: str, announced: str | None = None
+) -> None:
+    """`announced` names a solution whose verdict and board are on the screen already."""
+    results = sorted(report.solutions, key=lambda result: result.name != announced)
+    show_failures(out, results, program, announced)
     _show_table(out, report)
     out.say(words.tally(report.solutions), "bold", hang=2)
 
 
-def show_on_one_screen(out: Terminal, report: Report, program: str) -> None:
+def show_on_one_screen(out: Terminal, report: Report, announced: str | None = None) -> None:
     """Show verdicts for `watch`. Failures come last and short, so that the board stays in view."""
     failed = [result for result in report.solutions if not result.is_accepted]
     if len(report.solutions) > 1 or not failed:
         _show_table(out, report)
     for result in failed:
-        show_essentials(out, result, is_brief=True)
+        if result.name != announced:
+            show_verdict_and_board(out, result, is_brief=True)
+        show_findings(out, result)
         if result.shown and result.shown.output:
             show_prints(out, result.shown.output, most_lines=2)
 
@@ -61,10 +67,17 @@ def show_skipped(out: Terminal, skipped: Iterable[tuple[str, str]]) -> None:
         out.say(f"Skipped {words.one_line(path)}: {reason}.", "dim", hang=2)
 
 
-def show_failures(out: Terminal, results: Sequence[SolutionResult], program: str = "") -> None:
+def show_failures(
+    out: Terminal,
+    results: Sequence[SolutionResult],
+    program: str = "",
+    announced: str | None = None,
+) -> None:
     for result in results:
         if not result.is_accepted:
-            show_essentials(out, result)
+            if result.name != announced:
+                show_verdict_and_board(out, result, is_brief=False)
+            _show_findings_below_the_board(out, result)
             _show_the_rest(out, result, program)
             out.say()
 
@@ -74,24 +87,38 @@ def show_beyond_the_kata(out: Terminal, failure: SolutionResult, program: str) -
     name, largest = words.one_line(failure.name), f"{STANDARD_SIDE}x{STANDARD_SIDE}"
     heading = f"{name} is accepted, but fails beyond {largest}, the kata's largest board"
     out.say(heading, "bold yellow", hang=2)
-    _show_board_and_findings(out, failure, is_brief=False)
+    _show_board(out, failure, is_brief=False)
+    _show_findings_below_the_board(out, failure)
     _show_what_to_run(out, failure, program)
     out.say()
 
 
 def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
+    show_verdict_and_board(out, result, is_brief)
+    if is_brief:
+        show_findings(out, result)
+    else:
+        _show_findings_below_the_board(out, result)
+
+
+def show_verdict_and_board(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
+    """Show the part of a failure that is known first."""
     out.say(f"{words.one_line(result.name)}: {result.verdict.words}", "bold red")
-    _show_board_and_findings(out, result, is_brief)
+    _show_board(out, result, is_brief)
+    out.flush()
 
 
-def _show_board_and_findings(out: Terminal, result: SolutionResult, is_brief: bool) -> None:
+def _show_board(out: Terminal, result: SolutionResult, is_brief: bool) -> None:
     if shown := result.shown:
         out.say(words.board_heading(result, shown), indent=2)
         if is_brief:
             out.show(boards(shown, most_rows=7))
         else:
             show_boards(out, shown)
-    is_quoted_above = not is_brief and shown and shown.traceback
+
+
+def _show_findings_below_the_board(out: Terminal, result: SolutionResult) -> None:
+    is_quoted_above = result.shown and result.shown.traceback
     show_findings(out, replace(result, source_line="") if is_quoted_above else result)
 
 

@@ -68,7 +68,7 @@ def test_an_endless_loop_is_named_and_mere_slowness_is_not(grade):
 def test_only_what_is_true_is_said_of_an_endless_loop(write, body, did):
     source = Source.at(write("it.py", doing(body)))
     with source.runner(Limits(seconds=20, memory_mb=200, steps=300)) as runner:
-        recorder = CallRecorder(source.language, source.code, runner)
+        recorder = CallRecorder(source, runner)
         recording = recorder.record(position("E", 0, 0), Outcome(verdict=Verdict.TLE))
     assert tell(recording, recorder.map, ("B",)).leads[0].did == did
 
@@ -127,7 +127,7 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     need_toolchain(source.language.name)
     timed_out = FailedCase(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
     with source.runner(Limits(seconds=20)) as runner:
-        found = diagnose(runner, CallRecorder(source.language, source.code, runner), timed_out)
+        found = diagnose(runner, CallRecorder(source, runner), timed_out)
     assert found.kind.id == mistake
 
 

@@ -4,19 +4,18 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from minejudge.explaining.recording.code_map import CodeMap, look_up, names_in
-from minejudge.explaining.recording.tape import ANOTHER_BOARD, THE_BOARD, Recording, Step, read_tape
+from minejudge.explaining.recording.code_map import CodeMap
+from minejudge.explaining.recording.tape import Recording, Step, read_tape
 from minejudge.kata.board import Position, area
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.language import Code, Language, Purpose
+from minejudge.reading.source import Source
 from minejudge.runner.outcome import Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.syntax import grammar
 from minejudge.syntax.outline import CompileError
-from minejudge.syntax.trees import field, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -27,10 +26,9 @@ BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
-LOOK_SECONDS = 0.6
-MAX_STUCK_CELLS = 400
 
-_MAY_END_A_LOOP = grammar.CALLS | grammar.JUMPS | grammar.INDEXINGS | grammar.MEMBERS
+# After a broken limit, a recording waits only about as long as its steps can take.
+SECONDS_PER_STEP = 1e-4
 
 
 class CannotRecordError(Exception):
@@ -41,9 +39,9 @@ class CannotRecordError(Exception):
 class CallRecorder:
     """Records calls of one solution, with at most one more build."""
 
-    def __init__(self, language: Language, code: Code, runner: Runner) -> None:
-        self.language, self._code, self._runner = language, code, runner
-        self.limits = runner.limits
+    def __init__(self, source: Source, runner: Runner) -> None:
+        self.language, self._code = source.language, source.code
+        self._source, self._runner, self.limits = source, runner, runner.limits
 
     @cached_property
     def map(self) -> CodeMap:
@@ -52,7 +50,7 @@ class CallRecorder:
     @cached_property
     def _instrumented(self) -> Program | None:
         try:
-            return self.language.build(self._code, Purpose.RECORDING, self.limits)
+            return self._source.build_with_probes(self.limits)
         except (CompileError, StoppedError, NoVerdictError, RecursionError):
             return None
 
@@ -62,7 +60,8 @@ class CallRecorder:
         program = vars(self).get("_instrumented")
         return program.warnings if program else ()
 
-    def _probed(self, **limits: Any) -> Runner:
+    def probed(self, **limits: Any) -> Runner:
+        """Make a runner that can record calls, and count their steps. Raises CannotRecordError."""
         if len(self._code.text) > MAX_CHARACTERS:
             raise CannotRecordError(f"the code is longer than {MAX_CHARACTERS:,} characters")
         if self.language.records_as_built:
@@ -78,8 +77,11 @@ class CallRecorder:
         """
         if area(position.board) > MAX_CELLS:
             raise CannotRecordError(f"the board has more than {MAX_CELLS:,} cells")
-        limits.setdefault("seconds", max(self.limits.recording_seconds, self.limits.seconds))
-        with self._probed(**limits) as runner:
+        seconds = max(self.limits.recording_seconds, self.limits.seconds)
+        if plain and plain.verdict in BROKEN_LIMITS:
+            seconds = min(seconds, SECONDS_PER_STEP * self.limits.steps)
+        limits.setdefault("seconds", seconds)
+        with self.probed(**limits) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
         if not recording.steps:
@@ -89,10 +91,10 @@ class CallRecorder:
         return recording._replace(outcome=plain or outcome)
 
 
-def _end_alike(plain: Outcome, _probed: Outcome) -> bool:
+def _end_alike(plain: Outcome, probed: Outcome) -> bool:
     if plain.verdict in BROKEN_LIMITS:  # There is no answer to compare with.
         return True
-    return (plain.board, plain.verdict) == (_probed.board, _probed.verdict)
+    return (plain.board, plain.verdict) == (probed.board, probed.verdict)
 
 
 class BusyLoop(NamedTuple):
@@ -125,23 +127,3 @@ def busy_loop_in(recording: Recording, code: CodeMap) -> BusyLoop | None:
     return max(
         loop_runs, key=lambda it: (it.loop.type in grammar.WHILES, len(it.rounds)), default=None
     )
-
-
-def is_stuck(recorder: CallRecorder, position: Position) -> bool:
-    """Whether a slow call is in an endless loop, as opposed to compiling on first use."""
-    if not recorder.language.records_as_built or area(position.board) > MAX_STUCK_CELLS:
-        return False
-    try:
-        seconds = min(LOOK_SECONDS, recorder.limits.recording_seconds)
-        recording = recorder.record(position, None, seconds=seconds)
-    except CannotRecordError:
-        return False
-    loop_run = busy_loop_in(recording, recorder.map) if recording.is_cut else None
-    if loop_run is None or loop_run.loop.type not in grammar.WHILES:
-        return False
-    nodes, values = list(walk(loop_run.loop)), loop_run.rounds[-1].values
-    if any(look_up(name, values) in (THE_BOARD, ANOTHER_BOARD) for name in names_in(*nodes)):
-        return True
-    tested = names_in(*walk(field(loop_run.loop, "condition") or loop_run.loop))
-    changed = {name for node in nodes for name in grammar.changed_by(node)}
-    return changed.isdisjoint(tested) and _MAY_END_A_LOOP.isdisjoint(n.type for n in nodes)

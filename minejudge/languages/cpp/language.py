@@ -79,7 +79,9 @@ class Cpp(BraceLanguage):
     labels = ("cpp", "c++", "cc", "cxx", "c")
     grammar = ("tree_sitter_cpp", "language")
     probes = CppProbes()
+    has_a_compiler = True
     has_slow_checks = True
+    warm_up_seconds = 0.0
     shared_state = "a global or a static variable"
     stub_code = """\
 class Solution {

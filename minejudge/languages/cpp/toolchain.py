@@ -34,6 +34,9 @@ SANITIZED = (
     "-fno-sanitize-recover=all",
 )
 UNSANITIZED = ("-O1",)
+
+# The driver needs no checks for undefined behaviour, which triple the time to build it.
+SANITIZED_DRIVER = ("-O1", "-fno-sanitize=undefined", "-DSANITIZED")
 FAST = ("-O2",)
 WARNINGS = ("-Og", "-Wall", "-Wextra")  # At -O0 the compiler misses uninitialised variables.
 LIBRARY_CHECKS = {  # What makes the library check an index: by libc++'s release, or else GCC's.
@@ -145,7 +148,7 @@ def _library_checks(limits: Limits) -> str:
 
 def _driver(flags: tuple[str, ...], limits: Limits) -> Driver:
     is_sanitized = SANITIZED[-1] in flags
-    own = ["-O2", "-DSANITIZED"] if is_sanitized else ["-O2"]
+    own = SANITIZED_DRIVER if is_sanitized else FAST
     files = {path.name: path.read_bytes() for path in [_DRIVER, *_DRIVER.parent.glob("*.h")]}
     done = compiler().compile([_standard(limits), *flags, *own, "-c", _DRIVER.name], files, limits)
     if done.status:

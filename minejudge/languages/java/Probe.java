@@ -16,8 +16,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Writes the tape of one call, as docs/protocol.md gives it, or counts the lines that it runs. */
 public final class Probe {
@@ -150,7 +148,11 @@ public final class Probe {
 
   private static String shown(Object value) {
     String text = shown(value, 0);
-    return text.substring(0, Math.min(text.length(), LONGEST_VALUE)).replaceAll("\\p{Cntrl}", "?");
+    char[] symbols = text.substring(0, Math.min(text.length(), LONGEST_VALUE)).toCharArray();
+    for (int at = 0; at < symbols.length; at++) {
+      symbols[at] = Character.isISOControl(symbols[at]) ? '?' : symbols[at];
+    }
+    return new String(symbols);
   }
 
   /** Formats a value without running the solution's code. One with no data gives no text. */
@@ -163,11 +165,15 @@ public final class Probe {
       return depth == 0 ? "" : "...";
     } else if (type.isArray()) {
       int length = Array.getLength(value);
-      return items(IntStream.range(0, length).mapToObj(at -> Array.get(value, at)), length, "[]", depth);
+      List<Object> first = new ArrayList<>();
+      for (int at = 0; at < Math.min(length, MAX_ITEMS); at++) {
+        first.add(Array.get(value, at));
+      }
+      return items(first, length, "[]", depth);
     } else if (!type.getName().startsWith("java.")) {
       return fields(value, depth);
     } else if (value instanceof Collection<?> all) {
-      return items(all.stream(), all.size(), all instanceof Set ? "{}" : "[]", depth);
+      return items(all, all.size(), all instanceof Set ? "{}" : "[]", depth);
     } else if (value instanceof Map<?, ?> map) {
       return shown(map.entrySet(), depth);
     } else if (value instanceof Map.Entry<?, ?> entry) {
@@ -178,12 +184,15 @@ public final class Probe {
     return value instanceof Number ? value.toString() : "";
   }
 
-  private static String items(Stream<?> items, int count, String brackets, int depth) {
+  private static String items(Iterable<?> items, int count, String brackets, int depth) {
     StringJoiner text = new StringJoiner(", ", brackets.substring(0, 1), brackets.substring(1));
-    items
-        .limit(MAX_ITEMS)
-        .takeWhile(item -> text.length() < LONGEST_VALUE)
-        .forEach(item -> text.add(shown(item, depth + 1)));
+    int room = MAX_ITEMS;
+    for (Object item : items) {
+      if (room-- == 0 || text.length() >= LONGEST_VALUE) {
+        break;
+      }
+      text.add(shown(item, depth + 1));
+    }
     return (count > MAX_ITEMS ? text.add("... " + count + " in all") : text).toString();
   }
 

@@ -123,6 +123,7 @@ class Java(BraceLanguage):
     labels = ("java",)
     grammar = ("tree_sitter_java", "language")
     probes = JavaProbes()
+    has_a_compiler = True
     has_jit = True
     hides_its_threads = True
     shared_state = "a static field"

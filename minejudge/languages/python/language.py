@@ -17,7 +17,7 @@ from minejudge.languages.python import blocks
 from minejudge.languages.python.loading import python2
 from minejudge.results.model import Failure
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Fault, Loaded
+from minejudge.runner.outcome import Activity, Fault, Loaded
 from minejudge.runner.program import Crash, ProcessExit, Program
 from minejudge.runner.protocol import Mode
 from minejudge.syntax.outline import Block, CompileError, Diagnostic, ErrorKind, damage
@@ -109,6 +109,15 @@ class Python(Language):
         folders = [folder for folder in sys.path if "-packages" in folder and os.path.isdir(folder)]
         return sorted(name for folder in folders for name in os.listdir(folder) if "-info" in name)
 
+    def may_be_setting_up(self, code: Code, activity: Activity) -> bool:
+        """A library such as numba may be compiling. A wait for a lock, though, is a deadlock."""
+        files = [Path(name) for name in re.findall(r'File "(.*)", line', activity.stacks)]
+        if not files:
+            return not activity.is_computing or bool(self.libraries(code.text))
+        if any(map(_is_in_a_library, files)):
+            return True
+        return not activity.is_computing and files[0].name != "threading.py"
+
     def _modules(self, text: str) -> list[str]:
         modules = []
         for node in (node for tree in blocks.trees(text) for node in ast.walk(tree)):
@@ -143,6 +152,13 @@ class Python(Language):
 
 def _does_not_parse(text: str) -> bool:
     return isinstance(blocks.parse(text), SyntaxError)
+
+
+def _is_in_a_library(file: Path) -> bool:
+    """Whether a file on a call stack is part of an installed library, or is importing one."""
+    is_installed = any(part.endswith("-packages") for part in file.parts)
+    is_ours = "minejudge" in file.parts[-5:]
+    return (is_installed and not is_ours) or file.name.startswith("<frozen importlib")
 
 
 def _diagnostic(block: Block) -> Diagnostic:

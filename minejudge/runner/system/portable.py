@@ -26,6 +26,9 @@ class Portable:
     def freeze(self, worker: int, frozen: bool) -> None:
         """Suspend or resume a worker, with whatever it left running."""
 
+    def ask_for_its_stack(self, worker: int) -> None:
+        """Send a worker a signal that does nothing unless it has chosen to listen."""
+
     def pin(self, worker: int, core: int | None) -> None:
         """Keep a worker to one core, whose number wraps round. None lets it use them all."""
 

@@ -21,6 +21,10 @@ class Posix(Portable):
     def freeze(self, worker: int, frozen: bool) -> None:
         _signal_group(worker, signal.SIGSTOP if frozen else signal.SIGCONT)
 
+    def ask_for_its_stack(self, worker: int) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(worker, signal.SIGURG)
+
     def descendants(self, pid: int) -> list[int]:
         if sys.flags.no_site:  # The supervisor has no psutil. It goes by the process group alone.
             return []

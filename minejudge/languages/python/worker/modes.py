@@ -1,9 +1,12 @@
 """The ways to call a solution. Each adds what it finds to the call's details."""
 
 import operator
+import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from gc import collect
 from time import perf_counter
+from types import FrameType
 from typing import Any
 
 from minejudge.languages.python.loading.loader import Module
@@ -85,6 +88,22 @@ def _record(call: Call) -> Any:
     return Probe(call.module.path, board).record(lambda: call.solve(board, call.click))
 
 
+def _count(call: Call) -> Any:
+    runs: Counter[int] = Counter()
+
+    def on_event(frame: FrameType, event: str, _: Any) -> Any:
+        runs[frame.f_lineno] += event == "line"
+        return on_event
+
+    board, path = call.board(), call.module.path
+    sys.settrace(lambda frame, *_: on_event if frame.f_code.co_filename == path else None)
+    try:
+        return call.solve(board, call.click)
+    finally:
+        sys.settrace(None)
+        call.details += [line("line-time", f"{number} {runs[number]} ") for number in runs]
+
+
 def _profile(call: Call) -> Any:
     from minejudge.languages.python.worker.line_times import profiled
 
@@ -100,6 +119,7 @@ MODES: dict[str, Callable[[Call], Any]] = {
     "trace": _trace,
     "shallow": _shallow,
     "record": _record,
+    "count": _count,
     "profile": _profile,
 }
 

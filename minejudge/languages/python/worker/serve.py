@@ -4,6 +4,7 @@ import faulthandler
 import gc
 import os
 import random
+import signal
 import sys
 from itertools import islice
 from time import perf_counter
@@ -34,6 +35,8 @@ class Worker:
         self.settings: dict[str, str] = {}
         self.skipped_lines: dict[int, str] = {}
         faulthandler.enable(os.open(".crash", os.O_WRONLY | os.O_CREAT), all_threads=False)
+        if sys.platform != "win32":
+            faulthandler.register(signal.SIGURG, os.open(".stacks", os.O_WRONLY | os.O_CREAT))
         os.environ["NUMBA_CACHE_DIR"] = os.environ["MPLCONFIGDIR"] = os.getcwd()
         sys.breakpointhook = lambda *_, **__: None
 
