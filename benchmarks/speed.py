@@ -4,19 +4,23 @@ It times HEAD in a clone of its own. Given a revision, the two take turns on the
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
+from uuid import uuid4
 
 from benchmarks import BASIC, ROOT, SOLUTIONS
 from benchmarks.judging import measure
 from benchmarks.noise import plant
+from benchmarks.slips import FIXTURES
 from tests.wrong_solutions import WRONG
 
 SUBMISSIONS = 100
+UNFINISHED = "def update_board(board, click):\n    total = {}\n    return board\n"
 ENDLESS_LOOP = """\
 def update_board(board, click):
     todo = [click]
@@ -40,8 +44,16 @@ def jobs(folder: Path) -> dict[str, list[object]]:
         plant(folder / name, factor) / "iterative_bfs.py"
         for name, factor in [("old", 1.0), ("equal", 1.0), ("slow", 1.5)]
     )
+    slow_to_fail, hints, beyond = (
+        shutil.copytree(FIXTURES / name, folder / name)
+        for name in ("slow_to_fail", "hints", "beyond_repair")
+    )
+    unused = "".join(f"def helper{n}(x):\n    return x + {n}\n\n" for n in range(3000))
+    (long_file := folder / "long_file.py").write_text(unused + UNFINISHED.format("0"))
+    (long_sum := folder / "long_sum.py").write_text(UNFINISHED.format(" + ".join(["1"] * 900)))
     return {
         "set-up": ["--help"],
+        "drivers": ["grade", shutil.copytree(ROOT / "examples", folder / "examples")],
         "bare": [],
         "one": ["iterative_bfs", "--no-save"],
         "grade": ["grade", "iterative_bfs"],
@@ -50,6 +62,14 @@ def jobs(folder: Path) -> dict[str, list[object]]:
         "loop": ["grade", loop],
         "recursion": ["grade", recursion],
         "class": ["grade", course],
+        **{f"slow-{path.name}": ["grade", path] for path in sorted(slow_to_fail.iterdir())},
+        "edited-cpp": ["grade", hints / "uninitialised_count.cpp"],
+        "edited-java": ["grade", hints / "ClickStaysHidden.java"],
+        "first-cpp": ["grade", ROOT / "examples" / "recursive_dfs.cpp"],
+        **{f"no-repair-{path.suffix[1:]}": ["explain", path] for path in sorted(beyond.iterdir())},
+        "mark": ["mark", FIXTURES / "marking" / "class", "--rubric", "rules", "--no-save"],
+        "long-file": ["explain", long_file],
+        "long-sum": ["explain", long_sum],
     }
 
 
@@ -62,6 +82,12 @@ def clone(revision: str, into: Path) -> Path:
 def seconds(checkout: Path, job: str, arguments: list[object]) -> float:
     if job == "set-up":
         shutil.rmtree(checkout / ".venv", ignore_errors=True)
+    # Each checkout has a cache of its own, and no build of a solution is found in it.
+    is_cold = job in ("first-cpp", "mark")
+    os.environ["MINEJUDGE_CACHE"] = str(checkout / ".cache" / (uuid4().hex if is_cold else "kept"))
+    for path in arguments:
+        if isinstance(path, Path) and path.suffix in (".cpp", ".java") and not is_cold:
+            path.write_text(f"{path.read_text()}// {uuid4()}\n")
     python = Path(sys.base_prefix, "bin", "python3")  # One without the dependencies.
     return measure(python, checkout / "judge.py", *arguments)[0]
 
@@ -75,8 +101,8 @@ def main(folder: Path) -> None:
     args = parser.parse_args()
     revisions = [args.revision, "HEAD"] if args.revision else ["HEAD"]
     checkouts = [clone(revision, folder / f"clone{n}") for n, revision in enumerate(revisions)]
-    for job in dict.fromkeys(["set-up", *(args.job or known)]):
-        rounds = 1 if job in ("set-up", "class") else args.rounds
+    for job in dict.fromkeys(["set-up", "drivers", *(args.job or known)]):
+        rounds = 1 if job in ("set-up", "drivers", "class") else args.rounds
         runs = [[seconds(path, job, known[job]) for path in checkouts] for _ in range(rounds)]
         *then, now = map(median, zip(*runs, strict=True))
         beside = "".join(f", against {old:.2f} s ({now / old:.2f} of the time)" for old in then)

@@ -5,7 +5,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +31,6 @@ from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # A notebook's pictures count towards its size.
-LOOK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -150,7 +149,7 @@ class Source:
         if not is_wanted or self.problem or not self.language.has_a_compiler:
             yield
             return
-        own = replace(limits, cancel=threading.Event())
+        own = limits.for_a_side_job()
         with ThreadPoolExecutor(1) as pool:
             program = pool.submit(self.language.build, self.code, Purpose.RECORDING, own)
             self._ahead = _BuildAhead(self.code, program, own.cancel)
@@ -166,10 +165,8 @@ class Source:
 
     def build_with_probes(self, limits: Limits) -> Program:
         """Build the reading that was graded, for recording. Raises CompileError."""
-        ahead = self._ahead
-        while ahead and ahead.code == self.code and not limits.cancel.is_set():
-            if wait([ahead.program], LOOK_SECONDS).done:
-                return ahead.program.result()
+        if self._ahead and self._ahead.code == self.code:
+            return self._ahead.program.result()
         return self.language.build(self.code, Purpose.RECORDING, limits)
 
     def runner(self, limits: Limits, purpose: Purpose = Purpose.GRADING) -> Runner:

@@ -1,11 +1,13 @@
 """Screening: trying edited versions of a file on small boards, with many versions in each build."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from itertools import islice
+from math import ceil
 from typing import NamedTuple
 
+from minejudge.grading.slots import usable_cores
 from minejudge.kata.cases import Case
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.languages.language import Screener
@@ -19,7 +21,9 @@ from minejudge.runner.runner import Runner
 # A worker counts each version's steps. These limits catch what the count misses.
 BACKSTOP_SECONDS = 3.0
 MEMORY_MB = 400
-MAX_GROWTH = 8  # A later batch may be this many times as large as the first.
+MAX_GROWTH = 4  # A later batch may be this many times as large as the first.
+MAX_THREADS = 4  # The batches that are built and run side by side.
+MAX_STOPS = 8  # The search gives up once this many versions have killed their worker.
 DOES_NOT_LOAD = -1  # In place of the number of boards that a version passes.
 
 
@@ -46,18 +50,43 @@ class Screen:
         )
         self._boards = {".boards": "\n".join(lines).encode()}
 
-    def batches(self, text: str, candidates: Iterable[Candidate]) -> Iterator[Batch]:
-        """Build the candidates in batches. The first batch is small, as it often holds the
-        repair.
-        """
-        language, waiting = self._source.language, iter(candidates)
+    def screened(
+        self,
+        text: str,
+        candidates: Iterable[Candidate],
+        boards_for: Callable[[Batch], Sequence[int]],
+        is_first_edit: bool,
+    ) -> Generator[tuple[Batch, list[Score]]]:
+        """Build and run the candidates in batches, side by side, and yield those in order."""
+        threads, limits = min(MAX_THREADS, usable_cores()), self._limits.for_a_side_job()
         code = self._source.code.edited(text)
-        size = first = DIALECTS[language.name].first_batch
-        while batch := list(islice(waiting, size)):
-            # The unedited text shares the build.
-            texts = [*(candidate.text for candidate in batch), text]
-            yield Batch(batch, language.screener(code, texts, self._limits))
-            size = min(2 * size, MAX_GROWTH * first)
+
+        def screen(edits: list[Candidate]) -> tuple[Batch, list[Score]]:
+            texts = [*(edit.text for edit in edits), text]  # The unedited text shares the build.
+            batch = Batch(edits, self._source.language.screener(code, texts, limits))
+            with closing(self.scores(batch, boards_for(batch), limits)) as scores:
+                return batch, list(_until_too_many_stop(scores))
+
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                yield from pool.map(
+                    screen, self._in_batches(list(candidates), threads, is_first_edit)
+                )
+            finally:
+                limits.cancel.set()
+                pool.shutdown(cancel_futures=True)
+
+    def _in_batches(
+        self, candidates: list[Candidate], threads: int, is_first_edit: bool
+    ) -> Iterator[list[Candidate]]:
+        """Share out the candidates. The very first batch is small, as it often holds the repair."""
+        first = DIALECTS[self._source.language.name].first_batch
+        if is_first_edit and candidates:
+            yield candidates[:first]
+            candidates = candidates[first:]
+        batches = threads * ceil(len(candidates) / (threads * MAX_GROWTH * first))
+        size = max(first, ceil(len(candidates) / max(1, batches)))
+        yield from (candidates[start : start + size] for start in range(0, len(candidates), size))
 
     def passed_unedited(self, batch: Batch) -> int:
         program, tickets = batch.screener
@@ -69,7 +98,9 @@ class Screen:
         [score] = self.scores(alone, range(len(self.cases)))
         return score.passed
 
-    def scores(self, batch: Batch, boards: Sequence[int]) -> Generator[Score]:
+    def scores(
+        self, batch: Batch, boards: Sequence[int], limits: Limits | None = None
+    ) -> Generator[Score]:
         """Run each version of a batch on these boards, which are indices into `cases`."""
         program, tickets = batch.screener
         program = replace(program, files={**program.files, **self._boards})
@@ -79,7 +110,7 @@ class Screen:
             if number in tickets
         ]
         with (
-            Runner(lambda: program, self._limits) as runner,
+            Runner(lambda: program, limits or self._limits) as runner,
             closing(runner.outcomes(requests)) as outcomes,
         ):
             for number, candidate in enumerate(batch.candidates):
@@ -89,3 +120,12 @@ class Screen:
                     yield Score(candidate, passed, outcome.stopped)
                 else:
                     yield Score(candidate, DOES_NOT_LOAD)
+
+
+def _until_too_many_stop(scores: Iterable[Score]) -> Iterator[Score]:
+    stops = 0
+    for score in scores:
+        yield score
+        stops += score.was_stopped
+        if stops > MAX_STOPS:
+            return

@@ -8,10 +8,10 @@ the same answer on a busy machine.
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from itertools import count, islice
 from math import inf
 from typing import NamedTuple
@@ -37,7 +37,7 @@ from minejudge.repairing.candidates import (
 )
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.file import Cost
-from minejudge.repairing.screen import DOES_NOT_LOAD, Batch, Screen
+from minejudge.repairing.screen import DOES_NOT_LOAD, MAX_STOPS, Batch, Score, Screen
 from minejudge.results.model import FirstStep, SearchSummary, SolutionResult
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
@@ -45,7 +45,6 @@ from minejudge.runner.outcome import StoppedError
 MAX_EDITS = 4
 MAX_GRADES = 6
 LEAST_CHARGE = 800  # A version costs at least this many characters of the budget.
-MAX_STOPS = 8  # The search gives up once this many versions have killed their worker.
 MAX_FOLLOW_UPS = 3  # How many of a version's best edits are edited again.
 LARGEST_SCREENED = 900  # The failing board joins the screen if it has at most this many cells.
 
@@ -101,6 +100,8 @@ class Search:
         self._numbers = count()
         self._single_edits: list[Batch] = []
         self._has_tried_every_single_edit = False
+        self._reach_of_the_original = DOES_NOT_LOAD if graded.verdict is Verdict.CE else None
+        self._refused: set[frozenset[str]] = set()  # The changes that did not compile.
 
     def run(self, progress: Progress) -> SolutionResult:
         """Search, while holding one of the plan's slots."""
@@ -145,26 +146,19 @@ class Search:
     def _edit(
         self, version: _Version, waiting: list[_Version], progress: Progress
     ) -> _Version | None:
-        """Screen every edit of one version, and queue the best of them if none is accepted.
-
-        The board that this version fails is tried first, as most of its edits fail there too.
-        """
-        total, further = len(self._screen.cases), []
+        """Screen every edit of one version, and queue the best of them if none is accepted."""
+        further = []
         edited = candidates(version.text, self._source.language, self._hints(version))
         affordable = (self._budget - self._spent) // max(LEAST_CHARGE, len(version.text))
-        for batch in self._screen.batches(version.text, islice(edited, max(0, int(affordable)))):
-            self._single_edits += [] if version.whys else [batch]
-            reached = version.reached if version.whys else self._reach_of_the_original
-            boards = [max(0, reached) % total, *range(total)]
-            with closing(self._screen.scores(batch, boards)) as scores:
-                for candidate, passed, was_stopped in scores:
-                    self._charge(candidate, was_stopped)
-                    progress(self._spent, self._budget)
-                    new = version.then(candidate, max(0, passed - 1), next(self._numbers))
-                    if passed == len(boards) and self._is_accepted(candidate, progress):
-                        return new
-                    if _gets_further(candidate, passed, reached):
-                        further.append(new)
+        with closing(self._scores(version, islice(edited, max(0, int(affordable))))) as scores:
+            for candidate, passed, was_stopped in scores:
+                self._charge(candidate, was_stopped)
+                progress(self._spent, self._budget)
+                new = version.then(candidate, max(0, passed - 1), next(self._numbers))
+                if passed > len(self._screen.cases) and self._is_accepted(candidate, progress):
+                    return new
+                if _gets_further(candidate, passed, self._reach(version)):
+                    further.append(new)
         if next(edited, None):
             raise _GaveUpError("its budget of work ran out")
         if len(version.whys) + 1 < MAX_EDITS:
@@ -173,11 +167,42 @@ class Search:
                 heapq.heappush(waiting, follow_up)
         return None
 
-    @cached_property
-    def _reach_of_the_original(self) -> int:
-        if self._graded.verdict is Verdict.CE:
-            return DOES_NOT_LOAD
-        return self._screen.passed_unedited(self._single_edits[0])
+    def _scores(self, version: _Version, edits: Iterable[Candidate]) -> Generator[Score]:
+        """Screen edits, except those that did not compile in an earlier version of the file."""
+        lines = set(version.text.split("\n"))
+
+        def change_in(edit: Candidate) -> frozenset[str]:
+            return frozenset(lines.symmetric_difference(edit.text.split("\n")))
+
+        fresh = []
+        for edit in edits:
+            if change_in(edit) in self._refused:
+                yield Score(edit, DOES_NOT_LOAD)
+            else:
+                fresh.append(edit)
+        boards_for = partial(self._boards_for, version)
+        with closing(
+            self._screen.screened(version.text, fresh, boards_for, not version.whys)
+        ) as batches:
+            for batch, scores in batches:
+                self._single_edits += [] if version.whys else [batch]
+                for score in scores:
+                    is_to_blame = score.passed == DOES_NOT_LOAD != self._reach(version)
+                    if is_to_blame and change_in(score.candidate):
+                        self._refused.add(change_in(score.candidate))
+                    yield score
+
+    def _reach(self, version: _Version) -> int:
+        """Return the number of small boards that a version passes before its first failure."""
+        assert self._reach_of_the_original is not None, "the first batch finds it out"
+        return version.reached if version.whys else self._reach_of_the_original
+
+    def _boards_for(self, version: _Version, batch: Batch) -> list[int]:
+        """Put first the board that a version fails, as most of its edits fail there too."""
+        if self._reach_of_the_original is None:
+            self._reach_of_the_original = self._screen.passed_unedited(batch)
+        total = len(self._screen.cases)
+        return [max(0, self._reach(version)) % total, *range(total)]
 
     def _hints(self, version: _Version) -> FailureHints:
         graded = self._graded

@@ -1,7 +1,7 @@
 """What a solution may use, and the clock that its time is read on."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import monotonic
 
@@ -13,6 +13,17 @@ LARGE_BOARD_MEMORY_MB = 4096
 
 # A longer gap between two readings of the stopwatch means that the judge was paused.
 LONGEST_STEP = 0.6
+
+
+class _CancelWithin(threading.Event):
+    """Cancels one piece of work. It also counts as set once the whole run is cancelled."""
+
+    def __init__(self, whole: threading.Event) -> None:
+        super().__init__()
+        self._whole = whole
+
+    def is_set(self) -> bool:
+        return super().is_set() or self._whole.is_set()
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,10 @@ class Limits:
     def one_off_seconds(self) -> float:
         """How long a call may go on, in case its cost is paid only once, as a JIT's is."""
         return max(self.seconds, min(self.patience, 10 * self.seconds))
+
+    def for_a_side_job(self) -> "Limits":
+        """Copy the limits for work that may be cancelled without ending the rest."""
+        return replace(self, cancel=_CancelWithin(self.cancel))
 
     def exceeded(self, verdict: Verdict) -> str:
         return {

@@ -72,3 +72,9 @@ def test_a_no_guess_board_is_cleared_by_logic_from_the_first_click(size, seed):
 def test_mines_that_are_too_dense_are_refused():
     with pytest.raises(IllegalMoveError, match="No board that needs no guess"):
         Game.modern(16, 30, 300, 1, needs_no_guess=True).open((8, 15))
+
+
+def test_a_large_board_past_the_limit_of_density_is_not_searched(monkeypatch):
+    monkeypatch.delattr("minejudge.play.no_guess._Dealer")
+    with pytest.raises(IllegalMoveError):
+        Game.modern(99, 99, 9700, 1, needs_no_guess=True).open((49, 49))

@@ -185,7 +185,7 @@ def collections(file: File) -> Iterator[Edit]:
 DIALECT = Dialect(
     kinds=(habits, selves, sharing, made_once, nonlocals, narrower_try, clamps, collections),
     budget=9_000_000,
-    first_batch=2000,
+    first_batch=200,
     size="len({})",
     digit="str({})",
     choice="{one} if {test} else {other}",
