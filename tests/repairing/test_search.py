@@ -126,15 +126,16 @@ def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
         for text in (source.text.replace(place, f"{harm} {place}", 1), source.text)
     ]
     screen = Screen(source, small_cases(), Limits())
-    [batch] = screen.batches(source.text, [Candidate(text, 0, "") for text in texts])
-    scores = screen.scores(batch, range(len(screen.cases)))
+    edits = [Candidate(text, 0, "") for text in texts]
+    [(_, scores)] = screen.screened(source.text, edits, lambda _: range(len(screen.cases)), True)
     assert [score.passed == len(screen.cases) for score in scores] == [False, True] * len(harms)
 
 
 def test_a_version_that_swallows_every_error_is_still_ended_by_its_count_of_lines(write):
     text = "def update_board(board, click):\n    while True:\n        try:\n            board = board\n            board = board\n        except:\n            pass\n"
     screen = Screen(Source.at(write("it.py", text)), small_cases(), Limits())
-    [batch] = screen.batches(RIGHT, [Candidate(text + "\n" * n, 0, "") for n in range(2)])
+    edits = [Candidate(text + "\n" * n, 0, "") for n in range(2)]
+    [(batch, _)] = screen.screened(RIGHT, edits, lambda _: [0], True)
     assert [score[1:] for n in range(4) for score in screen.scores(batch, [n])] == [(0, False)] * 8
 
 
