@@ -1,5 +1,5 @@
 """A local judge for the Minesweeper kata.
 
-This package is private: the public surface is the command line, the case and report files and
-`update_board`. docs/code.md is the map.
+The public surface is the command line, the case and report files, `update_board`, the pytest
+plug-in and `minejudge.testing`. The rest is private. docs/code.md is the map.
 """

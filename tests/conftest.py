@@ -25,6 +25,7 @@ from minejudge.grading.plan import GradingPlan
 from minejudge.grading.sweeper import Sweeper, _fetch
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
+from minejudge.testing.collecting import SolutionTest
 
 SAMPLE = 800  # Boards.
 
@@ -96,6 +97,16 @@ class Judge:
 
     def json(self, *arguments, status=None):
         return json.loads(self(*arguments, "--json", "-", status=status).stdout)
+
+    def pytest(self, *arguments, status):
+        """Run a user's pytest, with the plug-in loaded as it is when the judge is installed."""
+        command = [sys.executable, "-m", "pytest", "-p", "minejudge.pytest_plugin", *arguments]
+        env = {name: value for name, value in self.env.items() if not name.startswith("PYTEST_")}
+        done = subprocess.run(
+            command, cwd=self.folder, env=env, capture_output=True, encoding="utf-8"
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
 
     def start(self, *arguments, **options):
         command = [*MINEJUDGE, *map(str, arguments)]
@@ -192,6 +203,17 @@ def run(grade, write):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("linux") and sys.platform != "linux":
         pytest.skip("needs Linux")
+
+
+def pytest_collection_modifyitems(items):
+    """Of the plug-in's tests of the shipped solutions, the costly ones go into the slow tier."""
+    for item in items:
+        if isinstance(item, SolutionTest):
+            is_quick = item.path.parent.name == "solutions" and not item.name.startswith(
+                ("test_speed", "test_random")
+            )
+            if not is_quick:
+                item.add_marker(pytest.mark.slow)
 
 
 def pytest_unconfigure(config):

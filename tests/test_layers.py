@@ -20,7 +20,7 @@ CORE = [
     "timing",
     "views",
 ]
-FEATURES = ["explaining", "repairing", "marking", "play", "workbench"]
+FEATURES = ["explaining", "repairing", "marking", "play", "workbench", "testing"]
 LEVELS = {name: level for level, name in enumerate([*CORE, *FEATURES, "cli"])}
 # The core reaches a feature only from inside these functions, once a solution has gone wrong.
 CALLS_INTO_FEATURES = {"grading/grade.py", "grading/fuzz.py"}

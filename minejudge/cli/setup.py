@@ -62,5 +62,6 @@ def selftest(workspace: Workspace, /, with_slow: bool, arguments: tuple[str, ...
         raise InputError("selftest needs a checkout of the project: python judge.py selftest")
     tier = () if with_slow else QUICK_TIER
     return wait_for(
-        [sys.executable, "-m", "pytest", *IN_PARALLEL, *tier, *arguments], workspace.root
+        [sys.executable, "-m", "pytest", "--judge-shipped", *IN_PARALLEL, *tier, *arguments],
+        workspace.root,
     )

@@ -51,6 +51,15 @@ def walk(top: Path) -> Listing:
     return listing
 
 
+def has_more_files_than(most: int, top: Path) -> bool:
+    """Whether `walk` would list more than so many files. This stops counting there."""
+    for folder, folders, files in os.walk(top):
+        folders[:] = [name for name in folders if not belongs_to_a_tool(Path(folder, name))]
+        if (most := most - len(files)) < 0:
+            return True
+    return False
+
+
 def belongs_to_a_tool(folder: Path) -> bool:
     if folder.name.startswith(".") or folder.name in TOOL_FOLDERS:
         return True

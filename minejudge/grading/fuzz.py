@@ -3,10 +3,10 @@
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from random import Random
 
 from hypothesis import HealthCheck, Phase, configuration, find, settings
-from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from minejudge.explaining.explain import GradingFailures, explain
@@ -16,33 +16,17 @@ from minejudge.grading.grade import failures_on_large_boards, with_a_large_failu
 from minejudge.grading.long_runs import TimeBudget
 from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan
-from minejudge.kata.board import HIDDEN, Position, paint
+from minejudge.kata.board import Position
 from minejudge.kata.cases import generated
-from minejudge.kata.rules import STANDARD_SIDE, play
+from minejudge.kata.rules import STANDARD_SIDE
+from minejudge.kata.strategies import standard_positions
 from minejudge.kata.sweep import FRESH_CELLS
 from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
 from minejudge.runner.outcome import StoppedError
+from minejudge.runner.runner import Runner
 
 SWEEP_SECONDS = 3.0
-
-
-@st.composite
-def standard_positions(draw: st.DrawFn, longest: int = STANDARD_SIDE) -> Position:
-    """A Hypothesis strategy of positions within LeetCode's limits, unplayed or mid-game."""
-    sides = st.integers(1, min(longest, 8)) | st.integers(1, longest)
-    rows, cols = draw(sides), draw(sides)
-    cells = st.tuples(st.integers(0, rows - 1), st.integers(0, cols - 1))
-    mines = draw(st.lists(cells, max_size=rows * cols))
-    # Hypothesis draws short lists, so dense boards come from a seed instead.
-    rng = Random(draw(st.integers(0, 2**16)))
-    density = draw(st.sampled_from([0, 0, 0.03, 0.1, 0.3, 0.8]))
-    mines += [(r, c) for r in range(rows) for c in range(cols) if rng.random() < density]
-    board, (r, c) = paint(("E" * cols,) * rows, dict.fromkeys(mines, "M")), draw(cells)
-    for earlier in draw(st.lists(cells, max_size=6)):
-        if (later := play(board, [earlier]))[r][c] in HIDDEN:
-            board = later
-    return Position(board, (r, c))
 
 
 class _Done(BaseException):
@@ -67,20 +51,37 @@ def fuzz(source: Source, plan: GradingPlan, seconds: float, seed: int) -> Soluti
         for failed_case in failures_on_large_boards(source, runner, plan):
             return with_a_large_failure(result, source, runner, plan, failed_case)
 
-        limits = plan.large_limits if longest > STANDARD_SIDE else plan.limits
-        with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as searcher:
-            case_runner = CaseRunner(searcher, plan.slots, Patience(source, searcher))
-            tried, failed_cases = _search(case_runner, seconds, seed, longest)
-            result = replace(result, sweep=Sweep(swept.run + tried, swept.run + tried))
-            if not failed_cases:
-                return result
-            failures = failures._replace(failed_cases=failed_cases)
-            result = replace(result, is_found_by_grade=False)
-            return explain(result, source, searcher, failures)
+        with tempfile.TemporaryDirectory() as home:
+            configuration.set_hypothesis_home_dir(home)  # Keep its files out of the user's folder.
+            searched = on_random_boards(source, runner, plan, seed, seconds, swept.cleared_cells)
+    tried = swept.run + (searched.sweep.run if searched.sweep else 0)
+    return replace(searched, sweep=Sweep(tried, tried))
+
+
+def on_random_boards(
+    source: Source,
+    runner: Runner,
+    plan: GradingPlan,
+    seed: int,
+    seconds: float = inf,
+    cleared_cells: int = 0,
+    most_boards: float = inf,
+) -> SolutionResult:
+    """Run random boards until one fails, or the time or the boards run out."""
+    longest = max(plan.size, STANDARD_SIDE)
+    limits = plan.large_limits if longest > STANDARD_SIDE else plan.limits
+    with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as searcher:
+        case_runner = CaseRunner(searcher, plan.slots, Patience(source, searcher))
+        tried, failed_cases = _search(case_runner, seconds, most_boards, seed, longest)
+        result = replace(source.result(), notes=searcher.loaded.notes, sweep=Sweep(tried, tried))
+        if not failed_cases:
+            return result
+        failures = GradingFailures(failed_cases, True, cleared_cells, longest)
+        return explain(replace(result, is_found_by_grade=False), source, searcher, failures)
 
 
 def _search(
-    case_runner: CaseRunner, seconds: float, seed: int, longest: int
+    case_runner: CaseRunner, seconds: float, most_boards: float, seed: int, longest: int
 ) -> tuple[int, list[FailedCase]]:
     stopwatch, rng = case_runner.runner.stopwatch, Random(seed)
     deadline = stopwatch.read() + seconds
@@ -94,7 +95,7 @@ def _search(
         )
         tried += tally.run
         failed_cases.extend(tally.failed_cases)
-        if failed_cases or stopwatch.read() >= deadline:
+        if failed_cases or tried >= most_boards or stopwatch.read() >= deadline:
             raise _Done
         return False
 
@@ -106,8 +107,7 @@ def _search(
         suppress_health_check=list(HealthCheck),
         derandomize=False,
     )
-    with tempfile.TemporaryDirectory() as home, suppress(_Done):
-        configuration.set_hypothesis_home_dir(home)  # Keep its files out of the user's folder.
+    with suppress(_Done):
         while True:
             with suppress(NoSuchExample):
                 find(

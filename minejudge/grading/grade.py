@@ -131,7 +131,7 @@ def _conclude(
         raise found.too_slow
     loaded = runner.loaded
     result = replace(
-        found.result, notes=loaded.notes, left_out=loaded.left_out, caveat=loaded.caveat
+        found.result.noting(*loaded.notes), left_out=loaded.left_out, caveat=loaded.caveat
     )
     if not found.failed_cases:
         return result.noting(

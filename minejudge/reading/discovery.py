@@ -13,11 +13,13 @@ from typing import NamedTuple
 
 from minejudge.files import inputs, walking
 from minejudge.files.walking import Skipped
+from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.languages.language import MAX_SOURCE_BYTES
 from minejudge.reading import formats
 from minejudge.reading.formats import DOCUMENTS
+from minejudge.reading.other_problems import is_named_for_the_kata, of_other_problems
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
@@ -34,10 +36,15 @@ class Found(NamedTuple):
     skipped: list[Skipped]
 
 
-def search(folder: Path) -> Found:
-    """Sort the files under a folder into those to grade, and those to list as skipped."""
+def search(folder: Path, is_a_guess: bool = False) -> Found:
+    """Sort the files under a folder into those to grade, and those to list as skipped.
+
+    `is_a_guess` is for a folder that nobody has said holds solutions.
+    """
     listing = walking.walk(folder)
-    sources = {path: Source.at(path) for path in listing.files if _is_a_source(path)}
+    readable = [path for path in listing.files if _is_a_source(path)]
+    others = of_other_problems(readable, folder, is_a_guess)
+    sources = {path: Source.at(path) for path in readable if path not in others}
     importers = {
         helper: path
         for path, source in sources.items()
@@ -45,7 +52,7 @@ def search(folder: Path) -> Found:
         for helper in source.helpers
     }
     found = Found([], [])
-    for path in listing.files:
+    for path in (path for path in listing.files if path not in others):
         if path not in sources:
             reason = _why_unread(path)
         else:
@@ -58,6 +65,13 @@ def search(folder: Path) -> Found:
         if os.path.isfile(path) and _is_a_source(path) and holds_solution(path):
             reason = "its name, or its folder's, starts with _ or a dot; name it to have it graded"
             found.skipped.append(Skipped(path, reason))
+    code = [
+        path for path in others if registry.by_suffix(path) and path.absolute() not in importers
+    ]
+    if code:
+        example = min(code).relative_to(folder).as_posix()
+        reason = f"{plural(len(code), 'file')} of other problems, such as {example}"
+        found.skipped.append(Skipped(folder, reason))
     return Found(found.paths, found.skipped + listing.unopened)
 
 
@@ -88,7 +102,8 @@ def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | No
         return None if language is registry.PYTHON else source.problem
     is_named = any(map(MENTION.search, [source.text, *source.helpers.values()]))
     try:
-        if source.entries or (language is registry.PYTHON and importer is None):
+        is_an_attempt = language and is_named_for_the_kata(source.path.stem) and not is_named
+        if source.entries or ((language is registry.PYTHON or is_an_attempt) and importer is None):
             source.language.toolchain()
             return None
         if is_named and (not is_document or source.helpers) and _loads(source):

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from minejudge.files import walking
 from minejudge.files.walking import Skipped
-from minejudge.files.workspace import Workspace, shipped_solutions
+from minejudge.files.workspace import Workspace, shipped_solutions, shown
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.reading.discovery import Found, is_readable_format, name_all, search
+from minejudge.reading.other_problems import NUMBER, is_named_for_the_kata
 from minejudge.reading.source import Solution, Source
+
+MAX_FILES = 30_000  # The current folder is searched unasked only if it has no more than this.
+IN_PLACE_OF_YOURS = "These come with minejudge, as no solution of yours was found here."
 
 
 class Chosen(NamedTuple):
@@ -21,11 +25,13 @@ class Chosen(NamedTuple):
 
 
 def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
-    """Find the solutions for these PATHs. With none: the workspace's, or else the shipped ones."""
+    """Find the solutions for these PATHs. With none: the user's own, or else the shipped ones."""
     if not texts:
-        own = search(workspace.solutions) if os.path.isdir(workspace.solutions) else Found([], [])
-        paths = own.paths or shipped_solutions()
-        return Chosen(name_all((path, None) for path in paths), own.skipped)
+        own = _own(workspace)
+        solutions = name_all((path, None) for path in own.paths or shipped_solutions())
+        if not own.paths:
+            solutions = [replace(solution, note=IN_PLACE_OF_YOURS) for solution in solutions]
+        return Chosen(solutions, own.skipped)
     picks: list[tuple[Path, str | None]] = []
     skipped: list[Skipped] = []
     named: set[Path] = set()
@@ -34,9 +40,8 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
         found = _look_up(workspace, place)
         picks += [(path, pick) for path in found.paths]
         skipped += found.skipped
-        named.update(
-            Path(os.path.abspath(path)) for path in found.paths if not os.path.isdir(place)
-        )
+        if not os.path.isdir(place) and place.lstrip("0") != NUMBER:
+            named.update(Path(os.path.abspath(path)) for path in found.paths)
     solutions = [replace(solution, is_named=solution.path in named) for solution in name_all(picks)]
     asked_for = {solution.path for solution in solutions}
     left_out = [file for file in dict.fromkeys(skipped) if file.path.absolute() not in asked_for]
@@ -47,10 +52,33 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
     return Chosen(solutions, left_out)
 
 
+def _own(workspace: Workspace) -> Found:
+    """Find the solutions in solutions/ or, if it has none, anywhere in the current folder."""
+    own = search(workspace.solutions) if os.path.isdir(workspace.solutions) else Found([], [])
+    if own.paths or workspace.is_checkout:
+        return own
+    elsewhere = _in_the_current_folder(workspace)
+    return elsewhere if elsewhere.paths else Found([], own.skipped or elsewhere.skipped)
+
+
+def _in_the_current_folder(workspace: Workspace) -> Found:
+    """Find the files that are plainly meant for this kata, outside any checkout of the judge."""
+    here = Path.cwd()
+    if workspace.is_checkout and here.is_relative_to(workspace.root):
+        return Found([], [])
+    if walking.has_more_files_than(MAX_FILES, here):
+        reason = f"it has more than {MAX_FILES:,} files, so it is searched only if you name it"
+        return Found([], [Skipped(here, reason)])
+    return search(here, is_a_guess=True)
+
+
 def find_one(workspace: Workspace, text: str) -> Solution:
     found = find(workspace, [text]).solutions
     if len(found) != 1:
-        raise InputError(f"{text}: stands for {len(found)} solutions; name one of them")
+        lines = [f"{text}: stands for {len(found)} solutions; name one of them"]
+        raise InputError(
+            "\n".join([*lines, *(f"  {shown(solution.path)}" for solution in found[:20])])
+        )
     return found[0]
 
 
@@ -68,21 +96,35 @@ def _look_up(workspace: Workspace, text: str) -> Found:
     inside = search(Path(text)) if os.path.isdir(text) else None
     if inside and inside.paths:
         return inside
-    own = list(filter(is_readable_format, walking.walk(workspace.solutions).files))
-    for known in own, shipped_solutions():
-        if named := _answering_to(text, known):
-            return _named_outright(named)
-    if inside:
-        return inside
-    if os.path.lexists(text):
+    if inside is None and os.path.lexists(text):
         with errors_about(text):
             os.stat(text)
             raise InputError("is a pipe or a device, not a file")
+    own = list(filter(is_readable_format, walking.walk(workspace.solutions).files))
+    if named := _answering_to(text, own):
+        return _named_outright(named)
+    here = _in_the_current_folder(workspace)
+    if text.lstrip("0") == NUMBER and (found := _of_the_kata(workspace, here)).paths:
+        return found
+    for known in here.paths, shipped_solutions():
+        if named := _answering_to(text, known):
+            return _named_outright(named)
+    if inside is None and (named := _partly_named(text, [*own, *here.paths], workspace)):
+        return _named_outright(named)
+    if inside:
+        return inside
     from difflib import get_close_matches
 
     close = get_close_matches(text, [path.stem for path in own + shipped_solutions()], 1)
     hint = f"did you mean {close[0]}?" if close else f"see `{workspace.program} --help`"
     raise InputError(f"{text}: no such file, folder, solution or command; {hint}")
+
+
+def _of_the_kata(workspace: Workspace, here: Found) -> Found:
+    """Find what the kata's number stands for: the files named for it, or else all that solve it."""
+    found, top = (here, Path.cwd()) if here.paths else (_own(workspace), workspace.root)
+    named = [path for path in found.paths if is_named_for_the_kata(str(path.relative_to(top)))]
+    return found._replace(paths=named or here.paths)
 
 
 def _answering_to(text: str, known: list[Path]) -> list[Path]:
@@ -94,10 +136,30 @@ def _answering_to(text: str, known: list[Path]) -> list[Path]:
     if python := [path for path in by_stem if path.suffix == registry.PYTHON.suffixes[0]]:
         return python
     if len(by_stem) > 1:
-        raise InputError(
-            f"{text}: could be {' or '.join(path.name for path in by_stem)}; say which"
+        choices = " or ".join(
+            solution.name for solution in name_all((path, None) for path in by_stem)
         )
+        raise InputError(f"{text}: could be {choices}; say which")
     return by_stem
+
+
+def _partly_named(text: str, known: list[Path], workspace: Workspace) -> list[Path]:
+    """Find the one file, or the files in the one folder, whose name has this text in it."""
+    matches: dict[Path, list[Path]] = {}
+    for path in dict.fromkeys(known):
+        top = workspace.solutions if path.is_relative_to(workspace.solutions) else Path.cwd()
+        places = [place for place in (*reversed(path.parents), path) if top in place.parents]
+        for place in places:
+            if text and text.lower() in place.name.lower():
+                matches.setdefault(place, []).append(path)
+                break
+    if len(matches) > 1:
+        lines = [
+            f"{text}: could be any of these; say which",
+            *(f"  {shown(place)}" for place in matches),
+        ]
+        raise InputError("\n".join(lines))
+    return next(iter(matches.values()), [])
 
 
 def _named_outright(paths: list[Path]) -> Found:

@@ -41,6 +41,7 @@ class Solution:
     home: Path | None = None  # If set, its helper files must lie inside this folder.
     is_named: bool = False  # Whether it was asked for by name, and not found in a folder.
     can_be_picked: bool = True  # Whether messages may suggest FILE::NAME and FILE::LINE.
+    note: str = ""  # Why this file was taken, where the user may not expect it.
 
 
 class Ungraded(NamedTuple):
@@ -185,6 +186,7 @@ class Source:
             verdict=verdict,
             language=self.language.name,
             toolchain="" if self.problem else self.language.toolchain(),
+            notes=(self.solution.note,) if self.solution.note else (),
         )
 
     def refusal(self, stop: StoppedError) -> SolutionResult:

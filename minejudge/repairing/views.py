@@ -59,7 +59,9 @@ def show_repair(
         out.say(headline, "green")
         return
     change, path = result.change, words.graded_as(result)
-    show_essentials(out, replace(result, source_line="", clues=()) if result.repair else result)
+    show_essentials(
+        out, replace(result, line=None, source_line="", clues=()) if result.repair else result
+    )
     for note in words.notes(result):
         out.say(note, "dim", indent=2)
     out.say()
@@ -72,6 +74,7 @@ def show_repair(
             out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
     elif change:
         for number in change.lines:
+            out.verbatim(words.place(result, number), "dim", indent=2)
             out.clipped(f"  {number:4} | {source.line(number)}")
         out.say(f"To see the change: {program} explain {path} --fix", "dim")
     elif result.shown:

@@ -1,5 +1,6 @@
 """The terminal. Everything goes through `Text`, so nothing that a user wrote is read as markup."""
 
+import io
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -21,7 +22,9 @@ class Terminal:
         """Print prose, wrapped to the terminal's width."""
         for line in safe(text).split("\n"):
             first, rest = " " * indent, " " * (indent + hang)
-            wrapper = textwrap.TextWrapper(self.console.width, first, rest, break_on_hyphens=False)
+            wrapper = textwrap.TextWrapper(
+                self.console.width, first, rest, break_on_hyphens=False, break_long_words=False
+            )
             self.show(Text(wrapper.fill(line) if self.is_a_terminal else first + line, style))
 
     def verbatim(self, text: str, style: str = "", indent: int = 0) -> None:
@@ -56,3 +59,16 @@ class Terminal:
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             self.show(line)
+
+
+class TextTerminal(Terminal):
+    """Collects what is shown as plain text, for a message of some other tool's."""
+
+    def __init__(self) -> None:
+        self._file = io.StringIO()
+        self.is_quiet = self.is_a_terminal = False
+        self.console = Console(file=self._file, highlight=False, color_system=None, width=10_000)
+
+    @property
+    def text(self) -> str:
+        return self._file.getvalue().rstrip()

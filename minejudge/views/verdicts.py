@@ -123,13 +123,20 @@ def _show_findings_below_the_board(out: Terminal, result: SolutionResult) -> Non
 
 
 def show_findings(out: Terminal, result: SolutionResult) -> None:
-    for finding in words.findings(result):
-        if finding.kind == "code":
+    findings = words.findings(result)
+    for finding in findings:
+        if finding.kind == "code" and finding.line:
+            out.say(
+                f"{words.place(result, finding.line)} {finding.text}".rstrip(),
+                "dim",
+                indent=2,
+                hang=2,
+            )
             out.clipped(f"  {finding.line:4} | {finding.code}", "cyan")
-            if finding.text:
-                out.say(finding.text, "dim", indent=9)
         else:
             out.say(finding.text, _STYLES.get(finding.kind, ""), indent=2)
+    if result.line and not any(finding.kind == "code" for finding in findings):
+        out.say(f"At {words.place(result, result.line)}", "dim", indent=2)
 
 
 def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:

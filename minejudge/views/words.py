@@ -69,7 +69,7 @@ class Finding(NamedTuple):
 
     kind: Literal["message", "story", "code", "warning", "hint"]
     text: str  # For a line of code: what it did, if that is known.
-    line: int | None = None  # This and `code` are for a line of code only.
+    line: int | None = None  # For a line of code, or a warning.
     code: str = ""
 
     @property
@@ -89,9 +89,8 @@ def findings(result: SolutionResult) -> list[Finding]:
     if result.source_line and not result.clues:
         found.append(Finding("code", "", result.line, result.source_line))
     for warning in result.warnings:
-        found.append(
-            Finding("warning", f"The compiler warns of line {warning.line}: {warning.did}.")
-        )
+        text = f"The compiler warns of line {warning.line}: {warning.did}."
+        found.append(Finding("warning", text, warning.line))
     if result.diagnosis:
         found.append(Finding("hint", sentence(f"likely mistake: {result.diagnosis}")))
     return found
@@ -157,6 +156,11 @@ def path_argument(result: SolutionResult) -> str:
     """Write the PATH to type for this solution, from the current folder."""
     _, sign, pick = result.name.partition("::")
     return quoted(one_line(shown(Path(result.path)) + sign + pick))
+
+
+def place(result: SolutionResult, line: int) -> str:
+    """Cite a line as `path:line`, which editors and terminals turn into a link."""
+    return f"{one_line(shown(Path(result.path)))}:{line}"
 
 
 def graded_as(result: SolutionResult) -> str:

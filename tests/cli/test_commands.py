@@ -136,7 +136,9 @@ def test_selftest_stays_parallel_whatever_its_arguments(monkeypatch, arguments, 
     started = []
     monkeypatch.setattr(setup, "wait_for", lambda command, folder: started.append(command))
     CliRunner().invoke(setup.selftest, arguments, obj=Workspace(ROOT, is_checkout=True))
-    assert started == [[sys.executable, "-m", "pytest", *setup.IN_PARALLEL, *tier, "-x"]]
+    assert started == [
+        [sys.executable, "-m", "pytest", "--judge-shipped", *setup.IN_PARALLEL, *tier, "-x"]
+    ]
 
 
 def test_init_makes_a_workspace_and_keeps_what_is_there(judge, write, few, tmp_path):

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minejudge.files import case_files, inputs, paste
-from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import InputError
+from minejudge.kata.strategies import standard_positions
 
 CORNER = position("EEE/EEE/EEM", 0, 0)
 CASE = '{"name": "扫雷", "board": ["EEE", "EEE", "EEM"], "click": [0, 0]}'

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal, why_not_standard
+from minejudge.kata.strategies import standard_positions
 from minejudge.kata.variants import variants
 
 

@@ -1,4 +1,4 @@
-"""The shipped solutions: against the cases, the reference, and laws that need no reference."""
+"""The shipped solutions, beyond what the pytest plug-in tests: odd boards, and laws of the kata."""
 
 from random import Random
 
@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
-from minejudge.grading.fuzz import standard_positions
 from minejudge.kata.board import FACES, MINES, Position, find, paint, transpose
 from minejudge.kata.families import FAMILIES, scatter
 from minejudge.kata.rules import face, play, reveal
+from minejudge.kata.strategies import standard_positions
 from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
 
@@ -61,13 +61,14 @@ def test_solutions_and_cases_are_shipped():
 
 
 @each_solution
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_every_case_passes(name, case):
-    assert answer(shipped(name)["update_board"], case.position) == case.expected
+def test_every_extended_case_passes(name):
+    extended = [case for case in CASES if case.extended]
+    answers = [answer(shipped(name)["update_board"], case.position) for case in extended]
+    assert answers == [case.expected for case in extended] != []
 
 
 @each_solution
-@given(standard_positions(20) | wild_positions())
+@given(wild_positions())
 def test_it_agrees_with_the_reference(name, position):
     assert answer(shipped(name)["update_board"], position) == reveal(position)
 
