@@ -48,12 +48,12 @@ mine: Wrong answer
 
   3 cells differ: cell [0, 0] is 'B' and should be '1'.
   Line 14 wrote 'B' at [0, 0], with mines = 0.
+  solutions/mine.py:14 wrote 'B' at [0, 0]
     14 | board[r][c] = str(mines) if mines else "B"
-         wrote 'B' at [0, 0]
+  solutions/mine.py:2 set FOUR, which has 4 of the 8 directions
      2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]
-         set FOUR, which has 4 of the 8 directions
+  solutions/mine.py:13 chose the neighbours
     13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
-         chose the neighbours
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".
 

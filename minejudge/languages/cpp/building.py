@@ -166,9 +166,7 @@ class Build:
 
 
 def _no_header_can_help(diagnostic: Diagnostic, blocks: Sequence[Block]) -> bool:
-    """Whether an error comes from prose, an open brace or a duplicate, so that no retry is
-    needed.
-    """
+    """Whether an error is of a kind or in a place that makes a retry with more headers pointless."""
     for block in blocks:
         if diagnostic.line in block.lines:
             is_a_clash = diagnostic.kind is ErrorKind.NAME_CLASH
@@ -176,7 +174,8 @@ def _no_header_can_help(diagnostic: Diagnostic, blocks: Sequence[Block]) -> bool
                 other.binds & block.binds for other in blocks if other is not block
             )
             is_prose = block.is_prose and block.error is not None
-            return is_prose or block.is_unclosed or (is_a_clash and has_a_namesake)
+            is_spare = block.is_import or "main" in block.binds  # The solution needs neither.
+            return is_prose or is_spare or block.is_unclosed or (is_a_clash and has_a_namesake)
     return False
 
 
