@@ -1,9 +1,7 @@
-"""How to recognise each known mistake from a solution's answers. The first test that fits wins.
+"""Mistakes that show in a solution's behaviour as a whole. The first test that fits wins.
 
-`acts_like` is the strict kind of test: a model of the mistake must give exactly the solution's
-answer on every board. Those tests come first, because a symptom may have another cause.
-`always` is for mistakes whose exact answers depend on the order of the flood: a symptom must
-show on every board that fails.
+With `acts_like`, a model of the mistake must give exactly the solution's answer on every board.
+That says more than one board can: that all four diagonals are missing, and not only this one.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,22 +13,14 @@ from minejudge.explaining.evidence import (
     Evidence,
     Trial,
     changes_nothing,
-    fails_only_below_zero,
     fails_only_off_square,
-    flood_turns_mines_into,
     is_digit,
     is_square,
-    leaves_hidden,
-    leaves_only_the_click_hidden,
-    leaves_the_mine_unmarked,
-    loses_revealed_cells,
-    mine_click_spreads,
-    runs_off_the_end,
-    runs_off_the_start,
+    leaves_only_digits_hidden,
     transposes,
 )
 from minejudge.explaining.misreading import Bounds, Directions, Misreading, on_board
-from minejudge.kata.board import AROUND, FACES, SYMBOLS, Cell, shape
+from minejudge.kata.board import AROUND, SYMBOLS, Cell
 from minejudge.kata.english import listed
 from minejudge.kata.mistakes import Mistake, MistakeKind
 
@@ -58,10 +48,6 @@ def _misread_rules() -> MistakeTests:
     yield MistakeKind.COUNT_ALWAYS_ZERO.described(), acts_like(count_steps=())
     yield MistakeKind.COUNT_STOPS_AT_ONE.described(), acts_like(digit=lambda _: "1")
     yield MistakeKind.COUNTS_EVERY_NEIGHBOUR.described(), acts_like(counts=SYMBOLS)
-    yield MistakeKind.ZERO_FOR_BLANK.described(), acts_like(blank="0")
-    yield MistakeKind.WRONG_BLANK.described(written="b"), acts_like(blank="b")
-    yield MistakeKind.WRONG_BLANK.described(written="as a space"), acts_like(blank=" ")
-    yield MistakeKind.DIGIT_AS_CODE.described(), acts_like(digit=chr)
     yield MistakeKind.CLICK_SWAPPED.described(), acts_like(is_square, swaps_click=True)
     counts_across_the_diagonal = acts_like(is_square, counted=lambda cell, _: cell[::-1])
     yield MistakeKind.COUNT_SWAPPED.described(), counts_across_the_diagonal
@@ -94,35 +80,15 @@ def _misread_directions() -> MistakeTests:
 
 
 def _symptoms() -> MistakeTests:
-    def has_no_lower_bound(cell: Cell, step: Cell, size: Cell) -> bool:
-        return cell[0] < size[0] and cell[1] < size[1]
-
     def round_the_edges(cell: Cell, size: Cell) -> Cell:
         return cell[0] % size[0], cell[1] % size[1]
 
-    tests = {
-        MistakeKind.MINE_CLICK_SPREADS: always(mine_click_spreads),
-        MistakeKind.FLOOD_SETS_OFF_MINES: flood_turns_mines_into("X"),
-        MistakeKind.FLOOD_REVEALS_MINES: flood_turns_mines_into(FACES),
-        MistakeKind.NEGATIVE_INDEX_WRAPS: either(
-            acts_like(is_digit, count_bounds=has_no_lower_bound), fails_only_below_zero
-        ),
-        MistakeKind.BOARD_WRAPS: acts_like(
-            is_digit, count_bounds=lambda *_: True, counted=round_the_edges
-        ),
-        MistakeKind.BOARD_UNCHANGED: changes_nothing,
-        MistakeKind.MINE_NOT_MARKED: always(leaves_the_mine_unmarked),
-        MistakeKind.CLICK_NOT_WRITTEN: always(leaves_only_the_click_hidden),
-        MistakeKind.REVEALED_CELLS_LOST: always(loses_revealed_cells),
-        MistakeKind.ANSWER_TRANSPOSED: transposes,
-        MistakeKind.ONLY_SQUARES_WORK: fails_only_off_square,
-        MistakeKind.INDEX_PAST_END: often(runs_off_the_end),
-        MistakeKind.INDEX_BELOW_ZERO: often(runs_off_the_start),
-        MistakeKind.DIGITS_STAY_HIDDEN: often(leaves_hidden(FACES[1:])),
-        MistakeKind.FLOOD_STOPS_EARLY: often(leaves_hidden(FACES)),
-    }
-    for kind, test in tests.items():
-        yield kind.described(), test
+    wraps = acts_like(is_digit, count_bounds=lambda *_: True, counted=round_the_edges)
+    yield MistakeKind.BOARD_WRAPS.described(), wraps
+    yield MistakeKind.BOARD_UNCHANGED.described(), changes_nothing
+    yield MistakeKind.ANSWER_TRANSPOSED.described(), transposes
+    yield MistakeKind.ONLY_SQUARES_WORK.described(), fails_only_off_square
+    yield MistakeKind.DIGITS_STAY_HIDDEN.described(), leaves_only_digits_hidden
 
 
 def acts_like(among: Callable[[Trial], bool] = lambda _: True, **changes: Any) -> Test:
@@ -137,21 +103,6 @@ def acts_like(among: Callable[[Trial], bool] = lambda _: True, **changes: Any) -
             for checks, sets_off in product((False, True), repeat=2)
         )
         return evidence.predicted_by((Misreading(**(habit | changes)) for habit in habits), among)
-
-    return test
-
-
-def always(holds: Callable[[Trial], object]) -> Test:
-    """Make a test that a symptom shows on every board that fails."""
-    return lambda evidence: evidence.every_failure(holds)
-
-
-def often(holds: Callable[[Trial], object]) -> Test:
-    """Make a test for a broad symptom, which must also show on boards of many shapes."""
-
-    def test(evidence: Evidence) -> bool:
-        shapes = {shape(trial.expected) for trial in evidence.failures}
-        return len(shapes) >= 8 and evidence.every_failure(holds)
 
     return test
 

@@ -1,20 +1,28 @@
-"""Which known mistake a failure comes from, if the evidence settles that."""
+"""The help for one failing call: the likely mistake, and the warnings that bear on it."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple
 
 from minejudge.explaining.behaviours import mistake_tests
 from minejudge.explaining.evidence import Evidence
-from minejudge.explaining.recording.code_map import cells_in
+from minejudge.explaining.facts import Fact, FactFinder
+from minejudge.explaining.recording.code_map import CodeMap, cells_in
 from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
-from minejudge.explaining.step_history import FailureKind, Story
+from minejudge.explaining.recording.tape import Recording
+from minejudge.explaining.step_history import FailureKind, Lead, Story
+from minejudge.explaining.traps import Trap, traps_in
 from minejudge.grading.failed_case import FailedCase
-from minejudge.kata.board import Position, area
+from minejudge.kata.board import Cell, Position, area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.outcome import Fault, LineTimes, Usage
+from minejudge.runner.outcome import Fault, LineTimes
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
+from minejudge.syntax import grammar
+from minejudge.syntax.trees import ancestors
 
 _ABOUT_THE_COUNT = {
     MistakeKind.COUNT_4_WAYS,
@@ -27,28 +35,116 @@ _ABOUT_THE_COUNT = {
     MistakeKind.DIRECTION_DOUBLED,
     MistakeKind.DIRECTION_MISTYPED,
 }
-# The tests for these look only at clicks that give a digit, so the flood may have a second fault.
-_FOUND_BY_DIGITS_ALONE = {MistakeKind.NEGATIVE_INDEX_WRAPS, MistakeKind.BOARD_WRAPS}
+# A fact of these kinds is the whole fault, and no model of the behaviour could add to it.
+_NEED_NO_MODEL = {
+    *(MistakeKind.ZERO_FOR_BLANK, MistakeKind.WRONG_BLANK, MistakeKind.DIGIT_AS_CODE),
+    *(MistakeKind.DIGIT_NOT_TEXT, MistakeKind.NOT_A_SYMBOL, MistakeKind.MINE_NOT_MARKED),
+    *(MistakeKind.NEGATIVE_INDEX_WRAPS, MistakeKind.COUNT_NOT_WRITTEN, MistakeKind.NO_FLOOD),
+}
+_BY_THE_STORY = {
+    FailureKind.WRITTEN_TO_A_COPY: MistakeKind.BOARD_BY_VALUE,
+    FailureKind.OVERWRITTEN: MistakeKind.DIGIT_OVERWRITTEN,
+}
 # A sound flood takes about the same number of steps for each cell on all of these empty boards.
 GROWING_SIDES = (3, 4, 5)
+CLICK_SECONDS = 0.5  # For recording a second click on the failing board.
 EXPLOSIVE_GROWTH = 2.5  # Of the steps for each cell, from the smallest board to the largest.
 
 
-def diagnose(runner: Runner, recorder: CallRecorder, failed_case: FailedCase) -> Mistake | None:
-    """Name the mistake behind a failure, by running the solution on other boards."""
-    language = recorder.language
-    can_trace = Mode.TRACE in language.modes
+class Diagnosis(NamedTuple):
+    mistake: Mistake | None = None
+    leads: Sequence[Lead] = ()  # The lines to show: the story's, with that of the mistake.
+
+
+def diagnose(
+    runner: Runner,
+    recorder: CallRecorder,
+    failed_case: FailedCase,
+    recording: Recording | None = None,
+    story: Story | None = None,
+    may_search: bool = True,
+) -> Diagnosis:
+    """Name the first fault. With `may_search`, the solution may be run on other boards."""
+    leads = story.leads if story else ()
     if failed_case.is_leak:
-        return MistakeKind.STATE_LEAKS.described(variable=language.shared_state)
+        return Diagnosis(MistakeKind.STATE_LEAKS.described(variable=recorder.language.shared_state))
     if failed_case.outcome.mistake:
-        return failed_case.outcome.mistake
+        return Diagnosis(failed_case.outcome.mistake, leads)
+    for trap in traps_that_ran(recording, recorder.map)[:1] if recording else ():
+        others = (lead for lead in leads[:1] if lead.line != trap.line)
+        return Diagnosis(trap.hint, [Lead(trap.line, ""), *others])
+    if story and story.failure_kind in _BY_THE_STORY:
+        return Diagnosis(_BY_THE_STORY[story.failure_kind].described(), leads)
+    if not may_search:
+        return Diagnosis(None, leads)
+    fact = _first_fact(recorder, failed_case, recording, story) if recording and story else None
+    if fact and fact.mistake.kind in _NEED_NO_MODEL:
+        return Diagnosis(fact.hint, _with_its_line(fact, leads))
+    mistake = _from_its_behaviour(runner, recorder, failed_case)
+    is_counted_right = story and story.failure_kind is FailureKind.COUNTED_RIGHT
+    if mistake and not (is_counted_right and mistake.kind in _ABOUT_THE_COUNT):
+        return Diagnosis(mistake, leads)
+    return Diagnosis(fact.hint, _with_its_line(fact, leads)) if fact else Diagnosis(None, leads)
+
+
+def _with_its_line(fact: Fact, leads: Sequence[Lead]) -> list[Lead]:
+    """Add a fact's line to a story's leads. Where code is missing, no other line is to blame."""
+    if fact.mistake.kind in (MistakeKind.NO_FLOOD, MistakeKind.COUNT_NOT_WRITTEN):
+        return [fact.lead]
+    if fact.line in [lead.line for lead in leads]:
+        return list(leads)
+    return [*leads[:2], fact.lead, *leads[2:]] if fact.is_about_a_read else [*leads, fact.lead]
+
+
+def traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
+    """List the traps whose lines ran, in the order in which they first did."""
+    first_runs = {code.statement(step): step.number for step in reversed(recording.steps)}
+    statements, found = set(code.statements), []
+    for trap in traps_in(code.root):
+        statement = next(
+            (node for node in (trap.node, *ancestors(trap.node)) if node in statements), None
+        )
+        if statement in first_runs:
+            found.append((first_runs[statement], trap))
+    return [trap for _, trap in sorted(found, key=lambda pair: pair[0])]
+
+
+def warnings_about(recording: Recording, recorder: CallRecorder) -> list[Lead]:
+    """List the traps and the compiler's warnings, for the lines that ran. Each line gets one."""
+    code = recorder.map
+    ran = {code.statement(step) for step in recording.steps}
+    lines = {node.start_point.row + 1 for statement in ran for node in code.head(statement)}
+    for function in filter(None, map(grammar.function_of, ran)):  # For a missing `return`.
+        lines |= {function.start_point.row + 1, function.end_point.row + 1}
+    found = {trap.line: trap.mistake.words for trap in reversed(traps_that_ran(recording, code))}
+    for line, words in recorder.warnings:
+        if line in lines:
+            found.setdefault(line, f"the compiler says: {words}")
+    return [Lead(*warning) for warning in sorted(found.items())]
+
+
+def _first_fact(
+    recorder: CallRecorder, failed_case: FailedCase, recording: Recording, story: Story
+) -> Fact | None:
+    def record_a_click(cell: Cell) -> Recording | None:
+        with suppress(CannotRecordError):
+            return recorder.record(
+                Position(recording.position.board, cell), None, seconds=CLICK_SECONDS
+            )
+        return None
+
+    return FactFinder(
+        recording, recorder.map, failed_case.case.expected, story, record_a_click
+    ).first_fault()
+
+
+def _from_its_behaviour(
+    runner: Runner, recorder: CallRecorder, failed_case: FailedCase
+) -> Mistake | None:
     if failed_case.verdict in (Verdict.TLE, Verdict.MLE):
         return _why_the_flood_explodes(recorder) if failed_case.cells > 9 else None
-    if failed_case.outcome.fault is Fault.STACK:
-        is_endless = _recurses_over_the_same_cells(runner, can_trace)
-        return MistakeKind.ENDLESS_RECURSION.described() if is_endless else None
-    if failed_case.is_wrong:
-        evidence = Evidence(runner, failed_case, can_trace)
+    if failed_case.is_wrong and failed_case.outcome.fault is not Fault.STACK:
+        evidence = Evidence(runner, failed_case)
         if evidence.is_enough():
             return next((mistake for mistake, fits in mistake_tests() if fits(evidence)), None)
     return None
@@ -56,35 +152,6 @@ def diagnose(runner: Runner, recorder: CallRecorder, failed_case: FailedCase) ->
 
 def _empty(rows: int, cols: int) -> Case:
     return generated(Position(("E" * cols,) * rows, (0, 0)))
-
-
-def _recurses_over_the_same_cells(runner: Runner, can_trace: bool) -> bool:
-    """Whether the flood overflows the stack even on small empty boards."""
-    no_flood = Position(("EM",), (0, 0))
-    if not can_trace and runner.call(no_flood).fault is Fault.STACK:
-        return False
-    for rows, cols in [(2, 2), (2, 3), (3, 2), (3, 3), (4, 4)]:
-        outcome = runner.call(_empty(rows, cols).position, Mode.TRACE if can_trace else Mode.SOLVE)
-        usage = outcome.measured(Usage)
-        if outcome.fault is not Fault.STACK or (usage and usage.reads < 500):
-            return False
-    return True
-
-
-def checked_against(story: Story, mistake: Mistake | None) -> Mistake | None:
-    """Replace or drop a diagnosis where the recording of the failing call shows otherwise."""
-    if story.failure_kind is FailureKind.WRITTEN_TO_A_COPY:
-        return MistakeKind.BOARD_BY_VALUE.described()
-    if story.failure_kind is FailureKind.OVERWRITTEN:
-        return MistakeKind.DIGIT_OVERWRITTEN.described()
-    if mistake is None or (
-        story.failure_kind is FailureKind.COUNTED_RIGHT and mistake.kind in _ABOUT_THE_COUNT
-    ):
-        return None
-    if story.failure_kind is FailureKind.OTHER and mistake.kind in _FOUND_BY_DIGITS_ALONE:
-        words = f"there are two faults, and this is the other: {mistake.words}"
-        return mistake._replace(words=words)
-    return mistake
 
 
 def _why_the_flood_explodes(recorder: CallRecorder) -> Mistake | None:

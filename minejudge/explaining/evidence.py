@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from minejudge.explaining.misreading import Misreading
 from minejudge.grading.failed_case import FailedCase
-from minejudge.kata.board import FACES, Cell, Grid, Position, area, differences, shape, transpose
+from minejudge.kata.board import Grid, Position, area, differences, shape, transpose
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.outcome import Fault, Outcome, Usage
-from minejudge.runner.protocol import Mode
+from minejudge.runner.outcome import Fault, Outcome
 from minejudge.runner.runner import Runner
 
 SECONDS = 2.0
@@ -21,14 +19,7 @@ MAX_CELLS = 50  # A wrong solution may take very long on a larger board.
 MIN_FAILURES = 4  # Fewer failures could fit a mistake by chance.
 
 
-FIRST, LAST = 0, -1
-
-
-class WrongCell(NamedTuple):
-    cell: Cell
-    before: str
-    expected: str
-    actual: str
+MIN_SHAPES = 8  # A broad symptom must show on boards of this many shapes.
 
 
 class Trial(NamedTuple):
@@ -42,35 +33,22 @@ class Trial(NamedTuple):
     def failed(self) -> bool:
         return self.outcome.against(self.expected) is not Verdict.AC
 
-    @property
-    def wrong_cells(self) -> list[WrongCell]:
-        board, actual = self.position.board, self.outcome.board or ()
-        return [
-            WrongCell((r, c), board[r][c], self.expected[r][c], actual[r][c])
-            for r, c in differences(self.expected, actual)
-        ]
-
-    @property
-    def opened(self) -> list[Cell]:
-        """The cells that the click should change."""
-        return list(differences(self.position.board, self.expected))
-
 
 class Evidence:
-    def __init__(self, runner: Runner, counterexample: FailedCase, can_trace: bool) -> None:
-        self._runner, self._can_trace = runner, can_trace
+    def __init__(self, runner: Runner, counterexample: FailedCase) -> None:
+        self._runner = runner
         quick = (case for case in small_cases() if area(case.expected) <= MAX_CELLS)
         self._cases = [counterexample.case, *quick]
-        self.trials = self._run(Mode.SOLVE)
+        self.trials = self._run()
         self.failures = [trial for trial in self.trials if trial.failed]
 
-    def _run(self, mode: Mode) -> list[Trial]:
+    def _run(self) -> list[Trial]:
         """Run every board. Return no trials if the solution is too slow or crashes."""
         trials, deadline = [], self._runner.stopwatch.read() + SECONDS
         positions = [case.position for case in self._cases]
         with (
             self._runner.hurried(CALL_SECONDS),
-            closing(self._runner.run(positions, mode)) as outcomes,
+            closing(self._runner.run(positions)) as outcomes,
         ):
             for case, outcome in zip(self._cases, outcomes, strict=True):
                 is_cut_short = outcome.stopped or outcome.verdict is Verdict.TLE
@@ -79,16 +57,8 @@ class Evidence:
                 trials.append(Trial(case.position, case.expected, outcome))
         return trials
 
-    @cached_property
-    def traced(self) -> list[Trial]:
-        """The same trials on boards that count their use, if the language has those."""
-        return self._run(Mode.TRACE) if self._can_trace else []
-
     def is_enough(self) -> bool:
         return len(self.failures) >= MIN_FAILURES
-
-    def every_failure(self, holds: Callable[[Trial], object]) -> bool:
-        return all(map(holds, self.failures))
 
     def predicted_by(
         self, misreadings: Iterable[Misreading], among: Callable[[Trial], bool]
@@ -120,63 +90,15 @@ def is_digit(trial: Trial) -> bool:
     return trial.expected[r][c].isdigit()
 
 
-def touches(trial: Trial, end: int) -> bool:
-    """Whether the opening reaches the FIRST or the LAST row or column."""
-    row, col = (range(side)[end] for side in shape(trial.expected))
-    return any(r == row or c == col for r, c in trial.opened)
-
-
-def mine_click_spreads(trial: Trial) -> bool:
-    wrong = trial.wrong_cells
-    is_marked = all(cell.expected != "X" for cell in wrong)
-    return trial.position.clicked == "M" and bool(wrong) and is_marked
-
-
-def leaves_the_mine_unmarked(trial: Trial) -> bool:
-    return any(cell.expected == "X" for cell in trial.wrong_cells)
-
-
-def leaves_only_the_click_hidden(trial: Trial) -> bool:
-    return [(cell.cell, cell.actual) for cell in trial.wrong_cells] == [(trial.position.click, "E")]
-
-
-def loses_revealed_cells(trial: Trial) -> bool:
-    return any(cell.before in FACES for cell in trial.wrong_cells)
-
-
-def runs_off_the_end(trial: Trial) -> bool:
-    return trial.outcome.fault is Fault.INDEX and touches(trial, LAST)
-
-
-def runs_off_the_start(trial: Trial) -> bool:
-    return trial.outcome.fault is Fault.INDEX and touches(trial, FIRST)
-
-
-def leaves_hidden(faces: str) -> Callable[[Trial], bool]:
+def leaves_only_digits_hidden(evidence: Evidence) -> bool:
     def holds(trial: Trial) -> bool:
-        wrong = trial.wrong_cells
-        return bool(wrong) and all(
-            cell.actual == "E" and cell.expected in faces and cell.cell != trial.position.click
-            for cell in wrong
-        )
+        actual, expected = trial.outcome.board or (), trial.expected
+        wrong = list(differences(expected, actual))
+        are_hidden_digits = all(actual[r][c] == "E" and expected[r][c].isdigit() for r, c in wrong)
+        return bool(wrong) and are_hidden_digits and trial.position.click not in wrong
 
-    return holds
-
-
-def flood_turns_mines_into(symbols: str) -> Callable[[Evidence], bool]:
-    """Make a test that the flood overwrites mines, unless a wrong count is what leads it there."""
-
-    def loses_a_mine(trial: Trial) -> bool:
-        return any(cell.expected == "M" and cell.actual in symbols for cell in trial.wrong_cells)
-
-    def miscounts_the_click(trial: Trial) -> bool:
-        return any(cell.cell == trial.position.click for cell in trial.wrong_cells)
-
-    def test(evidence: Evidence) -> bool:
-        miscounts = any(map(miscounts_the_click, evidence.failures))
-        return evidence.every_failure(loses_a_mine) and not miscounts
-
-    return test
+    shapes = {shape(trial.expected) for trial in evidence.failures}
+    return len(shapes) >= MIN_SHAPES and all(map(holds, evidence.failures))
 
 
 def changes_nothing(evidence: Evidence) -> bool:
@@ -190,19 +112,6 @@ def transposes(evidence: Evidence) -> bool:
         return trial.outcome.verdict is Verdict.WA
 
     return all(map(is_transposed, evidence.trials))
-
-
-def fails_only_below_zero(evidence: Evidence) -> bool:
-    """Whether the solution fails only in calls that use a negative index."""
-    if not evidence.every_failure(lambda trial: touches(trial, FIRST)) or not evidence.traced:
-        return False
-    for trial in evidence.traced:
-        if (usage := trial.outcome.measured(Usage)) and usage.negative:
-            if not touches(trial, FIRST):  # The solution uses board[-1] on purpose.
-                return False
-        elif trial.failed:
-            return False
-    return True
 
 
 def fails_only_off_square(evidence: Evidence) -> bool:

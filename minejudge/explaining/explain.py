@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from minejudge.explaining.diagnosis import checked_against, diagnose
-from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
+from minejudge.explaining.diagnosis import diagnose, warnings_about
+from minejudge.explaining.recording.recorder import MAX_CHARACTERS, CallRecorder, CannotRecordError
 from minejudge.explaining.shrink import shrink
 from minejudge.explaining.step_history import MAX_LEADS, Lead
 from minejudge.explaining.story import tell
+from minejudge.explaining.traps import strings_for_characters
 from minejudge.grading.failed_case import Cause, FailedCase, run_in_new_worker, worst
 from minejudge.kata.board import FACES, count
-from minejudge.kata.mistakes import Mistake
 from minejudge.kata.rules import STANDARD_SIDE, why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
 from minejudge.kata.verdict import Verdict
@@ -71,44 +71,42 @@ def explain(
         found = _counterexample(smallest, source, loaded, failures.cleared_cells)
         result = replace(result, counterexample=found)
     announce(result)
-    has_a_board_to_go_by = smallest is not None or not failure.is_wrong
-    may_diagnose = failure.is_leak or (failures.may_search and has_a_board_to_go_by)
-    recorder = CallRecorder(source, runner)
-    mistake = diagnose(runner, recorder, shown) if may_diagnose else None
-    if shown.cause is Cause.BOARD:
-        result, mistake = _with_story(result, mistake, source, recorder, shown)
-    if mistake:
-        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
+    may_search = failures.may_search and (smallest is not None or not failure.is_wrong)
+    result = _with_help(result, source, runner, shown, may_search)
     quoted = excerpt(result, source.code.text)
     return replace(result, source_line=source.line(result.line), excerpt=quoted)
 
 
-def _with_story(
+def _with_help(
     result: SolutionResult,
-    mistake: Mistake | None,
     source: Source,
-    recorder: CallRecorder,
+    runner: Runner,
     failed_case: FailedCase,
-) -> tuple[SolutionResult, Mistake | None]:
-    """Record the failing call, add its story to the result, and check the mistake against it."""
-    story = None
+    may_search: bool,
+) -> SolutionResult:
+    """Record the failing call, and add its story, its warnings and the likely mistake."""
+    recorder, recording, story = CallRecorder(source, runner), None, None
     try:
-        if failed_case.cells <= MAX_STORY_CELLS:
+        if failed_case.cause is Cause.BOARD and failed_case.cells <= MAX_STORY_CELLS:
             recording = recorder.record(failed_case.case.position, failed_case.outcome)
             story = tell(recording, recorder.map, failed_case.case.expected)
     except CannotRecordError as error:
-        result = result.noting(str(error))
+        result, recording = result.noting(str(error)), error.other_call
+    if recording:
+        result = replace(result, warnings=as_clues(warnings_about(recording, recorder), source))
+    mistake, leads = diagnose(runner, recorder, failed_case, recording, story, may_search)
+    if mistake and (may_search or failed_case.is_leak or story):
+        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
     if story:
-        line = result.line or story.line
-        result = replace(result, story=story.words, line=line, clues=as_clues(story.leads, source))
+        result = replace(result, story=story.words, line=result.line or story.line)
         result = result.citing(story.line, story.related_line)
-        mistake = checked_against(story, mistake)
-    return replace(result, warnings=as_clues(recorder.warnings, source)), mistake
+    is_unwritten = recording and not source.helpers and not recorder.map.has_a_flood
+    return replace(result, clues=as_clues(leads, source), has_no_flood=bool(is_unwritten))
 
 
-def as_clues(leads: Sequence[Lead | tuple[int, str]], source: Source) -> tuple[Clue, ...]:
-    """Add the text of its line to each of a story's leads, or a compiler's warnings."""
-    return tuple(Clue(lead[0], lead[1], source.line(lead[0])) for lead in leads[:MAX_LEADS])
+def as_clues(leads: Sequence[Lead], source: Source) -> tuple[Clue, ...]:
+    """Add the text of its line to each of a story's leads, or to each warning."""
+    return tuple(Clue(lead.line, lead.did, source.line(lead.line)) for lead in leads[:MAX_LEADS])
 
 
 def _failure_and_smallest(
@@ -231,3 +229,13 @@ def _passes_when_repeated(runner: Runner, failed_case: FailedCase) -> list[bool]
 def _passes_without_scratch(runner: Runner, loaded: Loaded, failed_case: FailedCase) -> bool:
     with runner.another(skipping=dict.fromkeys(loaded.scratch_lines, "scratch code")) as other:
         return run_in_new_worker(other, failed_case.case) is None
+
+
+def with_a_hint_for_the_compile_error(result: SolutionResult, source: Source) -> SolutionResult:
+    """Name a trap that is on a line which the compiler has refused."""
+    if not result.line or len(source.code.text) > MAX_CHARACTERS:
+        return result
+    for trap in strings_for_characters(source.language.parse(source.code.text)):
+        if trap.line in result.cited_lines:
+            return replace(result, diagnosis=trap.hint.words, mistake=trap.mistake.kind.id)
+    return result

@@ -25,7 +25,6 @@ class Misreading:
     checks_click: bool = False  # The clicked cell must pass `flood_bounds` too.
     sets_off_mines: bool = False  # What the flood does to a mine that the count missed.
     swaps_click: bool = False
-    blank: str = "B"
     digit: Callable[[int], str] = str
     counts: str = "M"  # The symbols that the count takes for mines.
     counted: Callable[[Cell, Cell], Cell] = lambda cell, size: cell  # Where the count looks.
@@ -59,7 +58,7 @@ class Misreading:
                 beside = around(r, c, self.count_steps, self.count_bounds)
                 looked_at = (self.counted(cell, size) for cell in beside)
                 mines = sum(cells[i][j] in self.counts for i, j in looked_at)
-                cells[r][c] = self.digit(mines) if mines else self.blank
+                cells[r][c] = self.digit(mines) if mines else "B"
                 if self.spreads(mines, depth):
                     onward = around(r, c, self.flood_steps, self.flood_bounds)
                     queue += [(i, j, depth + 1) for i, j in onward]

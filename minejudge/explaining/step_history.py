@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from minejudge.explaining.recording.code_map import CodeMap, look_up, names_in, parsed
+from minejudge.explaining.recording.code_map import CodeMap, length_of, look_up, names_in, parsed
 from minejudge.explaining.recording.tape import ANOTHER_BOARD, THE_BOARD, Recording, Step
 from minejudge.kata.board import Cell
 from minejudge.kata.english import listed, plural
@@ -34,7 +35,9 @@ class FailureKind(Enum):
     MISCOUNTED = auto()
     COUNTED_RIGHT = auto()  # The mines were counted correctly, and yet the cell is wrong.
     OVERWRITTEN = auto()  # A digit was overwritten by B.
-    WRITTEN_TO_A_COPY = auto()
+    WRITTEN_TO_A_COPY = auto()  # The board was passed by value.
+    WRITTEN_TO_ANOTHER = auto()  # A board other than the one that is returned.
+    NO_RETURN = auto()
     OTHER = auto()
 
 
@@ -94,6 +97,13 @@ class StepHistory:
             for name in names
             if look_up(name, step.values) not in ("", THE_BOARD, ANOTHER_BOARD)
         ]
+
+    def ever_shrinks(self, name: str, start: Step) -> bool:
+        """Whether a list gets shorter between any two later steps of the same call."""
+        later = (step for step in self.steps[start.number :] if step.frame is start.frame)
+        texts = (look_up(name, step.values) for step in later)
+        lengths = [length for length in map(length_of, texts) if length is not None]
+        return any(after < before for before, after in pairwise(lengths))
 
     def with_values(self, step: Step, with_indices: bool = True) -> str:
         pairs = list(self.numbers(step, with_indices).items())[:MAX_VALUES]
@@ -208,7 +218,8 @@ class StepHistory:
         for name, text in used.items():
             if flaw := _flaw_in_directions(parsed(text)):
                 for statement in self.code.statements:
-                    if name in self.code.assigned(statement):
+                    has_a_table = any(n.type in grammar.LISTS for n in self.code.head(statement))
+                    if name in self.code.assigned(statement) and has_a_table:
                         yield Lead(statement.start_point.row + 1, f"set {name}, which {flaw}")
 
 

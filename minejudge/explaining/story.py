@@ -114,20 +114,24 @@ class _NoAnswerStories(StepHistory):
         return make_story(f"it failed on line {line}{self.with_values(step)}", step, leads)
 
     def _is_a_test(self, step: Step) -> bool:
-        return any(
-            node.type in grammar.BINARIES for node in self.code.head(self.code.statement(step))
-        )
+        """Whether a step decides something, by itself or for its caller."""
+        return self.code.is_a(step, grammar.BRANCHES | grammar.LOOPS | {"return_statement"})
 
     def no_board(self) -> Story:
         last = next(step for step in reversed(self.steps) if step.frame.depth == 1)
-        if self.code.statement(last).type == "return_statement":
+        statement = self.code.statement(last)
+        is_a_return = statement.type == "return_statement"
+        if is_a_return:
             words = f"the `return` on line {last.line} did not give the board"
         else:
             words = f"the function ended after line {last.line} with no `return`"
         leads = [Lead(last.line, "was the last to run")]
         if function := grammar.function_of(self.code.statement(last)):
             leads.append(Lead(function.end_point.row + 1, "ends the function"))
-        return make_story(words, last, leads)
+        gives_a_value = is_a_return and grammar.parts(statement)
+        return make_story(
+            words, last, leads, FailureKind.OTHER if gives_a_value else FailureKind.NO_RETURN
+        )
 
 
 class _WrongCellStories(StepHistory):
@@ -252,7 +256,7 @@ class _WrongCellStories(StepHistory):
     def _was_counted(self, test: Step) -> bool:
         statement, following = self.code.statement(test), self.steps[test.number + 1]
         inner = self.code.statement(following)
-        is_inside = inner != statement and inner in walk(statement)
+        is_inside = inner in walk(*grammar.bodies(statement)[:1])
         return is_inside and inner.type not in grammar.JUMPS and self.code.mentions(statement, "M")
 
     def _setters_of_the_count(self, step: Step, counting: list[Step]) -> Leads:
@@ -286,7 +290,7 @@ class _WrongCellStories(StepHistory):
                 failure_kind = (
                     FailureKind.WRITTEN_TO_A_COPY
                     if step.frame.copies_the_board
-                    else FailureKind.OTHER
+                    else FailureKind.WRITTEN_TO_ANOTHER
                 )
                 return make_story(words, step, leads, failure_kind)
         later = self.steps[blank.number + 1 :] if blank else self.steps

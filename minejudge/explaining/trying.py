@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from minejudge.explaining.diagnosis import warnings_about
 from minejudge.explaining.explain import as_clues
 from minejudge.explaining.recording.code_map import CodeMap
 from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
@@ -107,5 +108,5 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
     if story:
         result = replace(result, story=story.words, clues=as_clues(story.leads, source))
     if not is_right:
-        result = replace(result, warnings=as_clues(recorder.warnings, source))
+        result = replace(result, warnings=as_clues(warnings_about(recording, recorder), source))
     return replace(tried, result=result, recording=recording, map=recorder.map, story=story)

@@ -3,6 +3,7 @@
 This is the one definition of "accepted". Every command that gives a verdict calls `grade`.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import inf
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
 from minejudge.results.model import SolutionResult, Sweep
+from minejudge.runner.limits import Stopwatch
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
@@ -74,7 +76,13 @@ def grade_alone(
 
 def unloadable(source: Source, stop: StoppedError, plan: GradingPlan) -> SolutionResult:
     """Make the result of a file that does not load."""
-    return replace(source.refusal(stop), total=len(plan.deciding.requests))
+    result = replace(source.refusal(stop), total=len(plan.deciding.requests))
+    if result.mistake or not plan.explains:
+        return result
+
+    from minejudge.explaining.explain import with_a_hint_for_the_compile_error
+
+    return with_a_hint_for_the_compile_error(result, source)
 
 
 def _grade_with_slow_checks(
@@ -148,9 +156,16 @@ def _conclude(
         return replace(result, verdict=failed_case.verdict, failure=failed_case.failure())
 
     from minejudge.explaining.explain import GradingFailures, explain
+    from minejudge.grading.rule_boards import rules_met
 
     failures = GradingFailures(found.failed_cases, plan.sweeper is not None, found.cleared_cells)
-    return explain(result, source, runner, failures, plan.announce)
+    if plan.sweeper is None:
+        return explain(result, source, runner, failures, plan.announce)
+    with runner.another() as other, ThreadPoolExecutor(1) as pool:
+        other.stopwatch = Stopwatch()
+        met = pool.submit(rules_met, other)
+        result = explain(result, source, runner, failures, plan.announce)
+        return replace(result, rules_met=met.result())
 
 
 def _run_stored_cases(

@@ -21,6 +21,10 @@ class Cure(Enum):
     ADD_A_JUMP = auto()
     MOVE_A_STATEMENT = auto()
     CHANGE_THE_NESTING = auto()
+    SYMBOL = auto()
+    TAKE_THE_ITEM = auto()
+    RETURN_THE_BOARD = auto()
+    COMPARISON = auto()
 
 
 class MistakeKind(Enum):
@@ -49,6 +53,14 @@ class MistakeKind(Enum):
     COUNTS_EVERY_NEIGHBOUR = "every neighbour is counted as a mine"
     COUNT_SWAPPED = "the count looks at board[col][row]: rows and columns are swapped"
 
+    MINE_NOT_LOOKED_AT = "the count must look at all 8 neighbours", Cure.DIRECTIONS, Cure.COMPARISON
+    MINE_COUNTED_TWICE = "each neighbour must be counted once", Cure.DIRECTIONS
+    FAR_MINE_COUNTED = "only the 8 neighbours may be counted", Cure.SWAPPED_INDICES
+    MINE_NOT_COUNTED = "every mine that is found must end up in the cell's digit", Cure.COMPARISON
+    COUNT_TOO_HIGH = "the digit must start at 0, and rise only for a mine", Cure.DIGIT_SYMBOL
+    COUNT_NOT_WRITTEN = (
+        "the mine count is not written yet: a cell with mines beside it gets a digit"
+    )
     # Bounds
     NEGATIVE_INDEX_WRAPS = (
         "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0",
@@ -58,8 +70,11 @@ class MistakeKind(Enum):
         "indices wrap round the board in every direction; a cell on the edge has fewer neighbours"
     )
     INDEX_BELOW_ZERO = "an index goes below zero: check row >= 0 and col >= 0", Cure.LOWER_BOUND
-    INDEX_PAST_END = "an index runs past the last row or column: check row < rows and col < cols"
-    EDGE_SKIPPED = "an edge is skipped ({edges}): a bounds check is off by one"
+    INDEX_PAST_END = (
+        "an index runs past the last row or column: check row < rows and col < cols",
+        Cure.COMPARISON,
+    )
+    EDGE_SKIPPED = "an edge is skipped ({edges}): a bounds check is off by one", Cure.COMPARISON
 
     # Rows and columns
     CLICK_SWAPPED = (
@@ -94,13 +109,23 @@ class MistakeKind(Enum):
     )
 
     # Cells
-    ZERO_FOR_BLANK = "a cell with no mine beside it is written 0; it must be B", Cure.DIGIT_SYMBOL
-    WRONG_BLANK = "a cell with no mine beside it is written {written}; it must be B"
+    ZERO_FOR_BLANK = (
+        "a cell with no mine beside it is written 0; it must be B",
+        Cure.DIGIT_SYMBOL,
+        Cure.SYMBOL,
+    )
+    WRONG_BLANK = "a cell with no mine beside it is written {written}; it must be B", Cure.SYMBOL
     DIGIT_AS_CODE = (
         "a digit is written as the character with that code; add '0' to the count",
         Cure.DIGIT_SYMBOL,
     )
-    MINE_NOT_MARKED = "the clicked mine is not marked: it must become X", Cure.WRITE_THE_CELL
+    DIGIT_NOT_TEXT = 'a digit must be a string, such as "1", and not a number', Cure.DIGIT_SYMBOL
+    NOT_A_SYMBOL = "an opened cell must be B, or one digit from 1 to 8", Cure.DIGIT_SYMBOL
+    MINE_NOT_MARKED = (
+        "the clicked mine is not marked: it must become X",
+        Cure.WRITE_THE_CELL,
+        Cure.SYMBOL,
+    )
     MINE_CLICK_SPREADS = "a click on a mine changes other cells; it must only turn that mine into X"
     REVEALED_CELLS_LOST = (
         "cells revealed by earlier clicks are lost; they must come back as they were"
@@ -138,6 +163,29 @@ class MistakeKind(Enum):
     )
     STATE_LEAKS = "state leaks between calls: {variable} remembers the last board"
 
+    QUEUE_NEVER_SHRINKS = "each round must take its cell out of the queue", Cure.TAKE_THE_ITEM
+    OPEN_CELLS_REVISITED = (
+        "the loop comes back to cells that it has opened; go on only to cells that are still E",
+        Cure.SKIP_OPEN_CELLS,
+        Cure.MARK_WHEN_QUEUED,
+    )
+    LOOP_NEVER_ENDS = "something in the loop must change what its condition tests"
+    NO_RETURN = "every way through the function must return the board", Cure.RETURN_THE_BOARD
+    # Traps of a language, which `explaining/traps.py` finds in the code
+    SELF_INCREMENT = "{code} puts the old value back, so {name} never changes"
+    PLUS_AFTER_EQUALS = "{code} stores a number, and adds nothing: the operator is `+=`"
+    RESULT_UNUSED = "{code} works out a value, and stores nothing"
+    ASSIGNMENT_AS_TEST = "the `=` in {code} stores a value, and compares nothing"
+    CHAINED_COMPARISON = "{code} compares true or false with {name}; it needs two tests and `&&`"
+    CONSTANT_TEST = "{code} is always {truth}"
+    EMPTY_BODY = "the `;` ends the `{word}`, so what follows is not its body"
+    HIDDEN_FIELD = "this makes a new local {name}, so the {name} of line {line} is never set"
+    UNINITIALISED = "{name} has no initial value, so it starts with whatever was in memory"
+    SHARED_ROWS = "{code} holds one and the same row again and again"
+    LOOP_OVER_INDICES = "`in` goes through the indices, as strings; `of` gives the items"
+    REDUCE_WITHOUT_START = "`reduce` has no start value, so it starts from the first item"
+    STRING_FOR_CHARACTER = "{code} is a string; a cell is a character, in single quotes"
+    SWAPPED_PAIR = "{code} takes the values in the opposite order to the `return` on line {line}"
     # Names, in Python
     MISSING_SELF = "{name} is a method: {advice}"
     MISSPELT_NAME = "nothing is called {written}: is it {meant}?"

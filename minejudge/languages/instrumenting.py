@@ -6,11 +6,11 @@ recorded.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from minejudge.syntax import grammar
+from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import BLOCKS, FUNCTIONS, LOOPS, bound_by, function_of
 from minejudge.syntax.trees import Splice, ancestors, field, spliced_in_place, text_of, walk
 
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _DO_NOTHING = ("preproc_", "class_", "record_", "interface_", "enum_", "type_", "empty_", "ERROR")
+
+_PLAIN_GRID = grammar.NAMES | grammar.MEMBERS | {"this"}  # Naming it a second time does no harm.
+_NO_NUMBERS = ("slice", "initializer_list", "comma_expression", "sequence_expression", "list_splat")
 
 
 class Probes(ABC):
@@ -36,6 +39,10 @@ class Probes(ABC):
     @abstractmethod
     def can_record(self, function: "Node") -> bool: ...
 
+    @abstractmethod
+    def index(self, axis: str, grid: str, site: int) -> str:
+        """Open the call that notes a `row` or a `col` of some grid. The index and `)` follow."""
+
     def starts_unset(self, declaration: "Node", declarator: "Node") -> bool:
         """Whether a local variable may not be read until something is assigned to it."""
         return False
@@ -49,7 +56,29 @@ def instrumented(text: str, root: "Node", probes: Probes) -> str:
     instrumenter = _Instrumenter(probes)
     functions = (node for node in walk(root) if node.type in FUNCTIONS)
     changes = [change for function in functions for change in instrumenter.changes(function)]
-    return spliced_in_place(text, changes)
+    return spliced_in_place(text, changes + index_probes(root, probes.index, probes.can_record))
+
+
+def index_probes(
+    root: "Node", opening: Callable[[str, str, int], str], can_record: Callable[["Node"], bool]
+) -> list[Splice]:
+    """Pass both indices of every `grid[r][c]` through a probe, which returns them unchanged.
+
+    The probe is also told the grid, and the offset in the text at which the expression starts.
+    """
+    changes = []
+    for node in filter(expressions.is_a_cell, walk(root)):
+        grid, indices = grammar.indexed(node)
+        function = function_of(node)
+        is_plain = all(part.type in _PLAIN_GRID or not part.is_named for part in walk(grid))
+        is_in_a_text = any(ancestor.type in grammar.TEXTS for ancestor in ancestors(node))
+        if not (function and can_record(function) and is_plain) or node.has_error or is_in_a_text:
+            continue
+        for axis, index in zip(("row", "col"), indices, strict=True):
+            if index.type not in _NO_NUMBERS:
+                call = opening(axis, "".join(text_of(grid).split()), node.start_byte)
+                changes += [_at(index.start_byte, call), _at(index.end_byte, ")")]
+    return changes
 
 
 def with_step_limit(text: str, root: "Node", probes: Probes) -> str:

@@ -106,7 +106,6 @@ class Language(ABC):
     warm_up_seconds = 1.0  # The most that its runtime may add to a call by being cold.
     hides_its_threads = False  # Its worker cannot tell whether a call used more than one.
     has_slow_checks = False  # Whether a build for grading is much slower than one for timing.
-    records_as_built = False  # Whether a recording needs no build of its own.
     picks_as_it_loads = False  # Whether its worker chooses among the versions in a file.
     shared_state: str  # What a message calls a variable that outlives a call.
     grammar: tuple[str, str]  # A tree-sitter module, and its function that returns the grammar.

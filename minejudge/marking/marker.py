@@ -11,13 +11,13 @@ from minejudge.grading.grade import grade, unloadable
 from minejudge.grading.long_runs import Progress, no_progress
 from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan, easiest_first
+from minejudge.grading.rule_boards import boards_by_rule, shares_met
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.marking.likeness import fingerprint
 from minejudge.marking.rubric import Rubric
-from minejudge.marking.rule_boards import boards_by_rule, shares_met
 from minejudge.marking.scoring import MarkingFacts, by_cases, earned, is_far_below, once_repaired
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import as_repair

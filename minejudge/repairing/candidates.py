@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from minejudge.explaining.traps import traps_in
 from minejudge.kata.mistakes import Cure, MistakeKind
 from minejudge.languages.language import Language
 from minejudge.repairing.edits import (
@@ -39,6 +40,10 @@ _EDITS_FOR: dict[Cure, tuple[EditKind, ...]] = {
     Cure.ADD_A_JUMP: (placement.missing_jumps,),
     Cure.MOVE_A_STATEMENT: (placement.moves,),
     Cure.CHANGE_THE_NESTING: (placement.nesting,),
+    Cure.SYMBOL: (constants.letters,),
+    Cure.TAKE_THE_ITEM: tuple(module.DIALECT.taking for module in (python, cpp, java, javascript)),
+    Cure.RETURN_THE_BOARD: (placement.every_return,),
+    Cure.COMPARISON: (operators.other_signs,),
 }
 CURE_DISCOUNT = 2 * Cost.STEP  # For a kind of edit that cures the diagnosed mistake.
 SUSPECT_DISCOUNT = Cost.STEP  # For an edit on a line that the recording points to.
@@ -69,6 +74,7 @@ class FailureHints(NamedTuple):
     mistake: MistakeKind | None = None
     loads: bool = True
     settled: range = range(0)  # The bytes that the last edit wrote, which are not edited again.
+    warned: Sequence[int] = ()  # The lines that ran and drew a warning.
 
 
 class Candidate(NamedTuple):
@@ -79,6 +85,9 @@ class Candidate(NamedTuple):
     why: str
     written: range = range(0)
     lines: frozenset[int] = frozenset()  # The lines that the edit is on.
+    suits_the_mistake: bool = False  # It is of a kind that cures the diagnosed mistake.
+    may_hide_a_fault: bool = False  # See `Edit`.
+    is_certain: bool = False  # It cures a trap that the failing call ran into.
 
 
 def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
@@ -88,15 +97,25 @@ def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[C
     file = File(text, language, DIALECTS[language.name])
     if len(file.nodes) > MAX_NODES or depth_of(file.nodes) > MAX_DEPTH:
         raise TooLargeError
-    kinds = [*KINDS, *file.dialect.kinds, *(() if hints.loads else unloadable.FOR_TYPE_ERRORS)]
+    if certain := _cure_of_a_trap(file, hints):
+        yield certain
+        return
+    kinds = [
+        *KINDS,
+        _traps,
+        *file.dialect.kinds,
+        *(() if hints.loads else unloadable.FOR_TYPE_ERRORS),
+    ]
     is_broken = not hints.loads and any(block.error for block in file.blocks)
     cures = [
         kind for cure in (hints.mistake.cures if hints.mistake else ()) for kind in _EDITS_FOR[cure]
     ]
-    edits = []
+    edits, suiting = [], set[Splice]()
     for kind in (finder for finder in kinds if finder in _FOR_BROKEN_SYNTAX or not is_broken):
         discount = CURE_DISCOUNT * (kind in cures)
-        edits += [edit._replace(cost=edit.cost - discount) for edit in kind(file) if edit.splices]
+        own = [edit._replace(cost=edit.cost - discount) for edit in kind(file) if edit.splices]
+        edits += own
+        suiting.update(splice for edit in own if discount for splice in edit.splices)
     edits = [edit for edit in edits if not _touches(edit, hints.settled)]
     edits += _in_several_places(file, edits)
 
@@ -117,7 +136,32 @@ def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[C
             start, _, new = edit.splices[0]
             written = range(start, start + len(new.encode()) * (len(edit.splices) == 1))
             lines = frozenset(map(file.line_of, edit.splices))
-            yield Candidate(changed, edit.cost, edit.why, written, lines)
+            yield Candidate(
+                changed,
+                edit.cost,
+                edit.why,
+                written,
+                lines,
+                suiting.issuperset(edit.splices),
+                edit.may_hide_a_fault,
+            )
+
+
+def _traps(file: File) -> Iterator[Edit]:
+    return (Edit(Cost.CERTAIN, trap.cure, trap.mistake.words) for trap in traps_in(file.root))
+
+
+def _cure_of_a_trap(file: File, hints: FailureHints) -> Candidate | None:
+    """Cure one kind of trap that ran, in all its places. The diagnosed kind comes first."""
+    traps = (
+        [trap for trap in traps_in(file.root) if trap.line in hints.warned] if hints.warned else []
+    )
+    for first in sorted(traps, key=lambda trap: trap.mistake.kind is not hints.mistake)[:1]:
+        alike = [trap for trap in traps_in(file.root) if trap.mistake.kind is first.mistake.kind]
+        if text := file.applied(tuple(splice for trap in alike for splice in trap.cure)):
+            lines = frozenset(trap.line for trap in alike)
+            return Candidate(text, Cost.CERTAIN, first.mistake.words, lines=lines, is_certain=True)
+    return None
 
 
 def _touches(edit: Edit, span: range) -> bool:
@@ -140,7 +184,9 @@ def _in_several_places(file: File, edits: list[Edit]) -> list[Edit]:
         if 1 < len(group) <= 8:
             cost = max(edit.cost for edit in group.values()) + Cost.STEP * len(group)
             why = f"{group[min(group)].why}; the same mistake is made more than once"
-            found.append(Edit(cost, tuple(sorted(group)), why))
+            found.append(
+                group[min(group)]._replace(cost=cost, splices=tuple(sorted(group)), why=why)
+            )
     return found
 
 

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from minejudge.languages.language import Language
 from minejudge.syntax import grammar
 from minejudge.syntax.outline import Block, entries_in, names_needed
-from minejudge.syntax.trees import Splice, ancestors, field, spliced, text_of
+from minejudge.syntax.trees import Splice, ancestors, field, inserting, spliced, text_of
 
 _MERE_WORDS = ("type", "type_annotation", "comment", "line_comment", "block_comment")
 
@@ -39,6 +39,9 @@ class Edit(NamedTuple):
     cost: float  # See `Cost`.
     splices: Splices
     why: str  # What was wrong. It does not spell out the change.
+    may_hide_a_fault: bool = (
+        False  # It switches code on or off, so it counts only in a whole repair.
+    )
 
 
 EditKind = Callable[["File"], Iterator[Edit]]
@@ -48,6 +51,7 @@ class Dialect(NamedTuple):
     """What the search needs to know about one language."""
 
     kinds: tuple[EditKind, ...]  # The kinds of edit that only this language has.
+    taking: EditKind  # The one among them that takes an item out of a queue.
     budget: int  # The budget of one search, in characters of the versions screened.
     first_batch: int  # The number of versions in the first build. Later builds have more.
     size: str  # A format for the length of a list.
@@ -66,23 +70,6 @@ class Dialect(NamedTuple):
 
 def edit(cost: float, why: str, *parts: Splices) -> Edit:
     return Edit(cost, tuple(splice for part in parts for splice in part), why)
-
-
-def replacing(node: Node, text: str) -> Splices:
-    return (Splice(node.start_byte, node.end_byte, text),)
-
-
-def swapping(one: Node, other: Node) -> Splices:
-    return replacing(one, text_of(other)) + replacing(other, text_of(one))
-
-
-def inserting(place: int, text: str) -> Splices:
-    return (Splice(place, place, text),)
-
-
-def quote(node: Node) -> str:
-    """Quote a node's code for a sentence, shortened if it is long."""
-    return f"`{textwrap.shorten(text_of(node), 50, placeholder=' ...')}`"
 
 
 class File:

@@ -121,6 +121,28 @@ class Screen:
                 else:
                     yield Score(candidate, DOES_NOT_LOAD)
 
+    def boards_passed(
+        self, batch: Batch, numbers: Sequence[int], boards: Sequence[int]
+    ) -> Generator[set[int]]:
+        """Yield the boards that each of these versions passes. It ends if one kills the worker."""
+        program, tickets = batch.screener
+        program = replace(program, files={**program.files, **self._boards})
+        requests = [
+            protocol.attempt(tickets[number], [board]) for number in numbers for board in boards
+        ]
+        with (
+            Runner(lambda: program, self._limits) as runner,
+            closing(runner.outcomes(requests)) as outcomes,
+        ):
+            for _ in numbers:
+                passed = set()
+                for board, outcome in zip(boards, outcomes, strict=False):
+                    if outcome.stopped:
+                        return
+                    if outcome.measured(ScreenResult) == ScreenResult(1):
+                        passed.add(board)
+                yield passed
+
 
 def _until_too_many_stop(scores: Iterable[Score]) -> Iterator[Score]:
     stops = 0

@@ -8,21 +8,18 @@ the same answer on a busy machine.
 """
 
 import heapq
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
-from math import inf
 from typing import NamedTuple
 
-from minejudge.grading.case_runner import CaseRunner, EncodedCases, is_too_costly
-from minejudge.grading.failed_case import FailedCase
 from minejudge.grading.grade import grade, grade_alone
 from minejudge.grading.long_runs import Progress, TooSlowError
 from minejudge.grading.plan import GradingPlan
-from minejudge.kata.board import Position, area, differences
-from minejudge.kata.cases import Case, generated
+from minejudge.kata.board import Position, area
+from minejudge.kata.cases import generated
 from minejudge.kata.mistakes import MISTAKES_BY_ID
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
@@ -37,21 +34,16 @@ from minejudge.repairing.candidates import (
 )
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.file import Cost
+from minejudge.repairing.first_step import first_step
+from minejudge.repairing.mending import Mended, mend
 from minejudge.repairing.screen import DOES_NOT_LOAD, MAX_STOPS, Batch, Score, Screen
 from minejudge.results.model import FirstStep, SearchSummary, SolutionResult
-from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import StoppedError
 
 MAX_EDITS = 4
 MAX_GRADES = 6
 LEAST_CHARGE = 800  # A version costs at least this many characters of the budget.
 MAX_FOLLOW_UPS = 3  # How many of a version's best edits are edited again.
 LARGEST_SCREENED = 900  # The failing board joins the screen if it has at most this many cells.
-
-
-MAX_KINDS = 4  # The kinds of failure for which a first step is looked for.
-MAX_CHECKS = 3  # The candidates that are checked for each kind.
-SECONDS = 0.5  # For one small board.
 
 
 class _GaveUpError(Exception):
@@ -124,16 +116,12 @@ class Search:
         if found is None:
             return result
         self.repaired = found.text
-        repair = as_repair(self._source, found.text, found.whys)
-        line = repair.lines[0]
-        return replace(result, repair=repair, line=line, source_line=self._source.line(line))
+        return _with_repair(result, self._source, found.text, found.whys)
 
-    def with_a_first_step(self, result: SolutionResult) -> SolutionResult:
-        source, batches, limits = self._source, self._single_edits, self._plan.limits
-        if result.verdict is Verdict.CE:
-            return replace(result, first_step=step_that_loads(source, batches, limits))
-        step = first_step(source, self._screen, batches, limits)
-        return replace(result, first_step=step)
+    def first_step(self) -> FirstStep | None:
+        """Find one edit that helps, after `run` has found no whole repair."""
+        source, limits = self._source, self._plan.limits
+        return first_step(source, self._graded, self._screen, self._single_edits, limits)
 
     def _repaired(self, progress: Progress) -> _Version | None:
         waiting = [_Version(0, 0, next(self._numbers), self._source.code.text)]
@@ -206,11 +194,13 @@ class Search:
 
     def _hints(self, version: _Version) -> FailureHints:
         graded = self._graded
+        warned = [warning.line for warning in graded.warnings]
         if version.whys:
-            return FailureHints(settled=version.written)
-        lines = [graded.line, *(clue.line for clue in (*graded.clues, *graded.warnings))]
+            return FailureHints(settled=version.written, warned=warned)
+        lines = [graded.line, *(clue.line for clue in graded.clues), *warned]
         mistake = MISTAKES_BY_ID[graded.mistake] if graded.mistake else None
-        return FailureHints(list(filter(None, lines)), mistake, graded.verdict is not Verdict.CE)
+        loads = graded.verdict is not Verdict.CE
+        return FailureHints(list(filter(None, lines)), mistake, loads, warned=warned)
 
     def _charge(self, candidate: Candidate, was_stopped: bool) -> None:
         if self._stops >= MAX_STOPS:
@@ -234,7 +224,7 @@ def _gets_further(edit: Candidate, passed: int, before: int) -> bool:
     Making a file load counts only for an obvious edit, as dropping the faulty line would do
     that too.
     """
-    if before == DOES_NOT_LOAD:
+    if before == DOES_NOT_LOAD or edit.is_certain:
         return passed != DOES_NOT_LOAD and edit.cost <= Cost.OBVIOUS
     return passed - 1 > before  # The first board is asked twice.
 
@@ -244,88 +234,37 @@ def grade_and_repair(source: Source, plan: GradingPlan, progress: Progress) -> S
     graded = grade_alone(source, plan, progress)
     if graded.is_accepted or source.problem:
         return graded
+    if graded.verdict is Verdict.CE and (mended := mend(source, plan.limits)):
+        return _after_mending(source, graded, mended, plan, progress)
     search = Search(source, plan, graded)
     with plan.slots.shared():
         result = search.run(progress)
-    return result if result.repair else search.with_a_first_step(result)
+    if result.repair or graded.verdict is Verdict.CE:
+        return result
+    return replace(result, first_step=search.first_step())
 
 
-class _Run(NamedTuple):
-    passed: list[Case]
-    failed: dict[str, list[Case]]  # By kind. A board may show several.
+def _after_mending(
+    source: Source, graded: SolutionResult, mended: Mended, plan: GradingPlan, progress: Progress
+) -> SolutionResult:
+    """Go on from a version that loads. If that cannot be repaired, it is the first step."""
+    version, whys = source.with_text(mended.text), mended.whys
+    text, result = mended.text, grade_alone(version, plan, progress)
+    if not result.is_accepted:
+        search = Search(version, plan, result)
+        with plan.slots.shared():
+            result = search.run(progress)
+        if result.repair is None:
+            step = FirstStep(as_repair(source, mended.text, whys), "it does not load")
+            return replace(graded, search=result.search, first_step=step)
+        text, whys = search.repaired, whys + result.repair.why
+    summary = result.search or SearchSummary(len(whys), has_tried_every_single_edit=False)
+    return _with_repair(replace(graded, search=summary), source, text, whys)
 
 
-def first_step(
-    source: Source, screen: Screen, batches: Sequence[Batch], limits: Limits
-) -> FirstStep | None:
-    """Find one edit that cures a kind of failure on every small board, and breaks no board."""
-    limits = replace(limits, seconds=min(SECONDS, limits.seconds))
-    before = _run(source, screen.cases, limits)
-    for kind, ailing in list(before.failed.items())[:MAX_KINDS]:
-        needed = [screen.cases.index(case) for case in (ailing[0], *before.passed)]
-        for candidate in islice(_passing(screen, batches, needed), MAX_CHECKS):
-            after = _run(source.with_text(candidate.text), [*before.passed, *ailing], limits)
-            ran = {*after.passed, *(case for cases in after.failed.values() for case in cases)}
-            is_cured = kind not in after.failed and ran.issuperset(ailing)
-            if is_cured and {*before.passed, ailing[0]}.issubset(after.passed):
-                return FirstStep(as_repair(source, candidate.text, [candidate.why]), kind)
-    return None
-
-
-def step_that_loads(source: Source, batches: Sequence[Batch], limits: Limits) -> FirstStep | None:
-    """Find one obvious edit that makes the file load."""
-    compiled = (
-        candidate
-        for batch in batches
-        for n, candidate in enumerate(batch.candidates)
-        if n in batch.screener.tickets
-    )
-    for candidate in islice(compiled, MAX_CHECKS):
-        with suppress(StoppedError), source.with_text(candidate.text).runner(limits) as runner:
-            if candidate.cost <= Cost.OBVIOUS and not runner.load().refusal:
-                return FirstStep(
-                    as_repair(source, candidate.text, [candidate.why]), "it does not load"
-                )
-    return None
-
-
-def _passing(screen: Screen, batches: Sequence[Batch], boards: list[int]) -> Iterator[Candidate]:
-    for batch in batches:
-        with closing(screen.scores(batch, boards)) as scores:
-            for candidate, passed, was_stopped in scores:
-                if was_stopped:
-                    return
-                if passed == len(boards) and candidate.cost <= Cost.UNLIKELY:
-                    yield candidate
-
-
-def _run(source: Source, cases: Sequence[Case], limits: Limits) -> _Run:
-    with source.runner(limits) as runner:
-        tally = CaseRunner(runner).ask(EncodedCases.of(cases), inf, is_too_costly)
-    failed: dict[str, list[Case]] = {}
-    for failed_case in tally.failed_cases:
-        for kind in _kinds(failed_case):
-            failed.setdefault(kind, []).append(failed_case.case)
-    missed = {failed_case.case for failed_case in tally.failed_cases}
-    return _Run([case for case in cases[: tally.run] if case not in missed], failed)
-
-
-def _kinds(failed_case: FailedCase) -> list[str]:
-    """Describe each kind of failure that one case shows."""
-    outcome, expected = failed_case.outcome, failed_case.case.expected
-    if outcome.verdict is Verdict.WA:
-        return [f"it {outcome.message}"]
-    if outcome.verdict or not outcome.board:
-        place = f" on line {outcome.line}" if outcome.line else ""
-        return [f"the verdict is {failed_case.verdict}{place}"]
-    cells = differences(expected, outcome.board)
-    pairs = [(_named(outcome.board[r][c]), _named(expected[r][c])) for r, c in cells]
-    kinds = (
-        "a digit is wrong" if got == right else f"{got} stands where {right} should"
-        for got, right in pairs
-    )
-    return list(dict.fromkeys(kinds))
-
-
-def _named(symbol: str) -> str:
-    return "a digit" if symbol in "12345678" else repr(symbol)
+def _with_repair(
+    result: SolutionResult, source: Source, text: str, whys: Sequence[str]
+) -> SolutionResult:
+    repair = as_repair(source, text, whys)
+    line = repair.lines[0]
+    return replace(result, repair=repair, line=line, source_line=source.line(line))

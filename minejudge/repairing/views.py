@@ -24,8 +24,7 @@ def findings(result: SolutionResult, boards: str = "the whole grade") -> list[st
         ]
     found = ["No small change was found that makes this pass.", _extent(result.search)]
     if step := result.first_step:
-        gain = f"cures every small board on which {step.cures}, and breaks none that passed"
-        gain = "makes it load" if result.verdict is Verdict.CE else gain
+        gain = "makes it load" if result.verdict is Verdict.CE else f"cures {step.cures}"
         change = f"a change to {_lines(step.change)} {gain}"
         found += [f"A first step, and not the whole fix: {change}.", *_reasons(step.change)]
     return found

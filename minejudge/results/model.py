@@ -141,7 +141,9 @@ class SolutionResult:
     toolchain_may_be_at_fault: bool = False  # Only stored reports have it set.
     not_run: int = 0  # Stored cases that grading never reached. They did not fail.
     clues: tuple[Clue, ...] = ()  # The lines that `story` leads to.
-    warnings: tuple[Clue, ...] = ()  # From the compiler.
+    warnings: tuple[Clue, ...] = ()  # Traps and the compiler's warnings, on lines that ran.
+    rules_met: tuple[str, ...] | None = None  # For a failure: the kata's rules that already work.
+    has_no_flood: bool = False  # For a failure: nothing in its code could flood.
     related_lines: tuple[int, ...] = ()  # Other lines that `message` and `story` mention.
     excerpt: tuple[tuple[int, str], ...] = ()  # Numbered lines of code round each cited line.
     search: SearchSummary | None = None  # Set by `explain`, as are `repair` and `first_step`.

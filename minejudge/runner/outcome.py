@@ -39,7 +39,6 @@ class Usage(NamedTuple):
 
     reads: int
     writes: int
-    negative: bool  # Whether any index was below zero.
     order: tuple[tuple[int, int, str], ...] = ()
 
 

@@ -210,10 +210,10 @@ def _clocks(said: _Details) -> Clocks | None:
 
 
 def _usage(said: _Details) -> Usage:
-    reads, writes, negative = said.numbers(b"usage")
+    reads, writes = said.numbers(b"usage")
     wrote = (node.split(b" ", 2) for node in said.all(b"wrote"))
     order = tuple((whole(row), whole(col), unescape(symbol)[:1]) for row, col, symbol in wrote)
-    return Usage(reads, writes, bool(negative), order)
+    return Usage(reads, writes, order)
 
 
 def _line_times(said: _Details) -> LineTimes:

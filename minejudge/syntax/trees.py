@@ -1,5 +1,6 @@
 """Helpers for tree-sitter's syntax trees, and for editing the text that a tree was parsed from."""
 
+import textwrap
 import threading
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -48,6 +49,23 @@ def depth_of(nodes: Iterable["Node"]) -> int:
 def field(node: "Node", *names: str) -> "Node | None":
     """Return the child in the first of these fields that the node has."""
     return next(filter(None, map(node.child_by_field_name, names)), None)
+
+
+def quote(node: "Node") -> str:
+    """Quote a node's code for a sentence, shortened if it is long."""
+    return f"`{textwrap.shorten(text_of(node), 50, placeholder=' ...')}`"
+
+
+def replacing(node: "Node", text: str) -> tuple[Splice, ...]:
+    return (Splice(node.start_byte, node.end_byte, text),)
+
+
+def swapping(one: "Node", other: "Node") -> tuple[Splice, ...]:
+    return replacing(one, text_of(other)) + replacing(other, text_of(one))
+
+
+def inserting(place: int, text: str) -> tuple[Splice, ...]:
+    return (Splice(place, place, text),)
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:

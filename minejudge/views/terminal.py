@@ -3,7 +3,8 @@
 import io
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from math import ceil, inf
 
 from rich.console import Console
 from rich.table import Table
@@ -39,6 +40,18 @@ class Terminal:
 
     def flush(self) -> None:
         sys.stdout.flush()
+
+    @property
+    def height(self) -> float:
+        """The rows that can be seen at once, above the prompt. A pipe has no limit."""
+        return self.console.height - 1 if self.is_a_terminal else inf
+
+    def rows_taken_by(self, show: Callable[[], None]) -> int:
+        """Measure what a function would print here, without printing it."""
+        with self.console.capture() as captured:
+            show()
+        lines = captured.get().splitlines()
+        return sum(ceil(Text.from_ansi(line).cell_len / self.console.width) or 1 for line in lines)
 
     def show(self, text: Text) -> None:
         self.console.print(text, soft_wrap=True)

@@ -1,11 +1,13 @@
 """The verdicts of a run in the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from math import inf
 
 from rich.text import Text
 
-from minejudge.kata.rules import STANDARD_SIDE, is_oversized
+from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.languages.registry import PYTHON
 from minejudge.results.model import Failure, Report, SolutionResult
 from minejudge.views import words
@@ -13,6 +15,9 @@ from minejudge.views.boards import SHOWN_ROWS, boards
 from minejudge.views.terminal import Terminal
 
 SHOWN_OUTPUT_LINES = 10
+ROOMY_ROWS = 40  # In a lower terminal, a failure is shown briefly, so that it fits on the screen.
+BRIEF_ROWS, BRIEF_OUTPUT_LINES = 7, 2
+LONGEST_CONSOLE_LINE = 160  # Characters. The JSON has the input for LeetCode's console regardless.
 _STYLES = {"warning": "yellow", "hint": "bold yellow"}
 
 
@@ -20,23 +25,31 @@ def show_verdicts(
     out: Terminal, report: Report, program: str, announced: str | None = None
 ) -> None:
     """`announced` names a solution whose verdict and board are on the screen already."""
+
     results = sorted(report.solutions, key=lambda result: result.name != announced)
-    show_failures(out, results, program, announced)
-    _show_table(out, report)
-    out.say(words.tally(report.solutions), "bold", hang=2)
+    if (
+        len(results) == 1
+        and not results[0].is_accepted
+        and not report.skipped
+        and out.is_a_terminal
+    ):
+        _show_failure(out, results[0], program, is_announced=bool(announced))
+    else:
+        show_failures(out, results, program, announced)
+        _show_table(out, report)
+        out.say(words.tally(report.solutions), "bold", hang=2)
 
 
 def show_on_one_screen(out: Terminal, report: Report, announced: str | None = None) -> None:
-    """Show verdicts for `watch`. Failures come last and short, so that the board stays in view."""
+    """Show verdicts for `watch`. Failures come last, so that the board stays in view."""
     failed = [result for result in report.solutions if not result.is_accepted]
     if len(report.solutions) > 1 or not failed:
         _show_table(out, report)
     for result in failed:
         if result.name != announced:
             show_verdict_and_board(out, result, is_brief=True)
-        show_findings(out, result)
-        if result.shown and result.shown.output:
-            show_prints(out, result.shown.output, most_lines=2)
+        head = out.rows_taken_by(partial(show_verdict_and_board, out, result, is_brief=True))
+        show_findings(out, result, out.height - head - 2)
 
 
 def _show_table(out: Terminal, report: Report) -> None:
@@ -75,11 +88,33 @@ def show_failures(
 ) -> None:
     for result in results:
         if not result.is_accepted:
-            if result.name != announced:
-                show_verdict_and_board(out, result, is_brief=False)
-            _show_findings_below_the_board(out, result)
-            _show_the_rest(out, result, program)
+            _show_failure(out, result, program, result.name == announced)
             out.say()
+
+
+def _show_failure(out: Terminal, result: SolutionResult, program: str, is_announced: bool) -> None:
+    """Show the verdict, the board and the hint, and whatever else fits on the screen with them."""
+    if not is_announced:
+        show_verdict_and_board(out, result)
+    room = out.height - out.rows_taken_by(partial(show_verdict_and_board, out, result))
+    findings = partial(_show_findings_below_the_board, out, result, room)
+    room -= out.rows_taken_by(findings)
+    findings()
+    extras: list[Callable[[], None]] = [  # In the order in which they are shown.
+        partial(_show_score, out, result),
+        partial(_show_own_notes, out, result),
+        partial(_show_what_to_run, out, result, program),
+        partial(_show_how_to_reproduce, out, result),
+    ]
+    score, notes, what_to_run, reproduction = extras
+    fitting = [notes]
+    room -= out.rows_taken_by(notes)
+    for extra in what_to_run, score, reproduction:
+        if (rows := out.rows_taken_by(extra)) <= room:
+            fitting.append(extra)
+            room -= rows
+    for extra in sorted(fitting, key=extras.index):
+        extra()
 
 
 def show_beyond_the_kata(out: Terminal, failure: SolutionResult, program: str) -> None:
@@ -111,18 +146,29 @@ def show_verdict_and_board(out: Terminal, result: SolutionResult, is_brief: bool
 def _show_board(out: Terminal, result: SolutionResult, is_brief: bool) -> None:
     if shown := result.shown:
         out.say(words.board_heading(result, shown), indent=2)
-        if is_brief:
-            out.show(boards(shown, most_rows=7))
+        if is_brief or out.height < ROOMY_ROWS:
+            out.show(boards(shown, BRIEF_ROWS))
+            if shown.output:
+                show_prints(out, shown.output, BRIEF_OUTPUT_LINES)
         else:
             show_boards(out, shown)
 
 
-def _show_findings_below_the_board(out: Terminal, result: SolutionResult) -> None:
-    is_quoted_above = result.shown and result.shown.traceback
-    show_findings(out, replace(result, source_line="") if is_quoted_above else result)
+def _show_findings_below_the_board(
+    out: Terminal, result: SolutionResult, room: float = inf
+) -> None:
+    is_quoted_above = result.shown and result.shown.traceback and out.height >= ROOMY_ROWS
+    show_findings(out, replace(result, source_line="") if is_quoted_above else result, room)
 
 
-def show_findings(out: Terminal, result: SolutionResult) -> None:
+def show_findings(out: Terminal, result: SolutionResult, room: float = inf) -> None:
+    """Show what is known about a failure. If rows are short, the last lines of code give way."""
+    while (
+        room < inf
+        and len(result.clues) > 1
+        and out.rows_taken_by(partial(show_findings, out, result)) > room
+    ):
+        result = replace(result, clues=result.clues[:-1])
     findings = words.findings(result)
     for finding in findings:
         if finding.kind == "code" and finding.line:
@@ -139,14 +185,19 @@ def show_findings(out: Terminal, result: SolutionResult) -> None:
         out.say(f"At {words.place(result, result.line)}", "dim", indent=2)
 
 
-def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
+def _show_score(out: Terminal, result: SolutionResult) -> None:
     if score := words.score(result):
         out.say(score, indent=2)
+
+
+def _show_own_notes(out: Terminal, result: SolutionResult) -> None:
     for note in words.notes(result):
         out.say(note, "dim", indent=2)
-    _show_what_to_run(out, result, program)
+
+
+def _show_how_to_reproduce(out: Terminal, result: SolutionResult) -> None:
     found = result.counterexample
-    if found and not is_oversized(found.board):  # LeetCode's console refuses a larger board.
+    if found and len(found.leetcode) <= LONGEST_CONSOLE_LINE:
         if result.language != PYTHON.name:
             out.say("To reproduce it, run this with the solution:", "dim", indent=2)
             out.verbatim(found.reproduction, indent=4)
@@ -156,8 +207,9 @@ def _show_the_rest(out: Terminal, result: SolutionResult, program: str) -> None:
 
 def _show_what_to_run(out: Terminal, result: SolutionResult, program: str) -> None:
     purpose, commands = words.follow_up(result)
-    if commands:
+    if commands and out.height >= ROOMY_ROWS:
         out.say()
+    if commands:
         out.say(f"{purpose}:", "dim", indent=2)
     for command in commands:
         out.verbatim(f"{program} {command}", indent=4)

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from minejudge.files.workspace import shown
 from minejudge.kata.board import Position, area, dimensions, shape
 from minejudge.kata.english import figure, listed, plural
+from minejudge.kata.mistakes import MistakeKind
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Failure, Report, SolutionResult
@@ -21,6 +22,14 @@ _UNPRINTABLE = re.compile(
 MAX_TYPED_CELLS = 400  # A larger board is not written into a command.
 ALIKE_BY_NATURE = "Short solutions to one kata are alike by nature. This changes no mark."
 THE_SAME_CODE = "The same code, apart from names, imports, comments and layout"
+RULE_NAMES = {
+    "mine_click": "mine click",
+    "digits": "digits",
+    "flood": "flood",
+    "stopping": "stopping",
+    "edges": "edges",
+    "midgame": "mid-game",
+}
 PARTS_OF_A_MARK = {
     "cases": "The cases that pass",
     "mine_click": "A click on a mine",
@@ -67,7 +76,7 @@ def notes(result: SolutionResult) -> list[str]:
 class Finding(NamedTuple):
     """One thing that the judge says about a failure."""
 
-    kind: Literal["message", "story", "code", "warning", "hint"]
+    kind: Literal["message", "story", "code", "warning", "hint", "progress"]
     text: str  # For a line of code: what it did, if that is known.
     line: int | None = None  # For a line of code, or a warning.
     code: str = ""
@@ -89,11 +98,31 @@ def findings(result: SolutionResult) -> list[Finding]:
     if result.source_line and not result.clues:
         found.append(Finding("code", "", result.line, result.source_line))
     for warning in result.warnings:
-        text = f"The compiler warns of line {warning.line}: {warning.did}."
-        found.append(Finding("warning", text, warning.line))
+        if warning.did not in (result.diagnosis or ""):
+            text = sentence(f"warning: on line {warning.line}, {warning.did}")
+            found.append(Finding("warning", text, warning.line))
     if result.diagnosis:
         found.append(Finding("hint", sentence(f"likely mistake: {result.diagnosis}")))
+    if result.rules_met is not None:
+        found.append(
+            Finding(
+                "progress",
+                progress(
+                    result.rules_met,
+                    result.has_no_flood and result.mistake != MistakeKind.NO_FLOOD.id,
+                ),
+            )
+        )
     return found
+
+
+def progress(rules_met: Sequence[str], has_no_flood: bool) -> str:
+    """Say in one line which of the kata's rules already work."""
+    met = [name for rule, name in RULE_NAMES.items() if rule in rules_met]
+    if len(met) == len(RULE_NAMES):
+        return "Every rule works on ordinary small boards."
+    unwritten = " The flood is not written yet." * (has_no_flood and "flood" not in rules_met)
+    return (f"Works so far: {', '.join(met)}." if met else "No rule works yet.") + unwritten
 
 
 def date(report: Report) -> str:

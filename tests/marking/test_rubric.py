@@ -8,11 +8,11 @@ import pytest
 from conftest import Judge
 from helpers import FIXTURES, RIGHT, doing, need_toolchain
 
+from minejudge.grading.rule_boards import RULES, boards_by_rule
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import face, why_not_standard
 from minejudge.marking.likeness import fingerprint
 from minejudge.marking.rubric import WEIGHTS, rubric_named
-from minejudge.marking.rule_boards import RULES, boards_by_rule
 from minejudge.reading.source import Source
 
 ATTEMPTS = FIXTURES / "attempts"

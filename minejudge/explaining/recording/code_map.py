@@ -5,7 +5,8 @@ import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,11 +16,12 @@ from minejudge.explaining.recording.tape import Frame, Recording, Step
 from minejudge.kata.board import Cell, shape
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import Pair
-from minejudge.syntax.trees import PYTHON_PARSER_LOCK, ancestors, text_of, walk
+from minejudge.syntax.trees import PYTHON_PARSER_LOCK, ancestors, field, text_of, walk
 
 TAKES = frozenset(
     ("pop", "popleft", "poll", "pollFirst", "pollLast", "shift", "remove", "removeFirst")
 ) | frozenset(("removeLast", "pop_back", "pop_front", "dequeue", "get_nowait", "peek", "front"))
+PUTS = frozenset(("push", "push_back", "append", "extend", "add", "offer", "emplace", "insert"))
 _TAKE_NO_CELL = ("range", "max", "min", "slice")
 
 
@@ -35,6 +37,7 @@ class CodeMap:
 
     def __init__(self, root: Node) -> None:
         self.root = root
+        self.wraps_negative_indices = root.type == "module"  # As only Python does.
         nodes = list(walk(root))
         self.statements = [inner for node in nodes for inner in grammar.statements_in(node)]
         self.statements.sort(key=lambda node: node.start_byte)
@@ -52,6 +55,34 @@ class CodeMap:
     def statement(self, step: Step) -> Node:
         found = self._on_line.get(step.line) or [self.root]
         return next((node for node in found if node.start_point.column == step.column), found[0])
+
+    @cached_property
+    def sites(self) -> dict[int, Node]:
+        """Every expression with two indices, by the offset at which it starts."""
+        return {node.start_byte: node for node in walk(self.root) if expressions.is_a_cell(node)}
+
+    @cached_property
+    def has_a_flood(self) -> bool:
+        """Whether anything in the code could repeat from cell to cell. In doubt, it could."""
+        nodes = list(walk(self.root))
+        calls = {grammar.callee(node)[1] for node in nodes if node.type in grammar.CALLS}
+        if not calls.isdisjoint(PUTS | TAKES) or any(node.type in grammar.WHILES for node in nodes):
+            return True
+        if any(
+            node.type == "for_statement" and not field(node, "update", "increment", "left")
+            for node in nodes
+        ):
+            return True
+        uses: dict[str, set[str]] = defaultdict(set)
+        for function in (node for node in nodes if node.type in grammar.FUNCTIONS):
+            uses[grammar.name_of(function)].update(
+                names_in(*walk(field(function, "body") or function))
+            )
+        try:
+            TopologicalSorter(uses).prepare()
+        except CycleError:
+            return True
+        return False
 
     def is_a(self, step: Step, kinds: frozenset[str]) -> bool:
         return self.statement(step).type in kinds
@@ -176,12 +207,18 @@ def cells_in(text: str) -> list[Cell]:
     return [(int(row), int(col)) for row, col in _PAIR.findall(text[1:])]
 
 
+@lru_cache(maxsize=4096)
 def length_of(text: str) -> int | None:
     """Count the items in a recorded list or queue. A long one ends with its true length."""
     if cut_short := _TRUE_LENGTH.search(text):
         return int(cut_short[1])
-    items = parsed(text)
-    return len(items) if isinstance(items, list) else None
+    if text[:1] + text[-1:] != "[]":
+        return None
+    depth = commas = 0
+    for symbol in text[1:-1]:
+        depth += (symbol in "([{") - (symbol in ")]}")
+        commas += symbol == "," and depth == 0
+    return commas + (text != "[]")
 
 
 def look_up(name: str, values: Mapping[str, str]) -> str:

@@ -32,8 +32,9 @@ SECONDS_PER_STEP = 1e-4
 
 
 class CannotRecordError(Exception):
-    def __init__(self, why: str) -> None:
+    def __init__(self, why: str, other_call: Recording | None = None) -> None:
         super().__init__(f"The judge could not follow this call line by line: {why}.")
+        self.other_call = other_call  # One on the same board, which ended differently.
 
 
 class CallRecorder:
@@ -64,8 +65,6 @@ class CallRecorder:
         """Make a runner that can record calls, and count their steps. Raises CannotRecordError."""
         if len(self._code.text) > MAX_CHARACTERS:
             raise CannotRecordError(f"the code is longer than {MAX_CHARACTERS:,} characters")
-        if self.language.records_as_built:
-            return self._runner.another(**limits)
         if self._instrumented is None:
             raise CannotRecordError("the code does not compile with probes in it")
         return self._runner.another(program=self._instrumented, **limits)
@@ -87,7 +86,7 @@ class CallRecorder:
         if not recording.steps:
             raise CannotRecordError("no line of this file was seen to run")
         if plain and not recording.is_cut and not _end_alike(plain, outcome):
-            raise CannotRecordError("with probes in it, the code answers differently")
+            raise CannotRecordError("with probes in it, the code answers differently", recording)
         return recording._replace(outcome=plain or outcome)
 
 

@@ -54,11 +54,23 @@ class Step:
     printed: str = ""
 
 
+@dataclass(eq=False)
+class Access:
+    """One use of `board[row][col]`, to read or to write. Its indices may be off the board."""
+
+    site: int  # The offset in the code at which the expression starts.
+    step: Step
+    time: int  # The number of the latest step, which is not `step` after a call has returned.
+    row: int
+    col: int | None = None  # None if the call failed, or gave up, at the row.
+
+
 class Recording(NamedTuple):
     position: Position
     outcome: Outcome
     steps: list[Step]
     is_cut: bool
+    accesses: list[Access]
 
     @property
     def is_complete(self) -> bool:
@@ -74,16 +86,18 @@ def read_tape(tape: bytes, position: Position, outcome: Outcome) -> Recording:
         with suppress(ValueError, LookupError):  # A solution can write to the tape too.
             reader.read(line)
     reader.finish(outcome.board)
-    return Recording(position, outcome, reader.steps, reader.is_cut)
+    return Recording(position, outcome, reader.steps, reader.is_cut, reader.accesses)
 
 
 class _Reader:
     def __init__(self, board: Grid, printed: bytes) -> None:
         self.steps: list[Step] = []
+        self.accesses: list[Access] = []
         self.is_cut = False
         self._input, self._printed, self._printed_so_far = board, printed, 0
         self._frames: list[Frame] = []
-        self._open: list[Frame] = []
+        self._open: list[tuple[Frame, Step | None]] = []  # Each with the step to go back to.
+        self._latest: dict[Frame, Step] = {}
         self._current: Step | None = None  # The step whose line is running.
         self._texts: dict[str, str] = {}
         self._writes: dict[int, list[tuple[Step, Write]]] = defaultdict(list)
@@ -97,6 +111,14 @@ class _Reader:
             self._born.append(int(rest[0]))
         elif word == "write":
             self._write(int(rest[0]), (int(rest[1]), int(rest[2])), rest[3])
+        elif word == "row" and self._current:
+            self.accesses.append(
+                Access(int(rest[1]), self._current, len(self.steps) - 1, int(rest[2]))
+            )
+        elif word == "col":
+            for access in self.accesses[-1:]:
+                if access.site == int(rest[1]) and access.col is None:
+                    access.col = int(rest[2])
         elif word == "printed":
             self._print_up_to(int(rest[0]))
         else:
@@ -107,13 +129,19 @@ class _Reader:
         if word == "enter":
             is_copied = any(f"#{board}" in values.values() for board in self._born if board)
             self._frames.append(Frame(rest[0], values, self._current, is_copied))
-            self._open.append(self._frames[-1])
+            self._open.append((self._frames[-1], self._current))
+        elif word == "resume":
+            self._open.append((self._frames[int(rest[0])], self._current))
+            self._current = self._latest.get(self._open[-1][0], self._current)
         elif word == "step":
             column = int(rest[1]) if rest[1:] else None
-            self._current = Step(len(self.steps), int(rest[0]), column, self._open[-1], values)
+            frame, _ = self._open[-1]
+            self._current = self._latest[frame] = Step(
+                len(self.steps), int(rest[0]), column, frame, values
+            )
             self.steps.append(self._current)
         elif word == "leave":
-            self._current = self._open.pop().caller
+            _, self._current = self._open.pop()
         elif word == "cut":
             self.is_cut = True
 

@@ -166,7 +166,7 @@ class Build:
 
 
 def _no_header_can_help(diagnostic: Diagnostic, blocks: Sequence[Block]) -> bool:
-    """Whether an error is of a kind or in a place that makes a retry with more headers pointless."""
+    """Whether an error's kind or place makes a retry with more headers pointless."""
     for block in blocks:
         if diagnostic.line in block.lines:
             is_a_clash = diagnostic.kind is ErrorKind.NAME_CLASH

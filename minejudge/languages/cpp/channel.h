@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -61,6 +62,13 @@ std::string board_line(const Board& board) {
     }
   }
   return said + "\n";
+}
+
+// Undoes a `freopen` of stdout, as contest templates have. Returns whether there was one.
+[[maybe_unused]] bool reclaim_stdout() {
+  struct stat out, err;
+  if (fstat(1, &out) != 0 || fstat(2, &err) != 0 || out.st_ino == err.st_ino) return false;
+  return dup2(2, 1) == 1;
 }
 
 // What was printed since the last time, if anything was.

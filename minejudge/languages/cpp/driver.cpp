@@ -108,6 +108,7 @@ void* serve(void*) {
       send(calibrate() + "done\n");
     } else if (request_is("load")) {
       collect_prints();
+      if (reclaim_stdout()) send(line("note", "Its freopen of stdout was undone, so that its prints can be shown."));
       send("ready\n");
     }
   } while (read_request());

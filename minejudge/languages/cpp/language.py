@@ -44,6 +44,9 @@ class CppProbes(Probes):
     def step(self, line: int, column: int, names: Sequence[str]) -> str:
         return f"minejudge::step({line}, {column}, {_arguments(names)});"
 
+    def index(self, axis: str, grid: str, site: int) -> str:
+        return f'minejudge::index("{axis}", &{grid}, {site}, '
+
     def can_record(self, function: "Node") -> bool:
         return {"constexpr", "consteval"}.isdisjoint(map(text_of, function.children[:-1]))
 

@@ -21,7 +21,15 @@ _WARNING = re.compile(rf"(?m){re.escape(SOURCE)}:(\d+):\d+: warning: (.*) \[-W(.
 _SLIPS = (
     *("uninitialized", "return-type", "unused-value", "unused-comparison", "tautological-compare"),
     *("type-limits", "array-bounds", "bool-compare", "multichar", "infinite-recursion"),
+    *(
+        "parentheses",
+        "sequence-point",
+        "unsequenced",
+        "empty-body",
+        "constant-out-of-range-compare",
+    ),
 )
+_ABOUT_STYLE = re.compile(r"within|ambiguous|arithmetic|inside")  # As `a && b || c` draws.
 _OUT_OF_BOUNDS = re.compile(r"buffer-(?:over|under)flow|container-overflow|out of bounds")
 _OUT_OF_MEMORY = re.compile(r"out[- ]of[- ]memory|allocation-size-too-big|requested allocation")
 
@@ -69,4 +77,5 @@ def read_crash(ending: ProcessExit) -> Crash:
 def warnings_in(output: str) -> tuple[tuple[int, str], ...]:
     """List the compiler's warnings about code that cannot be what its author meant."""
     found = _WARNING.findall(output)
-    return tuple({(int(line), words): None for line, words, kind in found if kind.endswith(_SLIPS)})
+    slips = [(int(line), words) for line, words, kind in found if kind.endswith(_SLIPS)]
+    return tuple(slip for slip in dict.fromkeys(slips) if not _ABOUT_STYLE.search(slip[1]))

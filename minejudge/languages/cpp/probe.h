@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <vector>
@@ -23,16 +24,23 @@ bool is_recording();
 void note_enter(const char* function, const char* names, std::initializer_list<Value> values);
 void note_step(int line, int column, const char* names, std::initializer_list<Value> values);
 void note_leave();
+void note_index(const char* axis, const void* grid, int site, long long value);
 void show_number(long long number, std::string& text);
 void show_symbols(const char* symbols, size_t length, char quote, std::string& text);
 
 constexpr long long kMaxItems = 40;
 constexpr std::size_t kLongestValue = 600;
 
+// Only the library's containers are looked into, as the solution's own have methods of its own.
+template <class T>
+constexpr bool is_standard() {
+  return std::string_view(__PRETTY_FUNCTION__).find("T = std::") != std::string_view::npos;
+}
+
 template <class T, class = void>
 constexpr bool is_range = std::is_array_v<T>;
 template <class T>
-constexpr bool is_range<T, std::void_t<typename T::const_iterator>> = true;
+constexpr bool is_range<T, std::void_t<typename T::const_iterator>> = is_standard<T>();
 
 template <class T, class = void>
 constexpr bool is_keyed = false;
@@ -42,12 +50,12 @@ constexpr bool is_keyed<T, std::void_t<typename T::key_type>> = true;
 template <class T, class = void>
 constexpr bool is_adaptor = false;
 template <class T>
-constexpr bool is_adaptor<T, std::void_t<typename T::container_type>> = true;
+constexpr bool is_adaptor<T, std::void_t<typename T::container_type>> = is_standard<T>();
 
 template <class T, class = void>
 constexpr bool is_tuple = false;
 template <class T>
-constexpr bool is_tuple<T, std::void_t<decltype(std::tuple_size<T>::value)>> = true;
+constexpr bool is_tuple<T, std::void_t<decltype(std::tuple_size<T>::value)>> = is_standard<T>();
 
 template <class T, class = void>
 constexpr bool is_two_ints = false;
@@ -70,6 +78,8 @@ void show(const T& value, std::string& text) {
     show_symbols(&value, 1, '\'', text);
   } else if constexpr (std::is_same_v<T, std::string>) {
     show_symbols(value.data(), value.size(), '"', text);
+  } else if constexpr (std::is_unsigned_v<T>) {
+    text += std::to_string(static_cast<unsigned long long>(value));
   } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
     show_number(static_cast<long long>(value), text);
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -118,6 +128,14 @@ inline Value value_of(const Rows& rows) {
 template <class... T>
 void step(int line, int column, const char* names, const T&... variables) {
   if (wants_step(line)) note_step(line, column, names, {value_of(variables)...});
+}
+
+template <class T>
+T index(const char* axis, const void* grid, int site, T value) {
+  if constexpr (std::is_integral_v<T>) {
+    if (is_recording()) note_index(axis, grid, site, static_cast<long long>(value));
+  }
+  return value;
 }
 
 struct Frame {

@@ -140,6 +140,13 @@ void note_leave() {
   tape.depth--;
 }
 
+// It is written at once, as the read that follows may be the program's last.
+void note_index(const char* axis, const void* grid, int site, long long value) {
+  for (const Watched& watched : tape.boards) {
+    if (watched.board == grid) dprintf(tape.descriptor, "%s %d %d %lld\n", axis, watched.number, site, value);
+  }
+}
+
 void show_number(long long number, std::string& text) { text += std::to_string(number); }
 
 void show_symbols(const char* symbols, size_t length, char quote, std::string& text) {

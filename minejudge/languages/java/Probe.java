@@ -81,6 +81,17 @@ public final class Probe {
     }
   }
 
+  public static int index(String axis, Object grid, int site, int value) {
+    if (isRecording()) {
+      for (Watched watched : recording.boards) {
+        if (watched.board == grid) {
+          recording.said.append(axis + " " + watched.number + " " + site + " " + value + "\n");
+        }
+      }
+    }
+    return value;
+  }
+
   private static boolean isRecording() {
     return recording != null && Thread.currentThread() == caller;
   }

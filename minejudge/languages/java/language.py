@@ -104,6 +104,9 @@ class JavaProbes(Probes):
     def step(self, line: int, column: int, names: Sequence[str]) -> str:
         return f"minejudge.Probe.step({line}, {column}, {self._arguments(names)});"
 
+    def index(self, axis: str, grid: str, site: int) -> str:
+        return f'minejudge.Probe.index("{axis}", {grid}, {site}, '
+
     def can_record(self, function: "Node") -> bool:
         return function.type != "constructor_declaration"  # Nothing may come before `super()`.
 

@@ -162,7 +162,7 @@ function partialLines(answer, height, width) {
   if (!Array.isArray(answer) || answer.length !== height || !Array.from(answer).every(isARow)) return "";
   const mistyped = [];
   const symbolOf = (cell, r, c) => {
-    if (typeof cell !== "string" || cell.length !== 1) mistyped.push(`${r} ${c}`);
+    if (typeof cell !== "string") mistyped.push(`${r} ${c}`);
     return ["string", "number"].includes(typeof cell) && /^\w$/.test(cell) ? cell : "?";
   };
   const rows = answer.map((row, r) => Array.from(row, (cell, c) => symbolOf(cell, r, c)).join(""));

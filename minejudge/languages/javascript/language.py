@@ -101,6 +101,9 @@ class ScriptProbes(Probes):
     def step(self, line: int, column: int, names: Sequence[str]) -> str:
         return f";minejudgeProbe.step({line}, {column}, {self._readers(names)});"
 
+    def index(self, axis: str, grid: str, site: int) -> str:
+        return f'minejudgeProbe.index("{axis}", {_without_getters(grid)}, {site}, '
+
     def can_record(self, function: "Node") -> bool:
         """Whether a function can be recorded. Generators and async functions would tangle the
         frames.
@@ -109,7 +112,15 @@ class ScriptProbes(Probes):
 
     def _readers(self, names: Sequence[str]) -> str:
         plain = ["".join(name.split()) for name in names]
-        return "{" + ", ".join(f'"{name}": () => {name}' for name in plain) + "}"
+        return "{" + ", ".join(f'"{name}": () => {_without_getters(name)}' for name in plain) + "}"
+
+
+def _without_getters(name: str) -> str:
+    """Write code that reads a variable or a member without running a getter of the solution's."""
+    owner, _, member = name.rpartition(".")
+    if not owner or not member.isidentifier():
+        return name
+    return f'minejudgeProbe.own({_without_getters(owner.removesuffix("?"))}, "{member}")'
 
 
 class JavaScript(BraceLanguage):

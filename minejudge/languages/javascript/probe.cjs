@@ -2,6 +2,7 @@
 "use strict";
 
 const { openSync, writeSync } = require("node:fs");
+const { types } = require("node:util");
 
 const MAX_BOARDS = 8;
 const MAX_ITEMS = 40;
@@ -13,7 +14,18 @@ class Idle {
   enter() {}
   step() {}
   leave() {}
+
+  index(axis, grid, site, value) {
+    return value;
+  }
+
+  /** An object's own member. A getter is not run, so it gives nothing. */
+  own(holder, name) {
+    return isInspectable(holder) ? Object.getOwnPropertyDescriptor(holder, name)?.value : undefined;
+  }
 }
+
+const isInspectable = (value) => typeof value === "object" && value !== null && !types.isProxy(value);
 
 class Counter extends Idle {
   runs = new Map();
@@ -24,7 +36,7 @@ class Counter extends Idle {
 }
 
 /** Each variable comes as a function that reads it, since it may not be there to read yet. */
-class Recorder {
+class Recorder extends Idle {
   tape = openSync(".tape", "a");
   stepsLeft = Number(process.env.MINEJUDGE_MAX_STEPS);
   boards = new Map();
@@ -34,6 +46,7 @@ class Recorder {
   printed = 0;
 
   constructor(board, prints) {
+    super();
     this.input = board.map((row) => [...row]);
     this.prints = prints;
     this.watch(board);
@@ -51,6 +64,14 @@ class Recorder {
 
   leave() {
     this.note("leave", {});
+  }
+
+  index(axis, grid, site, value) {
+    const number = typeof value === "string" ? Number(value) : value;
+    if (this.boards.has(grid) && Number.isSafeInteger(number)) {
+      writeSync(this.tape, `${axis} ${this.boards.get(grid).number} ${site} ${number}\n`);
+    }
+    return value;
   }
 
   note(event, variables) {
@@ -75,8 +96,8 @@ class Recorder {
   }
 
   isABoard(rows) {
-    const isARow = (row) => Array.isArray(row) && row.length === this.input[0].length;
-    const hasItsShape = Array.isArray(rows) && rows.length === this.input.length && rows.every(isARow);
+    const isARow = (row) => isInspectable(row) && Array.isArray(row) && row.length === this.input[0].length;
+    const hasItsShape = isInspectable(rows) && Array.isArray(rows) && rows.length === this.input.length && rows.every(isARow);
     return hasItsShape && rows.some((row) => typeof row[0] === "string");
   }
 
@@ -108,13 +129,14 @@ function shown(value, depth = 0) {
   if (typeof value === "function") return "";
   if (typeof value === "string") return JSON.stringify(value.slice(0, LONGEST_VALUE));
   if (typeof value !== "object" || value === null) return String(value);
-  if (depth > DEEPEST_VALUE) return "...";
-  const isKeyed = value instanceof Set || value instanceof Map;
-  if (isKeyed || Array.isArray(value) || ArrayBuffer.isView(value)) {
-    const items = firstItems(value, depth + 1);
-    const count = isKeyed ? value.size : value.length;
+  if (depth > DEEPEST_VALUE || !isInspectable(value)) return "...";
+  const keyed = types.isSet(value) ? Set : types.isMap(value) && Map;
+  if (keyed || Array.isArray(value) || types.isTypedArray(value)) {
+    // A subclass may have its own iterator and size, so those of the built-in class are used.
+    const items = firstItems((keyed || Array).prototype[Symbol.iterator].call(value), depth + 1);
+    const count = keyed ? Reflect.get(keyed.prototype, "size", value) : value.length;
     if (count > MAX_ITEMS) items.push(`... ${count} in all`);
-    return isKeyed ? `{${items.join(", ")}}` : `[${items.join(", ")}]`;
+    return keyed ? `{${items.join(", ")}}` : `[${items.join(", ")}]`;
   }
   const members = Object.entries(Object.getOwnPropertyDescriptors(value)).slice(0, MAX_ITEMS);
   const named = members.map(([key, member]) => `${key.replace(/\s/g, " ")}=${shown(member.value, depth + 1)}`);

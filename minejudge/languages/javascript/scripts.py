@@ -4,6 +4,7 @@ A module's imports become calls of `require`, as a bundler makes them. A script 
 is.
 """
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -40,9 +41,13 @@ def handing_over(text: str, root: "Node", entry: Entry) -> str:
 
 
 def as_script(text: str, root: "Node") -> str:
-    return spliced_in_place(
-        text, [change for node in root.children for change in _without_modules(node)]
-    )
+    changes = [change for node in root.children for change in _without_modules(node)]
+    # Node counts these two characters as line ends, and editors do not.
+    for found in re.finditer("\u2028|\u2029".encode(), text.encode(errors="replace")):
+        holder = root.descendant_for_byte_range(*found.span())
+        is_quoted = holder is not None and holder.type == "string_fragment"
+        changes.append(Splice(*found.span(), ascii(found[0].decode())[1:-1] if is_quoted else " "))
+    return spliced_in_place(text, changes)
 
 
 def _without_modules(node: "Node") -> Iterator[Splice]:

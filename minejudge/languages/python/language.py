@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from minejudge.kata.board import Position, area
 from minejudge.languages.language import RULES, CleanUp, Code, Language, Purpose, Screener
@@ -21,6 +22,10 @@ from minejudge.runner.outcome import Activity, Fault, Loaded
 from minejudge.runner.program import Crash, ProcessExit, Program
 from minejudge.runner.protocol import Mode
 from minejudge.syntax.outline import Block, CompileError, Diagnostic, ErrorKind, damage
+from minejudge.syntax.trees import ancestors, spliced_in_place, text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 SPELLED_OUT_CELLS = 16  # Larger boards are quoted as row strings.
 
@@ -66,7 +71,6 @@ class Python(Language):
     suffixes = (".py", ".py3", ".pyw")
     products = (".pyc",)
     picks_as_it_loads = True
-    records_as_built = True
     clean_ups = (
         CleanUp("Read with Python 2's syntax.", python2.in_todays_syntax, is_local=True),
         CleanUp("Read with spaces for its tabs.", _with_spaces_for_tabs, is_local=True),
@@ -89,6 +93,11 @@ class Python(Language):
             broken = [block for block in self.blocks(code.text) if block.error]
             if broken:  # With no broken block, it is a late `from __future__`, which is allowed.
                 raise CompileError(*map(_diagnostic, broken))
+        if purpose is Purpose.RECORDING:  # Steps are traced as they run, but indices need probes.
+            from minejudge.languages.instrumenting import index_probes
+
+            probes = index_probes(self.parse(code.text), _index_probe, _is_interpreted)
+            code = code._replace(text=spliced_in_place(code.text, probes))
         return worker("serve", code, self.neighbours(code))
 
     def stub(self, leetcode: bool) -> str:
@@ -152,6 +161,16 @@ class Python(Language):
 
 def _does_not_parse(text: str) -> bool:
     return isinstance(blocks.parse(text), SyntaxError)
+
+
+def _index_probe(axis: str, grid: str, site: int) -> str:
+    return f"minejudge_index({axis!r}, {grid}, {site}, "
+
+
+def _is_interpreted(function: "Node") -> bool:
+    """Whether a function is run by Python, and not compiled by a decorator such as numba's."""
+    decorated = (node for node in ancestors(function) if node.type == "decorated_definition")
+    return not any("jit" in text_of(part) for node in decorated for part in node.children[:-1])
 
 
 def _is_in_a_library(file: Path) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from minejudge.repairing.edits.constants import is_for_a_mine
-from minejudge.repairing.file import Cost, Edit, File, edit, inserting, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit
 from minejudge.repairing.scopes import VALUE, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, operands, sign_of, signs
-from minejudge.syntax.trees import ancestors, field, text_of
+from minejudge.syntax.trees import ancestors, field, inserting, replacing, text_of
 
 
 def _uses_of_pairs(file: File) -> list[tuple[Node, str, str]]:

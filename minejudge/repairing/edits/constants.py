@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit, is_text, quote, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, is_text
 from minejudge.repairing.scopes import VALUE, names_of
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import ancestors, field, text_of, walk
+from minejudge.syntax.trees import ancestors, field, quote, replacing, text_of, walk
 
 _OPPOSITES = {"True": "False", "False": "True", "true": "false", "false": "true"}
 _WITH_ENDS = ("range", "min", "max", "slice")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Cost, Dialect, Edit, File, edit, inserting, quote, replacing
+from minejudge.repairing.file import Cost, Dialect, Edit, File, edit
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import Splice, field, text_of
+from minejudge.syntax.trees import Splice, field, inserting, quote, replacing, text_of
 
 _TAKERS = {"front": ("pop", "pop_front"), "top": ("pop",), "back": ("pop_back",)}
 
@@ -77,6 +77,7 @@ def taking(file: File) -> Iterator[Edit]:
 
 DIALECT = Dialect(
     kinds=(references, initial_values, unsigned_indices, taking),
+    taking=taking,
     budget=2_400_000,
     first_batch=40,
     size="{}.size()",

@@ -11,11 +11,11 @@ from itertools import groupby, pairwise, product
 from tree_sitter import Node
 
 from minejudge.kata.english import listed
-from minejudge.repairing.file import Cost, Edit, File, Splices, edit, inserting, replacing
+from minejudge.repairing.file import Cost, Edit, File, Splices, edit
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import Pair, number_in
 from minejudge.syntax.grammar import parts
-from minejudge.syntax.trees import text_of, walk
+from minejudge.syntax.trees import inserting, replacing, text_of, walk
 
 Offset = tuple[int, int]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Cost, Dialect, Edit, File, edit, quote, replacing
+from minejudge.repairing.file import Cost, Dialect, Edit, File, edit
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import field, text_of
+from minejudge.syntax.trees import field, quote, replacing, text_of
 
 
 def sets_of_arrays(file: File) -> Iterator[Edit]:
@@ -35,8 +35,18 @@ def casts(file: File) -> Iterator[Edit]:
                 yield edit(Cost.OBVIOUS, why, replacing(part, f"(char) ({text_of(part)})"))
 
 
+def taking(file: File) -> Iterator[Edit]:
+    """Remove the item that is read from a queue or a stack."""
+    for call in file.all("method_invocation"):
+        if (method := field(call, "name")) and text_of(method).startswith("peek"):
+            why = f"{quote(call)} looks at an item, but leaves it there"
+            for taker in text_of(method).replace("peek", "poll"), "pop":
+                yield edit(Cost.LIKELY, why, replacing(method, taker))
+
+
 DIALECT = Dialect(
-    kinds=(sets_of_arrays, casts),
+    kinds=(sets_of_arrays, casts, taking),
+    taking=taking,
     budget=3_000_000,
     first_batch=80,
     size="{}.length",

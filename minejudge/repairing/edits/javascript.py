@@ -2,19 +2,9 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import (
-    Cost,
-    Dialect,
-    Edit,
-    File,
-    Splices,
-    edit,
-    inserting,
-    quote,
-    replacing,
-)
+from minejudge.repairing.file import Cost, Dialect, Edit, File, Splices, edit
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import field, text_of
+from minejudge.syntax.trees import field, inserting, quote, replacing, text_of
 
 
 def loops(file: File) -> Iterator[Edit]:
@@ -42,19 +32,6 @@ def declarations(file: File) -> Iterator[Edit]:
         yield edit(Cost.COMMON, why, inserting(target.start_byte, "let "))
 
 
-def sharing(file: File) -> Iterator[Edit]:
-    """Give each row its own array, in place of one that `fill` repeats."""
-    for call in file.all("call_expression"):
-        function = field(call, "function")
-        for row in (
-            expressions.arguments_of(call) if function and grammar.callee(call)[1] == "fill" else ()
-        ):
-            if function and row.named_child_count:
-                why = "`fill` puts one and the same row in every place"
-                rows = f"{text_of(function)}().map(() => {text_of(row)})"
-                yield edit(Cost.CERTAIN, why, replacing(call, rows))
-
-
 def sets_of_arrays(file: File) -> Iterator[Edit]:
     keys: dict[str, Splices] = {}
     for call in file.all("call_expression"):
@@ -76,7 +53,8 @@ def taking(file: File) -> Iterator[Edit]:
 
 
 DIALECT = Dialect(
-    kinds=(loops, declarations, sharing, sets_of_arrays, taking),
+    kinds=(loops, declarations, sets_of_arrays, taking),
+    taking=taking,
     budget=6_000_000,
     first_batch=150,
     size="{}.length",

@@ -7,10 +7,10 @@ from itertools import combinations, pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit, quote, replacing, swapping
+from minejudge.repairing.file import Cost, Edit, File, edit
 from minejudge.repairing.scopes import FUNCTION, VALUE, names_of, role_at
 from minejudge.syntax import expressions, grammar
-from minejudge.syntax.trees import Splice, field, text_of
+from minejudge.syntax.trees import Splice, field, quote, replacing, swapping, text_of
 
 _CONFUSED = {
     "append": "extend add",
@@ -19,7 +19,6 @@ _CONFUSED = {
     "push": "append",
     "pop": "popleft shift",
     "popleft": "pop",
-    "peek": "poll pop",
     "includes": "has",
     "min": "max",
     "max": "min",
@@ -73,6 +72,11 @@ def other_names(file: File) -> Iterator[Edit]:
     partners = {(text_of(one), text_of(other)) for one, other in names.pairs}
     for node in names.uses:
         own, known = text_of(node), names.in_view(node)
+        is_assigned_to = (
+            node.parent is not None
+            and node == field(node.parent, "left")
+            and node.parent.type in grammar.ASSIGNMENTS
+        )
         role = names.role(own) if own in known else role_at(node)
         beside = [
             text_of(operand)
@@ -89,6 +93,8 @@ def other_names(file: File) -> Iterator[Edit]:
                 yield edit(Cost.CERTAIN, why, replacing(node, name))
             elif fits and (own in known or (role != FUNCTION and not own[0].isupper())):
                 are_twins = {(own, name), (name, own)} & partners or _are_alike(own, name)
+                if is_assigned_to and own in known and not (are_twins or is_unused):
+                    continue  # That would only throw the value away.
                 cost = (
                     Cost.COMMON
                     if are_twins

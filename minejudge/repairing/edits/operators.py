@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit, is_text, quote, replacing
+from minejudge.repairing.file import Cost, Edit, File, edit, is_text
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, bracketed, operands, sign_of, signs
-from minejudge.syntax.trees import Splice, ancestors, field, text_of
+from minejudge.syntax.trees import ancestors, quote, replacing, text_of
 
 # For each operator, those that may have been meant, the likeliest first.
 _CONFUSED = {
@@ -78,22 +78,10 @@ def other_signs(file: File) -> Iterator[Edit]:
                 yield edit(cost, f"{quote(node)} counts the wrong way", replacing(sign, other))
 
 
-def results_thrown_away(file: File) -> Iterator[Edit]:
-    """Turn a comparison or a sum that stands alone into an assignment."""
-    for node in filter(None, map(expressions.expression_in, file.all("expression_statement"))):
-        for _, sign, _ in signs(node):
-            if sign.type in ("==", "==="):
-                reason = f"{quote(node)} compares, and stores nothing"
-                yield edit(Cost.CERTAIN, reason, replacing(sign, "="))
-            elif sign.type in "+-":
-                why = f"{quote(node)} works out a number, and then throws it away"
-                yield edit(Cost.CERTAIN, why, replacing(sign, f"{sign.type}="))
-
-
 def assignments(file: File) -> Iterator[Edit]:
     tests = set(map(expressions.test_of, file.nodes))
     times_set = Counter(text_of(target) for target, _ in expressions.initial_values(file.nodes))
-    for target, sign, value in expressions.assignments(file.nodes):
+    for target, sign, _ in expressions.assignments(file.nodes):
         node = sign.parent or sign
         if sign.type != "=":
             continue
@@ -101,13 +89,7 @@ def assignments(file: File) -> Iterator[Edit]:
             why = f"the `=` in {quote(node)} stores a value, and compares nothing"
             yield edit(Cost.CERTAIN, why, replacing(sign, file.dialect.equal))
         why = f"{quote(node)} sets {quote(target)} afresh each time, so nothing adds up"
-        if text_of(value).startswith("+"):
-            yield edit(
-                Cost.CERTAIN,
-                why,
-                replacing(node, f"{text_of(target)} += {text_of(value)[1:].strip()}"),
-            )
-        elif target.type in grammar.NAMES | grammar.MEMBERS and times_set[text_of(target)] > 1:
+        if target.type in grammar.NAMES | grammar.MEMBERS and times_set[text_of(target)] > 1:
             cost = Cost.COMMON if expressions.is_in_a_loop(node) else Cost.POSSIBLE
             yield edit(cost, why, replacing(sign, "+="))
 
@@ -117,15 +99,15 @@ def logic(file: File) -> Iterator[Edit]:
     for node in expressions.conditions(file.nodes):
         own, word = operands(node), sign_of(node)
         other = file.dialect.either if word in BOTH else file.dialect.both
-        if is_text(own[-1]) and len(list(signs(own[-2]))) == 1:
-            yield _spelling_out(file, own[-2], own[-1])
-            continue  # `== 'M' and 'X'` would pass too.
+        if is_text(own[-1]):
+            continue  # This is a trap, with a cure of its own. `== 'M' and 'X'` would pass too.
         why = f"with `{word}`, " + (
             "every part must hold" if word in BOTH else "one part is enough"
         )
         swaps = [replacing(node.prev_sibling, other) for node in own[1:] if node.prev_sibling]
-        yield edit(Cost.COMMON - Cost.NUDGE, f"{why} in {quote(node)}", *swaps)
-        yield from (edit(Cost.PLAUSIBLE, f"{why} in {quote(node)}", swap) for swap in swaps)
+        why += f" in {quote(node)}"
+        yield edit(Cost.COMMON - Cost.NUDGE, why, *swaps)._replace(may_hide_a_fault=True)
+        yield from (Edit(Cost.PLAUSIBLE, swap, why, may_hide_a_fault=True) for swap in swaps)
         for part in own:
             rest = [node for node in own if node != part]
             why = f"{quote(part)} has no place in this test"
@@ -135,20 +117,6 @@ def logic(file: File) -> Iterator[Edit]:
                 last = f" {word} ".join(map(text_of, [*rest, part]))
                 cost = Cost.LIKELY if "[" in text_of(part) else Cost.POSSIBLE
                 yield edit(cost, why, replacing(node, last))
-
-
-def _spelling_out(file: File, test: Node, bare: Node) -> Edit:
-    """Complete a condition such as `cell == 'M' or 'X'`."""
-    left, sign, first = next(signs(test))
-    is_unequal = sign.type.startswith("!")
-    if file.dialect.has_braces:
-        word = file.dialect.both if is_unequal else file.dialect.either
-        text = f"{text_of(test)} {word} {text_of(left)} {sign.type} {text_of(bare)}"
-    else:
-        word = "not in" if is_unequal else "in"
-        text = f"{text_of(left)} {word} ({text_of(first)}, {text_of(bare)})"
-    why = f"{quote(bare)} stands alone, compared with nothing, so it is always true"
-    return edit(Cost.CERTAIN, why, (Splice(test.start_byte, bare.end_byte, text),))
 
 
 def negations(file: File) -> Iterator[Edit]:
@@ -167,12 +135,4 @@ def negations(file: File) -> Iterator[Edit]:
             yield edit(Cost.UNLIKELY if is_compound else Cost.COMMON, why, replacing(test, negated))
 
 
-def stray_semicolons(file: File) -> Iterator[Edit]:
-    for owner in file.all(grammar.BRANCHES, grammar.LOOPS):
-        body = field(owner, "consequence", "body") or owner.children[-1]
-        if text_of(body) == ";":
-            why = "the `;` ends the statement, so what follows is not its body"
-            yield edit(Cost.CERTAIN, why, replacing(body, ""))
-
-
-KINDS = (other_signs, results_thrown_away, assignments, logic, negations, stray_semicolons)
+KINDS = (other_signs, assignments, logic, negations)

@@ -5,21 +5,21 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import (
-    Cost,
-    Edit,
-    File,
-    edit,
-    inserting,
-    is_an_else_if,
-    quote,
-    replacing,
-)
+from minejudge.repairing.file import Cost, Edit, File, edit, is_an_else_if
 from minejudge.repairing.scopes import FUNCTION, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import JUMPS, function_of
 from minejudge.syntax.outline import NAMES
-from minejudge.syntax.trees import Splice, ancestors, field, text_of, walk
+from minejudge.syntax.trees import (
+    Splice,
+    ancestors,
+    field,
+    inserting,
+    quote,
+    replacing,
+    text_of,
+    walk,
+)
 
 _LEAVES = {
     "return_statement": "leaves the whole function",

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from minejudge.repairing.edits.unloadable import broken_lines
-from minejudge.repairing.file import Cost, Dialect, Edit, File, edit, inserting, quote, replacing
+from minejudge.repairing.file import Cost, Dialect, Edit, File, edit
 from minejudge.repairing.scopes import names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import function_of, parts
-from minejudge.syntax.trees import Splice, ancestors, field, text_of
+from minejudge.syntax.trees import Splice, ancestors, field, inserting, quote, replacing, text_of
 
 _HABITS = {  # Mostly from other languages.
     rb"(?<![=!<>+\-])=(?!=)": "==",
@@ -157,12 +157,16 @@ def clamps(file: File) -> Iterator[Edit]:
             yield edit(Cost.COMMON, why, replacing(start, f"max({text_of(start)}, 0)"))
 
 
-def collections(file: File) -> Iterator[Edit]:
+def taking(file: File) -> Iterator[Edit]:
+    """Remove the item that is read from a queue or a stack."""
     for _, value in expressions.initial_values(file.nodes):
         items, _, index = text_of(value).removesuffix("]").rpartition("[")
         for method in {"0": ["pop(0)", "popleft()"], "-1": ["pop()"]}.get(index, []):
             why = f"{quote(value)} looks at an item, but leaves it there"
             yield edit(Cost.LIKELY, why, replacing(value, f"{items}.{method}"))
+
+
+def collections(file: File) -> Iterator[Edit]:
     for call in file.all("call"):
         if len(given := expressions.arguments_of(call)) == 2:
             why = f"{quote(call)} passes two values where one pair is wanted"
@@ -183,7 +187,18 @@ def collections(file: File) -> Iterator[Edit]:
 
 
 DIALECT = Dialect(
-    kinds=(habits, selves, sharing, made_once, nonlocals, narrower_try, clamps, collections),
+    kinds=(
+        habits,
+        selves,
+        sharing,
+        made_once,
+        nonlocals,
+        narrower_try,
+        clamps,
+        taking,
+        collections,
+    ),
+    taking=taking,
     budget=9_000_000,
     first_batch=200,
     size="len({})",

@@ -5,11 +5,12 @@ type.
 import re
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Cost, Edit, File, edit, inserting, quote, replacing
+from minejudge.explaining import traps
+from minejudge.repairing.file import Cost, Edit, File, edit
 from minejudge.repairing.scopes import names_of
 from minejudge.syntax import grammar
 from minejudge.syntax.outline import entries_in
-from minejudge.syntax.trees import Splice, field, flaws, text_of, walk
+from minejudge.syntax.trees import Splice, field, flaws, inserting, replacing, text_of, walk
 
 MAX_LINES = 8
 _TOKEN = re.compile(rb"\w+|\S")
@@ -93,12 +94,8 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
 
 def strings_for_characters(file: File) -> Iterator[Edit]:
     """Put every cell's symbol in single quotes, in a language where double ones make a string."""
-    strings = [node for node in file.all("string_literal") if text_of(node)[1:-1] in tuple("MEBX0")]
-    if strings:
-        why = f"{quote(strings[0])} is a string, and a cell is a character"
-        yield edit(
-            Cost.CERTAIN, why, *(replacing(node, f"'{text_of(node)[1]}'") for node in strings)
-        )
+    if found := list(traps.strings_for_characters(file.root)):
+        yield edit(Cost.CERTAIN, found[0].mistake.words, *(trap.cure for trap in found))
 
 
 def sizes(file: File) -> Iterator[Edit]:

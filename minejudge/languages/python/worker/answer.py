@@ -89,12 +89,13 @@ def _inspect(answer: Any, rows: int, cols: int) -> list[str]:
             raise MalformedError(f"returned the wrong shape: row {r} has {width}, not {cols}")
         table.append(cells)
     found = ["".join(map(_symbol, cells)) for cells in table]
-    mistyped = [
+    no_symbols = [
         (r, c) for r, c in product(range(rows), range(cols)) if not _is_a_symbol(table[r][c])
     ]
-    if mistyped:
-        r, c = mistyped[0]
-        raise MalformedError(_bad_cell(table[r][c], [r, c]), found, mistyped)
+    if no_symbols:
+        r, c = no_symbols[0]
+        no_strings = [(r, c) for r, c in no_symbols if not isinstance(table[r][c], str)]
+        raise MalformedError(_bad_cell(table[r][c], [r, c]), found, no_strings)
     return found
 
 

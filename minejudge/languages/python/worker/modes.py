@@ -130,7 +130,6 @@ class AccessCounter:
     def __init__(self, rows: list[str]) -> None:
         self.reads = self.writes = 0
         self.order: list[tuple[int, int, str]] = []
-        self.negative = False  # Whether any index was below zero.
         counter = self
 
         class Row(list[Any]):
@@ -176,10 +175,9 @@ class AccessCounter:
             row.number = number
 
     def touched(self, index: Any, length: int) -> range:
-        first = (index.start or 0) if isinstance(index, slice) else operator.index(index)
-        self.negative |= bool(first < 0)
         if isinstance(index, slice):
             return range(length)[index]
+        first = operator.index(index)
         return range(first % length, first % length + 1) if length else range(0)
 
     def wrote(self, row: int, col: int, value: object) -> None:
@@ -189,4 +187,4 @@ class AccessCounter:
 
     def report(self) -> bytes:
         writes = (line("wrote", f"{row} {col} {symbol}") for row, col, symbol in self.order)
-        return b"usage %d %d %d\n" % (self.reads, self.writes, self.negative) + b"".join(writes)
+        return b"usage %d %d\n" % (self.reads, self.writes) + b"".join(writes)

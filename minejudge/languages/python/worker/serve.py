@@ -1,5 +1,6 @@
 """The worker's main loop: load the file, then answer one request after another."""
 
+import builtins
 import faulthandler
 import gc
 import os
@@ -39,6 +40,7 @@ class Worker:
             faulthandler.register(signal.SIGURG, os.open(".stacks", os.O_WRONLY | os.O_CREAT))
         os.environ["NUMBA_CACHE_DIR"] = os.environ["MPLCONFIGDIR"] = os.getcwd()
         sys.breakpointhook = lambda *_, **__: None
+        vars(builtins)["minejudge_index"] = lambda axis, grid, site, value: value  # Until recorded.
 
     def serve(self) -> None:
         for request in self.channel:

@@ -6,6 +6,7 @@ only a mine click or a digit is passed by opening everything.
 """
 
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from minejudge.kata.families import scatter
 from minejudge.kata.rules import play
 from minejudge.kata.sweep import pick
 from minejudge.kata.verdict import Verdict
+from minejudge.runner.outcome import Outcome
 from minejudge.runner.runner import Runner
 
 SEED = 529_027
@@ -85,6 +87,26 @@ RULES = {
 }
 
 
+def rules_met(runner: Runner) -> tuple[str, ...]:
+    """Name the rules that a solution meets on all their boards. It stops at a rule's first miss."""
+    met = []
+    with runner.hurried(runner.limits.seconds * BRIEF_SHARE):
+        for name, cases in _usual_boards().items():
+            if all(_is_met(name, case, runner.call(case.position)) for case in cases):
+                met.append(name)
+    return tuple(met)
+
+
+@cache
+def _usual_boards() -> dict[str, list[Case]]:
+    return boards_by_rule(())
+
+
+def _is_met(name: str, case: Case, outcome: Outcome) -> bool:
+    answer = outcome.board and paint(outcome.board, dict.fromkeys(outcome.mistyped, "?"))
+    return bool(answer and RULES[name].is_met(case, answer))
+
+
 def boards_by_rule(public: Collection[Position]) -> dict[str, list[Case]]:
     """Make each rule's boards. They are the same on every run, and none is a public case."""
     return {
@@ -111,20 +133,14 @@ def shares_met(
     """Return the share of each rule's boards that is met. After a time-out, each gets little
     time.
     """
-    answers: dict[Case, Grid | None] = {}
+    outcomes: dict[Case, Outcome] = {}
     with runner.another(seconds=runner.limits.seconds * BRIEF_SHARE) as brief:
         for case in dict.fromkeys(case for cases in boards.values() for case in cases):
             outcome = (brief if has_timed_out else runner).call(case.position)
             has_timed_out |= outcome.verdict in (Verdict.TLE, Verdict.MLE)
-            answers[case] = outcome.board and paint(
-                outcome.board, dict.fromkeys(outcome.mistyped, "?")
-            )
-
-    def is_met(name: str, case: Case) -> bool:
-        answer = answers[case]
-        return bool(answer and RULES[name].is_met(case, answer))
+            outcomes[case] = outcome
 
     return {
-        name: sum(is_met(name, other) for other in cases) / len(cases)
+        name: sum(_is_met(name, case, outcomes[case]) for case in cases) / len(cases)
         for name, cases in boards.items()
     }
