@@ -169,7 +169,8 @@ WRONG = {
     "flood reveals mines": Wrong(
         edit(RECURSIVE, *ALWAYS, '!= "E"', 'not in "EM"'), "WA", "EM 0 0", "reveals mines"
     ),
-    "mine not marked": Wrong(edit(QUEUE, '= "X"', '== "X"'), "WA", "M 0 0", "not marked"),
+    "mine not marked": Wrong(edit(QUEUE, '= "X"', '= "M"'), "WA", "M 0 0", "not marked"),
+    "mine compared": Wrong(edit(QUEUE, '= "X"', '== "X"'), "WA", "M 0 0", "stores nothing"),
     "revealed cells lost": Wrong(
         edit(
             QUEUE,
@@ -233,7 +234,7 @@ WRONG = {
         edit(QUEUE, '= "X"', '= "X" if c < 30 else "M"'),
         "WA",
         "EEEEEEEEEEEEEEEEEEEEEEEEEEEEEEM 0 30",
-        None,
+        "not marked",
     ),
     "recursion goes into revealed cells": Wrong(
         edit(RECURSIVE, '!= "E"', '== "M"'), "RE", "EE 0 0", "comes back to cells"
@@ -245,16 +246,16 @@ WRONG = {
         None,
     ),
     "never writes 8": Wrong(
-        edit(QUEUE, "str(mines)", "str(min(mines, 7))"), "WA", "MMM/MEM/MMM 1 1", None
+        edit(QUEUE, "str(mines)", "str(min(mines, 7))"), "WA", "MMM/MEM/MMM 1 1", "beside 8 mines"
     ),
     "one odd shape": Wrong(
         edit(QUEUE, "while queue", "while queue and (rows, cols) != (2, 3)"),
         "WA",
         "EEE/EEE 0 0",
-        None,
+        "never written",
     ),
     "two mistakes at once": Wrong(
-        edit(RECURSIVE, COUNT, "i, j in FOUR", 'else "B"', 'else "0"'), "WA", "E 0 0", None
+        edit(RECURSIVE, COUNT, "i, j in FOUR", 'else "B"', 'else "0"'), "WA", "E 0 0", "written 0"
     ),
     "key r * 10 + c": Wrong(
         edit(QUEUE, "r, c: (r, c)", "r, c: r * 10 + c"), "WA", "EEEEEEEEEEE/EEEEEEEEEEE 0 0", None

@@ -11,7 +11,17 @@ from minejudge.explaining.recording.code_map import CodeMap, length_of, look_up
 from minejudge.explaining.recording.recorder import BROKEN_LIMITS, busy_loop_in
 from minejudge.explaining.recording.tape import Access, Recording, Step, Write
 from minejudge.explaining.step_history import FailureKind, Lead, StepHistory, Story
-from minejudge.kata.board import FACES, SYMBOLS, Cell, Grid, area, differences, neighbours, shape
+from minejudge.kata.board import (
+    FACES,
+    HIDDEN,
+    SYMBOLS,
+    Cell,
+    Grid,
+    area,
+    differences,
+    neighbours,
+    shape,
+)
 from minejudge.kata.english import plural
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.runner.outcome import Fault
@@ -74,9 +84,9 @@ class FactFinder(StepHistory):
         if outcome.verdict in BROKEN_LIMITS:
             return self._endless_loop()
         if outcome.fault is Fault.STACK:
-            has_a_cell = self.code.cells(self.steps[self._story.step])
+            is_in_a_flood = self.code.cells(self.steps[self._story.step]) and area(self._board) > 1
             did = "repeats a call that has not returned"
-            return _fact(line, did, MistakeKind.ENDLESS_RECURSION) if has_a_cell else None
+            return _fact(line, did, MistakeKind.ENDLESS_RECURSION) if is_in_a_flood else None
         if outcome.fault or outcome.stopped:
             return self._crash()
         if outcome.board is None:
@@ -150,6 +160,8 @@ class FactFinder(StepHistory):
             return wrapped
         if r != c and self._click == (c, r) and self._click not in self._last_writes:
             return _fact(step.line, did, MistakeKind.CLICK_SWAPPED)
+        if before not in HIDDEN:
+            return _fact(step.line, did, MistakeKind.REVEALED_CELLS_LOST)
         if self.recording.position.clicked == "M":
             is_the_mine = write.cell == self._click
             return _fact(
@@ -164,8 +176,6 @@ class FactFinder(StepHistory):
                 else MistakeKind.FLOOD_REVEALS_MINES
             )
             return _fact(step.line, did, kind)
-        if before != "E":
-            return _fact(step.line, did, MistakeKind.REVEALED_CELLS_LOST)
         if right == "E":
             return (
                 _fact(step.line, did, MistakeKind.FLOOD_PASSES_DIGITS)

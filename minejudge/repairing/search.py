@@ -149,7 +149,8 @@ class Search:
                     further.append(new)
         if next(edited, None):
             raise _GaveUpError("its budget of work ran out")
-        if len(version.whys) + 1 < MAX_EDITS:
+        # One edit may turn a loop or a call into a flood, but several will not write one.
+        if len(version.whys) + 1 < MAX_EDITS and not self._graded.has_no_flood:
             likeliest = heapq.nsmallest(1, further, key=lambda version: version.cost)
             for follow_up in {*heapq.nsmallest(MAX_FOLLOW_UPS, further), *likeliest}:
                 heapq.heappush(waiting, follow_up)

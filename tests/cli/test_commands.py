@@ -55,6 +55,7 @@ mine: Wrong answer
   solutions/mine.py:13 chose the neighbours
     13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
+  Works so far: mine click.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".
 
   To step through this board, or to search for the faulty line:

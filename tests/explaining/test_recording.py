@@ -55,8 +55,7 @@ def test_an_endless_loop_gives_its_first_steps_with_values_and_prints(write, nam
 
 
 def test_no_more_of_a_large_value_is_looked_at_than_is_shown(write):
-    trap = "class Trap:\n    def __repr__(self): raise ValueError"
-    source = doing("wide = [[0] * 999 + [Trap()]]\nlong = ['x' * 999, Trap()]\npass", trap)
+    source = doing("wide = [[0] * 1000]\nlong = ['x' * 999, 7]\npass")
     values = tried(write("it.py", source)).as_data()["steps"][2]["values"]
     assert values["wide"].endswith("0, ... 1000 in all]]")
     assert values["long"] == "['" + "x" * 598
@@ -90,3 +89,50 @@ def test_a_line_knows_the_cells_that_it_is_about(write):
     writers = [step for step in found.recording.steps if step.writes]
     assert [found.map.cells(step) for step in writers] == [[s.writes[0].cell] for s in writers]
     assert found.map.worklists == {"todo"}
+
+
+RECORDINGS = FIXTURES / "recordings"
+OWN_METHODS = {
+    "it.py": "class Bag(list):\n    def __iter__(self): print('ran')\n    def __len__(self): print('ran')\n    def __repr__(self): print('ran')\n    def __getattr__(self, name): print('ran')\ndef update_board(b, click):\n    bags = [Bag([1])]\n    return b\n",
+    "it.js": "class Bag extends Set {\n  get size() { console.log('ran'); }\n  [Symbol.iterator]() { console.log('ran'); }\n  look(no) { if (no) return this.size; }\n}\nfunction updateBoard(b, click) {\n  const bag = new Bag();\n  bag.look();\n  return b;\n}",
+    "it.cpp": 'struct Bag { using const_iterator = const int*; const int* begin() const { puts("ran"); return 0; } const int* end() const { return 0; } };\nvector<vector<char>> updateBoard(vector<vector<char>>& b, vector<int>& click) {\n  Bag bag = {};\n  return b; }',
+}
+
+
+@pytest.mark.parametrize("name", compiled_ones_slow(OWN_METHODS))
+def test_showing_a_value_runs_none_of_the_solutions_methods(write, name):
+    steps = tried(write(name, OWN_METHODS[name])).recording.steps
+    assert [step.printed for step in steps] == [""] * len(steps) != []
+
+
+@pytest.mark.parametrize(
+    "name",
+    compiled_ones_slow(["tables.cpp", "Recursive.java", "closure.js", "stack.ts", "nested.py"]),
+)
+def test_the_reads_of_the_board_are_recorded(name):
+    accesses = tried(STYLES / name, solved("it", position("EM/EE", 0, 0))).recording.accesses
+    assert {(access.row, access.col) for access in accesses} == {(0, 0), (0, 1), (1, 0), (1, 1)}
+
+
+def test_a_generator_keeps_its_place_among_the_calls():
+    steps = tried(
+        RECORDINGS / "generator_depth.py", solved("it", position("EEEE", 0, 0))
+    ).recording.steps
+    walks = dict.fromkeys(step.frame for step in steps if step.frame.function == "walk")
+    assert [frame.depth for frame in walks] == [2, 3, 4, 5]
+
+
+def test_a_line_separator_in_a_comment_shifts_no_line():
+    assert tried(RECORDINGS / "line_separator.js").result.line == 9
+
+
+def test_a_string_of_two_characters_has_the_right_type():
+    assert tried(RECORDINGS / "two_characters.js").call.mistyped == ()
+
+
+@pytest.mark.slow
+def test_the_recording_of_cpp_is_true():
+    unsigned = tried(RECORDINGS / "size_t.cpp").recording.steps
+    assert str(2**64 - 1) in {step.values.get("top") for step in unsigned}
+    assert 10 not in [clue.line for clue in tried(RECORDINGS / "print_blamed.cpp").result.clues]
+    assert "out 00" in tried(RECORDINGS / "freopen_hides_prints.cpp").call.output

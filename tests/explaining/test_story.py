@@ -128,7 +128,7 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     timed_out = FailedCase(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
     with source.runner(Limits(seconds=20)) as runner:
         found = diagnose(runner, CallRecorder(source, runner), timed_out)
-    assert found.kind.id == mistake
+    assert found.mistake.kind.id == mistake
 
 
 @pytest.mark.slow

@@ -41,7 +41,7 @@ def test_the_fix_is_kept_back_until_it_is_asked_for(judge, write):
     path, judge.sweeps_every_board = write("it.py", (SLIPS / "eq_plus.py").read_bytes()), True
     shown = judge("explain", "it.py", status=1).stdout
     assert "A change to line 15 makes this pass all 33,792 boards." in shown
-    assert "Why: `count =+ 1` sets `count` afresh each time, so nothing adds up." in shown
+    assert "Why: `count =+ 1` stores a number, and adds nothing" in shown
     assert "+= 1" not in shown
     assert "+                count += 1" in judge("explain", "it.py", "--fix", status=1).stdout
     assert path.read_bytes() == (SLIPS / "eq_plus.py").read_bytes()
@@ -147,10 +147,7 @@ def test_with_a_fault_past_repair_a_first_step_is_offered_as_no_more_than_that(j
     assert added(result["first_step"]["change"]) == ['board[r][c] = "X"']
     shown = judge("explain", "it.py", status=1).stdout
     assert "It searched everything" in shown
-    assert (
-        "A first step, and not the whole fix: a change to line 4 cures every small board on which 'x' stands where 'X' should"
-        in shown
-    )
+    assert "A first step, and not the whole fix: a change to line 4 cures the fault that" in shown
 
 
 def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
@@ -179,3 +176,41 @@ def test_a_slip_that_stops_it_loading_is_mended_with_another_or_else_as_a_first_
     )
     assert both["repair"]["lines"] == [7, 13]
     assert (only_one["repair"], added(only_one["first_step"]["change"])) == (None, ["while todo:"])
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    compiled_ones_slow(
+        [
+            ("swapped_return.py", ["near, mines = look(board, r, c)"]),
+            ("SelfIncrement.java", ["found++;"]),
+            ("LocalHidesField.java", ["high = g.length;", "wide = g[0].length;"]),
+            (
+                "chained_comparison.cpp",
+                ["if (!(0 <= r && r < rows && 0 <= c && c < cols)) return;"],
+            ),
+        ]
+    ),
+)
+def test_a_trap_gets_its_own_cure(judge, name, lines):
+    path = FIXTURES / "several_faults" / name
+    need_toolchain(Source.at(path).language.name)
+    assert added(judge.json("explain", path, status=1)["solutions"][0]["repair"]) == lines
+
+
+@pytest.mark.slow
+def test_several_compile_errors_are_mended_together(judge):
+    need_toolchain("java")
+    report = judge.json("explain", FIXTURES / "several_faults/StringsForChars.java", status=1)
+    assert report["solutions"][0]["repair"]["lines"] == [3, 4, 12]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "line"), [("three_faults.py", 14), ("assign_in_if.cpp", 16), ("never_pops.py", 8)]
+)
+def test_the_first_step_cures_the_fault_that_is_named(judge, name, line):
+    path = FIXTURES / "several_faults" / name
+    need_toolchain(Source.at(path).language.name)
+    [result] = judge.json("explain", path, status=1)["solutions"]
+    assert line in (result["repair"] or result["first_step"]["change"])["lines"]
