@@ -8,8 +8,10 @@ from helpers import missing
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+# What sticks out of the window, except the cells of a board that scrolls in its own box.
 CUT_OFF = """() => [...document.querySelectorAll("body *")]
-    .filter((each) => each.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
+each.getBound =>     .filter((each) => !each.parentElement.matches(".fitted"))
+    .filter((each) => each.getBound => each.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
     .slice(0, 3).map((each) => each.outerHTML.slice(0, 80))"""
 
 

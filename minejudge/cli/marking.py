@@ -71,7 +71,7 @@ class GradebookOptions(NamedTuple):
 )
 @click.option(
     "--gradescope",
-    type=options.Output(),
+    type=options.Output(is_json=True),
     help="Take SUBMISSIONS as one student's, and write Gradescope's results.json.",
 )
 @click.option(

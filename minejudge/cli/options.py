@@ -24,6 +24,7 @@ from minejudge.languages.registry import LANGUAGES
 from minejudge.reading import formats
 from minejudge.reading.discovery import holds_solution
 from minejudge.reading.formats import NOTEBOOK
+from minejudge.results import store
 
 F = TypeVar("F", bound=Callable[..., Any])
 Group = TypeVar("Group", bound=NamedTuple)
@@ -48,15 +49,16 @@ class Seconds(click.FloatRange):
 class Output(click.Path):
     """A file to write, checked before the work is done instead of after."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_json: bool = False) -> None:
         super().__init__(dir_okay=False)
+        self._is_json = is_json
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = Path(value)
         folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
         if os.path.isdir(path):
             self.fail(f"{value} is a folder.", param, ctx)
-        if why := why_not_writable(path):
+        if why := why_not_writable(path, self._is_json):
             self.fail(f"{value} {why}, and would be overwritten.", param, ctx)
         if not folder.is_dir() or not os.access(path if os.path.exists(path) else folder, os.W_OK):
             self.fail(f"{value} cannot be written.", param, ctx)
@@ -145,7 +147,10 @@ def boards(sizes: str, families: str) -> Callable[[F], F]:
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
 as_json = click.option(
-    "--json", "json_file", type=Output(), help="Write the result as JSON; - prints it alone."
+    "--json",
+    "json_file",
+    type=Output(is_json=True),
+    help="Write the result as JSON; - prints it alone.",
 )
 no_save = click.option("--no-save", is_flag=True, help="Do not save a report in reports/.")
 cases = click.option(
@@ -168,8 +173,11 @@ jobs = click.option(
 strict = click.option("--strict", is_flag=True, help="Let the extended suite decide too.")
 
 
-def why_not_writable(path: Path) -> str | None:
-    """Say why no output may go to this path. A source file's name is refused even if it is free."""
+def why_not_writable(path: Path, is_json: bool = False) -> str | None:
+    """Say why no output may go to this path. A source file's name is refused even if it is free.
+
+    `--json` may replace what an earlier `--json` wrote, but no output may replace a saved report.
+    """
     for file in path, real(path):
         suffix = file.suffix.lower()
         is_other_code = suffix in formats.OTHER_LANGUAGES and suffix not in _OURS
@@ -179,8 +187,16 @@ def why_not_writable(path: Path) -> str | None:
         return None
     if path.suffix.lower() not in _OURS and holds_solution(path):
         return "holds a solution"
+    file = real(path)
+    if file.parent.name == "reports" and file in store.saved(file.parent):
+        return "is a saved report"
+    if file.parent.name == "cases" and file.suffix.lower() == ".json":
+        return "is a case file"  # Even if it has a slip in it just now.
     with suppress(InputError):
-        if path.stat().st_size < 2**20 and case_files.parse(inputs.read_text(path)):
+        if not is_json and store.load(path):
+            return "is a report"
+    with suppress(InputError):
+        if case_files.parse(inputs.read_text(path)):
             return "holds cases"
     return None
 

@@ -1,5 +1,6 @@
 """`new`, `watch` and `fuzz`."""
 
+import gc
 import os
 import re
 import threading
@@ -23,13 +24,13 @@ from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.reading import lookup
-from minejudge.reading.source import Source, Ungraded
+from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import SolutionResult
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_failures, show_on_one_screen, show_verdict_and_board
 from minejudge.views.words import quoted
 from minejudge.workbench.state import WorkbenchState
-from minejudge.workbench.watching import SavedAgainError, Saves
+from minejudge.workbench.watching import Watcher
 
 
 @click.command(short_help="Start a solution file.")
@@ -81,8 +82,10 @@ def watch(
     """Grade solutions, and again whenever one is saved. Ctrl-C stops."""
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
-    grading_options, saves = GradingOptions(**flags), Saves(workspace, paths)
+    grading_options = GradingOptions(**flags)
+    watcher = Watcher(workspace, paths, grading_options.case_paths)
     with WorkbenchState(workspace, grading_options) as workbench, ExitStack() as stack:
+        workbench.follow(watcher.snapshot)
         address = ""
         if web:
             from minejudge.workbench.server import serving
@@ -91,48 +94,59 @@ def watch(
             print(address, flush=True)
         if web and not no_browser:
             threading.Thread(target=click.launch, args=[address], daemon=True).start()
-        _grade_every_save(saves, workbench, address)
+        _grade_every_save(watcher, workbench, address)
 
 
-def _grade_every_save(saves: Saves, workbench: WorkbenchState, address: str) -> None:
-    out = output.terminal()
+class _OutOfDateError(Exception):
+    """The files have changed while they were being graded."""
+
+
+def _grade_every_save(watcher: Watcher, workbench: WorkbenchState, address: str) -> None:
+    out, problem = output.terminal(), ""
     while not output.output_error():
-        try:
-            _grade_what_was_saved(saves, workbench, out)
-        except SavedAgainError:
-            continue
-        except InputError as error:
-            workbench.error = str(error)
-            out.say(f"Error: {error}", "red")
-        if address:
-            out.say(f"The workbench is at {address}")
-        how = " by polling" if saves.is_polling else ""
-        out.say(f"Watching for saves{how}. Ctrl-C stops.", "dim")
+        due = workbench.follow(watcher.snapshot)
+        if due or problem != watcher.snapshot.problem:
+            out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
+            if problem := watcher.snapshot.problem:
+                out.say(problem, "yellow")
+            try:
+                _grade(due, watcher, workbench, out)
+            except _OutOfDateError:
+                continue
+            if address:
+                out.say(f"The workbench is at {address}")
+            out.say("Watching for saves. Ctrl-C stops.", "dim")
+            out.flush()
+            gc.collect()  # The judge collects seldom, which suits a command that ends.
+        watcher.wait_for_a_change()
 
 
-def _grade_what_was_saved(saves: Saves, workbench: WorkbenchState, out: Terminal) -> None:
-    due, skipped = saves.wait_for_solutions()
-    workbench.note_saves(due)
-    out.say(f"--- {time.strftime('%H:%M:%S')} ---", "dim")
-    announced = None
+def _grade(due: list[Solution], watcher: Watcher, workbench: WorkbenchState, out: Terminal) -> None:
+    announced, skipped = None, watcher.snapshot.skipped
 
     def announce(result: SolutionResult) -> None:
         nonlocal announced
-        workbench.note_grades([result])
+        workbench.note_grades([result], is_done=False)
         if len(due) == 1:
             announced = result.name
             show_verdict_and_board(out, result, is_brief=True)
 
-    _, graded = grade_all(
-        workbench.workspace,
-        due,
-        workbench.grading_options,
-        None,
-        announce,
-        saves.raise_if_saved_again,
-    )
-    workbench.note_grades(graded)
-    show_on_one_screen(out, new_report(graded, skipped), announced)
+    def stop_if_changed() -> None:
+        if watcher.has_changed():
+            raise _OutOfDateError
+
+    if not due:
+        return
+    try:
+        _, graded = grade_all(
+            workbench.workspace, due, workbench.grading_options, None, announce, stop_if_changed
+        )
+    except InputError as error:  # A case file has a slip in it.
+        workbench.note_grades([Ungraded(solution, str(error)) for solution in due])
+        out.say(f"Error: {error}", "red")
+    else:
+        workbench.note_grades(graded)
+        show_on_one_screen(out, new_report(graded, skipped), announced)
 
 
 @click.command(short_help="Search at random for a failing board.")

@@ -39,7 +39,10 @@ class TriedCall:
     def beside(self, graded: SolutionResult) -> "TriedCall":
         """Add what is known from the full grade that chose this board."""
         if not self.result.is_accepted:
-            return replace(self, result=replace(self.result, diagnosis=graded.diagnosis))
+            return replace(
+                self,
+                result=replace(self.result, diagnosis=graded.diagnosis, rules_met=graded.rules_met),
+            )
         if not graded.is_accepted:
             return replace(self, result=self.result.noting(f"But when graded, {graded.message}."))
         return self

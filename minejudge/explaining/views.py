@@ -7,8 +7,9 @@ from typing import Any
 from pygments import token
 from pygments.token import is_token_subtype
 
-from minejudge.explaining.recording.code_map import active_cells, cells_of_calls
+from minejudge.explaining.recording.code_map import cells_of_calls, current_cells
 from minejudge.explaining.recording.tape import THE_BOARD, Frame, Recording
+from minejudge.explaining.recording.waiting import NOT_MARKED, may_keep_a_queue, waiting_cells
 from minejudge.explaining.trying import TriedCall
 from minejudge.kata.board import Cell
 from minejudge.languages.language import Language
@@ -98,6 +99,7 @@ def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
         "loads": tried.loads,
         "findings": said["story"] + said["message"],
         "hint": "".join(said["hint"]),
+        "progress": "".join(said["progress"]),
         "notes": [*said["warning"], *map(words.safe, words.notes(result))],
         "clues": [[clue.line, words.safe(clue.did)] for clue in result.clues],
         "line": result.line,
@@ -107,14 +109,14 @@ def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
         "expected": call.expected,
         "actual": call.actual,
         "printed": words.safe(call.output),
-        "isCut": bool(tried.recording and not tried.recording.is_complete),
+        "isCut": bool(tried.recording and tried.recording.is_cut),
         "fault": _fault(tried),
         **_steps(tried),
     }
 
 
 def _fault(tried: TriedCall) -> int | None:
-    """Choose the step that the page opens at."""
+    """Choose the step that the page opens at. There is none if the fault lies beyond a cut."""
     if tried.result.is_accepted or not tried.recording:
         return None
     if tried.story:
@@ -124,7 +126,7 @@ def _fault(tried: TriedCall) -> int | None:
         for (row, col), text, _ in step.writes:
             if text != expected[row][col] and (tried.call.actual or ())[row][col] == text:
                 return step.number
-    return len(steps) - 1
+    return None if tried.recording.is_cut else len(steps) - 1
 
 
 def _steps(tried: TriedCall) -> dict[str, Any]:
@@ -134,15 +136,18 @@ def _steps(tried: TriedCall) -> dict[str, Any]:
     shared: dict[Hashable, int] = {}
     frames: dict[Frame, int] = {}
     frame_cells: dict[Frame, Cell] = {}
-    steps, writes, prints = [], [], []
+    steps, writes, prints, about_waiting = [], [], [], ""
 
     def place(value: Hashable) -> int:
         return shared.setdefault(value, len(shared))
 
     if tried.recording and tried.map:
-        active = list(active_cells(tried.recording, tried.map))
-        frame_cells = cells_of_calls(tried.recording, active)
-        for step, (current, waiting) in zip(tried.recording.steps, active, strict=True):
+        currents = list(current_cells(tried.recording, tried.map))
+        queues = list(waiting_cells(tried.recording, tried.map))
+        frame_cells = cells_of_calls(tried.recording, currents)
+        if not any(queues) and not frame_cells and may_keep_a_queue(tried.recording, tried.map):
+            about_waiting = NOT_MARKED
+        for step, current, waiting in zip(tried.recording.steps, currents, queues, strict=True):
             values = tuple(place(pair) for pair in step.values.items())
             frame = frames.setdefault(step.frame, len(frames))
             steps.append([step.line, frame, place(values), current, place(waiting)])
@@ -163,6 +168,7 @@ def _steps(tried: TriedCall) -> dict[str, Any]:
         "writes": writes,
         "prints": prints,
         "shared": [*shared],
+        "aboutWaiting": about_waiting,
     }
 
 

@@ -24,6 +24,10 @@ _ANSWERS = ("output", "expected")
 _SECTIONS = ("prose", "stdout")
 
 
+class IncompleteError(InputError):
+    """A paste has no whole case, though it may have a board."""
+
+
 class Paste(NamedTuple):
     cases: list[Case]
     left_out: list[str]  # A message for each board with no click, and each click with no board.
@@ -65,11 +69,13 @@ def parse(text: str, click: Cell | None = None) -> Paste:
         whole = [draft for draft in drafts if not draft.lack]
         if drafts and not whole:
             advice = "; give one with --click R,C" if _WITH_SLASHES.fullmatch(text) else ""
-            raise InputError(f"case 1 (line {drafts[0].line}): {drafts[0].lack}{advice}")
+            raise IncompleteError(f"case 1 (line {drafts[0].line}): {drafts[0].lack}{advice}")
         cases = [_finish(draft, number) for number, draft in enumerate(whole, 1)]
         left_out = [f"line {draft.line}: {draft.lack}" for draft in drafts if draft.lack]
     if not cases:
-        raise InputError('no cases found: paste a board and a click, like [["E","M"]] and [0,0]')
+        raise IncompleteError(
+            'no cases found: paste a board and a click, like [["E","M"]] and [0,0]'
+        )
     return Paste([case if case.extended else in_its_suite(case) for case in cases], left_out)
 
 

@@ -5,6 +5,7 @@ from the smallest up. After a failure elsewhere, the boards are run in order of 
 the smallest that fails.
 """
 
+import functools
 import marshal
 import sys
 import threading
@@ -43,12 +44,10 @@ class Sweeper:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._fetched: _Boards | None = None
 
     def fetch(self) -> _Boards:
         with self._lock:
-            self._fetched = self._fetched or _fetch()
-        return self._fetched
+            return _fetch()
 
     @property
     def total(self) -> int:
@@ -87,6 +86,7 @@ class Sweeper:
         return SweepResult(tally.run, tally.failed_cases, bisect_right(ends, tally.passed))
 
 
+@functools.cache
 def _fetch() -> _Boards:
     """Load the generated boards from the cache, under a hash of the code that makes them."""
     makers = [*Path(kata.__file__).parent.glob("*.py"), __file__, protocol.__file__, wire.__file__]

@@ -58,7 +58,8 @@ def search(folder: Path, is_a_guess: bool = False) -> Found:
         else:
             in_tests = not {"test", "tests"}.isdisjoint(path.relative_to(folder).parts[:-1])
             importer = importers.get(sources[path].code.path)
-            reason = _why_not_graded(sources[path], in_tests or is_test(path), importer)
+            is_meant = not is_a_guess or is_named_for_the_kata(str(path.relative_to(folder)))
+            reason = _why_not_graded(sources[path], in_tests or is_test(path), importer, is_meant)
             found.paths.extend([path] if reason is None else [])
         found.skipped.extend([Skipped(path, reason)] if reason else [])
     for path in listing.set_aside:
@@ -91,8 +92,13 @@ def is_readable_format(path: Path) -> bool:
     return registry.by_suffix(path) is not None or path.suffix.lower() in DOCUMENTS
 
 
-def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | None) -> str | None:
-    """Give the reason to skip a file. None means grade it, and "" means ignore it silently."""
+def _why_not_graded(
+    source: Source, looks_like_a_test: bool, importer: Path | None, is_meant: bool
+) -> str | None:
+    """Give the reason to skip a file. None means grade it, and "" means ignore it silently.
+
+    `is_meant` says that its place is one for solutions, so that it is graded even if it has none.
+    """
     language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
     if is_document and source.entries and all(entry.is_outline for entry in source.entries):
         return "a document with only the outline of a solution; name it to have it graded"
@@ -103,7 +109,9 @@ def _why_not_graded(source: Source, looks_like_a_test: bool, importer: Path | No
     is_named = any(map(MENTION.search, [source.text, *source.helpers.values()]))
     try:
         is_an_attempt = language and is_named_for_the_kata(source.path.stem) and not is_named
-        if source.entries or ((language is registry.PYTHON or is_an_attempt) and importer is None):
+        if source.entries or (
+            (language is registry.PYTHON or is_an_attempt) and is_meant and not importer
+        ):
             source.language.toolchain()
             return None
         if is_named and (not is_document or source.helpers) and _loads(source):

@@ -16,7 +16,6 @@ from minejudge.reading.other_problems import NUMBER, is_named_for_the_kata
 from minejudge.reading.source import Solution, Source
 
 MAX_FILES = 30_000  # The current folder is searched unasked only if it has no more than this.
-IN_PLACE_OF_YOURS = "These come with minejudge, as no solution of yours was found here."
 
 
 class Chosen(NamedTuple):
@@ -30,7 +29,7 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
         own = _own(workspace)
         solutions = name_all((path, None) for path in own.paths or shipped_solutions())
         if not own.paths:
-            solutions = [replace(solution, note=IN_PLACE_OF_YOURS) for solution in solutions]
+            solutions = [replace(solution, is_a_stand_in=True) for solution in solutions]
         return Chosen(solutions, own.skipped)
     picks: list[tuple[Path, str | None]] = []
     skipped: list[Skipped] = []
@@ -63,7 +62,7 @@ def _own(workspace: Workspace) -> Found:
 
 def _in_the_current_folder(workspace: Workspace) -> Found:
     """Find the files that are plainly meant for this kata, outside any checkout of the judge."""
-    here = Path.cwd()
+    here = Path.cwd() if workspace.is_checkout else workspace.root
     if workspace.is_checkout and here.is_relative_to(workspace.root):
         return Found([], [])
     if walking.has_more_files_than(MAX_FILES, here):

@@ -31,6 +31,7 @@ from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # A notebook's pictures count towards its size.
+IN_PLACE_OF_YOURS = "These come with minejudge, as no solution of yours was found here."
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Solution:
     home: Path | None = None  # If set, its helper files must lie inside this folder.
     is_named: bool = False  # Whether it was asked for by name, and not found in a folder.
     can_be_picked: bool = True  # Whether messages may suggest FILE::NAME and FILE::LINE.
-    note: str = ""  # Why this file was taken, where the user may not expect it.
+    is_a_stand_in: bool = False  # A shipped solution, taken because the user has none.
 
 
 class Ungraded(NamedTuple):
@@ -186,7 +187,7 @@ class Source:
             verdict=verdict,
             language=self.language.name,
             toolchain="" if self.problem else self.language.toolchain(),
-            notes=(self.solution.note,) if self.solution.note else (),
+            notes=(IN_PLACE_OF_YOURS,) if self.solution.is_a_stand_in else (),
         )
 
     def refusal(self, stop: StoppedError) -> SolutionResult:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from minejudge.kata import english
 from minejudge.views import words
@@ -21,6 +21,18 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["prose"] = _prose
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(words=words, english=english, mark=Markup(MARK))
     return environment
+
+
+def _prose(text: str) -> Markup:
+    """Escape one of the judge's sentences, and set what it quotes in backticks as code."""
+    parts = words.safe(text).split("`")
+    if len(parts) % 2 == 0:
+        return escape(words.safe(text))
+    pieces = (
+        Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts)
+    )
+    return Markup().join(pieces)

@@ -21,6 +21,7 @@ from minejudge.kata.cases import Case, in_its_suite, make_case
 from minejudge.kata.errors import InputError, cause_of
 from minejudge.languages.language import RULES
 from minejudge.repairing import views
+from minejudge.results import store
 from minejudge.timing.history import last_report
 from minejudge.views import words
 from minejudge.views.page import page_of_saved
@@ -139,7 +140,10 @@ def cases() -> Json:
 
 @routes.get("/report")
 def report() -> str:
-    return page_of_saved(last_report(_workbench().workspace)).html
+    workspace = _workbench().workspace
+    if not store.saved(workspace.reports):
+        return templates().get_template("no_report.html").render(program=workspace.program)
+    return page_of_saved(last_report(workspace)).html
 
 
 @routes.post("/read")
@@ -148,8 +152,8 @@ def read() -> Json:
     text, note = _text("text"), ""
     try:
         found = paste.parse(text)
-    except InputError:
-        found, note = paste.parse(text, (0, 0)), "It came with no usable click, so [0, 0] is taken."
+    except paste.IncompleteError:
+        found, note = paste.parse(text, (0, 0)), "It came with no click, so [0, 0] is taken."
     if len(found.cases) + len(found.left_out) > 1:
         note = f"This is the first whole case of {len(found.cases) + len(found.left_out)}."
     return _as_data(_small(found.cases[0])) | {"note": note}
@@ -157,9 +161,8 @@ def read() -> Json:
 
 @routes.post("/try")
 def try_() -> Json:
-    return for_the_stepper(
-        _workbench().try_(_text("name"), _case() if "board" in _body() else None)
-    )
+    case = _case() if "board" in _body() else None
+    return for_the_stepper(_workbench().try_(_text("name"), case, _page()))
 
 
 @routes.post("/save")
@@ -174,7 +177,7 @@ def save() -> Json:
 
 @routes.post("/explain")
 def explain() -> Json:
-    result = _workbench().explain(_text("name"))
+    result = _workbench().explain(_text("name"), _page())
     diff = result.change.diff if result.change else ""
     return {
         "findings": [words.safe(sentence) for sentence in views.findings(result)],
@@ -196,6 +199,11 @@ def _text(key: str) -> str:
     if not isinstance(text := _body().get(key), str):
         raise InputError(f"the request must give `{key}` as text")
     return text
+
+
+def _page() -> str:
+    """Tell apart the pages that are open, so that each cancels only its own requests."""
+    return request.args.get("page", "")
 
 
 def _case() -> Case:

@@ -1,106 +1,134 @@
-"""Noticing that a solution, or a helper of one, has been saved."""
+"""What is on the disk: the watched solutions, and a version for each that changes with any input.
+
+The files are polled. The system's notifications would be a little quicker, but they stop when a
+folder is replaced, have a limit, and do not cross into WSL or a container.
+"""
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from minejudge.files.walking import walk
-from minejudge.files.workspace import Workspace
-from minejudge.files.writing import real
+from minejudge.files import cache, inputs
+from minejudge.files.walking import Skipped, walk
+from minejudge.files.workspace import Workspace, shown
+from minejudge.kata.errors import InputError
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Source
 
-LOOK_MILLISECONDS = 30
-POLL_SECONDS = 0.2
-
-Stamps = dict[Path, tuple[int, int]]  # When each file was written, and its size.
-
-
-class SavedAgainError(Exception):
-    """What is being graded is out of date."""
+POLL_SECONDS = 0.08
+POLLING_SHARE = 0.1  # Of the time. A large folder is looked at less often.
+SETTLE_SECONDS = 0.02  # A file counts as saved once it has not changed for this long.
+COARSE_SECONDS = 3.0  # A file's time may not tell two saves apart if they are closer than this.
 
 
-class Saves:
-    """Watches folders, not files: an editor that saves by renaming leaves the old file behind."""
+class Stamp(NamedTuple):
+    status: tuple[int, ...]
+    digest: str  # Of its content, if it was ever seen within COARSE_SECONDS of a save.
 
-    def __init__(self, workspace: Workspace, paths: Sequence[str]) -> None:
+
+class Snapshot(NamedTuple):
+    versions: dict[Solution, str]  # Each depends on the file, its helpers and the cases.
+    cases_version: str
+    skipped: list[Skipped]
+    problem: str  # Why a PATH has no solution just now, or there is none at all.
+
+
+class Watcher:
+    def __init__(
+        self, workspace: Workspace, paths: Sequence[str], case_paths: Sequence[Path]
+    ) -> None:
+        """Raises InputError if a PATH stands for nothing to begin with."""
         self._workspace, self._paths = workspace, paths
-        solutions = lookup.find(workspace, paths).solutions
-        trees = [Path(path) for path in paths if os.path.isdir(path)]
-        trees = trees if paths else [workspace.solutions]
-        files = [path for solution in solutions for path in _files_of(solution)]
-        places = [*trees, *(path.parent for path in files)]
-        self._folders = {real(place) for place in places if os.path.isdir(place)}
-        self._is_recursive = bool(trees)
-        self.is_polling = False
-        self._batches = self._watch()
-        self._saved = set(files)  # All are due at first.
-        self._being_graded: set[Path] = set()
-        self._look()  # The watch starts here, so that a save during the first grade is seen.
+        self._case_places = [path.absolute() for path in case_paths or [workspace.root / "cases"]]
+        self._trees = [
+            workspace.solutions,
+            *(Path(p).absolute() for p in paths if os.path.isdir(p)),
+        ]
+        self._folders: set[Path] = set()  # Every folder that has held a solution or a helper.
+        self._stamps: dict[Path, Stamp] = {}
+        self._next_look = 0.0
+        if named := [text for text in paths if not os.path.isdir(text)]:
+            lookup.find(workspace, named)
+        self.snapshot = self._take_a_snapshot()
 
-    def wait_for_solutions(self) -> lookup.Chosen:
-        """Wait for a save, and return the solutions that were saved or import a file that was."""
-        while True:
-            saved, self._saved = self._saved, set()
-            if saved:
-                solutions, skipped = lookup.find(self._workspace, self._paths)
-                due = [
-                    solution for solution in solutions if not saved.isdisjoint(_files_of(solution))
-                ]
-                self._being_graded = {path for solution in due for path in _files_of(solution)}
-                if due:
-                    return lookup.Chosen(due, skipped)
-            self._look()
+    def has_changed(self) -> bool:
+        """Bring `snapshot` up to date if it is time to look, and say whether it has changed."""
+        start = time.monotonic()
+        if start < self._next_look:
+            return False
+        stamps = self._stamped()
+        self._next_look = start + max(POLL_SECONDS, (time.monotonic() - start) / POLLING_SHARE)
+        if stamps == self._stamps:
+            return False
+        time.sleep(SETTLE_SECONDS)
+        before, self.snapshot = self.snapshot, self._take_a_snapshot()
+        return self.snapshot != before
 
-    def raise_if_saved_again(self) -> None:
-        self._look()
-        if not self._saved.isdisjoint(self._being_graded):
-            self._saved |= self._being_graded
-            raise SavedAgainError
+    def wait_for_a_change(self) -> None:
+        while not self.has_changed():
+            time.sleep(max(0, self._next_look - time.monotonic()))
 
-    def _look(self) -> None:
-        try:
-            self._saved |= next(self._batches)
-        except (OSError, RuntimeError):  # Such as the system's limit on watches.
-            self.is_polling = True
-            self._batches = self._poll(self._stamps())
+    def _take_a_snapshot(self) -> Snapshot:
+        """Stamp the files before reading them, so that a save in between is seen next time."""
+        self._stamps = self._stamped()
+        (solutions, skipped), problem = self._find()
+        files = {solution: [solution.path, *Source(solution).helpers] for solution in solutions}
+        folders = {path.parent for paths in files.values() for path in paths}
+        if not folders <= self._folders:
+            self._folders |= folders
+            return self._take_a_snapshot()
+        cases = self._version(
+            path for path in self._stamps if any(map(path.is_relative_to, self._case_places))
+        )
+        versions = {
+            solution: cache.key(cases, self._version(files[solution])) for solution in files
+        }
+        return Snapshot(versions, cases, skipped, problem)
 
-    def _watch(self) -> Iterator[set[Path]]:
-        import watchfiles
+    def _version(self, paths: Iterable[Path]) -> str:
+        return cache.key(*(repr((path, self._stamps.get(path))) for path in sorted(paths)))
 
-        def is_of_interest(_: object, path: str) -> bool:
-            return not os.path.basename(path).startswith(".") and "__pycache__" not in path
+    def _find(self) -> tuple[lookup.Chosen, str]:
+        """Find the solutions, leaving out a PATH that has none just now."""
+        present, problems = [], []
+        for text in self._paths:
+            try:
+                lookup.find(self._workspace, [text])
+                present.append(text)
+            except InputError as error:
+                problems.append(str(error))
+        solutions, skipped = list[Solution](), list[Skipped]()
+        with suppress(InputError):  # A file may have gone meanwhile. The next look will see that.
+            if present or not self._paths:
+                solutions, skipped = lookup.find(self._workspace, present)
+        own = [solution for solution in solutions if not solution.is_a_stand_in]
+        if not own and not problems:
+            problems.append(
+                f"There is no solution in {shown(self._workspace.solutions)} yet. Save one there, "
+                f"or start one: {self._workspace.program} new mine"
+            )
+        return lookup.Chosen(own, skipped), "\n".join(problems)
 
-        # With `ignore_permission_denied`, the library would hide that the limit is reached.
-        for batch in watchfiles.watch(
-            *self._folders,
-            watch_filter=is_of_interest,
-            recursive=self._is_recursive,
-            step=LOOK_MILLISECONDS,
-            rust_timeout=LOOK_MILLISECONDS,
-            yield_on_timeout=True,
-        ):
-            yield {real(Path(path)) for _, path in batch}
-
-    def _poll(self, before: Stamps) -> Iterator[set[Path]]:
-        """Look for changes by polling. The library's own polling misses two saves in one second."""
-        while True:
-            time.sleep(POLL_SECONDS)
-            now = self._stamps()
-            yield {real(path) for path, _ in before.items() ^ now.items()}
-            before = now
-
-    def _stamps(self) -> Stamps:
-        stamps = {}
+    def _stamped(self) -> dict[Path, Stamp]:
+        paths = [path for tree in (*self._trees, *self._case_places) for path in walk(tree).files]
+        paths += self._case_places
         for folder in self._folders:
-            for path in walk(folder).files if self._is_recursive else folder.glob("*"):
-                with suppress(OSError):
-                    status = path.stat()
-                    stamps[path] = status.st_mtime_ns, status.st_size
+            with suppress(OSError):
+                paths += folder.iterdir()
+        stamps = {}
+        for path in dict.fromkeys(paths):
+            with suppress(OSError):
+                if path.is_file():
+                    stamps[path] = self._stamp(path)
         return stamps
 
-
-def _files_of(solution: Solution) -> list[Path]:
-    return [real(path) for path in [solution.path, *Source(solution).helpers]]
+    def _stamp(self, path: Path) -> Stamp:
+        found = path.stat()
+        status = found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+        if abs(time.time() - found.st_mtime) < COARSE_SECONDS and found.st_size <= inputs.MAX_BYTES:
+            return Stamp(status, cache.key(path.read_bytes()))
+        known = self._stamps.get(path)
+        return known if known and known.status == status else Stamp(status, "")

@@ -69,3 +69,16 @@ def test_a_replaced_clock_spoils_no_report(judge, tmp_path):
 def test_a_command_to_type_is_quoted_for_the_users_shell(monkeypatch, platform, quoted):
     monkeypatch.setattr(words.sys, "platform", platform)
     assert (words.quoted("my (1).py"), words.quoted("a/b.py")) == (quoted, "a/b.py")
+
+
+def test_no_output_replaces_a_report_or_a_case_file(judge, write, few, tmp_path):
+    judge("bench", "stack_dfs", "--quick", "--size", 5, "--family", "empty", status=0)
+    judge("bench", "stack_dfs", "--quick", "--size", 5, "--family", "empty", "--json", "kept.json")
+    write("cases/mine.json", '[{"name": "half written"')
+    files = [tmp_path / name for name in ("reports/0001.json", "kept.json", "cases/mine.json")]
+    before = [file.read_bytes() for file in files]
+    for file in files:
+        assert "would be overwritten" in judge("report", "--html", file, status=2).stderr
+    judge("grade", "stack_dfs", *few, "--json", "reports/0001.json", status=2)
+    assert [file.read_bytes() for file in files] == before
+    judge("grade", "stack_dfs", *few, "--json", "kept.json", status=0)

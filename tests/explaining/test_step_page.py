@@ -133,3 +133,46 @@ def test_highlighting_passes_over_blank_and_very_long_lines():
     long = "int" + " " * 50_000 + "b;"
     lines = highlighted("int a;" + "\n" * 50_000 + long + "\nreturn;", LANGUAGES["cpp"])
     assert (len(lines), lines[-2], lines[-1][0]) == (50_002, [("", long)], ("keyword", "return"))
+
+
+@pytest.mark.slow
+def test_a_cut_recording_shows_the_finished_board_readably_on_a_phone(steps, write):
+    path = write("mine.py", doing("solve(board, click)[29][28] = '7'"))
+    page = steps(path, "/".join(["E" * 30] * 30), "--click", "0,0", width=390)
+    assert "The fault comes after those" in page.inner_text("#findings")
+    assert (page.is_visible("#fault"), cells(page, "#answer .wrong")) == (False, ["[29, 28] 7"])
+    wrong, expected = (
+        page.locator(f"#{id} .wrong").bounding_box() for id in ("answer", "expected")
+    )
+    assert wrong["width"] >= 14
+    assert 0 < wrong["x"] < 390 - wrong["width"]
+    assert expected["y"] > wrong["y"]
+
+
+@pytest.mark.slow
+def test_long_values_and_deep_stacks_can_be_opened(steps, write):
+    body = "words = ['a long word'] * 40\ndown(12)"
+    path = write("mine.py", doing(body, "def down(n):\n    return down(n - 1) if n else 1 / n"))
+    page = steps(path, *BOARD, width=390)
+    page.click("#calls button")
+    assert page.locator("#calls small").count() == 14
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    value = page.locator("#variables .is-long")
+    short = value.bounding_box()["height"]
+    value.click()
+    assert value.bounding_box()["height"] > short
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["bfs_xy.js", "bfs_head.js", "bfs_forof.js", "bfs_level.js"])
+def test_waiting_cells_are_marked_rightly_or_it_says_that_they_are_not(steps, name):
+    need_toolchain("javascript")
+    page = steps(FIXTURES / "recordings" / name, "EEEEE/EEEEE", "--click", "0,3")
+    for _ in range(3):
+        page.keyboard.press("w")
+    if name == "bfs_xy.js":
+        assert cells(page, "#board .waiting") == ["[0, 2] B"]
+    else:
+        assert "not marked" in page.inner_text("#about-waiting")
+        assert cells(page, "#board .waiting") == []

@@ -64,3 +64,9 @@ def test_lines_are_cited_as_links(judge, write, few):
     assert "python/529.py:13 " in judge("grade", *few).stdout.replace("\\", "/")
     write("python/529.py", RIGHT.replace("while todo:", "while todo"))
     assert "python/529.py:7" in judge("grade", *few).stdout.replace("\\", "/")
+
+
+def test_a_script_that_only_mentions_the_function_is_not_taken_for_an_attempt(judge, write, few):
+    write("tools/notes.py", "TODO = 'speed up update_board'\n")
+    mine = write("python/flood.py", RIGHT)
+    assert [result["path"] for result in judge.json("grade", *few)["solutions"]] == [str(mine)]

@@ -1,9 +1,12 @@
 import os
+import shutil
 
-from helpers import RIGHT, doing
+import pytest
+from helpers import RIGHT, doing, eventually
 
 from minejudge.files.workspace import Workspace
 from minejudge.workbench import watching
+from minejudge.workbench.watching import Watcher
 
 
 def test_watch_regrades_on_every_kind_of_save(judge, write, few):
@@ -18,7 +21,7 @@ def test_watch_regrades_on_every_kind_of_save(judge, write, few):
             write("solutions/mine.py", doing("return board"))
             assert until("Wrong answer")
             path.unlink()
-            assert until("Error: mine: no such")
+            assert until("mine: no such")
             os.replace(write("solutions/.mine.swp", "from helper import update_board"), path)
             assert until("No module named 'helper'")
             write("solutions/helper.py", RIGHT)
@@ -38,19 +41,47 @@ def test_watch_abandons_a_run_when_the_file_is_saved_again(judge, write, few):
             process.kill()
 
 
-def test_watch_polls_once_the_systems_limit_is_reached(write, tmp_path, monkeypatch):
-    import watchfiles
+@pytest.fixture
+def watcher(write, tmp_path):
+    write("solutions/mine.py", "from helper import update_board")
+    write("solutions/helper.py", "from inner import *")
+    write("solutions/inner.py", RIGHT)
+    write("solutions/other.py", RIGHT)
+    return Watcher(Workspace(tmp_path, is_checkout=False), [], [])
 
-    path = write("solutions/mine.py", RIGHT)
 
-    def watch(*folders, **options):
-        raise OSError("OS file watch limit reached")
+def versions(watcher):
+    return {solution.name: version for solution, version in watcher.snapshot.versions.items()}
 
-    monkeypatch.setattr(watchfiles, "watch", watch)
-    saves = watching.Saves(Workspace(tmp_path, is_checkout=False), [])
-    saves.wait_for_solutions()
-    path.write_text(RIGHT + "# saved")
-    assert ([result.name for result in saves.wait_for_solutions().solutions], saves.is_polling) == (
-        ["mine"],
-        True,
+
+def outdated_after(watcher, change):
+    before = versions(watcher)
+    change()
+    assert eventually(watcher.has_changed)
+    return {name for name in before if versions(watcher).get(name) != before[name]}
+
+
+def test_a_version_follows_the_file_its_helpers_and_the_cases(watcher, write, tmp_path):
+    assert outdated_after(watcher, (tmp_path / "solutions/helper.py").unlink) >= {"mine"}
+    assert outdated_after(watcher, lambda: write("solutions/other.py", RIGHT + "#")) == {"other"}
+    assert outdated_after(watcher, lambda: write("solutions/old/other.py", RIGHT)) == {"other"}
+    assert outdated_after(watcher, lambda: write("cases/mine.json", "[]")) == set(versions(watcher))
+
+
+def test_a_folder_that_is_replaced_is_still_watched(watcher, write, tmp_path):
+    outdated_after(watcher, lambda: shutil.rmtree(tmp_path / "solutions"))
+    assert (versions(watcher), "new mine" in watcher.snapshot.problem) == ({}, True)
+    outdated_after(watcher, lambda: write("solutions/mine.py", RIGHT))
+    assert outdated_after(watcher, lambda: write("solutions/mine.py", RIGHT + "#")) == {"mine"}
+
+
+def test_two_saves_with_one_time_and_size_are_told_apart(watcher, tmp_path, monkeypatch):
+    path, stat = tmp_path / "solutions/other.py", type(tmp_path).stat
+    frozen = path.stat()
+    monkeypatch.setattr(watching, "COARSE_SECONDS", 3600)
+    monkeypatch.setattr(
+        type(path), "stat", lambda self, **given: frozen if self == path else stat(self, **given)
     )
+    assert outdated_after(watcher, lambda: path.write_text(RIGHT.replace('"B"', '"0"'))) == {
+        "other"
+    }

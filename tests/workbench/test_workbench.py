@@ -63,8 +63,6 @@ def test_the_page_follows_the_file_and_keeps_its_place(start, visit, write):
 
     path.write_text(WRONG.replace("while todo:", "while todo"))
     see(page, "#banner", "does not load just now")
-    path.unlink()
-    see(page, "#banner", "has been deleted")
     path.write_text("# Mended.\n" + RIGHT.replace("todo = [", "print('hello')\n    todo = ["))
     see(page, "h1", "mine: Right on this board")
     see(page, "#solutions button", "mineAccepted")
@@ -99,7 +97,10 @@ def test_a_board_can_be_drawn_pasted_picked_saved_and_explained(
 
     page.check("[value=paste]")
     page.fill("#pasted", '[["E","Q"]]\n[0,0]')
-    see(page, "#said", "'Q'")
+    see(page, "#banner", "'Q'")
+    assert page.is_disabled("#save")
+    page.fill("#pasted", '[["E","E"]]\n[0,2]')
+    see(page, "#banner", "off the 1x2 board")
     page.fill("#pasted", '[["E","M","E"]]\n[0,1]')
     see(page, "h1", "Right on this board")
     page.check("[value=stored]")
@@ -131,7 +132,7 @@ def test_it_answers_its_own_page_alone_and_within_limits(start, write, judge, fe
         ("try", "[" * 50_000, 400, "JSON object"),
         ("try", "{", 400, "JSON object"),
         ("read", {"text": "E" * 70_000}, 413, "64 KB"),
-        ("report", None, 400, "no saved report yet"),
+        ("report", None, 200, "There is no saved report yet"),
     ]:
         answer = ask(address, path, body)
         assert (answer[0], words in answer[1]) == (status, True), answer
@@ -161,3 +162,94 @@ def test_ctrl_c_in_the_middle_of_a_call_leaves_nothing_running(start, write, few
     assert workers
     assert psutil.wait_procs(workers, 10)[1] == []
     connection.close()
+
+
+def listed(page):
+    return page.locator("#solutions button").all_text_contents()
+
+
+def is_current(page):
+    return page.wait_for_selector("#work:not(.is-stale) #stepper")
+
+
+@pytest.mark.slow
+def test_the_list_follows_the_files_and_the_cases(start, visit, write, tmp_path):
+    (tmp_path / "solutions").mkdir()
+    page = visit(start()[1] + "#gone")
+    see(page, "#banner", "new mine")
+    path = write(
+        "solutions/mine.py",
+        doing("if len(board) == 13 == len(board[0]) and click == [5, 7]: return board"),
+    )
+    see(page, "#solutions button", "mineAccepted")
+    write("cases/mine.json", '[{"name": "odd"')
+    see(page, "#banner", "mine.json")
+    write(
+        "cases/mine.json", json.dumps([{"name": "odd", "board": ["E" * 13] * 13, "click": [5, 7]}])
+    )
+    see(page, "#solutions button", "mineWrong answer")
+    write("solutions/other.py", RIGHT)
+    path.unlink()
+    see(page, "h1", "other: Right")
+    assert eventually(lambda: listed(page) == ["otherAccepted"])
+
+
+@pytest.mark.slow
+def test_an_old_answer_is_marked_at_once_and_a_newer_request_cancels_it(start, visit, write, few):
+    path = write("solutions/mine.py", RIGHT)
+    write("solutions/slow.py", doing("if len(board) == 4: time.sleep(100)"))
+    page = visit(start(*few, "--time-limit", 200)[1] + "#mine")
+    tries = []
+    page.on("request", lambda request: "/try" in request.url and tries.append(request))
+    see(page, "#solutions button", "slowAccepted")
+    is_current(page)
+    for _ in range(4):  # More than can run at once.
+        page.click("#solutions button:has-text('slow')")
+        see(page, "#updating", "Running")
+        assert not page.is_visible("#stepper")
+        page.click("#solutions button:has-text('mine')")
+        is_current(page)
+    tries.clear()
+    path.write_text(RIGHT + "# saved\n")
+    see(page, ".line", "# saved")
+    see(page, "#solutions button", "mineAccepted")
+    assert len(tries) == 1
+    path.write_text(doing("time.sleep(100)"))
+    see(page, "#updating", "Out of date")
+
+
+@pytest.mark.slow
+def test_a_drawing_outlasts_typing_and_a_reload_and_the_keys_go_on_stepping(start, visit, write):
+    write("solutions/mine.py", RIGHT)
+    page = visit(start()[1])
+    is_current(page)
+    page.check("[value=draw]")
+    page.click("#drawing [title^='[3, 4]']")
+    page.fill("#rows", "")
+    page.type("#rows", "10")
+    page.reload()
+    page.wait_for_selector("#board [title^='[9, 0]']")
+    assert "[3, 4] M" in cells(page, "#drawing i")
+
+    page.check("[value=paste]")
+    page.fill("#pasted", text := "EEE/EEM")
+    page.wait_for_selector("#work:not(.is-stale) #board [title='[1, 2] M']")
+    page.click("#board [title^='[0, 0]']")
+    before = page.input_value("#scrub")
+    page.keyboard.press("w")
+    assert (page.input_value("#pasted"), page.input_value("#scrub") != before) == (text, True)
+
+
+@pytest.mark.slow
+def test_memory_stays_flat_over_many_saves(start, write):
+    write("solutions/mine.py", WRONG)
+    server, _ = start()
+
+    def resident_after(saves):
+        for number in range(saves):
+            assert any("Watching" in line for line in server.stdout)
+            write("solutions/mine.py", f"{WRONG}# {number}\n")
+        return psutil.Process(server.pid).memory_info().rss / 2**20
+
+    settled = resident_after(4)
+    assert resident_after(12) - settled < 15

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from tree_sitter import Node
 
 from minejudge.explaining.recording.tape import Frame, Recording, Step
-from minejudge.kata.board import Cell, shape
+from minejudge.kata.board import Cell
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import Pair
 from minejudge.syntax.trees import PYTHON_PARSER_LOCK, ancestors, field, text_of, walk
@@ -147,38 +147,21 @@ def _may_be_an_index(node: Node) -> bool:
     return any(inner.type in grammar.NAMES for inner in walk(node))
 
 
-class ActiveCells(NamedTuple):
-    """The cell that a step is working on, and those that wait in a queue or a stack."""
+def current_cells(recording: Recording, code: CodeMap) -> Iterator[Cell | None]:
+    """Yield the cell that each step works on, which may be off the board.
 
-    current: Cell | None = None  # It may be off the board.
-    waiting: tuple[Cell, ...] = ()
-
-
-def active_cells(recording: Recording, code: CodeMap) -> Iterator[ActiveCells]:
-    """Yield the active cells of each step.
-
-    A line that refers to no cell keeps the last one, and a call keeps its caller's queue.
+    A line that refers to no cell keeps the last one.
     """
-    rows, cols = shape(recording.position.board)
-    latest: dict[Frame, ActiveCells] = {}
+    latest: dict[Frame, Cell | None] = {}
     for step in recording.steps:
-        caller = step.frame.caller
-        outer = latest.get(caller.frame, ActiveCells()) if caller else ActiveCells()
-        before = latest.get(step.frame, ActiveCells(None, outer.waiting))
-        queues = [text for name in sorted(code.worklists) if (text := look_up(name, step.values))]
-        pairs = (cell for text in queues for cell in cells_in(text))
-        waiting = tuple((r, c) for r, c in pairs if 0 <= r < rows and 0 <= c < cols)
-        now = ActiveCells(
-            _current_cell(step, code) or before.current, waiting if queues else outer.waiting
-        )
-        latest[step.frame] = now
-        yield now
+        latest[step.frame] = _current_cell(step, code) or latest.get(step.frame)
+        yield latest[step.frame]
 
 
-def cells_of_calls(recording: Recording, active: Sequence[ActiveCells]) -> dict[Frame, Cell]:
+def cells_of_calls(recording: Recording, cells: Sequence[Cell | None]) -> dict[Frame, Cell]:
     """Find the cell that each call is for: one that its arguments name, and that it works on."""
     found: dict[Frame, Cell] = {}
-    for step, (current, _) in zip(recording.steps, active, strict=True):
+    for step, current in zip(recording.steps, cells, strict=True):
         if current and step.frame.caller and step.frame not in found:
             given = step.frame.arguments.values()
             if current in (*pairwise(map(parsed, given)), *cells_in(" " + " ".join(given))[:1]):

@@ -83,6 +83,8 @@ class CallRecorder:
         with self.probed(**limits) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
+        if outcome.verdict is Verdict.TLE and plain and plain.verdict not in BROKEN_LIMITS:
+            recording = recording._replace(is_cut=True)  # Only the recording was too slow.
         if not recording.steps:
             raise CannotRecordError("no line of this file was seen to run")
         if plain and not recording.is_cut and not _end_alike(plain, outcome):

@@ -2,7 +2,9 @@
 const stepper = (() => {
   const SHOWN_CALLS = 8;
   const SHOWN_PRINTS = 20000; // Characters.
-  let call, timeline, board, lines, wrongCells, timer, bookmark;
+  let call, timeline, board, otherBoards, lines, wrongCells, timer, bookmark;
+  let showsEveryCall = false;
+  const openValues = new Set(); // The names of the long values that have been opened.
   let at = 0;
 
   const hasWrites = (step) => step.writes.length > 0;
@@ -39,6 +41,7 @@ const stepper = (() => {
     if (!keepsPlace) bookmark = null;
     if (hasSteps) return show(bookmark ? timeline.placeOf(bookmark) : (call.fault ?? 0));
     board.draw([...(call.actual ?? call.board).join("")], { clicked: [call.click], wrong: wrongCells });
+    reveal(wrongCells[0] ?? call.click);
     byId("action").textContent = "";
     byId("prints").textContent = call.printed.slice(-SHOWN_PRINTS);
     showLine(call.line);
@@ -47,13 +50,31 @@ const stepper = (() => {
   function drawFindings() {
     byId("name").textContent = call.name;
     Object.assign(byId("verdict"), { textContent: call.verdict, className: call.isRight ? "good" : "bad" });
-    const cut = call.isCut ? [`The recording holds the first ${timeline.steps.length.toLocaleString("en")} steps.`] : [];
+    const paragraph = (className, text) => (text ? element("p", className, ...prose(text)) : "");
     byId("findings").replaceChildren(
-      ...call.findings.map((text, number) => element("p", number ? "faint" : "story", text)),
-      ...(call.hint ? [element("p", "hint", call.hint)] : []),
-      ...[...call.notes, ...cut].map((text) => element("p", "faint", text)),
+      ...call.findings.map((text, number) => paragraph(number ? "faint" : "story", text)),
+      paragraph("hint", call.hint),
+      ...[call.progress, ...call.notes, aboutTheCut()].map((text) => paragraph("faint", text)),
     );
     byId("prints-pane").hidden = !call.printed;
+  }
+
+  function aboutTheCut() {
+    if (!call.isCut) return "";
+    const beyond = call.isRight || call.fault !== null ? "" : " The fault comes after those.";
+    return `The recording holds the first ${timeline.steps.length.toLocaleString("en")} steps.${beyond}`;
+  }
+
+  // Changes what is said about the call, and leaves the user where they are in it.
+  function annotate(words) {
+    if (Object.entries(words).every(([key, text]) => String(call[key]) === String(text))) return;
+    Object.assign(call, words);
+    drawFindings();
+  }
+
+  function reveal(cell) {
+    board.reveal(cell);
+    for (const other of otherBoards) other.reveal(call.isCut ? (wrongCells[0] ?? cell) : cell);
   }
 
   function drawCode() {
@@ -62,7 +83,7 @@ const stepper = (() => {
       const text = element("span", "text", ...pieces.map(([style, part]) => (style ? element("span", style, part) : part)));
       const indent = text.textContent.replaceAll("\t", "    ").search(/\S|$/);
       text.style.setProperty("--hang", `${Math.min(indent + 2, 16)}ch`); // For a line that wraps.
-      if (clues.has(index + 1)) text.append(element("em", "clue", `↑ ${clues.get(index + 1)}`));
+      if (clues.get(index + 1)) text.append(element("em", "clue", ...prose(`↑ ${clues.get(index + 1)}`)));
       return element("div", "line", element("span", "number", index + 1), text);
     });
     byId("code").replaceChildren();
@@ -81,9 +102,15 @@ const stepper = (() => {
     });
     const cells = board.cells.map((_, place) => board.cellAt(place));
     wrongCells = call.actual ? cells.filter(([row, col]) => call.actual[row]?.[col] !== call.expected[row][col]) : [];
-    new BoardView(byId("expected"), rows, cols).draw([...call.expected.join("")], { wrong: wrongCells });
+    const finished = call.isCut && call.actual; // Otherwise the last step shows it.
+    byId("answer-figure").hidden = !finished;
+    otherBoards = Object.entries({ expected: call.expected, ...(finished && { answer: finished }) }).map(([id, symbols]) => {
+      const view = new BoardView(byId(id), rows, cols);
+      view.draw([...symbols.join("")], { wrong: wrongCells });
+      return view;
+    });
     byId("board-title").textContent = timeline.steps.length ? "Your board" : call.actual ? "Your answer" : "The input";
-    byId("expected-figure").hidden = call.isRight;
+    byId("about-waiting").textContent = call.aboutWaiting;
     byId("key-wrong").hidden = !wrongCells.length;
     byId("key-waiting").hidden = !timeline.steps.some((step) => step.waiting.length);
     byId("key-called").hidden = !timeline.frames.some((frame) => frame.cell);
@@ -103,6 +130,7 @@ const stepper = (() => {
       latest: step.writes.map((write) => write.cell),
       wrong: wrongCells.filter((cell) => holdsItsLast(cell) && isWritten(cell)),
     });
+    reveal(step.writes[0]?.cell ?? step.current ?? call.click);
     showLine(step.line);
     showState(step, stack);
     byId("action").textContent = action(step);
@@ -123,12 +151,22 @@ const stepper = (() => {
   function showState(step, stack) {
     const variables = timeline.variables(step).flatMap(([name, text, isChanged]) => [
       element("dt", "", name),
-      Object.assign(element("dd", "", isChanged ? element("mark", "", text) : text), { title: text }),
+      element("dd", openValues.has(name) ? "is-open" : "", isChanged ? element("mark", "", text) : text),
     ]);
     byId("variables").replaceChildren(...variables);
+    const values = [...byId("variables").querySelectorAll("dd")];
+    for (const value of values.filter((each) => each.className || each.scrollHeight > each.clientHeight + 1)) makeOpenable(value);
+
     const entry = (each) => element("li", "", each.frame.signature, element("small", "faint", ` line ${each.line}`));
-    const entries = stack.slice(0, SHOWN_CALLS).map(entry);
-    if (stack.length > SHOWN_CALLS) entries.push(element("li", "faint", `and ${stack.length - SHOWN_CALLS} more`));
+    const entries = stack.slice(0, showsEveryCall ? Infinity : SHOWN_CALLS).map(entry);
+    if (stack.length > SHOWN_CALLS) {
+      const more = element("button", "", showsEveryCall ? "Show fewer" : `Show ${stack.length - SHOWN_CALLS} more`);
+      more.onclick = () => {
+        showsEveryCall = !showsEveryCall;
+        showState(step, stack);
+      };
+      entries.push(element("li", "", more));
+    }
     byId("calls").replaceChildren(...entries);
     const [prints, text] = [byId("prints"), timeline.printed(at)];
     const tail = (text.length > SHOWN_PRINTS ? "…" : "") + text.slice(-SHOWN_PRINTS);
@@ -136,6 +174,15 @@ const stepper = (() => {
       prints.textContent = tail;
       prints.scrollTop = prints.scrollHeight;
     }
+  }
+
+  // A long value is cut short until it is clicked or tapped.
+  function makeOpenable(value) {
+    const name = value.previousSibling.textContent;
+    const toggle = () => (value.classList.toggle("is-open") ? openValues.add(name) : openValues.delete(name));
+    value.classList.add("is-long");
+    Object.assign(value, { tabIndex: 0, title: "Show all of it, or less", onclick: toggle });
+    value.onkeydown = (event) => event.key === "Enter" && toggle();
   }
 
   function action({ line, writes, current }) {
@@ -180,12 +227,13 @@ const stepper = (() => {
   byId("play").addEventListener("click", playOrPause);
   byId("scrub").addEventListener("input", (event) => go(Number(event.target.value)));
   document.addEventListener("keydown", (event) => {
-    const isTyping = event.target.matches("textarea, select, input:not([type=range])");
+    const isForARadio = event.target.matches("[type=radio]") && /^Arrow| /.test(event.key);
+    const isTyping = isForARadio || event.target.matches("textarea, select, [type=number]");
     if (!timeline?.steps.length || isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === " " && !event.target.matches("button, summary")) playOrPause();
     else if (Object.hasOwn(keys, event.key)) go(moves[keys[event.key]]());
     else return;
     event.preventDefault();
   });
-  return { load };
+  return { load, annotate };
 })();

@@ -9,9 +9,18 @@ for (const chart of document.querySelectorAll(".chart")) {
     const show = () => {
       readout.textContent = times;
       readout.hidden = false;
+      // It goes below the chart, or else above it, or else as near as the window allows.
+      const [box, height] = [chart.getBoundingClientRect(), readout.offsetHeight];
+      const fitting = [box.bottom, box.top - height].find((top) => top >= 0 && top + height <= innerHeight);
+      readout.style.top = `${(fitting ?? Math.max(0, innerHeight - height)) - box.top}px`;
     };
     for (const event of ["mouseenter", "focus", "click"]) strip.addEventListener(event, show);
     strip.addEventListener("blur", hide);
   }
   chart.addEventListener("mouseleave", hide);
+}
+
+// A link to a chart's figures opens the table that they are folded into.
+for (const link of document.querySelectorAll("figcaption a[href^='#figures-']")) {
+  link.addEventListener("click", () => document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", ""));
 }

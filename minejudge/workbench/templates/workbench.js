@@ -1,54 +1,109 @@
-// Keeps the step page true to the file on disk, and to the board that the user has chosen.
+// Keeps the step page true to the disk, and to the board that the user has chosen.
+//
+// What should be shown follows from the server's state and the user's choices alone. `update` works
+// that out as a question. Whatever is on the page is out of date unless it answers that question.
 (() => {
-  const LOOK_MILLISECONDS = 150;
+  const LOOK_MILLISECONDS = 120;
   const STOPPED = "The workbench has stopped. Run `watch --web` again, and open the address that it prints.";
+  const page = Math.random().toString(36).slice(2);
   let state = { solutions: [], error: "" };
-  let chosen = decodeURIComponent(location.hash.slice(1));
-  let ownBoard = null; // While this is null, the page shows the failing board.
+  let serverProblem = "";
+  let wanted = decodeURIComponent(location.hash.slice(1)); // The solution that the user has picked.
+  let chosen = ""; // That one, or another while it is not there.
+  let source = remembered("source", "failing");
+  let own = {}; // Unless the source is the failing board: a `position`, or the `problem` with it.
+  let asked = ""; // The latest question.
+  let answer = {}; // To a `question`: perhaps with a `problem`, and then `shown` is older.
   let shown = null; // The call that the stepper has.
-  let asked = ""; // What was last asked for, so that each thing is asked for once.
-  let problems = { server: "", call: "" };
-  let isTrying = false;
+  let search = null; // Whose repair is shown, and of which version.
   let listed = "";
-  let search = null; // Whose repair is shown, and of which save.
+  let stored = { cases: [] };
 
   const solution = () => state.solutions.find((each) => each.name === chosen);
   const positionOf = ({ board, click }) => ({ board, click });
+  const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
   const say = (text) => (byId("said").textContent = text);
 
   async function ask(path, body) {
     const request = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-    const response = await fetch(`/${path}?token=${token}`, request).catch(() => Promise.reject(new Error(STOPPED)));
+    const response = await fetch(`/${path}?token=${token}&page=${page}`, request).catch(() => Promise.reject(new Error(STOPPED)));
     if (!response.ok) throw new Error(await response.text());
     return response.json();
   }
 
   async function look() {
     try {
+      const isFirst = !state.example;
       state = await ask("state");
-      problems.server = "";
-      const isSettled = state.solutions.length === 1 || state.solutions.every((each) => !each.isGrading);
-      if (!solution() && isSettled) chosen = (state.solutions.find((each) => !each.isAccepted) ?? state.solutions[0])?.name;
+      serverProblem = "";
+      if (isFirst || (source === "stored" && stored.version !== state.casesVersion)) await useSource(source);
     } catch (error) {
-      problems.server = error.message;
+      serverProblem = error.message;
     }
     update();
-    setTimeout(look, problems.server ? 10 * LOOK_MILLISECONDS : LOOK_MILLISECONDS);
+    setTimeout(look, serverProblem ? 10 * LOOK_MILLISECONDS : LOOK_MILLISECONDS);
+  }
+
+  function choose() {
+    const isThere = (name) => state.solutions.some((each) => each.name === name);
+    if (isThere(wanted)) return wanted;
+    if (isThere(chosen)) return chosen;
+    if (chosen) say(`${chosen} has been deleted, moved or renamed.`);
+    wanted ||= chosen; // It is shown again if it comes back.
+    const failing = state.solutions.find((each) => !each.isAccepted && !each.isGrading);
+    const isSettled = state.solutions.length === 1 || state.solutions.every((each) => !each.isGrading);
+    return (failing ?? (isSettled ? state.solutions[0] : null))?.name ?? "";
+  }
+
+  // A save is run at once on the board that is shown, and again if its grade finds another.
+  function positionFor(now) {
+    if (source !== "failing") return own.position;
+    if (now.position) return positionOf(now.position);
+    if (shown?.of === now.name) return positionOf(shown);
+    return now.isGrading ? null : positionOf(state.example);
   }
 
   function update() {
+    chosen = choose();
     const now = solution();
-    drawSolutions();
-    const problem = problems.server || now?.trouble || state.error || problems.call;
-    if (byId("banner").textContent !== problem) byId("banner").textContent = problem;
-    byId("banner").hidden = !problem;
-    byId("work").classList.toggle("is-stale", Boolean(problem));
-    if (search && (search.name !== chosen || search.save !== now?.save)) search = null;
+    const position = now && positionFor(now);
+    const question = position && !now.trouble ? JSON.stringify([now.name, now.version, position]) : "";
+    if (serverProblem || !question) asked = "";
+    else if (question !== asked) record(now.name, position, question);
+
+    const isAnswered = Boolean(question) && answer.question === question;
+    const problem = serverProblem || now?.trouble || (source !== "failing" && own.problem) || (isAnswered && answer.problem);
+    const isCurrent = isAnswered && !problem;
+    drawBanner([problem, state.error].filter(Boolean).join("\n"));
+    byId("work").classList.toggle("is-stale", !isCurrent);
+    byId("work").classList.toggle("is-of-another-file", shown?.of !== chosen);
+    byId("updating").hidden = isCurrent || Boolean(problem) || !state.solutions.length;
+    byId("updating").textContent = shown?.of === chosen ? "Out of date: running…" : "Running…";
+    if (isCurrent) stepper.annotate(fromTheGrade(now));
+
+    if (search && (search.name !== chosen || search.version !== now?.version)) search = null;
     byId("repair").hidden = !search;
     byId("repair").querySelector("progress")?.setAttribute("value", now?.searched ?? 0);
-    byId("explain").disabled = !now || now.isAccepted || Boolean(search?.isRunning);
-    byId("save").disabled = !shown;
-    if (now && !now.trouble && !problems.server && !isTrying) record(now);
+    byId("explain").disabled = !now || now.isAccepted || now.isGrading || Boolean(now.trouble || search?.isRunning);
+    byId("save").disabled = !position;
+    drawSolutions();
+  }
+
+  // The hint is about the grade's own board. A failure that this call does not show is mentioned.
+  function fromTheGrade(now) {
+    const isItsBoard = !now.position || isSame(positionOf(now.position), positionOf(shown));
+    const isUnseen = shown.isRight && source === "failing" && now.message;
+    return {
+      hint: isItsBoard && (!shown.isRight || isUnseen) ? now.hint : "",
+      progress: now.progress,
+      notes: [...shown.ownNotes, ...(isUnseen ? [`But when graded: ${now.message}`] : [])],
+    };
+  }
+
+  function drawBanner(text) {
+    if (byId("banner").dataset.text !== text) byId("banner").replaceChildren(...prose(text));
+    byId("banner").dataset.text = text;
+    byId("banner").hidden = !text;
   }
 
   function drawSolutions() {
@@ -58,111 +113,115 @@
     });
     if (listed === JSON.stringify([looks, chosen])) return;
     listed = JSON.stringify([looks, chosen]);
-    const holder = byId("solutions");
+    const holder = byId("solutions"); // Its buttons are reused, so that one keeps the focus.
     while (holder.children.length < looks.length) holder.append(element("button", ""));
+    while (holder.children.length > looks.length) holder.lastChild.remove();
     looks.forEach(([name, tone, verdict], at) => {
       const button = holder.children[at];
       button.replaceChildren(element("span", "", name), element("small", tone, verdict));
       button.setAttribute("aria-pressed", name === chosen);
       button.onclick = () => {
-        chosen = name;
+        wanted = name;
         history.replaceState(null, "", `#${encodeURIComponent(name)}`);
         update();
       };
     });
   }
 
-  // A save is recorded at once on the board that is shown, and again if its grade finds another.
-  async function record(now) {
-    const isSameFile = shown?.of === now.name;
-    if (!ownBoard && now.isGrading && !isSameFile) return;
-    const followsTheGrade = !ownBoard && (now.hasABoard || !isSameFile);
-    const position = followsTheGrade ? {} : (ownBoard ?? positionOf(shown));
-    const question = JSON.stringify([now.name, now.save, position]);
-    if (question === asked) return;
-    [asked, isTrying] = [question, true];
-    try {
-      take({ ...(await ask("try", { name: now.name, ...position })), of: now.name });
-    } catch (error) {
-      problems.call = error.message;
+  // The server cancels this page's older request, whose answer is then ignored.
+  async function record(name, position, question) {
+    asked = question;
+    const call = await ask("try", { name, ...position }).catch((error) => ({ problem: error.message }));
+    if (asked !== question) return;
+    answer = { question, problem: call.problem };
+    const isSameFile = shown?.of === name;
+    if (!call.problem && !call.loads && isSameFile && shown.loads) {
+      answer.problem = `${call.name} does not load just now. ${call.findings.join(" ")}\nBelow is the last version that did.`;
+    } else if (!call.problem) {
+      const isSameBoard = isSameFile && isSame(positionOf(call), positionOf(shown));
+      shown = { ...call, of: name, ownNotes: call.notes };
+      stepper.load(shown, isSameBoard);
     }
-    isTrying = false;
     update();
   }
 
-  function take(call) {
-    const isSameFile = shown?.of === call.of;
-    problems.call = "";
-    if (!call.loads && isSameFile && shown.loads) {
-      problems.call = `${call.name} does not load just now. ${call.findings.join(" ")}\nBelow is the last version that did.`;
-      return;
-    }
-    const isSameBoard = isSameFile && JSON.stringify(positionOf(call)) === JSON.stringify(positionOf(shown));
-    stepper.load((shown = call), isSameBoard);
-  }
-
   function useBoard(position, note = "") {
-    ownBoard = position && positionOf(position);
+    own = { position: positionOf(position) };
     say(note);
     update();
   }
 
+  function useNoBoard(problem) {
+    own = { problem };
+    say("");
+    update();
+  }
+
   const drawing = drawingBoard(useBoard);
-  let stored = [];
   const sources = {
-    failing: () => useBoard(null),
-    draw() {
-      const position = ownBoard ?? shown ?? { board: Array(5).fill("EEEEE"), click: [0, 0] };
-      drawing.start(position);
-      useBoard(position);
-    },
+    failing: update,
+    draw: () => drawing.start(positionOf(own.position ?? shown ?? state.example)),
     async paste() {
       const text = byId("pasted").value;
-      const read = text.trim() && (await ask("read", { text }));
-      if (read && text === byId("pasted").value) useBoard(read, read.note);
+      remember("pasted", text);
+      useNoBoard(text.trim() ? "" : "Paste a board and a click into the box.");
+      const read = text.trim() && (await ask("read", { text }).catch((error) => ({ problem: error.message })));
+      if (!read || source !== "paste" || text !== byId("pasted").value) return;
+      if (read.problem) useNoBoard(`The paste cannot be used. ${read.problem}`);
+      else useBoard(read, read.note);
     },
     async stored() {
-      stored = (await ask("cases")).cases;
+      const version = state.casesVersion;
+      const found = await ask("cases").catch((error) => ({ cases: [], problem: error.message }));
+      stored = { ...found, version };
+      if (source !== "stored") return;
       const label = ({ name, board }) => `${name} (${board.length}x${board[0].length})`;
-      const before = Math.max(0, byId("stored").selectedIndex);
-      byId("stored").replaceChildren(...stored.map((each) => new Option(label(each))));
-      byId("stored").selectedIndex = before;
-      useBoard(stored[before]);
+      byId("stored").replaceChildren(...stored.cases.map((each) => new Option(label(each))));
+      byId("stored").selectedIndex = Math.max(0, stored.cases.findIndex((each) => isSame(each, remembered("case", null))));
+      if (stored.cases.length) useStoredCase();
+      else useNoBoard(stored.problem ?? "There is no stored case that is small enough to show.");
     },
   };
+
+  function useStoredCase() {
+    const picked = stored.cases[byId("stored").selectedIndex];
+    remember("case", picked);
+    useBoard(picked);
+  }
+
+  function useSource(name) {
+    remember("source", (source = name));
+    document.querySelector(`[name=source][value=${name}]`).checked = true;
+    for (const pane of document.querySelectorAll("[data-source]")) pane.hidden = pane.dataset.source !== name;
+    say("");
+    return sources[name]();
+  }
 
   function showRepair({ findings, diff }) {
     const tones = { "+": "good", "-": "bad", "@": "faint" };
     const lines = diff.split("\n").slice(2).map((line) => element("span", tones[line[0]] ?? "", line));
     const change = element("details", "", element("summary", "", "Show the change"), element("pre", "", ...lines));
-    byId("repair").replaceChildren(...findings.map((text) => element("p", "", text)), diff ? change : "");
+    byId("repair").replaceChildren(...findings.map((text) => element("p", "", ...prose(text))), diff ? change : "");
   }
 
   async function explain() {
-    const mine = (search = { name: chosen, save: solution().save, isRunning: true });
+    const mine = (search = { name: chosen, version: solution().version, isRunning: true });
     byId("repair").replaceChildren(element("p", "", "Searching for a small change that makes it pass… ", element("progress", "")));
     const found = await ask("explain", { name: chosen }).catch((error) => ({ findings: [error.message], diff: "" }));
     mine.isRunning = false;
     if (search === mine) showRepair(found);
   }
 
-  function on(id, type, action) {
-    byId(id).addEventListener(type, async (event) => {
-      try {
-        await action(event);
-      } catch (error) {
-        say(error.message);
-      }
-    });
+  async function save() {
+    const saved = await ask("save", positionFor(solution())).catch((error) => error);
+    say(saved.message);
   }
 
-  on("sources", "change", ({ target }) => {
-    for (const pane of document.querySelectorAll("[data-source]")) pane.hidden = pane.dataset.source !== target.value;
-    return sources[target.value]();
-  });
-  on("pasted", "input", sources.paste);
-  on("stored", "change", ({ target }) => useBoard(stored[target.selectedIndex]));
-  on("save", "click", async () => say((await ask("save", ownBoard ?? positionOf(shown))).message));
-  on("explain", "click", explain);
+  byId("pasted").value = remembered("pasted", "");
+  byId("sources").addEventListener("change", ({ target }) => useSource(target.value));
+  byId("pasted").addEventListener("input", sources.paste);
+  byId("stored").addEventListener("change", useStoredCase);
+  byId("save").addEventListener("click", save);
+  byId("explain").addEventListener("click", explain);
   look();
 })();

@@ -13,7 +13,7 @@ from typing import Any
 MAX_ITEMS = 40
 LONGEST_VALUE = 600
 DEEPEST_VALUE = 4
-_PLAIN = (int, bool, float, complex, range, type(None))
+_PLAIN = {int, bool, float, complex, range, type(None)}
 _TEXTS: tuple[Any, ...] = (str, bytes, bytearray)
 _BRACKETS: dict[Any, str] = {list: "[]", deque: "[]", tuple: "()"}
 _BRACKETS |= dict.fromkeys((set, frozenset, dict), "{}")
@@ -78,7 +78,11 @@ def _first_items(items: Iterable[Any], depth: int) -> list[str]:
     """Format only the items that can be shown, so that a large value does not slow every step."""
     texts, room = [], LONGEST_VALUE
     for item in islice(items, MAX_ITEMS):
-        texts.append(_short(item, depth))
+        kind = type(item)  # Most items are numbers or pairs of them, for which `repr` is quickest.
+        is_flat = (
+            kind in (tuple, list) and len(item) <= MAX_ITEMS and _PLAIN.issuperset(map(type, item))
+        )
+        texts.append(repr(item) if is_flat or kind in _PLAIN else _short(item, depth))
         if (room := room - len(texts[-1])) < 0:
             break
     return texts
