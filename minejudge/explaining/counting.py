@@ -57,9 +57,16 @@ def looks_for_mines(recording: Recording, code: CodeMap) -> Looks:
 
 
 def counts_no_mines(code: CodeMap) -> bool:
-    """Whether the only mention of a mine in the code is the test of the clicked cell."""
+    """Whether the code tests only the clicked cell for a mine, and other cells only for E or B."""
     mentions = [node for node in walk(code.root) if _is_a_mine(node)]
-    return bool(mentions) and all(map(_guards_the_click, mentions))
+    others = [
+        side
+        for site in code.sites.values()
+        if not _guards_the_click(site)
+        for side in _compared_with(site)
+    ]
+    is_never_a_mine = all(text_of(side)[1:-1] in ("E", "B") for side in others)
+    return bool(mentions) and all(map(_guards_the_click, mentions)) and is_never_a_mine
 
 
 def _tests_for_a_mine(access: Access, code: CodeMap) -> bool:

@@ -100,6 +100,7 @@ def _with_help(
     if story:
         result = replace(result, story=story.words, line=result.line or story.line)
         result = result.citing(story.line, story.related_line)
+    result = result.citing(*(lead.line for lead in leads[MAX_LEADS:]))
     is_unwritten = recording and not source.helpers and not recorder.map.has_a_flood
     return replace(result, clues=as_clues(leads, source), has_no_flood=bool(is_unwritten))
 

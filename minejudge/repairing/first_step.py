@@ -104,6 +104,8 @@ def _gets_closer(edited: Source, failure: Failure, graded: SolutionResult, limit
     """Whether an edit gives an answer where there was none, or one with fewer wrong cells."""
     with suppress(StoppedError), edited.runner(limits) as runner, runner.hurried(SECONDS):
         outcome = runner.call(Position(failure.board, failure.click))
+        if outcome.board == failure.board:  # Doing nothing at all would avoid any crash.
+            return False
         if outcome.board is None or failure.actual is None:
             has_moved_on = bool(outcome.line and graded.line and outcome.line != graded.line)
             return failure.actual is None and (outcome.board is not None or has_moved_on)

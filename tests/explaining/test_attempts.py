@@ -97,3 +97,8 @@ def test_a_failure_fits_a_small_terminal(grade, monkeypatch, name):
     show_verdicts(out, new_report([result]), "minejudge")
     assert "Likely mistake" in screen.getvalue()
     assert len(screen.getvalue().splitlines()) <= 23
+
+
+def test_a_count_that_looks_for_the_wrong_symbol_is_not_called_unwritten(grade):
+    result = grade(edit(RECURSIVE, '== "M" for', '== "m" for'), fully=True)
+    assert result.mistake == "count-always-zero"

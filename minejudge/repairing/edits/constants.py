@@ -55,6 +55,7 @@ def off_by_one(file: File) -> Iterator[Edit]:
 def letters(file: File) -> Iterator[Edit]:
     """Change a cell's symbol, its case or its quotes."""
     stored = {outcome for _, value in _cell_writes(file) for outcome in expressions.outcomes(value)}
+    lacks_an_x = not expressions.mentions(file.root, "X")
     for node in file.all(grammar.TEXTS):
         mark, value = text_of(node)[-1], text_of(node)[1:-1]
         if value != value.upper() and len(value) <= 4:
@@ -67,7 +68,8 @@ def letters(file: File) -> Iterator[Edit]:
             why = (
                 f"{quote(node)} is the wrong symbol to {'write' if node in stored else 'use'} here"
             )
-            is_apt = node not in stored or letter == "B" or (letter == "X" and is_for_a_mine(node))
+            is_the_x = letter == "X" and (is_for_a_mine(node) or (value == "M" and lacks_an_x))
+            is_apt = node not in stored or letter == "B" or is_the_x
             if is_apt or letter != "X":  # Marking with X may pass, but is bad advice.
                 cost = Cost.COMMON if is_apt else Cost.FAR_FETCHED
                 yield edit(cost, why, replacing(node, f"{mark}{letter}{mark}"))
