@@ -17,6 +17,7 @@ from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.board import Cell, Position, area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.mistakes import Mistake, MistakeKind
+from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.outcome import Fault, LineTimes
 from minejudge.runner.protocol import Mode
@@ -75,12 +76,10 @@ def diagnose(
         return Diagnosis(trap.hint, [Lead(trap.line, ""), *others])
     if story and story.failure_kind in _BY_THE_STORY:
         return Diagnosis(_BY_THE_STORY[story.failure_kind].described(), leads)
-    if not may_search:
-        return Diagnosis(None, leads)
     fact = _first_fact(recorder, failed_case, recording, story) if recording and story else None
     if fact and fact.mistake.kind in _NEED_NO_MODEL:
         return Diagnosis(fact.hint, _with_its_line(fact, leads))
-    mistake = _from_its_behaviour(runner, recorder, failed_case)
+    mistake = _from_its_behaviour(runner, recorder, failed_case) if may_search else None
     is_counted_right = story and story.failure_kind is FailureKind.COUNTED_RIGHT
     if mistake and not (is_counted_right and mistake.kind in _ABOUT_THE_COUNT):
         return Diagnosis(mistake, leads)
@@ -126,6 +125,10 @@ def warnings_about(recording: Recording, recorder: CallRecorder) -> list[Lead]:
 def _first_fact(
     recorder: CallRecorder, failed_case: FailedCase, recording: Recording, story: Story
 ) -> Fact | None:
+    """Find the first fault, unless the board is one that the kata's rules do not cover."""
+    if why_not_standard(recording.position):
+        return None
+
     def record_a_click(cell: Cell) -> Recording | None:
         with suppress(CannotRecordError):
             return recorder.record(

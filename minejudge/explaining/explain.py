@@ -95,7 +95,7 @@ def _with_help(
     if recording:
         result = replace(result, warnings=as_clues(warnings_about(recording, recorder), source))
     mistake, leads = diagnose(runner, recorder, failed_case, recording, story, may_search)
-    if mistake and (may_search or failed_case.is_leak or story):
+    if mistake:
         result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
     if story:
         result = replace(result, story=story.words, line=result.line or story.line)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minejudge.explaining.diagnosis import warnings_about
+from minejudge.explaining.diagnosis import diagnose, warnings_about
 from minejudge.explaining.explain import as_clues
 from minejudge.explaining.recording.code_map import CodeMap
 from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
@@ -41,7 +41,11 @@ class TriedCall:
         if not self.result.is_accepted:
             return replace(
                 self,
-                result=replace(self.result, diagnosis=graded.diagnosis, rules_met=graded.rules_met),
+                result=replace(
+                    self.result,
+                    diagnosis=graded.diagnosis or self.result.diagnosis,
+                    rules_met=graded.rules_met,
+                ),
             )
         if not graded.is_accepted:
             return replace(self, result=self.result.noting(f"But when graded, {graded.message}."))
@@ -107,9 +111,16 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
             recording = recorder.record(case.position, failed_case.outcome)
         except CannotRecordError as error:
             return replace(tried, result=result.noting(str(error)))
-    story = None if is_right else tell(recording, recorder.map, case.expected)
-    if story:
-        result = replace(result, story=story.words, clues=as_clues(story.leads, source))
-    if not is_right:
-        result = replace(result, warnings=as_clues(warnings_about(recording, recorder), source))
+        story = None if is_right else tell(recording, recorder.map, case.expected)
+        if not is_right:
+            mistake, leads = diagnose(
+                runner, recorder, failed_case, recording, story, may_search=False
+            )
+            result = replace(
+                result,
+                story=story.words if story else None,
+                diagnosis=mistake.words if mistake else None,
+                clues=as_clues(leads, source),
+                warnings=as_clues(warnings_about(recording, recorder), source),
+            )
     return replace(tried, result=result, recording=recording, map=recorder.map, story=story)

@@ -134,7 +134,9 @@ class Marker:
         ):
             return result
         message = "it fails a board that is not shown"
-        unshown = replace(result, failure=None, counterexample=None, story=None, clues=())
+        unshown = replace(
+            result, failure=None, counterexample=None, story=None, clues=(), diagnosis=None
+        )
         return replace(unshown, message=message)
 
     def _is_worth_repairing(self, result: SolutionResult, facts: MarkingFacts) -> bool:

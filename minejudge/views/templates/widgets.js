@@ -86,5 +86,7 @@ class BoardView {
       cell.textContent = classes[at]?.has("wrong") ? face || symbol : face;
       cell.title = `${cellName(this.cellAt(at))} ${symbol}`;
     });
+    const box = this.holder;
+    box.parentElement.classList.toggle("scrolls", box.scrollWidth > box.clientWidth + 2 || box.scrollHeight > box.clientHeight + 2);
   }
 }

@@ -89,12 +89,12 @@
     drawSolutions();
   }
 
-  // The hint is about the grade's own board. A failure that this call does not show is mentioned.
+  // The grade's hint is about its own board. A failure that this call does not show is mentioned.
   function fromTheGrade(now) {
-    const isItsBoard = !now.position || isSame(positionOf(now.position), positionOf(shown));
+    const isItsBoard = now.position && isSame(positionOf(now.position), positionOf(shown));
     const isUnseen = shown.isRight && source === "failing" && now.message;
     return {
-      hint: isItsBoard && (!shown.isRight || isUnseen) ? now.hint : "",
+      hint: (isItsBoard && now.hint) || shown.ownHint,
       progress: now.progress,
       notes: [...shown.ownNotes, ...(isUnseen ? [`But when graded: ${now.message}`] : [])],
     };
@@ -139,7 +139,8 @@
       answer.problem = `${call.name} does not load just now. ${call.findings.join(" ")}\nBelow is the last version that did.`;
     } else if (!call.problem) {
       const isSameBoard = isSameFile && isSame(positionOf(call), positionOf(shown));
-      shown = { ...call, of: name, ownNotes: call.notes };
+      shown = { ...call, of: name, ownNotes: call.notes, ownHint: call.hint };
+      byId("work").classList.remove("is-of-another-file"); // What is hidden cannot be scrolled.
       stepper.load(shown, isSameBoard);
     }
     update();
