@@ -10,8 +10,8 @@ CHROMIUM = next(
 )
 # What sticks out of the window, except the cells of a board that scrolls in its own box.
 CUT_OFF = """() => [...document.querySelectorAll("body *")]
-each.getBound =>     .filter((each) => !each.parentElement.matches(".fitted"))
-    .filter((each) => each.getBound => each.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
+    .filter((each) => !each.parentElement.matches(".fitted"))
+    .filter((each) => each.getBoundingClientRect().right > document.documentElement.clientWidth + 0.5)
     .slice(0, 3).map((each) => each.outerHTML.slice(0, 80))"""
 
 

@@ -84,7 +84,8 @@ class FactFinder(StepHistory):
         if outcome.verdict in BROKEN_LIMITS:
             return self._endless_loop()
         if outcome.fault is Fault.STACK:
-            is_in_a_flood = self.code.cells(self.steps[self._story.step]) and area(self._board) > 1
+            could_flood = self._last_writes or area(self._board) > 1
+            is_in_a_flood = could_flood and self.code.cells(self.steps[self._story.step])
             did = "repeats a call that has not returned"
             return _fact(line, did, MistakeKind.ENDLESS_RECURSION) if is_in_a_flood else None
         if outcome.fault or outcome.stopped:

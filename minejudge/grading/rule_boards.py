@@ -6,6 +6,7 @@ only a mine click or a digit is passed by opening everything.
 """
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from random import Random
@@ -14,6 +15,7 @@ from typing import NamedTuple
 from minejudge.grading.case_runner import BRIEF_SHARE
 from minejudge.kata.board import FACES, Cell, Grid, Position, count, differences, find, paint, shape
 from minejudge.kata.cases import Case, generated
+from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.families import scatter
 from minejudge.kata.rules import play
 from minejudge.kata.sweep import pick
@@ -87,14 +89,15 @@ RULES = {
 }
 
 
-def rules_met(runner: Runner) -> tuple[str, ...]:
-    """Name the rules that a solution meets on all their boards. It stops at a rule's first miss."""
-    met = []
-    with runner.hurried(runner.limits.seconds * BRIEF_SHARE):
-        for name, cases in _usual_boards().items():
-            if all(_is_met(name, case, runner.call(case.position)) for case in cases):
-                met.append(name)
-    return tuple(met)
+def rules_met(runner: Runner) -> tuple[str, ...] | None:
+    """Name the rules that a solution meets on all their boards, or None if that cannot be told."""
+    with suppress(NoVerdictError), runner.hurried(runner.limits.seconds * BRIEF_SHARE):
+        return tuple(
+            name
+            for name, cases in _usual_boards().items()
+            if all(_is_met(name, case, runner.call(case.position)) for case in cases)
+        )
+    return None
 
 
 @cache

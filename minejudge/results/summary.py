@@ -5,6 +5,7 @@ from math import inf
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from minejudge.kata.mistakes import MISTAKES_BY_ID
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Benchmark, Report, SolutionResult
 
@@ -122,6 +123,8 @@ def mistakes(report: Report) -> list[MistakeGroup]:
     for name, results in makers.items():
         wordings = {result.diagnosis or name for result in results}
         label = wordings.pop() if len(wordings) == 1 else name.replace("-", " ")
+        if name in MISTAKES_BY_ID and "{" not in MISTAKES_BY_ID[name].sentence:
+            label = MISTAKES_BY_ID[name].sentence  # Without any one student's line.
         found.append(MistakeGroup(label, [result.name for result in results]))
     return sorted(found, key=lambda group: -len(group.students))
 

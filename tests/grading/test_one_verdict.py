@@ -31,7 +31,7 @@ def short_sweep(sweeper):
     small = boards.by_size.part(0, boards.ends[3])
     survey = EncodedCases(small.requests[::-40], small.answers[::-40])
     whole = EncodedCases(survey.requests + small.requests, survey.answers + small.answers)
-    short._fetched = boards._replace(
+    short.fetch = lambda: boards._replace(
         by_size=small, survey_first=whole, survey_size=len(survey.requests)
     )
     return short

@@ -86,7 +86,11 @@ def test_the_page_answers_an_appeal(judge, write, visit, tmp_path):
             "Costs 3.",
             "+ return board",
         ),
-        *("replaces the judge's: <b>Agreed</b>", "the int 1 for the digit", "`return` is missing"),
+        *(
+            "replaces the judge's: <b>Agreed</b>",
+            "A digit must be a string",
+            "must return the board",
+        ),
     ):
         assert words in shown
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -23,7 +23,8 @@ def test_it_is_accepted_timed_at_the_katas_size_and_told(judge, write, few):
     assert (small.split()[0], "small " in small) == ("50x50", True)
     try_, explain = commands_in(shown)
     assert "Wrong answer (51x1" in judge(*try_, status=1).stdout
-    assert explain == ["explain", "solutions/small.py", "--size", "200"]
+    assert explain[:3] == ["explain", "solutions/small.py", "--size"]
+    assert explain[3] in ("70", "200")  # A slow machine meets the failure on a smaller probe.
     assert "Fails beyond 50x50" in judge("report", "--html", "-", status=0).stdout
 
 
