@@ -20,6 +20,7 @@ from benchmarks.slips import FIXTURES
 from tests.wrong_solutions import WRONG
 
 SUBMISSIONS = 100
+BEYOND_REPAIR = ("assign_in_if.cpp", "NoFlood.java", "never_pops.py", "three_faults.py")
 UNFINISHED = "def update_board(board, click):\n    total = {}\n    return board\n"
 ENDLESS_LOOP = """\
 def update_board(board, click):
@@ -44,9 +45,9 @@ def jobs(folder: Path) -> dict[str, list[object]]:
         plant(folder / name, factor) / "iterative_bfs.py"
         for name, factor in [("old", 1.0), ("equal", 1.0), ("slow", 1.5)]
     )
-    slow_to_fail, hints, beyond = (
+    slow_to_fail, hints, attempts = (
         shutil.copytree(FIXTURES / name, folder / name)
-        for name in ("slow_to_fail", "hints", "beyond_repair")
+        for name in ("slow_to_fail", "hints", "several_faults")
     )
     unused = "".join(f"def helper{n}(x):\n    return x + {n}\n\n" for n in range(3000))
     (long_file := folder / "long_file.py").write_text(unused + UNFINISHED.format("0"))
@@ -66,7 +67,7 @@ def jobs(folder: Path) -> dict[str, list[object]]:
         "edited-cpp": ["grade", hints / "uninitialised_count.cpp"],
         "edited-java": ["grade", hints / "ClickStaysHidden.java"],
         "first-cpp": ["grade", ROOT / "examples" / "recursive_dfs.cpp"],
-        **{f"no-repair-{path.suffix[1:]}": ["explain", path] for path in sorted(beyond.iterdir())},
+        **{f"no-repair-{name}": ["explain", attempts / name] for name in BEYOND_REPAIR},
         "mark": ["mark", FIXTURES / "marking" / "class", "--rubric", "rules", "--no-save"],
         "long-file": ["explain", long_file],
         "long-sum": ["explain", long_sum],

@@ -92,7 +92,7 @@ def _grade_with_slow_checks(
 
     A slow call is tried without them first, because a time-out there settles the verdict.
     """
-    with checked.hurried(plan.limits.seconds * CHECKED_SHARE):
+    with checked.hurried(inf if plan.runs_every_case else plan.limits.seconds * CHECKED_SHARE):
         found = _run(source, checked, plan, progress)
     if not (found.has_timed_out or found.too_slow):
         return _conclude(found, source, checked, plan)

@@ -31,6 +31,7 @@ from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # A notebook's pictures count towards its size.
+LONGEST_BUILT_AHEAD = 20_000  # Characters. Adding probes to more would hold up a right solution.
 IN_PLACE_OF_YOURS = "These come with minejudge, as no solution of yours was found here."
 
 
@@ -98,6 +99,7 @@ class Source:
     def with_text(self, text: str) -> "Source":
         """Return a copy that behaves as if the file held this code."""
         changed = copy.copy(self)
+        changed._ahead = None
         changed.text, changed._readings = text, Readings(self.code.edited(text), self.language)
         return changed
 
@@ -148,7 +150,8 @@ class Source:
     @contextmanager
     def building_ahead(self, limits: Limits, is_wanted: bool) -> Iterator[None]:
         """Build the code with probes in the background, so that a failure need not wait for it."""
-        if not is_wanted or self.problem or not self.language.has_a_compiler:
+        is_worth_it = self.language.has_a_compiler and 0 < len(self.text) <= LONGEST_BUILT_AHEAD
+        if not (is_wanted and is_worth_it):
             yield
             return
         own = limits.for_a_side_job()

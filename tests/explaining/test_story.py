@@ -132,14 +132,16 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
 
 
 @pytest.mark.slow
-def test_the_compiler_warns_of_an_uninitialised_count(run):
+def test_an_uninitialised_count_draws_our_warning_and_the_compilers(run):
     result = run(
         "it.cpp",
         (FIXTURES / "hints/uninitialised_count.cpp").read_bytes(),
         fully=True,
         cases=TINY_CASES,
     )
-    assert "'cnt'" in result.warnings[0].did
+    ours, *compilers = (warning.did for warning in result.warnings)
+    assert "`cnt` has no initial value" in ours
+    assert "'cnt'" in " ".join(compilers)
 
 
 def test_the_mine_branch_is_no_clue_on_a_board_with_no_mine(grade):
