@@ -1,11 +1,12 @@
 """Where no whole repair is found: one edit that cures the fault that the grade has named."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from typing import NamedTuple
 
-from minejudge.kata.board import Position, differences
+from minejudge.kata.board import Position, area, differences
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
 from minejudge.repairing.diff import as_repair
@@ -16,7 +17,8 @@ from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
 
 SAMPLE = 40  # The small boards on which each edit's gains and losses are counted.
-MAX_WEIGHED = 120  # Edits, the likeliest first.
+MAX_SAMPLED_CELLS = 20
+MAX_WEIGHED = 10  # Edits of each sort: solving the failing board, suiting its mistake, or likely.
 MAX_CHECKS = 4  # The edits that are built alone, to see if they get closer on the failing board.
 SECONDS = 0.5  # For that board.
 THE_FAULT_SHOWN = "the fault that is shown"
@@ -51,12 +53,7 @@ def first_step(
         if solves_the_board and (not lost or gained > 2 * lost):
             return step(edit, THE_FAULT_SHOWN)
     harmless = [it for it in weighed if not it.lost]
-    cited = set(graded.cited_lines)
-    apt = (
-        it.edit
-        for it in harmless
-        if it.edit.suits_the_mistake and (it.edit.lines & cited or it.edit.cost <= Cost.OBVIOUS)
-    )
+    apt = (it.edit for it in harmless if _is_apt(it.edit, graded))
     for edit in islice(apt, MAX_CHECKS):
         if _gets_closer(source.with_text(edit.text), graded.shown, graded, limits):
             return step(edit, THE_FAULT_SHOWN)
@@ -64,40 +61,56 @@ def first_step(
     return next((step(edit, ANOTHER_FAULT) for edit in sure), None)
 
 
+def _is_apt(edit: Candidate, graded: SolutionResult) -> bool:
+    is_in_place = edit.cost <= Cost.OBVIOUS or not edit.lines.isdisjoint(graded.cited_lines)
+    return edit.suits_the_mistake and is_in_place
+
+
+def _is_plausible(edit: Candidate, graded: SolutionResult) -> bool:
+    most = Cost.PLAUSIBLE if edit.lines.isdisjoint(graded.cited_lines) else Cost.POSSIBLE
+    return edit.cost <= most and not edit.may_hide_a_fault
+
+
 def _weighed(
     graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
 ) -> Iterator[_Weighed]:
-    """Run the likely edits on a sample of boards. The failing board is the screen's last."""
-    last, cited = len(screen.cases) - 1, set(graded.cited_lines)
-    boards, room = [*range(0, last, last // SAMPLE), last], MAX_WEIGHED
+    """Run the most promising edits on a sample of small boards."""
+    small = [
+        number
+        for number, case in enumerate(screen.cases)
+        if area(case.expected) <= MAX_SAMPLED_CELLS
+    ]
+    boards, weighed = small[:: len(small) // SAMPLE], Counter[str]()
     for batch in batches:
-        likely = [
-            number
-            for number, edit in enumerate(batch.candidates)
-            if edit.cost <= (Cost.POSSIBLE if edit.lines & cited else Cost.PLAUSIBLE)
-            and not edit.may_hide_a_fault
-        ]
-        likely = [number for number in likely if number in batch.screener.tickets][:room]
-        room -= len(likely)
-        unedited = len(batch.candidates)
-        if not likely or unedited not in batch.screener.tickets:
-            continue
-        with closing(screen.boards_passed(batch, [unedited, *likely], boards)) as passes:
-            before = next(passes, set[int]())
-            for number, after in zip(likely, passes, strict=False):
-                solves_the_board = last in after and screen.cases[last].position == _position(
-                    graded.shown
-                )
-                yield _Weighed(
-                    batch.candidates[number],
-                    len(after - before),
-                    len(before - after),
-                    solves_the_board,
-                )
+        tickets, unedited = batch.screener.tickets, len(batch.candidates)
+        edits = {
+            n: edit
+            for n, edit in enumerate(batch.candidates)
+            if n in tickets and _is_plausible(edit, graded)
+        }
+        solvers = _solvers(graded, screen, batch, list(edits))
+        chosen = []
+        for number, edit in edits.items():
+            sort = "solving" if number in solvers else "apt" if _is_apt(edit, graded) else "likely"
+            if weighed[sort] < MAX_WEIGHED and (sort != "likely" or edit.cost <= Cost.COMMON):
+                weighed[sort] += 1
+                chosen.append(number)
+        if chosen and unedited in tickets:
+            with closing(screen.boards_passed(batch, [unedited, *chosen], boards)) as passes:
+                before = next(passes, set[int]())
+                for number, after in zip(chosen, passes, strict=False):
+                    yield _Weighed(
+                        edits[number], len(after - before), len(before - after), number in solvers
+                    )
 
 
-def _position(failure: Failure | None) -> Position | None:
-    return Position(failure.board, failure.click) if failure else None
+def _solvers(graded: SolutionResult, screen: Screen, batch: Batch, numbers: list[int]) -> set[int]:
+    """Find the versions that solve the failing board, which is the screen's last if it is small."""
+    shown, last = graded.shown, len(screen.cases) - 1
+    if not numbers or shown is None or screen.cases[last].position != (shown.board, shown.click):
+        return set()
+    with closing(screen.boards_passed(batch, numbers, [last])) as passes:
+        return {number for number, passed in zip(numbers, passes, strict=False) if passed}
 
 
 def _gets_closer(edited: Source, failure: Failure, graded: SolutionResult, limits: Limits) -> bool:
