@@ -68,7 +68,7 @@ def grade_alone(
 ) -> SolutionResult:
     with (
         plan.slots.shared(),
-        source.building_ahead(plan.limits, is_wanted=plan.explains and plan.slots.jobs > 1),
+        source.building_ahead(plan.limits, plan.slots.jobs if plan.explains else 1),
         source.runner(plan.limits) as runner,
     ):
         return grade(source, runner, plan, progress)
@@ -118,7 +118,9 @@ def _run(source: Source, runner: Runner, plan: GradingPlan, progress: Progress) 
     case_runner = CaseRunner(runner, plan.slots, Patience(source, runner))
     budget = TimeBudget(plan.total_seconds, progress)
     result, stored = _run_stored_cases(source, case_runner, plan, budget)
-    if not stored.failed_cases:
+    if stored.failed_cases:
+        source.start_building_ahead()
+    else:
         source.stop_building_ahead()  # It is probably right, and the sweep needs the cores.
     swept = _sweep(case_runner, plan, stored, budget)
     if swept and plan.sweeper:

@@ -58,7 +58,7 @@ class ParallelGrader:
         self._plan: Future[GradingPlan] = Future()
         self._slots = WorkerSlots(jobs)
         self._pool = ThreadPoolExecutor(self._slots.jobs)
-        self._has_a_spare_core = len(solutions) < self._slots.jobs
+        self._cores_for_each = self._slots.jobs // max(1, len(solutions))
         self._shares: dict[Solution, float] = {}  # How much of each slow sweep is done.
         self._has_started = threading.Event()
         self._futures = [self._pool.submit(self._grade, solution) for solution in solutions]
@@ -93,7 +93,7 @@ class ParallelGrader:
 
         with (
             self._slots.shared(),
-            source.building_ahead(self._limits, is_wanted=self._has_a_spare_core),
+            source.building_ahead(self._limits, self._cores_for_each),
             source.runner(self._limits) as runner,
         ):
             try:

@@ -86,11 +86,17 @@ def run_tool(program: Program, products: str, limits: Limits, seconds: float = S
         return Finished(child.status, output, made)
 
 
-def compiled(compiler: Program, products: str, version: str, limits: Limits) -> Finished:
-    """Run a compiler, or take its products from the cache if it has compiled the same files
-    before.
+def compiled(
+    compiler: Program,
+    products: str,
+    version: str,
+    limits: Limits,
+    aids: Callable[[], dict[str, bytes]] = dict,
+) -> Finished:
+    """Run a compiler, or take its products from the cache if it has had the same files before.
 
-    A failure is returned only if it is about the code. Any other raises NoVerdictError.
+    `aids` gives files that only make it quicker. A failure is returned only if it is about the
+    code. Any other raises NoVerdictError.
     """
     files = [part for name, content in sorted(compiler.files.items()) for part in (name, content)]
     folders = [
@@ -102,7 +108,7 @@ def compiled(compiler: Program, products: str, version: str, limits: Limits) -> 
         said, made, stamps = marshal.loads(stored)
         if _stamps(stamps) == stamps:
             return Finished(0, said, made)
-    finished = run_tool(compiler, products, limits)
+    finished = run_tool(replace(compiler, files={**compiler.files, **aids()}), products, limits)
     if finished.status == 0:
         lists = [
             finished.products.pop(path) for path in list(finished.products) if path[-2:] == ".d"

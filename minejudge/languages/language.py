@@ -101,7 +101,8 @@ class Language(ABC):
     labels: tuple[str, ...]  # What a Markdown fence or a notebook may call it.
     clean_ups: tuple[CleanUp, ...] = ()  # Its own clean-ups, which follow those of every language.
     modes: frozenset[Mode] = frozenset()  # The modes of calling that only some languages have.
-    has_a_compiler = False  # Whether a build takes long enough to be worth starting early.
+    # The cores that a build keeps busy, where it takes long enough to be worth starting early.
+    cores_to_build = 0
     has_jit = False  # Whether calls keep getting faster for a while.
     warm_up_seconds = 1.0  # The most that its runtime may add to a call by being cold.
     hides_its_threads = False  # Its worker cannot tell whether a call used more than one.

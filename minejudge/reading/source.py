@@ -4,7 +4,7 @@ import copy
 import hashlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -77,6 +77,7 @@ class Source:
             self.problem = str(error)
         self._readings = Readings(self._code(self.text), self.language)
         self._ahead: _BuildAhead | None = None
+        self.start_building_ahead: Callable[[], None] = lambda: None  # See `building_ahead`.
 
     def _read(self) -> None:
         self.problem = formats.why_not_read(self.path)
@@ -99,7 +100,7 @@ class Source:
     def with_text(self, text: str) -> "Source":
         """Return a copy that behaves as if the file held this code."""
         changed = copy.copy(self)
-        changed._ahead = None
+        changed._ahead, changed.start_building_ahead = None, lambda: None
         changed.text, changed._readings = text, Readings(self.code.edited(text), self.language)
         return changed
 
@@ -148,19 +149,31 @@ class Source:
         )
 
     @contextmanager
-    def building_ahead(self, limits: Limits, is_wanted: bool) -> Iterator[None]:
-        """Build the code with probes in the background, so that a failure need not wait for it."""
-        is_worth_it = self.language.has_a_compiler and 0 < len(self.text) <= LONGEST_BUILT_AHEAD
-        if not (is_wanted and is_worth_it):
+    def building_ahead(self, limits: Limits, cores: int) -> Iterator[None]:
+        """Build the code with probes in the background, so that a failure need not wait for it.
+
+        That starts at once if `cores` suffice for two builds, or else on `start_building_ahead`.
+        """
+        needed = self.language.cores_to_build
+        if not (needed and cores > 1 and 0 < len(self.text) <= LONGEST_BUILT_AHEAD):
             yield
             return
-        own = limits.for_a_side_job()
         with ThreadPoolExecutor(1) as pool:
-            program = pool.submit(self.language.build, self.code, Purpose.RECORDING, own)
-            self._ahead = _BuildAhead(self.code, program, own.cancel)
+
+            def start() -> None:
+                if self._ahead is None or self._ahead.code != self.code:
+                    self.stop_building_ahead()
+                    own = limits.for_a_side_job()
+                    program = pool.submit(self.language.build, self.code, Purpose.RECORDING, own)
+                    self._ahead = _BuildAhead(self.code, program, own.cancel)
+
+            self.start_building_ahead = start
             try:
+                if cores >= 2 * needed:
+                    start()
                 yield
             finally:
+                self.start_building_ahead = lambda: None
                 self.stop_building_ahead()
 
     def stop_building_ahead(self) -> None:

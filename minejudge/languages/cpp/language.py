@@ -82,7 +82,7 @@ class Cpp(BraceLanguage):
     labels = ("cpp", "c++", "cc", "cxx", "c")
     grammar = ("tree_sitter_cpp", "language")
     probes = CppProbes()
-    has_a_compiler = True
+    cores_to_build = 1
     has_slow_checks = True
     warm_up_seconds = 0.0
     shared_state = "a global or a static variable"

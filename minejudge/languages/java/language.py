@@ -126,7 +126,7 @@ class Java(BraceLanguage):
     labels = ("java",)
     grammar = ("tree_sitter_java", "language")
     probes = JavaProbes()
-    has_a_compiler = True
+    cores_to_build = 2
     has_jit = True
     hides_its_threads = True
     shared_state = "a static field"

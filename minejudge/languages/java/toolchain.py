@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ PLAIN_JVM = (
 )
 QUICK_START = "-XX:TieredStopAtLevel=1"
 CLASSES = ".classes"
+ARCHIVE = ".javac.jsa"  # javac's own classes, ready loaded, with which it takes a third less time.
 
 
 class Jdk(NamedTuple):
@@ -51,17 +53,29 @@ class Jdk(NamedTuple):
 
         With `is_many`, javac reports the errors in every file, and does not stop at the first.
         """
-        jvm = [f"-J{flag}" for flag in (*PLAIN_JVM, QUICK_START)]
+        program = self.program(sources, classes, [f"-XX:SharedArchiveFile={ARCHIVE}"], is_many)
+        return compiled(
+            program, f"{CLASSES}/*.class", self.version, limits, lambda: _archive(limits)
+        )
+
+    def program(
+        self,
+        sources: dict[str, bytes],
+        classes: dict[str, bytes],
+        flags: list[str],
+        is_many: bool = False,
+    ) -> Program:
+        """Make the javac command. `flags` are for its JVM."""
+        jvm = [f"-J{flag}" for flag in (*PLAIN_JVM, QUICK_START, *flags)]
         options = ["-encoding", "UTF-8", "-proc:none", "-nowarn", "-XDstringConcat=inline"]
         options += ["-Xmaxerrs", "10000", "-XDshould-stop.ifError=FLOW"] if is_many else []
         names = sorted(sources)
-        program = Program(
+        return Program(
             command=(str(self.javac), *jvm, *options, "-cp", CLASSES, "-d", CLASSES, *names),
             files=sources | classes,
             needs=(home_of(self.javac),),
             reserves_memory=True,
         )
-        return compiled(program, f"{CLASSES}/*.class", self.version, limits)
 
 
 @cache
@@ -92,11 +106,21 @@ def _version(javac: Path) -> str | None:
 
 @once
 def driver(limits: Limits) -> dict[str, bytes]:
-    sources = {
-        path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.java"))
-    }
-    done = jdk().compile(sources, {}, limits)
+    done = jdk().compile(_own_sources(), {}, limits)
     if done.status:
         said = done.output.strip().partition("\n")[0]
         raise NoVerdictError(f"{jdk().version} cannot build the judge's Java: {said}")
     return done.products
+
+
+def _own_sources() -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.java"))}
+
+
+@once
+def _archive(limits: Limits) -> dict[str, bytes]:
+    """Have javac save its loaded classes. A JVM that lacks or rejects the file goes on without."""
+    program = jdk().program(_own_sources(), {}, [f"-XX:ArchiveClassesAtExit={ARCHIVE}"])
+    with suppress(NoVerdictError):
+        return compiled(program, ARCHIVE, jdk().version, limits).products
+    return {}
