@@ -30,11 +30,9 @@ MAX_FLOOD_CELLS = 16  # If a flood fails only on larger boards, its first gap sa
 FLOOD_NOT_WRITTEN = "the flood is not written yet: a B must open its neighbours too"
 
 _SHOWN_BY_A_READ = (
-    *(
-        MistakeKind.NEGATIVE_INDEX_WRAPS,
-        MistakeKind.FAR_MINE_COUNTED,
-        MistakeKind.MINE_COUNTED_TWICE,
-    ),
+    MistakeKind.NEGATIVE_INDEX_WRAPS,
+    MistakeKind.FAR_MINE_COUNTED,
+    MistakeKind.MINE_COUNTED_TWICE,
 )
 
 
@@ -71,7 +69,7 @@ class FactFinder(StepHistory):
         story: Story,
         record_a_click: Callable[[Cell], Recording | None],
     ) -> None:
-        """`record_a_click` records a click on another cell of the same board."""
+        """Take a failing call. `record_a_click` runs its board again with another click."""
         super().__init__(recording, code)
         self._board, self._click = recording.position
         self._expected, self._story, self._record_a_click = expected, story, record_a_click

@@ -114,7 +114,7 @@ class _NoAnswerStories(StepHistory):
         return make_story(f"it failed on line {line}{self.with_values(step)}", step, leads)
 
     def _is_a_test(self, step: Step) -> bool:
-        """Whether a step decides something, by itself or for its caller."""
+        """Whether a step is an `if`, a loop, or a `return` whose value its caller may test."""
         return self.code.is_a(step, grammar.BRANCHES | grammar.LOOPS | {"return_statement"})
 
     def no_board(self) -> Story:

@@ -116,7 +116,7 @@ def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
 
 
 def _fault(tried: TriedCall) -> int | None:
-    """Choose the step that the page opens at. There is none if the fault lies beyond a cut."""
+    """Choose the step that the page opens at, or None if the recording ends before the fault."""
     if tried.result.is_accepted or not tried.recording:
         return None
     if tried.story:

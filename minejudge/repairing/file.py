@@ -39,9 +39,8 @@ class Edit(NamedTuple):
     cost: float  # See `Cost`.
     splices: Splices
     why: str  # What was wrong. It does not spell out the change.
-    may_hide_a_fault: bool = (
-        False  # It switches code on or off, so it counts only in a whole repair.
-    )
+    # The edit switches code on or off, so it counts only in a whole repair.
+    may_hide_a_fault: bool = False
 
 
 EditKind = Callable[["File"], Iterator[Edit]]
