@@ -26,8 +26,6 @@ from minejudge.runner.wire import TAPE, unescape
 POLL_SECONDS = 0.025
 GATHER_SECONDS = 0.002  # A pause that lets small replies pile up, as waking for each is slow.
 _CHUNK = 2**16
-
-
 MAX_CORE_WAIT_SECONDS = 60.0  # The longest wait for a free core, during one reply.
 LEAST_FREE_BYTES = 2**18
 LONGEST_TAPE = 32 * MB
@@ -130,6 +128,7 @@ class Child:
         self.worker: int | None = None  # The program's pid, once the supervisor has told it.
         self.status: int | None = None  # Its exit status, if it ended by itself.
         self.tape = b""  # The recording that it left, which `close` reads. It survives a crash.
+        self._tape_bytes = 0
         self._breach: Outcome | None = None
         self._next_check = 0.0
         self._peak = 0
@@ -156,6 +155,9 @@ class Child:
                 return lines
             if self._core_wait - core_wait > MAX_CORE_WAIT_SECONDS:
                 raise NoVerdictError("this machine is too busy to run it; try again later")
+            if self._tape_has_grown():  # A slow machine must get as far as a fast one.
+                latest = start + self.limits.recording_seconds
+                deadline = max(deadline, min(now + self.limits.seconds, latest))
             if now > deadline and extension:
                 is_computing = self._seconds_run() - ran > (now - start) / 2
                 deadline += extension(partial(self._activity, is_computing))
@@ -165,6 +167,11 @@ class Child:
 
     def now(self) -> float:
         return self._stopwatch.read()
+
+    def _tape_has_grown(self) -> bool:
+        """Whether the call is being recorded, and has taken a step since this was last asked."""
+        before, self._tape_bytes = self._tape_bytes, os.fstat(self._tape.fileno()).st_size
+        return self._tape_bytes > before
 
     def _seconds_run(self) -> float:
         return sum(seconds for seconds, _ in self._times.values())

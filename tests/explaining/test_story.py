@@ -18,6 +18,14 @@ SLIPS = FIXTURES / "slips"
 TINY_CASES = [solved("flood", position("EEM/EEE", 0, 0))]
 
 
+def recorded_after_a_time_out(path, steps=300):
+    source = Source.at(path)
+    need_toolchain(source.language.name)
+    with source.runner(Limits(seconds=20, memory_mb=500, steps=steps)) as runner:
+        recorder = CallRecorder(source, runner)
+        return recorder.record(position("E", 0, 0), Outcome(verdict=Verdict.TLE)), recorder.map
+
+
 @pytest.mark.parametrize(
     ("source", "story", "line"),
     [
@@ -66,11 +74,39 @@ def test_an_endless_loop_is_named_and_mere_slowness_is_not(grade):
     ids=["grows", "constant", "shrinks and grows", "changes"],
 )
 def test_only_what_is_true_is_said_of_an_endless_loop(write, body, did):
-    source = Source.at(write("it.py", doing(body)))
-    with source.runner(Limits(seconds=20, memory_mb=200, steps=300)) as runner:
-        recorder = CallRecorder(source, runner)
-        recording = recorder.record(position("E", 0, 0), Outcome(verdict=Verdict.TLE))
-    assert tell(recording, recorder.map, ("B",)).leads[0].did == did
+    recording, code = recorded_after_a_time_out(write("it.py", doing(body)))
+    assert tell(recording, code, ("B",)).leads[0].did == did
+
+
+# In each, line 3 is the outer loop and line 5 the inner one, which ends if `i` reaches 20.
+NESTED_LOOPS = {
+    "it.py": "def update_board(b, click):\n  n = 1\n  while n:\n    i = 0\n    while i < 20:\n      i += STEP\n",
+    "for.py": "def update_board(b, click):\n  n = [0]\n  for i in n:\n    n.append(0); j = [1]\n    for i in j:\n      j += [i + STEP] * (i < 20)\n",
+    "it.js": "function updateBoard(b, click) {\n let n = 1;\n while (n) {\n  let i = 0;\n  while (i < 20)\n   i += STEP;\n } }",
+    "it.java": "class Solution { char[][] updateBoard(char[][] b, int[] click) {\n int n = 1;\n for (; n > 0;) {\n  int i = 0;\n  while (i < 20)\n   i += STEP;\n } return b; } }",
+    "it.cpp": "vector<vector<char>> updateBoard(vector<vector<char>>& b, vector<int>& click) {\n int n = 1;\n for (;;) {\n  int i = 0;\n  while (i < 20)\n   i += STEP;\n } }",
+}
+
+
+@pytest.mark.parametrize(("step", "line"), [("1", 3), ("0", 5)], ids=["outer", "inner"])
+@pytest.mark.parametrize("name", compiled_ones_slow(list(NESTED_LOOPS)))
+def test_of_two_nested_loops_the_one_that_never_ends_is_named(write, name, step, line):
+    path = write(name, NESTED_LOOPS[name].replace("STEP", step))
+    recording, code = recorded_after_a_time_out(path, steps=1000)
+    assert tell(recording, code, ("B",)).line == line
+
+
+def test_a_recording_too_short_to_show_the_endless_loop_blames_no_other():
+    recording, code = recorded_after_a_time_out(FIXTURES / "several_faults" / "never_pops.py")
+    assert tell(recording, code, ("B",)) is None
+
+
+@pytest.mark.slow
+def test_a_slow_recording_goes_on_while_lines_run_but_not_after_one_has_stalled(write):
+    slow = write("slow.py", doing("while True:\n    time.sleep(0.04)"))
+    assert len(recorded_after_a_time_out(slow, steps=100)[0].steps) == 100
+    stalled = write("stalled.py", doing("time.sleep(4)"))
+    assert len(recorded_after_a_time_out(stalled)[0].steps) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """Recording a call. A recording is used only if the call ends as it does without probes."""
 
-from collections import Counter
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minejudge.explaining.recording.code_map import CodeMap
-from minejudge.explaining.recording.tape import Recording, Step, read_tape
+from minejudge.explaining.recording.tape import Frame, Recording, Step, read_tape
 from minejudge.kata.board import Position, area
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
@@ -23,12 +23,10 @@ if TYPE_CHECKING:
 MAX_CELLS = 2500
 MAX_CHARACTERS = 50_000  # Longer code is not recorded.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
-
-
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
 
-# After a broken limit, a recording waits only about as long as its steps can take.
-SECONDS_PER_STEP = 1e-4
+# A call that broke a limit may never end. Its recording stops once one line has taken this long.
+STALL_SECONDS = 1.0
 
 
 class CannotRecordError(Exception):
@@ -78,7 +76,7 @@ class CallRecorder:
             raise CannotRecordError(f"the board has more than {MAX_CELLS:,} cells")
         seconds = max(self.limits.recording_seconds, self.limits.seconds)
         if plain and plain.verdict in BROKEN_LIMITS:
-            seconds = min(seconds, SECONDS_PER_STEP * self.limits.steps)
+            seconds = min(seconds, STALL_SECONDS)
         limits.setdefault("seconds", seconds)
         with self.probed(**limits) as runner:
             outcome = runner.call(position, Mode.RECORD)
@@ -107,24 +105,33 @@ def busy_loop_in(recording: Recording, code: CodeMap) -> BusyLoop | None:
     """Find the loop that a recording ended in, if it has run far too often. A `while` is
     preferred.
     """
-    heads: dict[Node, list[Step]] = {}
-    step: Step | None = recording.steps[-1]
-    frames = set()
-    while step:
-        heads |= {loop: [] for loop in code.loops_round(code.statement(step))}
-        frames.add(step.frame)
-        step = step.frame.caller
-    for earlier in recording.steps:
-        if earlier.frame in frames and not earlier.is_resumed and code.statement(earlier) in heads:
-            heads[code.statement(earlier)].append(earlier)
+    steps_in: dict[Frame, list[Step]] = defaultdict(list)
+    for step in recording.steps:
+        steps_in[step.frame].append(step)
+    unfinished: list[BusyLoop] = []
+    running: Step | None = recording.steps[-1]
+    while running:
+        loops = code.loops_round(code.statement(running))
+        unfinished += _latest_runs(loops, steps_in[running.frame], code)
+        running = running.frame.caller
     enough = ROUNDS_PER_CELL * area(recording.position.board)
-    loop_runs = []
-    for loop, steps in heads.items():
-        for frame, rounds in Counter(earlier.frame for earlier in steps).most_common(1):
-            if rounds > enough:
-                loop_runs.append(
-                    BusyLoop(loop, [earlier for earlier in steps if earlier.frame is frame])
-                )
     return max(
-        loop_runs, key=lambda it: (it.loop.type in grammar.WHILES, len(it.rounds)), default=None
+        (run for run in unfinished if len(run.rounds) > enough),
+        key=lambda run: (run.loop.type in grammar.WHILES, len(run.rounds)),
+        default=None,
     )
+
+
+def _latest_runs(loops: list["Node"], steps: list[Step], code: CodeMap) -> list[BusyLoop]:
+    """List the rounds that each of these nested loops, innermost first, has made since it began.
+
+    A loop begins afresh in each round of a loop that holds it.
+    """
+    runs = [BusyLoop(loop, []) for loop in loops]
+    for step in steps:
+        if not step.is_resumed and (statement := code.statement(step)) in loops:
+            depth = loops.index(statement)
+            runs[depth].rounds.append(step)
+            for inner in runs[:depth]:
+                inner.rounds.clear()
+    return runs
