@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from minejudge.explaining.behaviours import mistake_tests
@@ -11,7 +12,7 @@ from minejudge.explaining.facts import Fact, FactFinder
 from minejudge.explaining.recording.code_map import CodeMap, cells_in
 from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
 from minejudge.explaining.recording.tape import Recording
-from minejudge.explaining.step_history import FailureKind, Lead, Story
+from minejudge.explaining.step_history import MAX_LEADS, FailureKind, Lead, Story
 from minejudge.explaining.traps import Trap, traps_in
 from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.board import Cell, Position, area
@@ -19,6 +20,8 @@ from minejudge.kata.cases import Case, generated
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
+from minejudge.reading.source import Source
+from minejudge.results.model import Clue, SolutionResult
 from minejudge.runner.outcome import Fault, LineTimes
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
@@ -57,29 +60,68 @@ class Diagnosis(NamedTuple):
     leads: Sequence[Lead] = ()  # The lines to show: the story's, with that of the mistake.
 
 
-def diagnose(
-    runner: Runner,
+def with_help(
+    result: SolutionResult,
     recorder: CallRecorder,
     failed_case: FailedCase,
     recording: Recording | None = None,
     story: Story | None = None,
     may_search: bool = True,
+) -> SolutionResult:
+    """Add to a result the story of its failing call, the warnings and the likely mistake.
+
+    With `may_search`, the solution may be run on other boards.
+    """
+    source, traps = recorder.source, []
+    if recording:
+        traps = _traps_that_ran(recording, recorder.map)
+        result = replace(
+            result,
+            warnings=_as_clues(_warnings(recording, recorder, traps), source),
+            has_no_flood=not source.helpers and not recorder.map.has_a_flood,
+        )
+    if story:
+        result = replace(result, story=story.words, line=result.line or story.line)
+        result = result.citing(story.line, story.related_line)
+    mistake, leads = _diagnose(recorder, failed_case, recording, story, traps, may_search)
+    if mistake:
+        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
+    result = result.citing(*(lead.line for lead in leads[MAX_LEADS:]))
+    return replace(result, clues=_as_clues(leads, source))
+
+
+def _as_clues(leads: Sequence[Lead], source: Source) -> tuple[Clue, ...]:
+    """Add the text of its line to each of a story's leads, or to each warning."""
+    return tuple(
+        Clue(lead.line, lead.did, source.line(lead.line), lead.mistake)
+        for lead in leads[:MAX_LEADS]
+    )
+
+
+def _diagnose(
+    recorder: CallRecorder,
+    failed_case: FailedCase,
+    recording: Recording | None,
+    story: Story | None,
+    traps: Sequence[Trap],
+    may_search: bool,
 ) -> Diagnosis:
-    """Name the first fault. With `may_search`, the solution may be run on other boards."""
+    """Name the first fault, from the surest evidence that there is."""
     leads = story.leads if story else ()
     if failed_case.is_leak:
         return Diagnosis(MistakeKind.STATE_LEAKS.described(variable=recorder.language.shared_state))
     if failed_case.outcome.mistake:
         return Diagnosis(failed_case.outcome.mistake, leads)
-    for trap in traps_that_ran(recording, recorder.map)[:1] if recording else ():
+    if traps:
+        trap = traps[0]
         others = (lead for lead in leads[:1] if lead.line != trap.line)
-        return Diagnosis(trap.hint, [Lead(trap.line, ""), *others])
+        return Diagnosis(trap.hint, [Lead(trap.line, "", mistake=trap.mistake.kind.id), *others])
     if story and story.failure_kind in _BY_THE_STORY:
         return Diagnosis(_BY_THE_STORY[story.failure_kind].described(), leads)
     fact = _first_fact(recorder, failed_case, recording, story) if recording and story else None
     if fact and fact.mistake.kind in _NEED_NO_MODEL:
         return Diagnosis(fact.hint, _with_its_line(fact, leads))
-    mistake = _from_its_behaviour(runner, recorder, failed_case) if may_search else None
+    mistake = _from_its_behaviour(recorder, failed_case) if may_search else None
     is_counted_right = story and story.failure_kind is FailureKind.COUNTED_RIGHT
     if mistake and not (is_counted_right and mistake.kind in _ABOUT_THE_COUNT):
         return Diagnosis(mistake, leads)
@@ -95,7 +137,7 @@ def _with_its_line(fact: Fact, leads: Sequence[Lead]) -> list[Lead]:
     return [*leads[:2], fact.lead, *leads[2:]] if fact.is_about_a_read else [*leads, fact.lead]
 
 
-def traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
+def _traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
     """List the traps whose lines ran, in the order in which they first did."""
     first_runs = {code.statement(step): step.number for step in reversed(recording.steps)}
     statements, found = set(code.statements), []
@@ -108,18 +150,21 @@ def traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
     return [trap for _, trap in sorted(found, key=lambda pair: pair[0])]
 
 
-def warnings_about(recording: Recording, recorder: CallRecorder) -> list[Lead]:
+def _warnings(recording: Recording, recorder: CallRecorder, traps: Sequence[Trap]) -> list[Lead]:
     """List the traps and the compiler's warnings, for the lines that ran. Each line gets one."""
     code = recorder.map
     ran = {code.statement(step) for step in recording.steps}
     lines = {node.start_point.row + 1 for statement in ran for node in code.head(statement)}
     for function in filter(None, map(grammar.function_of, ran)):  # For a missing `return`.
         lines |= {function.start_point.row + 1, function.end_point.row + 1}
-    found = {trap.line: trap.mistake.words for trap in reversed(traps_that_ran(recording, code))}
+    found = {
+        trap.line: Lead(trap.line, trap.mistake.words, mistake=trap.mistake.kind.id)
+        for trap in reversed(traps)
+    }
     for line, words in recorder.warnings:
         if line in lines:
-            found.setdefault(line, f"the compiler says: {words}")
-    return [Lead(*warning) for warning in sorted(found.items())]
+            found.setdefault(line, Lead(line, f"the compiler says: {words}"))
+    return [found[line] for line in sorted(found)]
 
 
 def _first_fact(
@@ -141,13 +186,11 @@ def _first_fact(
     ).first_fault()
 
 
-def _from_its_behaviour(
-    runner: Runner, recorder: CallRecorder, failed_case: FailedCase
-) -> Mistake | None:
+def _from_its_behaviour(recorder: CallRecorder, failed_case: FailedCase) -> Mistake | None:
     if failed_case.verdict in (Verdict.TLE, Verdict.MLE):
         return _why_the_flood_explodes(recorder) if failed_case.cells > 9 else None
     if failed_case.is_wrong and failed_case.outcome.fault is not Fault.STACK:
-        evidence = Evidence(runner, failed_case)
+        evidence = Evidence(recorder.runner, failed_case)
         if evidence.is_enough():
             return next((mistake for mistake, fits in mistake_tests() if fits(evidence)), None)
     return None

@@ -6,10 +6,9 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from minejudge.explaining.diagnosis import diagnose, warnings_about
+from minejudge.explaining.diagnosis import with_help
 from minejudge.explaining.recording.recorder import MAX_CHARACTERS, CallRecorder, CannotRecordError
 from minejudge.explaining.shrink import shrink
-from minejudge.explaining.step_history import MAX_LEADS, Lead
 from minejudge.explaining.story import tell
 from minejudge.explaining.traps import strings_for_characters
 from minejudge.grading.failed_case import Cause, FailedCase, run_in_new_worker, worst
@@ -18,7 +17,7 @@ from minejudge.kata.rules import STANDARD_SIDE, why_not_standard
 from minejudge.kata.sweep import MIDGAME_CELLS
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
-from minejudge.results.model import Clue, Counterexample, SolutionResult
+from minejudge.results.model import Counterexample, SolutionResult
 from minejudge.results.summary import excerpt
 from minejudge.runner.outcome import Loaded, Outcome
 from minejudge.runner.runner import Runner, read_plain
@@ -72,42 +71,23 @@ def explain(
         result = replace(result, counterexample=found)
     announce(result)
     may_search = failures.may_search and (smallest is not None or not failure.is_wrong)
-    result = _with_help(result, source, runner, shown, may_search)
+    result = _recorded_and_diagnosed(result, CallRecorder(source, runner), shown, may_search)
     quoted = excerpt(result, source.code.text)
     return replace(result, source_line=source.line(result.line), excerpt=quoted)
 
 
-def _with_help(
-    result: SolutionResult,
-    source: Source,
-    runner: Runner,
-    failed_case: FailedCase,
-    may_search: bool,
+def _recorded_and_diagnosed(
+    result: SolutionResult, recorder: CallRecorder, failed_case: FailedCase, may_search: bool
 ) -> SolutionResult:
-    """Record the failing call, and add its story, its warnings and the likely mistake."""
-    recorder, recording, story = CallRecorder(source, runner), None, None
+    """Record the failing call if it is small and repeatable, and add what help there is."""
+    recording, story = None, None
     try:
         if failed_case.cause is Cause.BOARD and failed_case.cells <= MAX_STORY_CELLS:
             recording = recorder.record(failed_case.case.position, failed_case.outcome)
             story = tell(recording, recorder.map, failed_case.case.expected)
     except CannotRecordError as error:
         result, recording = result.noting(str(error)), error.other_call
-    if recording:
-        result = replace(result, warnings=as_clues(warnings_about(recording, recorder), source))
-    mistake, leads = diagnose(runner, recorder, failed_case, recording, story, may_search)
-    if mistake:
-        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
-    if story:
-        result = replace(result, story=story.words, line=result.line or story.line)
-        result = result.citing(story.line, story.related_line)
-    result = result.citing(*(lead.line for lead in leads[MAX_LEADS:]))
-    is_unwritten = recording and not source.helpers and not recorder.map.has_a_flood
-    return replace(result, clues=as_clues(leads, source), has_no_flood=bool(is_unwritten))
-
-
-def as_clues(leads: Sequence[Lead], source: Source) -> tuple[Clue, ...]:
-    """Add the text of its line to each of a story's leads, or to each warning."""
-    return tuple(Clue(lead.line, lead.did, source.line(lead.line)) for lead in leads[:MAX_LEADS])
+    return with_help(result, recorder, failed_case, recording, story, may_search)
 
 
 def _failure_and_smallest(

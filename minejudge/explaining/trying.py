@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minejudge.explaining.diagnosis import diagnose, warnings_about
-from minejudge.explaining.explain import as_clues
+from minejudge.explaining.diagnosis import with_help
 from minejudge.explaining.recording.code_map import CodeMap
 from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
 from minejudge.explaining.recording.tape import Recording
@@ -44,6 +43,7 @@ class TriedCall:
                 result=replace(
                     self.result,
                     diagnosis=graded.diagnosis or self.result.diagnosis,
+                    mistake=graded.mistake or self.result.mistake,
                     rules_met=graded.rules_met,
                 ),
             )
@@ -113,14 +113,5 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
             return replace(tried, result=result.noting(str(error)))
         story = None if is_right else tell(recording, recorder.map, case.expected)
         if not is_right:
-            mistake, leads = diagnose(
-                runner, recorder, failed_case, recording, story, may_search=False
-            )
-            result = replace(
-                result,
-                story=story.words if story else None,
-                diagnosis=mistake.words if mistake else None,
-                clues=as_clues(leads, source),
-                warnings=as_clues(warnings_about(recording, recorder), source),
-            )
+            result = with_help(result, recorder, failed_case, recording, story, may_search=False)
     return replace(tried, result=result, recording=recording, map=recorder.map, story=story)

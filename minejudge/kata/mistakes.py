@@ -4,6 +4,7 @@
 """
 
 from enum import Enum, auto
+from string import Formatter
 from typing import NamedTuple
 
 
@@ -197,6 +198,11 @@ class MistakeKind(Enum):
     @property
     def id(self) -> str:
         return self.name.lower().replace("_", "-")
+
+    @property
+    def has_fields(self) -> bool:
+        """Whether the sentence needs details of one solution, such as a variable's name."""
+        return any(field for _, field, _, _ in Formatter().parse(self.sentence))
 
     def described(self, **details: object) -> "Mistake":
         """Fill in the fields of this mistake's sentence."""

@@ -15,7 +15,7 @@ from minejudge.reading.source import Source
 from minejudge.repairing.candidates import DIALECTS, Candidate
 from minejudge.runner import protocol
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import ScreenResult
+from minejudge.runner.outcome import Outcome, ScreenResult
 from minejudge.runner.runner import Runner
 
 # A worker counts each version's steps. These limits catch what the count misses.
@@ -102,17 +102,13 @@ class Screen:
         self, batch: Batch, boards: Sequence[int], limits: Limits | None = None
     ) -> Generator[Score]:
         """Run each version of a batch on these boards, which are indices into `cases`."""
-        program, tickets = batch.screener
-        program = replace(program, files={**program.files, **self._boards})
+        _, tickets = batch.screener
         requests = [
             protocol.attempt(tickets[number], boards)
             for number in range(len(batch.candidates))
             if number in tickets
         ]
-        with (
-            Runner(lambda: program, limits or self._limits) as runner,
-            closing(runner.outcomes(requests)) as outcomes,
-        ):
+        with closing(self._outcomes(batch, requests, limits or self._limits)) as outcomes:
             for number, candidate in enumerate(batch.candidates):
                 if number in tickets:
                     outcome = next(outcomes)
@@ -125,15 +121,11 @@ class Screen:
         self, batch: Batch, numbers: Sequence[int], boards: Sequence[int]
     ) -> Generator[set[int]]:
         """Yield the boards that each of these versions passes. It ends if one kills the worker."""
-        program, tickets = batch.screener
-        program = replace(program, files={**program.files, **self._boards})
+        _, tickets = batch.screener
         requests = [
             protocol.attempt(tickets[number], [board]) for number in numbers for board in boards
         ]
-        with (
-            Runner(lambda: program, self._limits) as runner,
-            closing(runner.outcomes(requests)) as outcomes,
-        ):
+        with closing(self._outcomes(batch, requests, self._limits)) as outcomes:
             for _ in numbers:
                 passed = set()
                 for board, outcome in zip(boards, outcomes, strict=False):
@@ -142,6 +134,13 @@ class Screen:
                     if outcome.measured(ScreenResult) == ScreenResult(1):
                         passed.add(board)
                 yield passed
+
+    def _outcomes(self, batch: Batch, requests: list[bytes], limits: Limits) -> Generator[Outcome]:
+        """Send requests to a batch's program, in a worker that has the boards in its folder."""
+        program, _ = batch.screener
+        program = replace(program, files={**program.files, **self._boards})
+        with Runner(lambda: program, limits) as runner:
+            yield from runner.outcomes(requests)
 
 
 def _until_too_many_stop(scores: Iterable[Score]) -> Iterator[Score]:

@@ -123,7 +123,7 @@ def mistakes(report: Report) -> list[MistakeGroup]:
     for name, results in makers.items():
         wordings = {result.diagnosis or name for result in results}
         label = wordings.pop() if len(wordings) == 1 else name.replace("-", " ")
-        if name in MISTAKES_BY_ID and "{" not in MISTAKES_BY_ID[name].sentence:
+        if name in MISTAKES_BY_ID and not MISTAKES_BY_ID[name].has_fields:
             label = MISTAKES_BY_ID[name].sentence  # Without any one student's line.
         found.append(MistakeGroup(label, [result.name for result in results]))
     return sorted(found, key=lambda group: -len(group.students))

@@ -2,7 +2,7 @@ import pytest
 from helpers import FIXTURES, RIGHT, compiled_ones_slow, doing, need_toolchain, position
 from other_slips import slipped
 
-from minejudge.explaining.diagnosis import diagnose
+from minejudge.explaining.diagnosis import with_help
 from minejudge.explaining.recording.recorder import CallRecorder
 from minejudge.explaining.story import tell
 from minejudge.grading.failed_case import FailedCase
@@ -13,6 +13,7 @@ from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Outcome
 from minejudge.views.boards import boards
+from minejudge.views.words import findings
 
 SLIPS = FIXTURES / "slips"
 TINY_CASES = [solved("flood", position("EEM/EEE", 0, 0))]
@@ -163,8 +164,8 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     need_toolchain(source.language.name)
     timed_out = FailedCase(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
     with source.runner(Limits(seconds=20)) as runner:
-        found = diagnose(runner, CallRecorder(source, runner), timed_out)
-    assert found.mistake.kind.id == mistake
+        found = with_help(source.result(Verdict.TLE), CallRecorder(source, runner), timed_out)
+    assert found.mistake == mistake
 
 
 @pytest.mark.slow
@@ -178,6 +179,13 @@ def test_an_uninitialised_count_draws_our_warning_and_the_compilers(run):
     ours, *compilers = (warning.did for warning in result.warnings)
     assert "`cnt` has no initial value" in ours
     assert "'cnt'" in " ".join(compilers)
+
+
+def test_the_trap_that_is_the_likely_mistake_is_not_also_a_warning_but_its_twin_is(grade):
+    result = grade(doing("n = 0\nn =+ 1\nn =+ 1\nreturn board"), cases=TINY_CASES, story=True)
+    first, second = (warning.line for warning in result.warnings)
+    assert (result.mistake, result.clues[0].line) == ("plus-after-equals", first)
+    assert [found.line for found in findings(result) if found.kind == "warning"] == [second]
 
 
 def test_the_mine_branch_is_no_clue_on_a_board_with_no_mine(grade):

@@ -40,7 +40,7 @@ class CallRecorder:
 
     def __init__(self, source: Source, runner: Runner) -> None:
         self.language, self._code = source.language, source.code
-        self._source, self._runner, self.limits = source, runner, runner.limits
+        self.source, self.runner, self.limits = source, runner, runner.limits
 
     @cached_property
     def map(self) -> CodeMap:
@@ -49,7 +49,7 @@ class CallRecorder:
     @cached_property
     def _instrumented(self) -> Program | None:
         try:
-            return self._source.build_with_probes(self.limits)
+            return self.source.build_with_probes(self.limits)
         except (CompileError, StoppedError, NoVerdictError, RecursionError):
             return None
 
@@ -65,7 +65,7 @@ class CallRecorder:
             raise CannotRecordError(f"the code is longer than {MAX_CHARACTERS:,} characters")
         if self._instrumented is None:
             raise CannotRecordError("the code does not compile with probes in it")
-        return self._runner.another(program=self._instrumented, **limits)
+        return self.runner.another(program=self._instrumented, **limits)
 
     def record(self, position: Position, plain: Outcome | None, **limits: Any) -> Recording:
         """Record one call. `plain` is its outcome without probes, if that is known.
