@@ -20,7 +20,6 @@ from minejudge.kata.cases import Case, generated
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
-from minejudge.reading.source import Source
 from minejudge.results.model import Clue, SolutionResult
 from minejudge.runner.outcome import Fault, LineTimes
 from minejudge.runner.protocol import Mode
@@ -58,6 +57,7 @@ EXPLOSIVE_GROWTH = 2.5  # Of the steps for each cell, from the smallest board to
 class Diagnosis(NamedTuple):
     mistake: Mistake | None = None
     leads: Sequence[Lead] = ()  # The lines to show: the story's, with that of the mistake.
+    trap_line: int | None = None  # If the mistake is a trap, which has a warning too.
 
 
 def with_help(
@@ -72,30 +72,25 @@ def with_help(
 
     With `may_search`, the solution may be run on other boards.
     """
-    source, traps = recorder.source, []
-    if recording:
-        traps = _traps_that_ran(recording, recorder.map)
-        result = replace(
-            result,
-            warnings=_as_clues(_warnings(recording, recorder, traps), source),
-            has_no_flood=not source.helpers and not recorder.map.has_a_flood,
-        )
+    source = recorder.source
+    traps = _traps_that_ran(recording, recorder.map) if recording else []
+    mistake, leads, trap_line = _diagnose(
+        recorder, failed_case, recording, story, traps, may_search
+    )
+    if mistake:
+        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
     if story:
         result = replace(result, story=story.words, line=result.line or story.line)
         result = result.citing(story.line, story.related_line)
-    mistake, leads = _diagnose(recorder, failed_case, recording, story, traps, may_search)
-    if mistake:
-        result = replace(result, diagnosis=mistake.words, mistake=mistake.kind.id)
-    result = result.citing(*(lead.line for lead in leads[MAX_LEADS:]))
-    return replace(result, clues=_as_clues(leads, source))
-
-
-def _as_clues(leads: Sequence[Lead], source: Source) -> tuple[Clue, ...]:
-    """Add the text of its line to each of a story's leads, or to each warning."""
-    return tuple(
-        Clue(lead.line, lead.did, source.line(lead.line), lead.mistake)
-        for lead in leads[:MAX_LEADS]
-    )
+    if recording:
+        warnings = tuple(
+            Clue(line, words, source.line(line), is_the_diagnosis=line == trap_line)
+            for line, words in _warnings(recording, recorder, traps)[:MAX_LEADS]
+        )
+        has_no_flood = not source.helpers and not recorder.map.has_a_flood
+        result = replace(result, warnings=warnings, has_no_flood=has_no_flood)
+    clues = tuple(Clue(lead.line, lead.did, source.line(lead.line)) for lead in leads[:MAX_LEADS])
+    return replace(result, clues=clues).citing(*(lead.line for lead in leads[MAX_LEADS:]))
 
 
 def _diagnose(
@@ -115,7 +110,7 @@ def _diagnose(
     if traps:
         trap = traps[0]
         others = (lead for lead in leads[:1] if lead.line != trap.line)
-        return Diagnosis(trap.hint, [Lead(trap.line, "", mistake=trap.mistake.kind.id), *others])
+        return Diagnosis(trap.hint, [Lead(trap.line, ""), *others], trap.line)
     if story and story.failure_kind in _BY_THE_STORY:
         return Diagnosis(_BY_THE_STORY[story.failure_kind].described(), leads)
     fact = _first_fact(recorder, failed_case, recording, story) if recording and story else None
@@ -150,21 +145,20 @@ def _traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
     return [trap for _, trap in sorted(found, key=lambda pair: pair[0])]
 
 
-def _warnings(recording: Recording, recorder: CallRecorder, traps: Sequence[Trap]) -> list[Lead]:
+def _warnings(
+    recording: Recording, recorder: CallRecorder, traps: Sequence[Trap]
+) -> list[tuple[int, str]]:
     """List the traps and the compiler's warnings, for the lines that ran. Each line gets one."""
     code = recorder.map
     ran = {code.statement(step) for step in recording.steps}
     lines = {node.start_point.row + 1 for statement in ran for node in code.head(statement)}
     for function in filter(None, map(grammar.function_of, ran)):  # For a missing `return`.
         lines |= {function.start_point.row + 1, function.end_point.row + 1}
-    found = {
-        trap.line: Lead(trap.line, trap.mistake.words, mistake=trap.mistake.kind.id)
-        for trap in reversed(traps)
-    }
+    found = {trap.line: trap.mistake.words for trap in reversed(traps)}
     for line, words in recorder.warnings:
         if line in lines:
-            found.setdefault(line, Lead(line, f"the compiler says: {words}"))
-    return [found[line] for line in sorted(found)]
+            found.setdefault(line, f"the compiler says: {words}")
+    return sorted(found.items())
 
 
 def _first_fact(

@@ -26,7 +26,6 @@ class Lead(NamedTuple):
     line: int
     did: str
     is_an_assignment: bool = False
-    mistake: str | None = None  # The id of the trap on this line, if it is cited for one.
 
 
 Leads = Iterator[Lead]

@@ -43,7 +43,6 @@ class TriedCall:
                 result=replace(
                     self.result,
                     diagnosis=graded.diagnosis or self.result.diagnosis,
-                    mistake=graded.mistake or self.result.mistake,
                     rules_met=graded.rules_met,
                 ),
             )

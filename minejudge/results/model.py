@@ -48,7 +48,7 @@ class Clue:
     line: int
     did: str  # What the line did. The line itself need not be wrong.
     source_line: str
-    mistake: str | None = None  # The id of the trap on this line, if it is cited for one.
+    is_the_diagnosis: bool = False  # For a warning: whether it is also the likely mistake.
 
 
 @dataclass(frozen=True)

@@ -97,9 +97,8 @@ def findings(result: SolutionResult) -> list[Finding]:
     found += [Finding("code", clue.did, clue.line, clue.source_line) for clue in result.clues]
     if result.source_line and not result.clues:
         found.append(Finding("code", "", result.line, result.source_line))
-    diagnosed = {(clue.line, clue.mistake) for clue in result.clues if clue.mistake}
     for warning in result.warnings:
-        if (warning.line, warning.mistake) not in diagnosed:
+        if not (warning.is_the_diagnosis and result.diagnosis):
             text = sentence(f"warning: on line {warning.line}, {warning.did}")
             found.append(Finding("warning", text, warning.line))
     if result.diagnosis:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from helpers import FIXTURES, RIGHT, compiled_ones_slow, doing, need_toolchain, position
 from other_slips import slipped
@@ -185,7 +187,8 @@ def test_the_trap_that_is_the_likely_mistake_is_not_also_a_warning_but_its_twin_
     result = grade(doing("n = 0\nn =+ 1\nn =+ 1\nreturn board"), cases=TINY_CASES, story=True)
     first, second = (warning.line for warning in result.warnings)
     assert (result.mistake, result.clues[0].line) == ("plus-after-equals", first)
-    assert [found.line for found in findings(result) if found.kind == "warning"] == [second]
+    for shown in result, replace(result, clues=()):  # `explain` shows a repair in their place.
+        assert [found.line for found in findings(shown) if found.kind == "warning"] == [second]
 
 
 def test_the_mine_branch_is_no_clue_on_a_board_with_no_mine(grade):
