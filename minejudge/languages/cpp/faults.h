@@ -5,8 +5,10 @@
 
 #include <cxxabi.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
@@ -127,6 +129,15 @@ void catch_faults() {
 }
 
 }  // namespace
+
+#ifdef SANITIZED
+// Called just before undefined behaviour is reported. GCC's sanitizer ignores `log_path` for that,
+// so its report would be taken for something that the solution printed.
+extern "C" void __ubsan_on_report() {
+  std::string path = ".crash." + std::to_string(getpid());
+  dup2(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600), STDERR_FILENO);
+}
+#endif
 
 #if defined(_GLIBCXX_ASSERTIONS) && defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE >= 12
 // What libstdc++ calls when one of its checks fails. This takes the place of its own, which aborts.
