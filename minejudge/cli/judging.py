@@ -85,8 +85,9 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
     if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
         mark_as_timed_here(report)
-    comparison = compare_with_history(history, report, "this run")
-    show_changes(out, comparison, history.unreadable, workspace.program)
+    if report.solutions:
+        comparison = compare_with_history(history, report, "this run")
+        show_changes(out, comparison, history.unreadable, workspace.program)
     if standing:
         show_standing(out, standing, report, workspace.program)
     insist_on_verdicts(outcomes)

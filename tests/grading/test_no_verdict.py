@@ -67,6 +67,16 @@ def test_a_compiler_that_fails_by_itself_costs_one_verdict(judge, write, few, co
 
 
 @pytest.mark.slow
+def test_a_run_with_no_verdict_at_all_is_not_compared_with_the_last(
+    judge, write, few, compiler_that
+):
+    judge(write("bo.py", "def update_board(board, click): return None"), *few, status=1)
+    compiler_that("echo 'c++: cannot execute cc1plus'; exit 1")
+    done = judge(write("ann.cpp", CPP), *few, status=2)
+    assert ("no verdict" in done.stderr, "Since" in done.stdout) == (True, False)
+
+
+@pytest.mark.slow
 def test_words_of_trouble_in_the_code_itself_are_left_alone(run):
     result = run("a.cpp", CPP.replace("return b;", 'return "No space left on device";'))
     assert (result.verdict, result.line) == ("CE", 5)
