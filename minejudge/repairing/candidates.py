@@ -90,13 +90,19 @@ class Candidate(NamedTuple):
     is_certain: bool = False  # It cures a trap that the failing call ran into.
 
 
-def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
-    """Yield every version of the text that is one edit away, the likeliest first."""
+def editable(text: str, language: Language) -> File:
+    """Parse a text for editing. Raises TooLargeError."""
     if len(text) > MAX_CHARACTERS:
         raise TooLargeError
     file = File(text, language, DIALECTS[language.name])
     if len(file.nodes) > MAX_NODES or depth_of(file.nodes) > MAX_DEPTH:
         raise TooLargeError
+    return file
+
+
+def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
+    """Yield every version of the text that is one edit away, the likeliest first."""
+    file = editable(text, language)
     if certain := _cure_of_a_trap(file, hints):
         yield certain
         return

@@ -105,10 +105,18 @@ def _weighed(
 
 
 def _solvers(graded: SolutionResult, screen: Screen, batch: Batch, numbers: list[int]) -> set[int]:
-    """Find the versions that solve the failing board, which is the screen's last if it is small."""
-    shown, last = graded.shown, len(screen.cases) - 1
-    if not numbers or shown is None or screen.cases[last].position != (shown.board, shown.click):
+    """Find the versions that solve the failing board, which is the screen's last if it is small.
+
+    The screen has no sanitizers, so it may pass even the unedited file. Then it is no evidence.
+    """
+    shown, last, unedited = graded.shown, len(screen.cases) - 1, len(batch.candidates)
+    if shown is None or screen.cases[last].position != (shown.board, shown.click):
         return set()
+    if not numbers or unedited not in batch.screener.tickets:
+        return set()
+    with closing(screen.boards_passed(batch, [unedited], [last])) as passes:
+        if any(passes):
+            return set()
     with closing(screen.boards_passed(batch, numbers, [last])) as passes:
         return {number for number, passed in zip(numbers, passes, strict=False) if passed}
 

@@ -9,18 +9,21 @@ the same answer on a busy machine.
 
 import heapq
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
 
+from minejudge.grading.failed_case import run_in_new_worker
 from minejudge.grading.grade import grade, grade_alone
 from minejudge.grading.long_runs import Progress, TooSlowError
 from minejudge.grading.plan import GradingPlan
 from minejudge.kata.board import Position, area
-from minejudge.kata.cases import generated
+from minejudge.kata.cases import Case, generated
+from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.mistakes import MISTAKES_BY_ID
+from minejudge.kata.rules import STANDARD_SIDE, is_oversized
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.compilers import CannotShareABuildError
@@ -31,13 +34,16 @@ from minejudge.repairing.candidates import (
     FailureHints,
     TooLargeError,
     candidates,
+    editable,
 )
+from minejudge.repairing.capacities import roomier_versions
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.file import Cost
 from minejudge.repairing.first_step import first_step
 from minejudge.repairing.mending import Mended, mend
-from minejudge.repairing.screen import DOES_NOT_LOAD, MAX_STOPS, Batch, Score, Screen
+from minejudge.repairing.screen import DOES_NOT_LOAD, MAX_STOPS, MEMORY_MB, Batch, Score, Screen
 from minejudge.results.model import FirstStep, SearchSummary, SolutionResult
+from minejudge.runner.limits import Limits
 
 MAX_EDITS = 4
 MAX_GRADES = 6
@@ -99,7 +105,7 @@ class Search:
         """Search, while holding one of the plan's slots."""
         result, gave_up, found = self._graded, "", None
         try:
-            found = self._repaired(progress)
+            found = self._with_more_room(progress) or self._repaired(progress)
         except _GaveUpError as error:
             gave_up = str(error)
         except CannotShareABuildError:
@@ -123,6 +129,22 @@ class Search:
         source, limits = self._source, self._plan.limits
         return first_step(source, self._graded, self._screen, self._single_edits, limits)
 
+    def _with_more_room(self, progress: Progress) -> _Version | None:
+        """Raise fixed sizes. Each version is built alone, and first tried on the failing board."""
+        source, plan, shown = self._source, self._plan, self._graded.counterexample
+        if shown is None:  # No board fails by itself, so none could show a cure.
+            return None
+        failing = generated(Position(shown.board, shown.click))
+        limits = plan.large_limits if is_oversized(shown.board) else plan.limits
+        file = editable(source.code.text, source.language)
+        for text, whys in roomier_versions(file, shown.board, max(plan.size, STANDARD_SIDE)):
+            self._tried += 1
+            if _solves(source.with_text(text), failing, limits) and self._is_accepted(
+                text, progress
+            ):
+                return _Version(0, 0, next(self._numbers), text, whys)
+        return None
+
     def _repaired(self, progress: Progress) -> _Version | None:
         waiting = [_Version(0, 0, next(self._numbers), self._source.code.text)]
         while waiting:
@@ -143,7 +165,7 @@ class Search:
                 self._charge(candidate, was_stopped)
                 progress(self._spent, self._budget)
                 new = version.then(candidate, max(0, passed - 1), next(self._numbers))
-                if passed > len(self._screen.cases) and self._is_accepted(candidate, progress):
+                if passed > len(self._screen.cases) and self._is_accepted(candidate.text, progress):
                     return new
                 if _gets_further(candidate, passed, self._reach(version)):
                     further.append(new)
@@ -210,13 +232,20 @@ class Search:
         self._tried += 1
         self._stops += was_stopped
 
-    def _is_accepted(self, candidate: Candidate, progress: Progress) -> bool:
+    def _is_accepted(self, text: str, progress: Progress) -> bool:
         if self._grades >= MAX_GRADES:
             raise _GaveUpError("too many passed the small boards, only to fail the whole grade")
         self._grades += 1
-        edited = self._source.with_text(candidate.text)
+        edited = self._source.with_text(text)
         with edited.runner(self._plan.limits) as runner:
             return grade(edited, runner, self._plan, progress).is_accepted
+
+
+def _solves(version: Source, case: Case, limits: Limits) -> bool:
+    """Whether a version with larger arrays solves a case. They may be too large even to build."""
+    with suppress(NoVerdictError), version.runner(replace(limits, memory_mb=MEMORY_MB)) as runner:
+        return run_in_new_worker(runner, case) is None
+    return False
 
 
 def _gets_further(edit: Candidate, passed: int, before: int) -> bool:

@@ -53,7 +53,8 @@ def _extent(search: SearchSummary | None) -> str:
 def show_repair(
     out: Terminal, result: SolutionResult, source: Source, boards: int, program: str, fix: bool
 ) -> None:
-    headline, *rest = findings(result, f"all {boards:,} boards")
+    larger = f", and larger ones up to {result.size}x{result.size}" if result.size else ""
+    headline, *rest = findings(result, f"all {boards:,} boards{larger}")
     if result.is_accepted:
         out.say(headline, "green")
         return
