@@ -139,9 +139,8 @@ class Search:
         file = editable(source.code.text, source.language)
         for text, whys in roomier_versions(file, shown.board, max(plan.size, STANDARD_SIDE)):
             self._tried += 1
-            if _solves(source.with_text(text), failing, limits) and self._is_accepted(
-                text, progress
-            ):
+            version = source.with_text(text)
+            if _solves(version, failing, limits) and self._is_accepted(text, progress):
                 return _Version(0, 0, next(self._numbers), text, whys)
         return None
 
