@@ -100,7 +100,8 @@ def try_(
         from minejudge.explaining.views import step_page
 
         output.write(html_file, step_page(tried))
-        out.say(f"Wrote {shown(html_file)}. Open it in a browser to step through this call.")
+        purpose = "step through this call" if tried.recording else "see the boards and the code"
+        out.say(f"Wrote {shown(html_file)}. Open it in a browser to {purpose}.")
     return 0 if tried.result.is_accepted else 1
 
 

@@ -78,4 +78,5 @@ def show_repair(
             out.clipped(f"  {number:4} | {source.line(number)}")
         out.say(f"To see the change: {program} explain {path} --fix", "dim")
     elif result.shown:
-        out.say(f"To step through it: {program} try {path} --html steps.html", "dim")
+        purpose = words.looking_at(result.shown)
+        out.say(f"{purpose}: {program} try {path} --html steps.html", "dim")

@@ -10,6 +10,7 @@ from minejudge.kata.verdict import Verdict
 MB = 2**20
 MAX_PROCESSES = 64
 LARGE_BOARD_MEMORY_MB = 4096
+MAX_RECORDED_CELLS = 2500  # A call on a larger board is not followed line by line.
 
 # A longer gap between two readings of the stopwatch means that the judge was paused.
 LONGEST_STEP = 0.6

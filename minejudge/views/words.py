@@ -15,6 +15,7 @@ from minejudge.kata.mistakes import MistakeKind
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
 from minejudge.results.model import Failure, Report, SolutionResult
+from minejudge.runner.limits import MAX_RECORDED_CELLS
 
 _UNPRINTABLE = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -197,6 +198,13 @@ def graded_as(result: SolutionResult) -> str:
     return path_argument(result) + (f" --size {result.size}" if result.size else "")
 
 
+def looking_at(failure: Failure) -> str:
+    """Say what the page of `try --html` is good for: a large board has no steps."""
+    if area(failure.board) > MAX_RECORDED_CELLS:
+        return "To see the whole board"
+    return "To step through this board"
+
+
 def follow_up(result: SolutionResult) -> tuple[str, list[str]]:
     """Return the commands that follow up a failure, after a phrase that says what they are for."""
     failure, arguments = result.shown, graded_as(result)
@@ -205,12 +213,10 @@ def follow_up(result: SolutionResult) -> tuple[str, list[str]]:
     is_extended = not result.size and why_not_standard(Position(failure.board, failure.click))
     if result.is_found_by_grade and not is_extended:
         commands = [f"try {arguments} --html steps.html", f"explain {arguments}"]
-        return "To step through this board, or to search for the faulty line", commands
+        return f"{looking_at(failure)}, or to search for the faulty line", commands
     if area(failure.board) <= MAX_TYPED_CELLS:
         board = f"{'/'.join(failure.board)} --click {failure.click[0]},{failure.click[1]}"
-        return "To step through this board", [
-            f"try {path_argument(result)} {board} --html steps.html"
-        ]
+        return looking_at(failure), [f"try {path_argument(result)} {board} --html steps.html"]
     size = max(shape(failure.board))
     return "To search for such a board, and keep it", [
         f"fuzz {path_argument(result)} --size {size} --save"

@@ -12,7 +12,6 @@ from flask import Blueprint, Flask, Response, abort, current_app, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from minejudge.explaining.recording.recorder import MAX_CELLS
 from minejudge.explaining.views import for_the_stepper
 from minejudge.files import case_files, paste
 from minejudge.files.workspace import shown
@@ -22,6 +21,7 @@ from minejudge.kata.errors import InputError, cause_of
 from minejudge.languages.language import RULES
 from minejudge.repairing import views
 from minejudge.results import store
+from minejudge.runner.limits import MAX_RECORDED_CELLS
 from minejudge.timing.history import last_report
 from minejudge.views import words
 from minejudge.views.page import page_of_saved
@@ -135,7 +135,8 @@ def state() -> Json:
 @routes.get("/cases")
 def cases() -> Json:
     stored = _workbench().grading_options.cases(_workbench().workspace)
-    return {"cases": [_as_data(case) for case in stored if area(case.expected) <= MAX_CELLS]}
+    recordable = [case for case in stored if area(case.expected) <= MAX_RECORDED_CELLS]
+    return {"cases": [_as_data(case) for case in recordable]}
 
 
 @routes.get("/report")
@@ -215,8 +216,10 @@ def _case() -> Case:
 
 
 def _small(case: Case) -> Case:
-    if area(case.expected) > MAX_CELLS:
-        raise InputError(f"the board has more than the workbench's limit of {MAX_CELLS:,} cells")
+    if area(case.expected) > MAX_RECORDED_CELLS:
+        raise InputError(
+            f"the board has more than the workbench's limit of {MAX_RECORDED_CELLS:,} cells"
+        )
     return case
 
 

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 
-from minejudge.explaining.recording.recorder import MAX_CELLS
 from minejudge.explaining.trying import EXAMPLE, TriedCall, case_for, try_once
 from minejudge.files.workspace import Workspace
 from minejudge.grading.plan import GradingOptions
@@ -19,7 +18,7 @@ from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError, as_no_verdict
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.model import SolutionResult
-from minejudge.runner.limits import Limits
+from minejudge.runner.limits import MAX_RECORDED_CELLS, Limits
 from minejudge.runner.outcome import CancelledError
 from minejudge.views import words
 from minejudge.workbench.watching import Snapshot
@@ -47,7 +46,7 @@ class Watched:
         result, trouble, position = self.result, "", None
         if isinstance(self.graded, Ungraded):
             trouble = words.sentence(f"no verdict: {self.graded.reason}")
-        if result and result.shown and area(result.shown.board) <= MAX_CELLS:
+        if result and result.shown and area(result.shown.board) <= MAX_RECORDED_CELLS:
             position = {"board": result.shown.board, "click": result.shown.click}
         said = {
             finding.kind: finding.text for finding in (words.findings(result) if result else ())

@@ -84,3 +84,16 @@ def test_other_languages_are_profiled_by_counts(judge):
     assert found["is_counted"]
     assert sum(line["share"] for line in found["lines"]) == pytest.approx(1)
     assert "counts of lines run, not times" in judge("profile", path, "--size", 5).stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("side", "has_steps"), [(50, True), (51, False)])
+def test_steps_are_promised_only_for_a_board_that_can_be_recorded(judge, write, side, has_steps):
+    path = write("it.py", doing(f"if len(board) >= 50 and len(board[0]) >= {side}: return board"))
+    graded = judge("grade", path, "--size", 51, status=1).stdout
+    assert ("To step through this board" in graded) is has_steps
+    assert ("To see the whole board" in graded) is not has_steps
+    assert "--html steps.html" in graded
+    tried = judge("try", path, "--size", 51, "--html", "steps.html", status=1).stdout
+    assert ("step through this call" in tried) is has_steps
+    assert ("see the boards and the code" in tried) is not has_steps

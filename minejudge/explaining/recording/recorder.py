@@ -10,6 +10,7 @@ from minejudge.kata.board import Position, area
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Source
+from minejudge.runner.limits import MAX_RECORDED_CELLS
 from minejudge.runner.outcome import Outcome, StoppedError
 from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
@@ -20,7 +21,6 @@ from minejudge.syntax.outline import CompileError
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MAX_CELLS = 2500
 MAX_CHARACTERS = 50_000  # Longer code is not recorded.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
@@ -72,8 +72,8 @@ class CallRecorder:
 
         Raises CannotRecordError.
         """
-        if area(position.board) > MAX_CELLS:
-            raise CannotRecordError(f"the board has more than {MAX_CELLS:,} cells")
+        if area(position.board) > MAX_RECORDED_CELLS:
+            raise CannotRecordError(f"the board has more than {MAX_RECORDED_CELLS:,} cells")
         seconds = max(self.limits.recording_seconds, self.limits.seconds)
         if plain and plain.verdict in BROKEN_LIMITS:
             seconds = min(seconds, STALL_SECONDS)
