@@ -93,8 +93,8 @@ class GradebookOptions(NamedTuple):
 def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags: Any) -> int:
     """Give each student a mark, from 0 to 100 unless the rubric has another total.
 
-    SUBMISSIONS is a folder or a zip from Canvas, Moodle or GitHub Classroom, or holds folders or
-    files that are named after the students.
+    SUBMISSIONS is a folder or a zip from Canvas or Moodle, or holds repositories, folders or files
+    that are named after the students.
     """
     files, filling = options.group(Outputs, flags), options.group(GradebookOptions, flags)
     if (any(filling) or files.gradebook_out) and not (filling.gradebook and files.gradebook_out):
