@@ -19,7 +19,7 @@ from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.parallel import insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions
-from minejudge.kata.board import Position, dimensions
+from minejudge.kata.board import dimensions
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
@@ -200,7 +200,7 @@ def fuzz(
         show_failures(out, [result], workspace.program)
         if save and (found := result.shown):
             name = f"{dimensions(found.board)} board that broke {result.name}"
-            case = solved(name, Position(found.board, found.click))
+            case = solved(name, found.position)
             add_and_show(out, workspace.own_cases, [in_its_suite(case)])
         elif not result.is_found_by_grade:
             out.say(

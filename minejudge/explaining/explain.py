@@ -79,7 +79,7 @@ def explain(
 def _recorded_and_diagnosed(
     result: SolutionResult, recorder: CallRecorder, failed_case: FailedCase, may_search: bool
 ) -> SolutionResult:
-    """Record the failing call if it is small and repeatable, and add what help there is."""
+    """Record the failing call if it is small and repeatable, and add the hints to the result."""
     recording, story = None, None
     try:
         if failed_case.cause is Cause.BOARD and failed_case.cells <= MAX_STORY_CELLS:

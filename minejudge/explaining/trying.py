@@ -80,7 +80,7 @@ class TriedCall:
 def case_for(graded: SolutionResult | None) -> Case:
     """Choose the board to try when none was named: the one that failed, or else an example."""
     shown = graded and graded.shown
-    return solved(shown.case, Position(shown.board, shown.click)) if shown else EXAMPLE
+    return solved(shown.case, shown.position) if shown else EXAMPLE
 
 
 def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = True) -> TriedCall:

@@ -161,11 +161,13 @@ def _cure_of_a_trap(file: File, hints: FailureHints) -> Candidate | None:
     """Cure one kind of trap that ran, in all its places. The diagnosed kind comes first."""
     traps = traps_in(file.root) if hints.warned else []
     ran = [trap for trap in traps if trap.line in hints.warned]
-    for first in sorted(ran, key=lambda trap: trap.mistake.kind is not hints.mistake)[:1]:
-        alike = [trap for trap in traps if trap.mistake.kind is first.mistake.kind]
-        if text := file.applied(tuple(splice for trap in alike for splice in trap.cure)):
-            lines = frozenset(trap.line for trap in alike)
-            return Candidate(text, Cost.CERTAIN, first.mistake.words, lines=lines, is_certain=True)
+    if not ran:
+        return None
+    first = next((trap for trap in ran if trap.mistake.kind is hints.mistake), ran[0])
+    alike = [trap for trap in traps if trap.mistake.kind is first.mistake.kind]
+    if text := file.applied(tuple(splice for trap in alike for splice in trap.cure)):
+        lines = frozenset(trap.line for trap in alike)
+        return Candidate(text, Cost.CERTAIN, first.mistake.words, lines=lines, is_certain=True)
     return None
 
 

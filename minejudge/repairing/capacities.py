@@ -1,6 +1,7 @@
 """Versions of a file with more room, for code that outgrows a fixed size such as `seen[50][50]`.
 
-The small boards that screen other edits fit in any such size, so they cannot judge these.
+Other edits are first tried on small boards. Those fit in any such size, so they cannot tell
+whether a larger one helps.
 """
 
 from collections import defaultdict
@@ -23,11 +24,14 @@ MAX_CAPACITIES = 3
 
 class Roomier(NamedTuple):
     text: str
-    whys: tuple[str, ...]  # One for each number that was raised.
+    whys: tuple[str, ...]  # One for each number that was made larger.
 
 
 def roomier_versions(file: File, failing_board: Grid, longest_side: int) -> Iterator[Roomier]:
-    """Raise large numbers to the longest side or to the number of cells, the likeliest first."""
+    """Yield versions of a file with larger fixed sizes, the likeliest first.
+
+    A size becomes the side of the largest board that must pass, or its number of cells.
+    """
     places = _capacities_in(file)
     rows, cols = shape(failing_board)
     if not places or min(places) > (rows + BORDER) * (cols + BORDER):
@@ -41,7 +45,7 @@ def roomier_versions(file: File, failing_board: Grid, longest_side: int) -> Iter
     ]
 
     def unlikeliness(change: dict[int, int]) -> tuple[bool, int]:
-        """A number below the side is probably a side, so it is the last to be raised further."""
+        """Sort last a change that turns a likely side, such as 50, into a number of cells."""
         return any(old < side < new for old, new in change.items()), len(change)
 
     for change in sorted(filter(None, changes), key=unlikeliness):

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from itertools import islice
 from typing import NamedTuple
 
-from minejudge.kata.board import Position, area, differences
+from minejudge.kata.board import area, differences
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
 from minejudge.repairing.diff import as_repair
@@ -107,10 +107,11 @@ def _weighed(
 def _solvers(graded: SolutionResult, screen: Screen, batch: Batch, numbers: list[int]) -> set[int]:
     """Find the versions that solve the failing board, which is the screen's last if it is small.
 
-    The screen has no sanitizers, so it may pass even the unedited file. Then it is no evidence.
+    The screen runs C++ without its checks for bad memory access, so even the unedited file may
+    pass that board. Passing then proves nothing, and no version is returned.
     """
     shown, last, unedited = graded.shown, len(screen.cases) - 1, len(batch.candidates)
-    if shown is None or screen.cases[last].position != (shown.board, shown.click):
+    if shown is None or screen.cases[last].position != shown.position:
         return set()
     if not numbers or unedited not in batch.screener.tickets:
         return set()
@@ -124,7 +125,7 @@ def _solvers(graded: SolutionResult, screen: Screen, batch: Batch, numbers: list
 def _gets_closer(edited: Source, failure: Failure, graded: SolutionResult, limits: Limits) -> bool:
     """Whether an edit gives an answer where there was none, or one with fewer wrong cells."""
     with suppress(StoppedError), edited.runner(limits) as runner, runner.hurried(SECONDS):
-        outcome = runner.call(Position(failure.board, failure.click))
+        outcome = runner.call(failure.position)
         if outcome.board == failure.board:  # Doing nothing at all would avoid any crash.
             return False
         if outcome.board is None or failure.actual is None:

@@ -19,7 +19,7 @@ from minejudge.grading.failed_case import run_in_new_worker
 from minejudge.grading.grade import grade, grade_alone
 from minejudge.grading.long_runs import Progress, TooSlowError
 from minejudge.grading.plan import GradingPlan
-from minejudge.kata.board import Position, area
+from minejudge.kata.board import area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.mistakes import MISTAKES_BY_ID
@@ -82,15 +82,9 @@ class Search:
         """`effort` is the share of the usual budget that this search gets."""
         self._source, self._graded = source, graded
         self._plan = replace(plan, explains=False, runs_every_case=False)
-        shown = [
-            failure
-            for failure in [graded.shown]
-            if failure and area(failure.board) <= LARGEST_SCREENED
-        ]
-        cases = [
-            *small_cases(),
-            *(generated(Position(failure.board, failure.click)) for failure in shown),
-        ]
+        cases = list(small_cases())
+        if graded.shown and area(graded.shown.board) <= LARGEST_SCREENED:
+            cases.append(generated(graded.shown.position))
         self._screen = Screen(source, cases, plan.limits)
         self._budget = effort * DIALECTS[source.language.name].budget
         self.repaired = ""  # The whole text, once it is found.
@@ -130,11 +124,14 @@ class Search:
         return first_step(source, self._graded, self._screen, self._single_edits, limits)
 
     def _with_more_room(self, progress: Progress) -> _Version | None:
-        """Raise fixed sizes. Each version is built alone, and first tried on the failing board."""
+        """Look for a repair that makes a fixed size, such as `seen[50][50]`, larger.
+
+        Each version is built alone, and is graded only if it passes the failing board.
+        """
         source, plan, shown = self._source, self._plan, self._graded.counterexample
-        if shown is None:  # No board fails by itself, so none could show a cure.
+        if shown is None:  # There is no failing board to try the versions on.
             return None
-        failing = generated(Position(shown.board, shown.click))
+        failing = generated(shown.position)
         limits = plan.large_limits if is_oversized(shown.board) else plan.limits
         file = editable(source.code.text, source.language)
         for text, whys in roomier_versions(file, shown.board, max(plan.size, STANDARD_SIDE)):

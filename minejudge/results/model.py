@@ -6,7 +6,7 @@ Fields may be added, with a default. None may be renamed or removed: saved repor
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from minejudge.kata.board import Cell, Grid
+from minejudge.kata.board import Cell, Grid, Position
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Comparison, WhyUntimed
 
@@ -28,6 +28,10 @@ class Failure:
     message: str = ""
     traceback: str = ""
     mistyped: tuple[Cell, ...] = ()  # Cells of `actual` that are not strings, such as 1 for "1".
+
+    @property
+    def position(self) -> Position:
+        return Position(self.board, self.click)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from minejudge.grading.failed_case import run_in_new_worker
 from minejudge.grading.grade import explain_large, grade_alone
 from minejudge.grading.long_runs import Progress
 from minejudge.grading.plan import GradingPlan
-from minejudge.kata.board import Position, dimensions
+from minejudge.kata.board import dimensions
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.rules import STANDARD_SIDE, is_oversized
@@ -67,7 +67,7 @@ def _shrunk_as_timed(
 ) -> SolutionResult:
 
     result = replace(result, is_found_by_grade=False)
-    case = solved(failure.case, Position(failure.board, failure.click))
+    case = solved(failure.case, failure.position)
     with source.runner(plan.large_limits, Purpose.TIMING) as runner:
         again = run_in_new_worker(runner, case)
         if again is None or not again.is_wrong:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from minejudge.files.workspace import shown
-from minejudge.kata.board import Position, area, dimensions, shape
+from minejudge.kata.board import area, dimensions, shape
 from minejudge.kata.english import figure, listed, plural
 from minejudge.kata.mistakes import MistakeKind
 from minejudge.kata.rules import why_not_standard
@@ -199,7 +199,7 @@ def graded_as(result: SolutionResult) -> str:
 
 
 def looking_at(failure: Failure) -> str:
-    """Say what the page of `try --html` is good for: a large board has no steps."""
+    """Word the offer of `try --html`. Its page has steps only if the board can be recorded."""
     if area(failure.board) > MAX_RECORDED_CELLS:
         return "To see the whole board"
     return "To step through this board"
@@ -210,7 +210,7 @@ def follow_up(result: SolutionResult) -> tuple[str, list[str]]:
     failure, arguments = result.shown, graded_as(result)
     if failure is None:
         return "To find a smaller board that fails", [f"grade {arguments}"] if result.size else []
-    is_extended = not result.size and why_not_standard(Position(failure.board, failure.click))
+    is_extended = not result.size and why_not_standard(failure.position)
     if result.is_found_by_grade and not is_extended:
         commands = [f"try {arguments} --html steps.html", f"explain {arguments}"]
         return f"{looking_at(failure)}, or to search for the faulty line", commands
