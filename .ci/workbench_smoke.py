@@ -34,11 +34,11 @@ def workbench() -> Iterator[str]:
             judge.kill()
 
 
-def ask(address: str, route: str, body: dict[str, str] | None = None) -> Any:
+def ask(address: str, route: str, body: dict[str, str] | None = None) -> dict[str, Any]:
     data = json.dumps(body).encode() if body else None
     request = Request(address.replace("?", f"{route}?"), data, {"Content-Type": "application/json"})
     with build_opener(ProxyHandler({})).open(request, timeout=WAIT_SECONDS) as reply:
-        return json.load(reply)
+        return dict(json.load(reply))
 
 
 def wait_for(address: str, verdict: str) -> None:

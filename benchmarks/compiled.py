@@ -10,10 +10,10 @@ from contextlib import ExitStack
 from functools import partial
 from statistics import geometric_mean
 from time import perf_counter
-from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks import ROOT
 from benchmarks.libraries import count_mines, fill_with_opencv, solve_array
@@ -21,6 +21,7 @@ from benchmarks.racing import BOARDS, SMALL_OPENING, Timer, line, milliseconds, 
 from minejudge.kata.board import Grid, Position
 from minejudge.kata.rules import reveal
 from minejudge.languages.language import Purpose
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.limits import limits_for
 from minejudge.runner.outcome import Clocks
@@ -39,7 +40,7 @@ def time_cpp(runner: Runner, position: Position, expected: Grid) -> float:
     return clocks.wall
 
 
-def to_array(board: Grid) -> Any:
+def to_array(board: Grid) -> NDArray[np.uint8]:
     return np.frombuffer("".join(board).encode(), np.uint8).reshape(len(board), -1).copy()
 
 
@@ -104,13 +105,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=31)
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    fast = Source.at(ROOT / "examples" / "fast.cpp")
-    textbook = Source.at(ROOT / "examples" / "recursive_dfs.cpp")
-    sources = {"textbook": textbook, "copy": fast.with_text(COPY), "fast": fast}
+    fast, textbook = (
+        Build(Source.at(ROOT / "examples" / name), limits_for(arguments.size))
+        for name in ("fast.cpp", "recursive_dfs.cpp")
+    )
+    builds = {"textbook": textbook, "copy": fast.edited(COPY), "fast": fast}
     with ExitStack() as stack:
         runners = {
-            name: stack.enter_context(source.runner(limits_for(arguments.size), Purpose.TIMING))
-            for name, source in sources.items()
+            name: stack.enter_context(build.runner(Purpose.TIMING))
+            for name, build in builds.items()
         }
         large_openings(runners, arguments.size, arguments.rounds)
         growth(runners["fast"], arguments.size)

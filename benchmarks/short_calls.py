@@ -7,7 +7,6 @@ from time import perf_counter
 
 from benchmarks import SOLUTIONS
 from minejudge.kata.families import FAMILIES
-from minejudge.languages.language import Purpose
 from minejudge.reading.source import Source
 from minejudge.runner.limits import limits_for
 from minejudge.timing.boards import TimedBoard
@@ -34,8 +33,8 @@ def ratio(name: str, family: str) -> float:
     path, board, ratios = SOLUTIONS / f"{name}.py", TimedBoard(family, SIZE), []
     solve, source = runpy.run_path(str(path))["update_board"], Source.at(path)
     for _ in range(PROCESSES):
-        with source.runner(limits_for(SIZE), Purpose.TIMING) as runner:
-            timer = Timer(source, runner)
+        timer = Timer(source, limits_for(SIZE))
+        with timer.runner:
             for _ in range(ROUNDS):
                 plain = plain_loop(solve, board)
                 ratios.append(timer.round(board).seconds / plain)

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import pytest
 from browsing import browser, visit  # noqa: F401  Fixtures.
 from click.testing import CliRunner
-from helpers import MINEJUDGE, ROOT, SMALL_CASES, need_toolchain
+from helpers import MINEJUDGE, ROOT, SMALL_CASES, Flat, need_toolchain
 from hypothesis import HealthCheck, settings
 
 from minejudge.cli import run_command
@@ -20,9 +20,9 @@ from minejudge.explaining import explain
 from minejudge.files import case_files
 from minejudge.files.workspace import shipped_cases
 from minejudge.grading.case_runner import EncodedCases
-from minejudge.grading.grade import grade_alone
 from minejudge.grading.plan import GradingPlan
 from minejudge.grading.sweeper import Sweeper, _fetch
+from minejudge.judging.judge import judge_alone
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 from minejudge.testing.collecting import SolutionTest
@@ -178,7 +178,7 @@ def grade(write, stored_cases, sweeper):
         plan = GradingPlan(cases, limits or Limits(), sweeper if fully else None, **plan)
         is_recorded = fully if story is None else story
         with patch.object(explain, "MAX_STORY_CELLS", explain.MAX_STORY_CELLS * is_recorded):
-            return grade_alone(Source(Solution("it", path, pick)), plan)
+            return Flat.of(judge_alone(Source(Solution("it", path, pick)), plan))
 
     return grade
 

@@ -1,15 +1,9 @@
 """Reports with made-up times."""
 
+from helpers import Flat
+
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import (
-    Benchmark,
-    ExtraInfo,
-    Machine,
-    Params,
-    Report,
-    SolutionResult,
-    Stats,
-)
+from minejudge.results.model import Benchmark, ExtraInfo, Machine, Params, Report, Stats
 
 
 def benchmark(seconds, *, size=100, machine=1.0, noise=0.02, board="board"):
@@ -26,6 +20,6 @@ def benchmark(seconds, *, size=100, machine=1.0, noise=0.02, board="board"):
 def report(*benchmarks, verdict=Verdict.AC, source_hash=None, **fields):
     """Unless told otherwise, other times come from other code."""
     source_hash = source_hash or str(hash(tuple(timed.stats.data for timed in benchmarks)))
-    result = SolutionResult("it", "it.py", source_hash, verdict, **fields)
+    result = Flat.made("it", "it.py", source_hash, verdict, **fields)
     machine = Machine("cpu", 2, "Linux", "x86_64", "CPython", "3.11.7")
     return Report(1, "2026-01-01T00:00:00+00:00", machine, (result,), benchmarks)

@@ -6,6 +6,7 @@ import sys
 import textwrap
 import time
 from contextlib import contextmanager
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,12 +17,49 @@ from minejudge.kata.board import Position
 from minejudge.kata.cases import solved
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.registry import LANGUAGES
+from minejudge.results.grade import Grade
+from minejudge.results.solution import Explanation, Repairs, SolutionFile, SolutionResult, Timing
+from minejudge.results.store import flattened
 from minejudge.runner.limits import Limits
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 MINEJUDGE = [sys.executable, "-P", "-c", "from minejudge.cli import main; main()"]
 SHIPPED = [path.stem for path in shipped_solutions()]
+
+
+class Flat(SolutionResult):
+    """A result whose fields can also be read and given by the names that a report has for them."""
+
+    @classmethod
+    def of(cls, result):
+        return cls(**vars(result))
+
+    @classmethod
+    def made(cls, name, path, source_hash, verdict, **given):
+        given |= {"name": name, "path": path, "source_hash": source_hash, "verdict": verdict}
+        parts = [
+            part(**{field.name: given[field.name] for field in fields(part) if field.name in given})
+            for part in (SolutionFile, Grade, Explanation, Repairs, Timing)
+        ]
+        return cls(*parts)
+
+    def __eq__(self, other):
+        return flattened(self) == flattened(other)
+
+    def __getattr__(self, name):
+        for part in vars(self).values():
+            if hasattr(part, name):
+                return getattr(part, name)
+        raise AttributeError(name)
+
+
+def changed(result, **given):
+    """Copy a result, with these fields changed in whichever of its parts have them."""
+    parts = vars(result).values()
+    return Flat(
+        *(replace(part, **{k: given[k] for k in given if k in vars(part)}) for part in parts)
+    )
 
 
 def grid(text):

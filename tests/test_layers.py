@@ -21,9 +21,9 @@ CORE = [
     "views",
 ]
 FEATURES = ["explaining", "repairing", "marking", "play", "workbench", "testing"]
-LEVELS = {name: level for level, name in enumerate([*CORE, *FEATURES, "cli"])}
-# The core reaches a feature only from inside these functions, once a solution has gone wrong.
-CALLS_INTO_FEATURES = {"grading/grade.py", "grading/fuzz.py"}
+LEVELS = {
+    name: level for level, name in enumerate([*CORE, FEATURES[0], "judging", *FEATURES[1:], "cli"])
+}
 
 
 def imports(path):
@@ -44,8 +44,7 @@ def test_a_layer_imports_only_from_those_below_it(layer):
     for path in (ROOT / "minejudge" / layer).rglob("*.py"):
         used = {name.split(".")[1] for name in imports(path) if name.startswith("minejudge.")}
         above = {other for other in used - {"launcher"} if LEVELS[other] > LEVELS[layer]}
-        is_allowed = f"{layer}/{path.name}" in CALLS_INTO_FEATURES
-        assert above == ({"explaining"} if is_allowed else set()), path
+        assert above == set(), path
 
 
 def test_an_accepted_grade_loads_no_feature(tmp_path):
@@ -84,7 +83,7 @@ def test_only_the_list_of_languages_imports_one_from_outside_its_folder():
 def test_grading_imports_no_heavy_library():
     code = "import sys, minejudge.cli.judging, minejudge.explaining.explain; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "minejudge.explaining.shrink" in loaded
+    assert "minejudge.explaining.wrong_cells" in loaded
     assert not {"hypothesis", "numpy", "matplotlib", "textual", "pytest"}.intersection(loaded)
 
 

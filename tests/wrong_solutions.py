@@ -246,7 +246,10 @@ WRONG = {
         None,
     ),
     "never writes 8": Wrong(
-        edit(QUEUE, "str(mines)", "str(min(mines, 7))"), "WA", "MMM/MEM/MMM 1 1", "beside 8 mines"
+        edit(QUEUE, "str(mines)", "str(min(mines, 7))"),
+        "WA",
+        "MMM/MEM/MMM 1 1",
+        "must end up in the cell's digit",
     ),
     "one odd shape": Wrong(
         edit(QUEUE, "while queue", "while queue and (rows, cols) != (2, 3)"),

@@ -13,7 +13,7 @@ from minejudge.kata.board import dimensions
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError
-from minejudge.results.model import Failure
+from minejudge.results.grade import Failure
 from minejudge.views.boards import boards
 from minejudge.views.terminal import Terminal
 

@@ -1,7 +1,6 @@
 """`explain`, `try` and `debug`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -11,20 +10,20 @@ from minejudge.explaining.trying import case_for, try_once
 from minejudge.explaining.views import show_tried
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.grade import grade_alone
-from minejudge.grading.parallel import new_report
 from minejudge.grading.plan import GradingOptions
-from minejudge.kata.board import Cell
+from minejudge.judging.judge import judge_alone
+from minejudge.judging.reports import new_report
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.registry import PYTHON
 from minejudge.launcher import wait_for
 from minejudge.reading import lookup
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import for_patch
 from minejudge.repairing.views import show_repair
-from minejudge.results.model import SolutionResult
+from minejudge.results.solution import SolutionResult
 from minejudge.views.verdicts import show_essentials
 from minejudge.views.words import quoted
 
@@ -35,9 +34,9 @@ from minejudge.views.words import quoted
 @options.size
 @options.grading_limits
 @options.as_json
-@click.pass_obj
+@options.gathered
 def explain(
-    workspace: Workspace, /, path: str, fix: bool, json_file: Path | None, **flags: Any
+    workspace: Workspace, /, path: str, fix: bool, json_file: Path | None, grading: GradingOptions
 ) -> int:
     """Search for the smallest change that makes a solution pass, and say where it is.
 
@@ -45,7 +44,7 @@ def explain(
     """
     from minejudge.repairing.search import grade_and_repair
 
-    source, plan = Source(lookup.find_one(workspace, path)), GradingOptions(**flags).plan(workspace)
+    source, plan = Source(lookup.find_one(workspace, path)), grading.plan(workspace)
     output.refuse_to_overwrite([json_file], [source.path])
     with ProgressBar("Searching") as progress:
         result = grade_and_repair(source, plan, progress)
@@ -53,20 +52,20 @@ def explain(
     boards = plan.sweeper.total if plan.sweeper else 0
     out = output.terminal(json_file)
     show_repair(out, result, source, boards, workspace.program, fix)
-    if fix and result.change and not out.is_a_terminal and json_file != output.STDOUT:
-        output.write_bytes(for_patch(result.change, source))
+    if fix and result.repairs.change and not out.is_a_terminal and json_file != output.STDOUT:
+        output.write_bytes(for_patch(result.repairs.change, source))
     return 0 if result.is_accepted else 1
 
 
 @click.command("try", short_help="Run it on one board, and see each step.")
 @click.argument("path")
-@options.parameters
+@options.board
 @click.option("--steps", is_flag=True, help="Show the calls, and the cells that each wrote.")
 @options.size
 @options.grading_limits
 @options.as_json
 @click.option("--html", "html_file", type=options.Output(), help="Write a page to step through.")
-@click.pass_obj
+@options.gathered
 def try_(
     workspace: Workspace,
     /,
@@ -74,7 +73,8 @@ def try_(
     steps: bool,
     json_file: Path | None,
     html_file: Path | None,
-    **flags: Any,
+    named: options.BoardOptions,
+    grading: GradingOptions,
 ) -> int:
     """Make one call, and show its answer and all that it printed, right or wrong.
 
@@ -82,14 +82,14 @@ def try_(
     smallest board that fails, or else a small flood.
     """
     source = Source(lookup.find_one(workspace, path))
-    output.refuse_to_overwrite([json_file, html_file], [source.path, Path(flags["board"] or path)])
-    case, grading_options, graded = _board_for(workspace, source, **flags)
+    output.refuse_to_overwrite([json_file, html_file], [source.path, Path(named.board or path)])
+    case, graded = _board_for(workspace, source, named, grading)
     with ProgressBar("Running") as progress:
         progress(0, 1)
         tried = try_once(
             source,
             case,
-            grading_options.limits_on(case.expected),
+            grading.limits_on(case.expected),
             bool(steps or json_file or html_file),
         )
     tried = tried.beside(graded) if graded else tried
@@ -107,11 +107,13 @@ def try_(
 
 @click.command(short_help="Step through a board under pdb.")
 @click.argument("path")
-@options.parameters
+@options.board
 @options.cases
 @options.grading_limits
-@click.pass_obj
-def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
+@options.gathered
+def debug(
+    workspace: Workspace, /, path: str, named: options.BoardOptions, grading: GradingOptions
+) -> int:
     """Run a Python solution under pdb, on a board that is named as for `try`.
 
     It stops at the first line, or at your own breakpoint(). This run has no sandbox and no limits.
@@ -122,37 +124,31 @@ def debug(workspace: Workspace, /, path: str, **flags: Any) -> int:
             f"{source.name}: is {source.language.title}; debug is for Python only. "
             f"To step through it: {workspace.program} try {quoted(path)} --html steps.html"
         )
-    case, grading_options, graded = _board_for(workspace, source, **flags)
+    case, graded = _board_for(workspace, source, named, grading)
     if graded and not graded.is_accepted:
         result, call = graded, graded.shown
         show_essentials(out, graded, is_brief=True)
     else:
-        tried = try_once(source, case, grading_options.limits_on(case.expected), needs_steps=False)
+        tried = try_once(source, case, grading.limits_on(case.expected), needs_steps=False)
         result, call = tried.result, tried.call
         show_tried(out, tried, with_steps=False)
     if call and result.verdict is not Verdict.CE:
         out.say("\nn next line, s step in, c continue, p NAME print, q quit", "dim")
         out.say("board draws the board beside the expected one\n", "dim")
         out.flush()
+        build = Build(source, grading.limits)
         with writing.temporary_folder() as scratch:
-            wait_for(PYTHON.debugger(source.code, call, scratch), source.path.parent)
+            wait_for(PYTHON.debugger(build.settled_code(), call, scratch), source.path.parent)
     return 0 if result.is_accepted else 1
 
 
 def _board_for(
-    workspace: Workspace,
-    source: Source,
-    board: str | None,
-    cell: Cell | None,
-    name: str | None,
-    **flags: Any,
-) -> tuple[Case, GradingOptions, SolutionResult | None]:
+    workspace: Workspace, source: Source, named: options.BoardOptions, grading: GradingOptions
+) -> tuple[Case, SolutionResult | None]:
     """Choose the board to run: the one that was named, or else the one that a grade fails on."""
-    grading_options = GradingOptions(**flags)
-    stored = grading_options.cases(workspace) if name and board is None else []
-    if case := options.named_case(board, cell, name, stored):
-        return case, grading_options, None
+    if case := named.case(lambda: grading.cases(workspace)):
+        return case, None
     with ProgressBar("Grading") as progress:
         progress(0, 1)
-        graded = grade_alone(source, grading_options.plan(workspace), progress)
-    return case_for(graded), grading_options, graded
+        graded = judge_alone(source, grading.plan(workspace), progress)
+    return case_for(graded), graded

@@ -5,19 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from minejudge.cli import options, output
 from minejudge.cli.output import ProgressBar
 from minejudge.files.workspace import Workspace
-from minejudge.grading.parallel import ParallelGrader, insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions, GradingPlan
+from minejudge.judging.judge import judge
+from minejudge.judging.parallel import ParallelJudge
+from minejudge.judging.reports import insist_on_verdicts, new_report
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results import store
-from minejudge.results.model import Report, SolutionResult
+from minejudge.results.model import Report
+from minejudge.results.solution import SolutionResult
 
 if TYPE_CHECKING:
     from minejudge.views.terminal import Terminal
@@ -54,20 +57,28 @@ grading_flags = options.stacked(
 @click.command(short_help="Grade, time and save a report (the default).")
 @grading_flags
 @options.no_save
-@click.pass_obj
-def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
+@options.gathered
+def run(
+    workspace: Workspace,
+    /,
+    paths: tuple[str, ...],
+    jobs: int | None,
+    no_save: bool,
+    exports: Exports,
+    grading: GradingOptions,
+) -> int:
     """Grade solutions, time the accepted ones on large boards, and say what changed.
 
     The limits are those of grading. Timing has larger ones of its own.
     """
+    from minejudge.judging.benchmarking import time_the_accepted
     from minejudge.results.store import History
     from minejudge.timing.compare import compare_with_history
-    from minejudge.timing.first_times import time_the_accepted
     from minejudge.timing.race import mark_as_timed_here, rematches
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times, show_standing
 
-    chosen, plan, outcomes, exports, announced = _grade(workspace, **flags)
+    chosen, plan, outcomes, announced = _grade(workspace, paths, jobs, exports, grading)
     graded = new_report(outcomes, chosen.skipped)
     out = output.terminal(*exports)
     _show(out, workspace, graded, announced)
@@ -97,13 +108,20 @@ def run(workspace: Workspace, /, no_save: bool, **flags: Any) -> int:
 @click.command(short_help="Give verdicts, and explain each wrong answer.")
 @grading_flags
 @options.size
-@click.pass_obj
-def grade(workspace: Workspace, /, **flags: Any) -> int:
+@options.gathered
+def grade(
+    workspace: Workspace,
+    /,
+    paths: tuple[str, ...],
+    jobs: int | None,
+    exports: Exports,
+    grading: GradingOptions,
+) -> int:
     """Grade solutions on the stored cases and on generated boards.
 
     A wrong answer comes with the smallest failing board found, and the likely mistake.
     """
-    chosen, _, outcomes, exports, announced = _grade(workspace, **flags)
+    chosen, _, outcomes, announced = _grade(workspace, paths, jobs, exports, grading)
     report = new_report(outcomes, chosen.skipped)
     exports.write(report)
     _show(output.terminal(*exports), workspace, report, announced)
@@ -115,16 +133,13 @@ def _grade(
     workspace: Workspace,
     paths: tuple[str, ...],
     jobs: int | None,
-    junit_file: Path | None,
-    csv_file: Path | None,
-    json_file: Path | None,
-    **flags: Any,
-) -> tuple[lookup.Chosen, GradingPlan, list[SolutionResult | Ungraded], Exports, str | None]:
+    exports: Exports,
+    grading: GradingOptions,
+) -> tuple[lookup.Chosen, GradingPlan, list[SolutionResult | Ungraded], str | None]:
     """Grade as the flags say. The last item names a solution that has been announced."""
-    grading_options, exports = GradingOptions(**flags), Exports(junit_file, csv_file, json_file)
     chosen = lookup.find(workspace, paths)
     inputs = [
-        *grading_options.case_files(workspace),
+        *grading.case_files(workspace),
         *(solution.path for solution in chosen.solutions),
     ]
     output.refuse_to_overwrite(exports, inputs)
@@ -138,14 +153,14 @@ def _grade(
             announced.append(result.name)
             show_verdict_and_board(output.terminal(*exports), result)
 
-    plan, outcomes = grade_all(workspace, chosen.solutions, grading_options, jobs, announce)
-    return chosen, plan, outcomes, exports, next(iter(announced), None)
+    plan, outcomes = grade_all(workspace, chosen.solutions, grading, jobs, announce)
+    return chosen, plan, outcomes, next(iter(announced), None)
 
 
 def grade_all(
     workspace: Workspace,
     solutions: Sequence[Solution],
-    grading_options: GradingOptions,
+    grading: GradingOptions,
     jobs: int | None = None,
     announce: Callable[[SolutionResult], None] = lambda result: None,
     meanwhile: Callable[[], None] = lambda: None,
@@ -155,8 +170,8 @@ def grade_all(
     `announce` is called on this thread, with each failure whose story is still to come.
     """
     early: SimpleQueue[SolutionResult] = SimpleQueue()
-    with ParallelGrader(solutions, grading_options.limits, jobs) as grader:
-        plan = grading_options.plan(workspace)
+    with ParallelJudge(solutions, grading.limits, jobs, judge) as grader:
+        plan = grading.plan(workspace)
         grader.begin(replace(plan, announce=early.put))
         import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
 

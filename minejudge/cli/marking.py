@@ -4,7 +4,7 @@ import html
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
@@ -39,10 +39,17 @@ class Outputs(NamedTuple):
     gradebook_out: Path | None
 
 
-class GradebookOptions(NamedTuple):
+class MarkOptions(NamedTuple):
+    download: Path
+    rubric_name: str
+    hidden_paths: Sequence[Path]
+    feedback: Path | None
     gradebook: Path | None
     column: str | None
     replace_marks: bool
+    fresh: bool
+    jobs: int | None
+    no_save: bool
 
 
 @click.command(short_help="Mark a class: one row and one feedback text a student.")
@@ -89,42 +96,32 @@ class GradebookOptions(NamedTuple):
 @options.jobs
 @options.as_json
 @options.no_save
-@click.pass_obj
-def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags: Any) -> int:
+@options.gathered
+def mark(
+    workspace: Workspace, /, asked: MarkOptions, files: Outputs, grading: GradingOptions
+) -> int:
     """Give each student a mark, from 0 to 100 unless the rubric has another total.
 
     SUBMISSIONS is a folder or a zip from Canvas or Moodle, or holds repositories, folders or files
     that are named after the students.
     """
-    files, filling = options.group(Outputs, flags), options.group(GradebookOptions, flags)
-    if (any(filling) or files.gradebook_out) and not (filling.gradebook and files.gradebook_out):
-        raise click.UsageError("To fill in a gradebook, give both --gradebook and --gradebook-out.")
-    rubric, hidden_paths = rubric_named(flags["rubric_name"]), flags["hidden_paths"]
-    own = [path for path in (filling.gradebook, rubric.file and rubric.file.path) if path]
-    output.refuse_to_overwrite(files, [download, *own, *case_files.find_files(hidden_paths)])
-    teachers_files = [path for path in [*files, *own, feedback] if path]
-    assignment = Assignment(
-        download, rubric, hidden_paths, teachers_files, bool(files.gradescope), flags["fresh"]
-    )
-    is_saved = not flags["no_save"] and not files.gradescope
+    assignment = _assignment(asked, files)
+    is_saved = not asked.no_save and not files.gradescope
     book: Gradebook | None = None
     folder: FeedbackFolder | None = None
 
-    def refuse_now_or_never(found: Sequence[Submission]) -> None:
+    def check_outputs(found: Sequence[Submission]) -> None:
         nonlocal book, folder
-        if filling.gradebook:
+        if asked.gradebook:
             people = [Person(work.student, work.id or None) for work in found]
-            book = Gradebook(filling.gradebook, filling.column, people)
-        if feedback:
-            folder = FeedbackFolder(feedback, [work.student for work in found])
+            book = Gradebook(asked.gradebook, asked.column, people)
+        if asked.feedback:
+            folder = FeedbackFolder(asked.feedback, [work.student for work in found])
         if is_saved:
             writing.refuse_unless_writable(workspace.reports)
 
     with ProgressBar("Marking", counting=True) as progress:
-        grading = options.group(GradingOptions, flags)
-        marked = mark_the_class(
-            workspace, assignment, grading, flags["jobs"], progress, refuse_now_or_never
-        )
+        marked = mark_the_class(workspace, assignment, grading, asked.jobs, progress, check_outputs)
     report, out = marked.report, output.terminal(*files)
     output.write_json(files.json_file, report)
     if files.csv_file:
@@ -138,14 +135,28 @@ def mark(workspace: Workspace, /, download: Path, feedback: Path | None, **flags
         output.say_saved(workspace, store.save(report, workspace.reports), out)
     if folder:
         _write_feedback(folder, report, book, out)
-    if rubric.late and any(student.late is None for student in report.students):
+    if assignment.rubric.late and any(student.late is None for student in report.students):
         out.say(
             "This download does not tell who was late, so nobody lost points for that.", "yellow"
         )
     if book and files.gradebook_out:
-        _fill_in(book, files.gradebook_out, report, filling.replace_marks, out)
+        _fill_in(book, files.gradebook_out, report, asked.replace_marks, out)
     views.show_review(out, report)
     return 0 if all(student.score == student.out_of for student in report.students) else 1
+
+
+def _assignment(asked: MarkOptions, files: Outputs) -> Assignment:
+    """Check the flags against one another, and read the rubric."""
+    both = [asked.gradebook, files.gradebook_out]
+    if any([*both, asked.column, asked.replace_marks]) and not all(both):
+        raise click.UsageError("To fill in a gradebook, give both --gradebook and --gradebook-out.")
+    rubric, hidden = rubric_named(asked.rubric_name), asked.hidden_paths
+    own = [path for path in (asked.gradebook, rubric.file and rubric.file.path) if path]
+    output.refuse_to_overwrite(files, [asked.download, *own, *case_files.find_files(hidden)])
+    teachers_files = [path for path in [*files, *own, asked.feedback] if path]
+    return Assignment(
+        asked.download, rubric, hidden, teachers_files, bool(files.gradescope), asked.fresh
+    )
 
 
 def _fill_in(book: Gradebook, path: Path, report: Report, may_replace: bool, out: Terminal) -> None:

@@ -4,15 +4,17 @@ import math
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from minejudge.files import case_files, inputs, paste
+from minejudge.files.workspace import Workspace
 from minejudge.files.writing import real
 from minejudge.grading.plan import TOTAL_SECONDS
 from minejudge.kata.board import Cell
@@ -27,7 +29,7 @@ from minejudge.reading.formats import NOTEBOOK
 from minejudge.results import store
 
 F = TypeVar("F", bound=Callable[..., Any])
-Group = TypeVar("Group", bound=NamedTuple)
+T = TypeVar("T")
 
 # The judge's own outputs, which may quote a solution without being one.
 _OURS = (".csv", ".htm", ".html", ".json", ".xml")
@@ -39,8 +41,10 @@ class Seconds(click.FloatRange):
     def __init__(self) -> None:
         super().__init__(0, 86_400, min_open=True)
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        seconds = super().convert(value, param, ctx)
+    def convert(
+        self, value: float, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        seconds: float = super().convert(value, param, ctx)
         if math.isnan(seconds):
             self.fail(f"{value} is not a number of seconds.", param, ctx)
         return seconds
@@ -53,7 +57,12 @@ class Output(click.Path):
         super().__init__(dir_okay=False)
         self._is_json = is_json
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+    def convert(
+        self,
+        value: str | os.PathLike[str],
+        param: click.Parameter | None,
+        ctx: click.Context | None,
+    ) -> Path:
         path = Path(value)
         folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
         if os.path.isdir(path):
@@ -68,7 +77,7 @@ class Output(click.Path):
 class OptionWithoutRange(click.Option):
     """An option whose help leaves out its range, which nobody comes near."""
 
-    def get_help_extra(self, ctx: click.Context) -> Any:
+    def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
         return {}
 
 
@@ -81,11 +90,21 @@ def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
-def group(kind: type[Group], flags: Mapping[str, Any]) -> Group:
-    """Gather those of a command's flags that are the fields of a named tuple."""
-    return kind._make(
-        flags[name] if name in flags else kind._field_defaults[name] for name in kind._fields
-    )
+def gathered(command: Callable[..., T]) -> Callable[..., T]:
+    """Pass a command the workspace, and each named tuple that it takes, filled from its flags."""
+    kinds = {
+        name: kind for name, kind in command.__annotations__.items() if hasattr(kind, "_fields")
+    }
+
+    @wraps(command)
+    def with_groups(workspace: Workspace, /, **flags: object) -> T:
+        for name, kind in kinds.items():
+            flags[name] = kind(
+                **{field: flags.pop(field) for field in kind._fields if field in flags}
+            )
+        return command(workspace, **flags)
+
+    return click.pass_obj(with_groups)
 
 
 def limits(seconds: str = "2", memory: str = "1024") -> Callable[[F], F]:
@@ -183,8 +202,10 @@ def why_not_writable(path: Path, is_json: bool = False) -> str | None:
         is_other_code = suffix in formats.OTHER_LANGUAGES and suffix not in _OURS
         if registry.by_suffix(file) or suffix == NOTEBOOK or is_other_code:
             return "is a solution's name"
-    if not os.path.isfile(path):
-        return None
+    return _what_it_holds(path, is_json) if os.path.isfile(path) else None
+
+
+def _what_it_holds(path: Path, is_json: bool) -> str | None:
     if path.suffix.lower() not in _OURS and holds_solution(path):
         return "holds a solution"
     file = real(path)
@@ -208,7 +229,7 @@ def _to_click(_: click.Context, __: click.Parameter, text: str | None) -> Cell |
     return (int(found[1]), int(found[2])) if found else None
 
 
-parameters = stacked(
+board = stacked(
     click.argument("board", required=False),
     click.option("--click", "cell", metavar="R,C", callback=_to_click, help="Counted from 0."),
     click.option("--case", "name", metavar="NAME", help="A stored case, or one in BOARD."),
@@ -230,27 +251,31 @@ def pasted(source: Path, cell: Cell | None = None) -> paste.Paste:
         return paste.parse(inputs.decode(data), cell)
 
 
-def named_case(
-    board: str | None, cell: Cell | None, name: str | None, stored: list[Case]
-) -> Case | None:
-    """Return the case that BOARD, --click and --case describe, or None if none of them was
-    given.
-    """
-    if board is None and name is None:
-        if cell:
-            raise click.UsageError("--click needs a BOARD or a --case to click on.")
-        return None
-    if board is None:
-        cases = stored
-    elif board == "-" or os.path.exists(board):
-        cases = pasted(Path(board), cell).cases
-    else:
-        with errors_about(f"{board[:60]}: is no file, and as a board"):
-            cases = paste.parse(board, cell).cases
-    if name is None and len(cases) > 1:
-        print(f"Taking the first of {len(cases)} cases; --case names another.", file=sys.stderr)
-    case = cases[0] if name is None else _called(name, cases)
-    return make_case(case.name, list(case.position.board), list(cell)) if cell else case
+class BoardOptions(NamedTuple):
+    """BOARD, --click and --case."""
+
+    board: str | None
+    cell: Cell | None
+    name: str | None
+
+    def case(self, stored: Callable[[], list[Case]]) -> Case | None:
+        """Return the case that these describe, or None if none of them was given."""
+        board, cell, name = self
+        if board is None and name is None:
+            if cell:
+                raise click.UsageError("--click needs a BOARD or a --case to click on.")
+            return None
+        if board is None:
+            cases = stored()
+        elif board == "-" or os.path.exists(board):
+            cases = pasted(Path(board), cell).cases
+        else:
+            with errors_about(f"{board[:60]}: is no file, and as a board"):
+                cases = paste.parse(board, cell).cases
+        if name is None and len(cases) > 1:
+            print(f"Taking the first of {len(cases)} cases; --case names another.", file=sys.stderr)
+        case = cases[0] if name is None else _called(name, cases)
+        return make_case(case.name, list(case.position.board), list(cell)) if cell else case
 
 
 def _called(name: str, cases: list[Case]) -> Case:

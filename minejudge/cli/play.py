@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import click
 
@@ -22,6 +22,7 @@ from minejudge.play import prompt
 from minejudge.play.game import MAX_SIDE, PRESETS, Game, IllegalMoveError, open_block
 from minejudge.play.session import Referee, Session
 from minejudge.reading import lookup
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
 
@@ -29,6 +30,33 @@ side = click.IntRange(1, MAX_SIDE)
 
 
 Deal = Callable[[int], Game]
+
+
+class GameOptions(NamedTuple):
+    preset: str | None
+    rows: int | None
+    cols: int | None
+    mines: int | None
+    no_guess: bool
+    board: Path | None
+    classic: bool
+
+    def deal(self) -> Deal:
+        preset, rows, cols, mines, no_guess, board, classic = self
+        if not (board or classic):
+            return modern(preset or "beginner", rows, cols, mines, no_guess)
+        if any(value is not None for value in (preset, rows, cols, mines)):
+            flag = "--board" if board else "--classic"
+            raise click.UsageError(
+                f"{flag} sets the size and the mines: drop --preset, --rows, --cols and --mines."
+            )
+        if no_guess:
+            raise click.UsageError("--no-guess lays its own mines: drop --board and --classic.")
+        if board is None:
+            return Game.classic
+        text = inputs.read_text(board, paste.MAX_BYTES)
+        with errors_about(board):
+            return fixed(paste.parse_layout(text), classic)
 
 
 @click.command(short_help="Play Minesweeper, or let a solution drive it.")
@@ -52,55 +80,35 @@ Deal = Callable[[int], Game]
     "--solution", metavar="PATH", help="Send each click through this solution, and check it."
 )
 @options.limits()
-@click.pass_obj
+@options.gathered
 def play(
     workspace: Workspace,
     /,
-    preset: str | None,
-    rows: int | None,
-    cols: int | None,
-    mines: int | None,
-    no_guess: bool,
+    game: GameOptions,
     seed: int | None,
-    board: Path | None,
     plain: bool,
-    classic: bool,
     solution: str | None,
-    **limits: Any,
+    grading: GradingOptions,
 ) -> int:
     """Play Minesweeper with the mouse or the keyboard."""
-    if (board or classic) and any(value is not None for value in (preset, rows, cols, mines)):
-        flag = "--board" if board else "--classic"
-        raise click.UsageError(
-            f"{flag} sets the size and the mines: drop --preset, --rows, --cols and --mines."
-        )
-    if (board or classic) and no_guess:
-        raise click.UsageError("--no-guess lays its own mines: drop --board and --classic.")
-    if classic and solution:
+    if game.classic and solution:
         raise click.UsageError("--classic has no cascade, so a solution cannot drive it.")
-    deal: Callable[[int], Game] = Game.classic
-    if board:
-        text = inputs.read_text(board, paste.MAX_BYTES)
-        with errors_about(board):
-            deal = fixed(paste.parse_layout(text), classic)
-    elif not classic:
-        deal = modern(preset or "beginner", rows, cols, mines, no_guess)
+    deal = game.deal()
     if sys.__stdin__ is None:
         raise InputError("standard input: is closed, so no move can be read")
-
     session = Session(deal, int.from_bytes(os.urandom(2)) if seed is None else seed)
-    if no_guess:
+    if game.no_guess:
         refuse_if_too_dense(session.game)
     with ExitStack() as stack:
         if solution:
             source = Source(lookup.find_one(workspace, solution))
-            runner = stack.enter_context(source.runner(GradingOptions(**limits).limits))
+            runner = stack.enter_context(Build(source, grading.limits).runner())
             try:
                 runner.load()
             except StoppedError as stop:
                 raise InputError(f"{shown(source.path)}: {stop}") from None
-            session.referee = Referee(source, runner, workspace.own_cases)
-        if classic:
+            session.referee = Referee(source.name, runner, workspace.own_cases)
+        if game.classic:
             prompt.play_classic(session)
         elif plain or not (sys.stdin.isatty() and sys.stdout.isatty()):
             prompt.play_modern(session)

@@ -7,7 +7,6 @@ import threading
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -17,15 +16,16 @@ from minejudge.cli.judging import grade_all
 from minejudge.cli.output import ProgressBar
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
-from minejudge.grading.parallel import insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions
+from minejudge.judging.judge import explained, opened
+from minejudge.judging.reports import insist_on_verdicts, new_report
 from minejudge.kata.board import dimensions
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Source, Ungraded
-from minejudge.results.model import SolutionResult
+from minejudge.results.solution import SolutionResult
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_failures, show_on_one_screen, show_verdict_and_board
 from minejudge.views.words import quoted
@@ -37,7 +37,7 @@ from minejudge.workbench.watching import Watcher
 @click.argument("name")
 @options.language
 @click.option("--leetcode", is_flag=True, help="In Python, use LeetCode's class form.")
-@click.pass_obj
+@options.gathered
 def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool) -> None:
     """Write a stub to solutions/, with the rules in brief. Never overwrites."""
     if not re.fullmatch(r"(?![_.\s-]|test_)[^/\\:\0-\x1f]+", name):
@@ -69,7 +69,7 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
 @options.cases
 @options.strict
 @options.grading_limits
-@click.pass_obj
+@options.gathered
 def watch(
     workspace: Workspace,
     /,
@@ -77,14 +77,13 @@ def watch(
     web: bool,
     port: int | None,
     no_browser: bool,
-    **flags: Any,
+    grading: GradingOptions,
 ) -> None:
     """Grade solutions, and again whenever one is saved. Ctrl-C stops."""
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
-    grading_options = GradingOptions(**flags)
-    watcher = Watcher(workspace, paths, grading_options.case_paths)
-    with WorkbenchState(workspace, grading_options) as workbench, ExitStack() as stack:
+    watcher = Watcher(workspace, paths, grading.case_paths)
+    with WorkbenchState(workspace, grading) as workbench, ExitStack() as stack:
         workbench.follow(watcher.snapshot)
         address = ""
         if web:
@@ -163,7 +162,7 @@ def _grade(due: list[Solution], watcher: Watcher, workbench: WorkbenchState, out
 @click.option("--save", is_flag=True, help="Add what is found to cases/mine.json.")
 @options.size
 @options.limits()
-@click.pass_obj
+@options.gathered
 def fuzz(
     workspace: Workspace,
     /,
@@ -171,7 +170,7 @@ def fuzz(
     seconds: float,
     seed: int | None,
     save: bool,
-    **flags: Any,
+    grading: GradingOptions,
 ) -> int:
     """Search with hypothesis for a failing board, then shrink and diagnose it."""
     from minejudge.grading.fuzz import fuzz as search
@@ -179,22 +178,26 @@ def fuzz(
 
     solutions, skipped = lookup.find(workspace, paths)
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    out, plan, status = output.terminal(), GradingOptions(**flags).plan_of([]), 0
+    out, plan, status = output.terminal(), grading.plan_of([]), 0
     out.say(f"Searching with --seed {seed}", "dim")
     show_skipped(out, [(shown(path), reason) for path, reason in skipped])
     results: list[SolutionResult | Ungraded] = []
     for done, solution in enumerate(solutions):
         try:
-            with ProgressBar("Fuzzing", counting=True) as bar:
+            with (
+                ProgressBar("Fuzzing", counting=True) as bar,
+                plan.slots.shared(),
+                opened(Source(solution), plan.limits, cores=1) as (build, runner),
+            ):
                 bar(done, len(solutions))
-                result = search(Source(solution), plan, seconds, seed)
+                result = explained(search(build, runner, plan, seconds, seed), build, runner, plan)
         except NoVerdictError as error:
             results.append(Ungraded(solution, str(error)))
             show_skipped(out, [(shown(solution.path), f"no verdict: {error}")])
             continue
         results.append(result)
-        if result.is_accepted and result.sweep:
-            out.say(f"{result.name}: no failure on {result.sweep.run:,} boards.", "green")
+        if result.is_accepted and result.grade.sweep:
+            out.say(f"{result.name}: no failure on {result.grade.sweep.run:,} boards.", "green")
             continue
         status = 1
         show_failures(out, [result], workspace.program)
@@ -202,7 +205,7 @@ def fuzz(
             name = f"{dimensions(found.board)} board that broke {result.name}"
             case = solved(name, found.position)
             add_and_show(out, workspace.own_cases, [in_its_suite(case)])
-        elif not result.is_found_by_grade:
+        elif not result.grade.is_found_by_grade:
             out.say(
                 f"To keep this board for `grade` and `explain`: add --seed {seed} --save", "dim"
             )

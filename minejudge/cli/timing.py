@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -14,21 +13,24 @@ from minejudge.cli.output import ProgressBar
 from minejudge.files import inputs, writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.long_runs import no_progress
-from minejudge.grading.parallel import insist_on_verdicts, new_report
 from minejudge.grading.plan import GradingOptions
+from minejudge.judging import benchmarking
+from minejudge.judging.reports import insist_on_verdicts, new_report
+from minejudge.judging.timed_failures import followed_up
 from minejudge.kata.errors import InputError
 from minejudge.kata.families import FAMILIES, HEADLINE_SIZE, MAX_SIZE
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
 from minejudge.results import store
 from minejudge.results.comparison import Comparison
-from minejudge.timing import bench as benchmark
+from minejudge.results.solution import SolutionResult
 from minejudge.timing import profiling
-from minejudge.timing.bench import for_bench
+from minejudge.timing.bench import BenchOptions, entrant_for
 from minejudge.timing.decision import summarise
-from minejudge.timing.failures import fails_only_beyond_the_kata, shrunk
-from minejudge.timing.history import (
-    NotInRevisionError,
+from minejudge.timing.failures import fails_only_beyond_the_kata
+from minejudge.timing.git import NotInRevisionError
+from minejudge.timing.race import is_right, mark_as_timed_here, race
+from minejudge.timing.versions import (
     Versions,
     compare_reports,
     last_report,
@@ -36,8 +38,8 @@ from minejudge.timing.history import (
     report_path,
     split_version,
 )
-from minejudge.timing.race import is_right, mark_as_timed_here, race
 from minejudge.views.changes import show_comparison
+from minejudge.views.terminal import Terminal
 from minejudge.views.timings import show_every_measurement, show_profile, show_summary
 from minejudge.views.verdicts import show_beyond_the_kata, show_failures, show_notes, show_skipped
 
@@ -57,7 +59,7 @@ from minejudge.views.verdicts import show_beyond_the_kata, show_failures, show_n
 @options.limits("5, and 10 more per million cells", "4096")
 @options.as_json
 @options.no_save
-@click.pass_obj
+@options.gathered
 def bench(
     workspace: Workspace,
     /,
@@ -65,7 +67,7 @@ def bench(
     full: bool,
     json_file: Path | None,
     no_save: bool,
-    **flags: Any,
+    asked: BenchOptions,
 ) -> int:
     """Time solutions, check every timed answer, and say how time grows with the board.
 
@@ -74,8 +76,9 @@ def bench(
     solutions, skipped = lookup.find(workspace, paths)
     output.refuse_to_overwrite([json_file], [solution.path for solution in solutions])
     with ProgressBar("Timing") as progress:
-        grading = GradingOptions().plan(workspace)
-        results, benchmarks, _ = benchmark.bench(solutions, for_bench(**flags), grading, progress)
+        plan, grading = asked.plan(), GradingOptions().plan(workspace)
+        entrants = [entrant_for(solution, None, plan) for solution in solutions]
+        results, benchmarks, _ = benchmarking.bench(entrants, plan, grading, progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
     output.write_json(json_file, report)
     show_failures(out, report.solutions, workspace.program)
@@ -101,7 +104,7 @@ def bench(
 @options.boards("200; for a race only", "empty, sparse, serpentine and dense; for a race only")
 @options.total_time_limit
 @options.as_json
-@click.pass_obj
+@options.gathered
 def compare(
     workspace: Workspace,
     /,
@@ -109,7 +112,7 @@ def compare(
     fail_on_slower: bool,
     sizes: Sequence[int],
     families: Sequence[str],
-    total_time_limit: float | None,
+    grading: GradingOptions,
     json_file: Path | None,
 ) -> int:
     """Compare saved reports, or race two solutions now.
@@ -126,32 +129,12 @@ def compare(
         raise click.UsageError("Give two reports, one or two solutions, or nothing.")
     is_race, out = not names_reports(workspace, pair), output.terminal(json_file)
     if is_race:
-        with writing.temporary_folder() as scratch:
-            try:
-                old, new = Versions(workspace, scratch).pair(pair)
-            except NotInRevisionError:
-                if not fail_on_slower or (len(pair) == 2 and split_version(pair[1])[1]):
-                    raise
-                return _gate_a_new_solution(workspace, pair, total_time_limit, json_file)
-            plan, graded = grade_all(
-                workspace,
-                [replace(solution, is_named=True) for solution in (old, new)],
-                GradingOptions(total_time_limit=total_time_limit),
-            )
-            insist_on_verdicts(graded)
-            with ProgressBar("Racing") as progress:
-                results = new_report(graded).solutions
-                comparison, failures = race(old, new, results, families, sizes, progress)
-                explained = [
-                    shrunk(failure, Source(solution), plan, progress)
-                    for solution, failure in failures.items()
-                    if not solution.path.is_relative_to(scratch)  # A past version has no file.
-                ]
-        for failure in explained:
-            if not sizes and fails_only_beyond_the_kata(failure):
-                show_beyond_the_kata(out, failure, workspace.program)
-            else:
-                show_failures(out, [failure], workspace.program)
+        try:
+            comparison = _race(workspace, pair, families, sizes, grading, out)
+        except NotInRevisionError:
+            if not fail_on_slower or (len(pair) == 2 and split_version(pair[1])[1]):
+                raise
+            return _gate_a_new_solution(workspace, pair, grading, json_file)
     elif sizes or families:
         raise click.UsageError("--size and --family apply to a race of two solutions.")
     else:
@@ -163,15 +146,43 @@ def compare(
     return 1 if fail_on_slower and not comparison.passes_the_gate else 0
 
 
-def _gate_a_new_solution(
+def _race(
     workspace: Workspace,
-    pair: Sequence[str],
-    total_time_limit: float | None,
-    json_file: Path | None,
+    pair: tuple[str, ...],
+    families: Sequence[str],
+    sizes: Sequence[int],
+    grading: GradingOptions,
+    out: Terminal,
+) -> Comparison:
+    """Grade two solutions, race them, and show any failure that the race meets."""
+    with writing.temporary_folder() as scratch:
+        old, new = Versions(workspace, scratch).pair(pair)
+        plan, graded = grade_all(
+            workspace, [replace(one, is_named=True) for one in (old, new)], grading
+        )
+        insist_on_verdicts(graded)
+        with ProgressBar("Racing") as progress:
+            results = new_report(graded).solutions
+            comparison, failures = race(old, new, results, families, sizes, progress)
+            explained = [
+                followed_up(failure, Source(solution), plan, progress)
+                for solution, failure in failures.items()
+                if not solution.path.is_relative_to(scratch)  # A past version has no file.
+            ]
+    for failure in explained:
+        if not sizes and fails_only_beyond_the_kata(failure):
+            show_beyond_the_kata(out, failure, workspace.program)
+        else:
+            show_failures(out, [failure], workspace.program)
+    return comparison
+
+
+def _gate_a_new_solution(
+    workspace: Workspace, pair: Sequence[str], grading: GradingOptions, json_file: Path | None
 ) -> int:
     """Let a solution that has no past through the gate, if it is accepted."""
     solution = lookup.find_one(workspace, split_version(pair[-1])[0])
-    grading_options = GradingOptions(total_time_limit=total_time_limit, size=HEADLINE_SIZE)
+    grading_options = grading._replace(size=HEADLINE_SIZE)
     _, graded = grade_all(workspace, [replace(solution, is_named=True)], grading_options)
     insist_on_verdicts(graded)
     [result], out = new_report(graded).solutions, output.terminal(json_file)
@@ -201,25 +212,35 @@ def _gate_a_new_solution(
 )
 @options.limits("30", "4096")
 @options.as_json
-@click.pass_obj
-def profile(workspace: Workspace, /, path: str, json_file: Path | None, **flags: Any) -> int:
+@options.gathered
+def profile(
+    workspace: Workspace,
+    /,
+    path: str,
+    family: str,
+    size: int,
+    time_limit: float | None,
+    memory_limit: int | None,
+    json_file: Path | None,
+) -> int:
     """Show the source with each line's share of the time (Python) or of the lines run."""
     source = Source(lookup.find_one(workspace, path))
-    result, found = profiling.profile(source, **flags)
+    grade, found = profiling.profile(source, family, size, time_limit, memory_limit)
+    result = SolutionResult(source.file(), grade)
     if not result.is_accepted:
-        result = shrunk(result, source, GradingOptions().plan(workspace), no_progress)
+        result = followed_up(result, source, GradingOptions().plan(workspace), no_progress)
     out = output.terminal(json_file)
     output.write_json(json_file, found)
     show_failures(out, [result], workspace.program)
     if result.is_accepted:
-        show_profile(out, found, source.code.text)
+        show_profile(out, found, source.text)
     return 0 if result.is_accepted else 1
 
 
 @click.command(short_help="Write a saved report as one offline page.")
 @click.argument("which", required=False, metavar="[REPORT]")
 @click.option("--html", "html_file", type=options.Output(), help="Default: beside the report.")
-@click.pass_obj
+@options.gathered
 def report(workspace: Workspace, /, which: str | None, html_file: Path | None) -> None:
     """Write a saved report, by path or number, as one HTML page. The default is the last."""
     from minejudge.views.page import page_of_saved

@@ -9,8 +9,9 @@ from functools import partial
 from itertools import combinations, permutations, product
 from typing import Any
 
-from minejudge.explaining.evidence import (
-    Evidence,
+from minejudge.explaining.misreading import Bounds, Directions, Misreading, on_board
+from minejudge.explaining.small_boards import (
+    Behaviour,
     Trial,
     changes_nothing,
     fails_only_off_square,
@@ -19,12 +20,11 @@ from minejudge.explaining.evidence import (
     leaves_only_digits_hidden,
     transposes,
 )
-from minejudge.explaining.misreading import Bounds, Directions, Misreading, on_board
 from minejudge.kata.board import AROUND, SYMBOLS, Cell
 from minejudge.kata.english import listed
 from minejudge.kata.mistakes import Mistake, MistakeKind
 
-Test = Callable[[Evidence], bool]
+Test = Callable[[Behaviour], bool]
 
 STRAIGHT = tuple(step for step in AROUND if 0 in step)
 EDGES = ("the top row", "the left column", "the bottom row", "the right column")
@@ -91,24 +91,24 @@ def _symptoms() -> MistakeTests:
     yield MistakeKind.DIGITS_STAY_HIDDEN.described(), leaves_only_digits_hidden
 
 
-def acts_like(among: Callable[[Trial], bool] = lambda _: True, **changes: Any) -> Test:
+def acts_like(among: Callable[[Trial], bool] = lambda _: True, **changes: object) -> Test:
     """Make a test that the solution answers exactly as the rules would with these changes.
 
     It also allows for two harmless habits that show only once something else is wrong.
     """
 
-    def test(evidence: Evidence) -> bool:
+    def test(behaviour: Behaviour) -> bool:
         habits: Iterator[dict[str, Any]] = (
-            {"checks_click": checks, "sets_off_mines": sets_off}
+            {"checks_click": checks, "sets_off_mines": sets_off} | changes
             for checks, sets_off in product((False, True), repeat=2)
         )
-        return evidence.predicted_by((Misreading(**(habit | changes)) for habit in habits), among)
+        return behaviour.predicted_by((Misreading(**habit) for habit in habits), among)
 
     return test
 
 
 def either(*tests: Test) -> Test:
-    return lambda evidence: any(test(evidence) for test in tests)
+    return lambda behaviour: any(test(behaviour) for test in tests)
 
 
 def bounded_by(bounds: Bounds) -> Test:

@@ -1,222 +1,212 @@
-"""From the failed cases to what the user is told: the verdict, the smallest board, the mistake."""
+"""Explaining a failed grade: what went wrong first, the likely mistake, and the warnings."""
 
-import json
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import Literal, NamedTuple
 
-from minejudge.explaining.diagnosis import with_help
-from minejudge.explaining.recording.recorder import MAX_CHARACTERS, CallRecorder, CannotRecordError
-from minejudge.explaining.shrink import shrink
-from minejudge.explaining.story import tell
-from minejudge.explaining.traps import strings_for_characters
-from minejudge.grading.failed_case import Cause, FailedCase, run_in_new_worker, worst
-from minejudge.kata.board import FACES, count
-from minejudge.kata.rules import STANDARD_SIDE, why_not_standard
-from minejudge.kata.sweep import MIDGAME_CELLS
+from minejudge.explaining.behaviours import mistake_tests
+from minejudge.explaining.explosions import why_the_flood_explodes
+from minejudge.explaining.no_answer import NoAnswer
+from minejudge.explaining.recording.code_map import CodeMap
+from minejudge.explaining.recording.recorder import (
+    BROKEN_LIMITS,
+    MAX_CHARACTERS,
+    CallRecorder,
+    CannotRecordError,
+)
+from minejudge.explaining.recording.tape import Recording
+from minejudge.explaining.small_boards import Behaviour
+from minejudge.explaining.step_history import MAX_CLUES, FirstFault
+from minejudge.explaining.traps import Trap, strings_for_characters, traps_in
+from minejudge.explaining.wrong_cells import WrongCells
+from minejudge.grading.failed_case import Cause, FailedCase
+from minejudge.grading.failures import GradedRun
+from minejudge.grading.plan import GradingPlan
+from minejudge.kata.board import Cell, Grid, Position
+from minejudge.kata.mistakes import Mistake, MistakeKind
+from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
-from minejudge.reading.source import Source
-from minejudge.results.model import Counterexample, SolutionResult
+from minejudge.reading.building import Build
+from minejudge.results.grade import Grade
+from minejudge.results.solution import Clue, Explanation, SolutionResult
 from minejudge.results.summary import excerpt
-from minejudge.runner.outcome import Loaded, Outcome
-from minejudge.runner.runner import Runner, read_plain
+from minejudge.runner.outcome import Fault
+from minejudge.runner.runner import Runner
+from minejudge.syntax import grammar
+from minejudge.syntax.trees import ancestors
 
 MAX_STORY_CELLS = 400  # A larger board gets no story.
+_ABOUT_THE_COUNT = {
+    MistakeKind.COUNT_4_WAYS,
+    MistakeKind.BOTH_4_WAYS,
+    MistakeKind.COUNT_ALWAYS_ZERO,
+    MistakeKind.COUNT_STOPS_AT_ONE,
+    MistakeKind.COUNTS_EVERY_NEIGHBOUR,
+    MistakeKind.COUNT_SWAPPED,
+    MistakeKind.DIRECTION_MISSING,
+    MistakeKind.DIRECTION_DOUBLED,
+    MistakeKind.DIRECTION_MISTYPED,
+}
+# Where a recording shows one of these, no model of the solution's answers could add to it.
+_NEED_NO_MODEL = {
+    *(MistakeKind.ZERO_FOR_BLANK, MistakeKind.WRONG_BLANK, MistakeKind.DIGIT_AS_CODE),
+    *(MistakeKind.DIGIT_NOT_TEXT, MistakeKind.NOT_A_SYMBOL, MistakeKind.MINE_NOT_MARKED),
+    *(MistakeKind.NEGATIVE_INDEX_WRAPS, MistakeKind.COUNT_NOT_WRITTEN, MistakeKind.NO_FLOOD),
+    *(MistakeKind.BOARD_BY_VALUE, MistakeKind.DIGIT_OVERWRITTEN),
+}
 
 
-REPLAYS = 3  # A leak must fail in just the same way this often, to be told from chance.
-REPEATS = 16
-REPEAT_SECONDS = 0.1
+def explain(run: GradedRun, build: Build, runner: Runner, plan: GradingPlan) -> Explanation:
+    """Explain the failure that a grade shows."""
+    grade, call, explanation = run.grade, run.call, Explanation()
+    if call and call.cause is Cause.BOARD:
+        may_run_more = plan.may_run_other_boards and (grade.counterexample or not call.is_wrong)
+        with runner.another(plan.roomy_limits) if grade.size else nullcontext(runner) as own:
+            explanation = _of_a_call(CallRecorder(build, own), call, plan if may_run_more else None)
+    elif mistake := run.mistake or _trap_that_does_not_compile(grade, build):
+        explanation = Explanation(mistake.kind.id, mistake.words)
+    return quoting_the_code(explanation, grade, build)
 
 
-class GradingFailures(NamedTuple):
-    """The cases that grading found to fail."""
-
-    failed_cases: Sequence[FailedCase]
-    may_search: bool  # Whether other boards may be run.
-    cleared_cells: int = 0  # Every small board with at most this many cells passed.
-    longest_side: int = STANDARD_SIDE  # Of a board that counts as legal, and may be shrunk.
-
-
-def explain(
-    result: SolutionResult,
-    source: Source,
-    runner: Runner,
-    failures: GradingFailures,
-    announce: Callable[[SolutionResult], None] = lambda result: None,
-) -> SolutionResult:
-    """Add to a result its verdict, smallest failing board, likely mistake and story.
-
-    `announce` is given the result as soon as it has the verdict and the board.
-    """
-    loaded = runner.loaded
-    failure, smallest = _failure_and_smallest(runner, loaded, failures)
-    shown = smallest or failure
-    if why := why_not_standard(shown.case.position):
-        result = result.noting(f"This board is beyond the kata: {why}.")
-    result = replace(
-        result,
-        verdict=shown.verdict,
-        message=shown.message,
-        line=shown.outcome.line,
-        failure=failure.failure(),
+def quoting_the_code(explanation: Explanation, grade: Grade, build: Build) -> Explanation:
+    result = SolutionResult(build.source.file(), grade, explanation)
+    return replace(
+        explanation,
+        source_line="" if grade.verdict is Verdict.CE else build.line(result.line),
+        clues=tuple(replace(clue, source_line=build.line(clue.line)) for clue in explanation.clues),
+        excerpt=excerpt(result.cited_lines, build.code.text),
     )
-    if loaded.needed_skip:
-        line, reason = loaded.needed_skip
-        message = f"{result.message}; it needs line {line}, which was skipped ({reason})"
-        result = replace(result, message=message).citing(line)
-    if smallest:
-        found = _counterexample(smallest, source, loaded, failures.cleared_cells)
-        result = replace(result, counterexample=found)
-    announce(result)
-    may_search = failures.may_search and (smallest is not None or not failure.is_wrong)
-    result = _recorded_and_diagnosed(result, CallRecorder(source, runner), shown, may_search)
-    quoted = excerpt(result, source.code.text)
-    return replace(result, source_line=source.line(result.line), excerpt=quoted)
 
 
-def _recorded_and_diagnosed(
-    result: SolutionResult, recorder: CallRecorder, failed_case: FailedCase, may_search: bool
-) -> SolutionResult:
-    """Record the failing call if it is small and repeatable, and add the hints to the result."""
-    recording, story = None, None
+def _trap_that_does_not_compile(grade: Grade, build: Build) -> Mistake | None:
+    if grade.verdict is not Verdict.CE or not grade.line or len(build.code.text) > MAX_CHARACTERS:
+        return None
+    traps = strings_for_characters(build.language.parse(build.code.text))
+    return next((t.hint for t in traps if t.line in (grade.line, *grade.related_lines)), None)
+
+
+def _of_a_call(recorder: CallRecorder, call: FailedCase, plan: GradingPlan | None) -> Explanation:
+    recording, fault, notes = None, None, list[str]()
     try:
-        if failed_case.cause is Cause.BOARD and failed_case.cells <= MAX_STORY_CELLS:
-            recording = recorder.record(failed_case.case.position, failed_case.outcome)
-            story = tell(recording, recorder.map, failed_case.case.expected)
+        if call.cells <= MAX_STORY_CELLS:
+            recording = recorder.record(call.case.position, call.outcome)
+            fault = first_fault(recorder, recording, call.case.expected)
     except CannotRecordError as error:
-        result, recording = result.noting(str(error)), error.other_call
-    return with_help(result, recorder, failed_case, recording, story, may_search)
+        recording, notes = error.other_call, [str(error)]
+    return replace(explanation_of(recorder, call, recording, fault, plan), notes=tuple(notes))
 
 
-def _failure_and_smallest(
-    runner: Runner, loaded: Loaded, failures: GradingFailures
-) -> tuple[FailedCase, FailedCase | None]:
-    """Return a failed case to name, and the smallest board that fails by itself.
+def first_fault(recorder: CallRecorder, recording: Recording, expected: Grid) -> FirstFault | None:
+    """Search the recording of a failing call for what went wrong first."""
 
-    Among wrong answers and errors, the smallest board decides the verdict. The case that is named
-    has the same verdict.
-    """
-    failed_cases, longest = failures.failed_cases, max(failures.longest_side, STANDARD_SIDE)
-    failure = worst(failed_cases)
-    if not failure.is_wrong:
-        return failure, None
-    legal = [
-        failed_case
-        for failed_case in failed_cases
-        if failed_case.is_wrong and not why_not_standard(failed_case.case.position, longest)
-    ]
-    smallest = confirm(runner, loaded, min(legal, key=_size, default=failure))
-    if smallest.cause is not Cause.BOARD:
-        return smallest, None
-    if not legal or not smallest.is_wrong:
-        return failure, None
-    if failures.may_search and smallest.cells > failures.cleared_cells + 1:
-        smallest = _shrunk(runner, smallest)
-    alike = [failed_case for failed_case in failed_cases if failed_case.verdict is smallest.verdict]
-    return worst(alike or [smallest]), smallest
+    def record_a_click(cell: Cell) -> Recording | None:
+        with suppress(CannotRecordError):
+            return recorder.record(Position(recording.position.board, cell), None)
+        return None
+
+    no_answer, outcome = NoAnswer(recording, recorder.map), recording.outcome
+    if outcome.verdict in BROKEN_LIMITS:
+        return no_answer.endless_loop()
+    if outcome.fault is Fault.STACK:
+        return no_answer.endless_recursion()
+    if recording.is_cut:
+        return None
+    if outcome.fault or outcome.stopped:
+        return no_answer.crash()
+    if outcome.board is None:
+        return no_answer.no_board()
+    return WrongCells(recording, recorder.map, expected, record_a_click).first()
 
 
-def _size(failed_case: FailedCase) -> tuple[int, int]:
-    return failed_case.cells, count(failed_case.case.position.board, "M" + FACES)
+def explanation_of(
+    recorder: CallRecorder,
+    call: FailedCase,
+    recording: Recording | None = None,
+    fault: FirstFault | None = None,
+    plan: GradingPlan | None = None,
+) -> Explanation:
+    """Put together what is known of a failing call. With a `plan`, other boards may be run."""
+    traps = _traps_that_ran(recording, recorder.map) if recording else []
+    trap = traps[0] if traps and not call.outcome.mistake else None
+    mistake = call.outcome.mistake or (trap.hint if trap else _shown(recorder, call, fault, plan))
+    explanation = _with_the_clues(fault, trap)
+    if mistake:
+        explanation = replace(explanation, mistake=mistake.kind.id, diagnosis=mistake.words)
+    if recording is None:
+        return explanation
+    warnings = tuple(
+        Clue(line, words, recorder.build.line(line), is_the_diagnosis=line == (trap and trap.line))
+        for line, words in _warnings(recording, recorder, traps)[:MAX_CLUES]
+    )
+    has_no_flood = not recorder.build.source.helpers and not recorder.map.has_a_flood
+    return replace(explanation, warnings=warnings, has_no_flood=has_no_flood)
 
 
-def _shrunk(runner: Runner, failed_case: FailedCase) -> FailedCase:
-    smaller = shrink(runner, failed_case)
-    confirmed = failed_case if smaller is failed_case else run_in_new_worker(runner, smaller.case)
-    return confirmed if confirmed and confirmed.verdict is failed_case.verdict else failed_case
-
-
-def _counterexample(
-    failed_case: FailedCase, source: Source, loaded: Loaded, cleared: int
-) -> Counterexample:
-    board, (row, col) = failed_case.case.position
-    smallest: Literal["proven", "proven_fresh", "found"] = "found"
-    if failed_case.cells <= cleared + 1:
-        smallest = "proven" if failed_case.cells <= MIDGAME_CELLS + 1 else "proven_fresh"
-    lists = json.dumps([list(cells) for cells in board], separators=(",", ":"))
-    return Counterexample(
-        **vars(failed_case.failure()),
-        smallest=smallest,
-        imports=loaded.imports,
-        leetcode=f"{lists}\n[{row},{col}]",
-        reproduction=source.language.reproduction(loaded, failed_case.case.position),
+def _with_the_clues(fault: FirstFault | None, trap: Trap | None) -> Explanation:
+    """Choose the lines to show. Beside a trap, only what went wrong is of interest."""
+    on_the_trap = (Clue(trap.line, ""),) if trap else ()
+    if fault is None:
+        return Explanation(clues=on_the_trap)
+    first, *others = fault.clues
+    story, line = f"line {first.line} {first.did}", first.line
+    clues = [replace(first, is_the_story=True), *others]
+    if fault.is_a_gap and others:
+        clues, line = others, others[0].line
+    if trap:
+        clues = [*on_the_trap, *(clue for clue in clues[:1] if clue.line != trap.line)]
+    return Explanation(
+        story=story, line=line, clues=tuple(clues[:MAX_CLUES]), related_lines=(first.line,)
     )
 
 
-def confirm(runner: Runner, loaded: Loaded, failed_case: FailedCase) -> FailedCase:
-    """Run a failed case again in a new worker, to see if the board, a leak or chance causes it."""
-    if failed_case.cause is not Cause.BOARD:
-        return failed_case
-    again = run_in_new_worker(runner, failed_case.case)
-    if again is None:
-        return failed_case._replace(cause=why_it_passed_alone(runner, failed_case))
-    if _comes_and_goes(runner, again):
-        return again._replace(cause=Cause.CHANCE)
-    if loaded.scratch_lines and _passes_without_scratch(runner, loaded, again):
-        return again._replace(cause=Cause.SCRATCH_CALL)
-    return again
+def _shown(
+    recorder: CallRecorder, call: FailedCase, fault: FirstFault | None, plan: GradingPlan | None
+) -> Mistake | None:
+    """Name the mistake that the recording shows, unless the answers on other boards show more."""
+    recorded = fault.mistake if fault and not why_not_standard(call.case.position) else None
+    if plan is None or (recorded and recorded.kind in _NEED_NO_MODEL):
+        return recorded
+    modelled = _from_other_boards(recorder, call, plan)
+    is_refuted = modelled and fault and fault.is_counted_right and modelled.kind in _ABOUT_THE_COUNT
+    return recorded if is_refuted else modelled or recorded
 
 
-def why_it_passed_alone(runner: Runner, failed_case: FailedCase, replays: int = REPLAYS) -> Cause:
-    """Tell leaked state from chance: a leak fails alike whenever the same calls are replayed."""
-    if failed_case.transcript is None or failed_case.transcript.length < 2:
-        return Cause.CHANCE
-    requests = failed_case.transcript.requests[: failed_case.transcript.length]
-    for seed in range(1, replays + 1):
-        with runner.another(seed) as other:  # With one seed, a random failure would repeat too.
-            replayed = _last_outcome(other, requests)
-            if (replayed.board, replayed.verdict) != (
-                failed_case.outcome.board,
-                failed_case.outcome.verdict,
-            ):
-                return Cause.CHANCE
-            if run_in_new_worker(other, failed_case.case):
-                return Cause.CHANCE
-    return Cause.EARLIER_CALL
+def _from_other_boards(
+    recorder: CallRecorder, call: FailedCase, plan: GradingPlan
+) -> Mistake | None:
+    if call.verdict in (Verdict.TLE, Verdict.MLE):
+        return why_the_flood_explodes(recorder) if call.cells > 9 else None
+    if call.is_wrong and call.outcome.fault is not Fault.STACK:
+        behaviour = Behaviour(recorder.runner, call.case, plan.is_for_a_mark)
+        if behaviour.is_enough():
+            return next((mistake for mistake, fits in mistake_tests() if fits(behaviour)), None)
+    return None
 
 
-def _last_outcome(runner: Runner, requests: list[bytes]) -> Outcome:
-    *_, last = runner.replies(requests)
-    return last if isinstance(last, Outcome) else read_plain(last[-1], requests[-1])
+def _traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
+    """List the traps whose lines ran, in the order in which they first did."""
+    first_runs = {code.statement(step): step.number for step in reversed(recording.steps)}
+    statements, found = set(code.statements), []
+    for trap in traps_in(code.root):
+        statement = next(
+            (node for node in (trap.node, *ancestors(trap.node)) if node in statements), None
+        )
+        if statement in first_runs:
+            found.append((first_runs[statement], trap))
+    return [trap for _, trap in sorted(found, key=lambda pair: pair[0])]
 
 
-def _comes_and_goes(runner: Runner, failed_case: FailedCase) -> bool:
-    """Whether the board passes now and then, and not at the same turns in every worker."""
-    if failed_case.outcome.stopped:  # Each repeat would need a new worker.
-        return False
-    passes = _passes_when_repeated(runner, failed_case)
-    if not any(passes):
-        return False
-    with runner.another(seed=1) as reseeded:
-        if run_in_new_worker(reseeded, failed_case.case) is None:
-            return True
-        others = _passes_when_repeated(reseeded, failed_case)
-    return any(one != other for one, other in zip(passes, others, strict=False))
-
-
-def _passes_when_repeated(runner: Runner, failed_case: FailedCase) -> list[bool]:
-    passes = []
-    deadline = runner.stopwatch.read() + REPEAT_SECONDS
-    with closing(runner.run([failed_case.case.position] * REPEATS)) as outcomes:
-        for outcome in outcomes:
-            passes.append(outcome.against(failed_case.case.expected) is Verdict.AC)
-            if runner.stopwatch.read() > deadline:
-                break
-    return passes
-
-
-def _passes_without_scratch(runner: Runner, loaded: Loaded, failed_case: FailedCase) -> bool:
-    with runner.another(skipping=dict.fromkeys(loaded.scratch_lines, "scratch code")) as other:
-        return run_in_new_worker(other, failed_case.case) is None
-
-
-def with_a_hint_for_the_compile_error(result: SolutionResult, source: Source) -> SolutionResult:
-    """Name a trap that is on a line which the compiler has refused."""
-    if not result.line or len(source.code.text) > MAX_CHARACTERS:
-        return result
-    for trap in strings_for_characters(source.language.parse(source.code.text)):
-        if trap.line in result.cited_lines:
-            return replace(result, diagnosis=trap.hint.words, mistake=trap.mistake.kind.id)
-    return result
+def _warnings(
+    recording: Recording, recorder: CallRecorder, traps: Sequence[Trap]
+) -> list[tuple[int, str]]:
+    """List the traps and the compiler's warnings, for the lines that ran. Each line gets one."""
+    code = recorder.map
+    ran = {code.statement(step) for step in recording.steps}
+    lines = {node.start_point.row + 1 for statement in ran for node in code.head(statement)}
+    for function in filter(None, map(grammar.function_of, ran)):  # For a missing `return`.
+        lines |= {function.start_point.row + 1, function.end_point.row + 1}
+    found = {trap.line: trap.mistake.words for trap in reversed(traps)}
+    for line, words in recorder.warnings:
+        if line in lines:
+            found.setdefault(line, f"the compiler says: {words}")
+    return sorted(found.items())

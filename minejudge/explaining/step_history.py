@@ -1,67 +1,55 @@
 """Looking back from one step of a recording to the steps that led to it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from enum import Enum, auto
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from minejudge.explaining.recording.code_map import CodeMap, length_of, look_up, names_in, parsed
-from minejudge.explaining.recording.tape import ANOTHER_BOARD, THE_BOARD, Recording, Step
-from minejudge.kata.board import Cell
+from minejudge.explaining.recording.tape import ANOTHER_BOARD, THE_BOARD, Access, Recording, Step
+from minejudge.kata.board import AROUND, Cell
 from minejudge.kata.english import listed, plural
+from minejudge.kata.mistakes import Mistake, MistakeKind
+from minejudge.results.solution import Clue
 from minejudge.syntax import grammar
 from minejudge.syntax.trees import ancestors, field, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-MAX_LEADS = 3
 MAX_VALUES = 4
 USUAL_ROUNDS = (3, 8, 9)  # How often a loop over the neighbours normally runs.
 
 
-class Lead(NamedTuple):
-    """A line that had a part in a failure, and what it did."""
+MAX_CLUES = 3
 
-    line: int
-    did: str
-    is_an_assignment: bool = False
+Clues = Iterator[Clue]
 
 
-Leads = Iterator[Lead]
+class FirstFault(NamedTuple):
+    """What went wrong first in a call."""
 
-
-class FailureKind(Enum):
-    MISCOUNTED = auto()
-    COUNTED_RIGHT = auto()  # The mines were counted correctly, and yet the cell is wrong.
-    OVERWRITTEN = auto()  # A digit was overwritten by B.
-    WRITTEN_TO_A_COPY = auto()  # The board was passed by value.
-    WRITTEN_TO_ANOTHER = auto()  # A board other than the one that is returned.
-    NO_RETURN = auto()
-    OTHER = auto()
-
-
-class Story(NamedTuple):
-    """What went wrong first in a call, and the lines that led to it."""
-
-    words: str
-    line: int | None
     step: int  # The number of the step that shows it best.
-    leads: tuple[Lead, ...] = ()
-    failure_kind: FailureKind = FailureKind.OTHER
-    related_line: int | None = None  # A second line that `words` mentions.
+    clues: tuple[Clue, ...]  # What went wrong, and then the lines that led to it.
+    mistake: Mistake | None = None  # The known mistake that this shows.
+    is_a_gap: bool = False  # A cell was left out, so the first clue's own line is not at fault.
+    is_counted_right: bool = False  # A cell is wrong, though its mines were counted correctly.
+
+    @classmethod
+    def at(cls, step: Step, clues: Iterable[Clue], kind: MistakeKind | None = None) -> Self:
+        """Keep the first few clues that are on different lines."""
+        by_line: dict[int, Clue] = {}
+        for clue in clues:
+            by_line.setdefault(clue.line, clue)
+        kept = tuple(by_line.values())[: MAX_CLUES + 1]
+        return cls(step.number, kept, kind and kind.described())
 
 
-def make_story(
-    words: str, step: Step, leads: Iterable[Lead], failure_kind: FailureKind = FailureKind.OTHER
-) -> Story:
-    """Make a story about a step, keeping the first few leads that are on different lines."""
-    found: dict[int, Lead] = {}
-    for lead in leads:
-        found.setdefault(lead.line, lead)
-        if len(found) == MAX_LEADS:
-            break
-    return Story(words, step.line, step.number, tuple(found.values()), failure_kind)
+def with_a_place_for(clue: Clue | None, others: list[Clue]) -> list[Clue]:
+    """Put a clue that must be shown among others: behind the first, unless that is on its line."""
+    if clue is None:
+        return others
+    rest = [other for other in others if other.line != clue.line]
+    return [clue, *rest] if others[:1] != rest[:1] else [*rest[:1], clue, *rest[1:]]
 
 
 class StepHistory:
@@ -69,6 +57,8 @@ class StepHistory:
 
     def __init__(self, recording: Recording, code: CodeMap) -> None:
         self.recording, self.steps, self.code = recording, recording.steps, code
+        self.board, self.click = recording.position
+        self.last_step = next(step for step in reversed(self.steps) if step.frame.depth == 1)
 
     def before(self, step: Step) -> Iterator[Step]:
         """Yield the earlier steps of the same call, the latest first."""
@@ -105,6 +95,10 @@ class StepHistory:
         lengths = [length for length in map(length_of, texts) if length is not None]
         return any(after < before for before, after in pairwise(lengths))
 
+    def line_of(self, access: Access) -> int:
+        site = self.code.sites.get(access.site)
+        return site.start_point.row + 1 if site else access.step.line
+
     def with_values(self, step: Step, with_indices: bool = True) -> str:
         pairs = list(self.numbers(step, with_indices).items())[:MAX_VALUES]
         return ", with " + ", ".join(f"{name} = {text}" for name, text in pairs) if pairs else ""
@@ -123,9 +117,9 @@ class StepHistory:
                 if test in path or (can_jump and test.parent in path):
                     yield earlier
 
-    def test_that_chose(self, step: Step) -> Leads:
+    def test_that_chose(self, step: Step) -> Clues:
         for test in list(self.tests_before(step))[:1]:
-            yield Lead(test.line, f"chose that branch{self.with_values(test)}")
+            yield Clue(test.line, f"chose that branch{self.with_values(test)}")
 
     def setter(self, step: Step, name: str) -> Step | None:
         """Find the step that last gave a name its value. For a parameter, that is the call."""
@@ -139,18 +133,17 @@ class StepHistory:
             (s for s in earlier if name in self.code.assigned(self.code.statement(s))), None
         )
 
-    def origins(self, step: Step, names: Sequence[str]) -> Leads:
+    def origins(self, step: Step, names: Sequence[str]) -> Clues:
         """Yield the lines that gave these variables their values, the latest first."""
         found: dict[Step, list[str]] = {}
         for name in names:
             if (value := look_up(name, step.values)) and (setter := self.setter(step, name)):
                 found.setdefault(setter, []).append(f"{name} = {value[:24]}")
         for setter in sorted(found, key=lambda earlier: -earlier.number):
-            is_an_assignment = setter is not step.frame.caller
-            verb = "set" if is_an_assignment else "passed in"
-            yield Lead(setter.line, f"{verb} {listed(found[setter])}", is_an_assignment)
+            verb = "passed in" if setter is step.frame.caller else "set"
+            yield Clue(setter.line, f"{verb} {listed(found[setter])}")
 
-    def origin_of_the_cell(self, step: Step) -> Leads:
+    def origin_of_the_cell(self, step: Step) -> Clues:
         pairs = self.code.pairs_in(self.code.statement(step))
         yield from self.origins(step, names_in(*(n for pair in pairs for n in walk(*pair))))
 
@@ -158,33 +151,41 @@ class StepHistory:
         """Keep the steps that refer to a cell."""
         return [step for step in steps if cell in self.code.cells(step)]
 
-    def breaks(self, steps: Sequence[Step]) -> Leads:
+    def last_to_have(self, what: str, about: list[Step]) -> Clues:
+        """Yield the line that dropped a cell, given the steps that refer to it."""
+        last = about[-1]
+        yield Clue(last.line, f"was the last to look at {what}{self.with_values(last)}")
+        if about[:-1] and about[-2].frame is not last.frame:
+            yield Clue(about[-2].line, f"passed on {what}")
+        yield from self.origins(last, list(self.numbers(last, with_indices=False)))
+
+    def breaks(self, steps: Sequence[Step]) -> Clues:
         for step in steps:
             if self.code.statement(step).type == "break_statement":
-                yield Lead(step.line, "left the loop early")
+                yield Clue(step.line, "left the loop early")
 
-    def choice_of_neighbours(self, steps: Sequence[Step]) -> Leads:
-        """Yield the lines that may have left a neighbour out, starting with those that look
-        wrong.
-        """
+    def choice_of_neighbours(self, steps: Sequence[Step]) -> Clues:
+        """Yield the lines that may have left a neighbour out, those that look wrong first."""
         yield from self.breaks(steps)
         yield from self._odd_tables(steps)
-        pairing = [earlier for earlier in steps if self._works_out_a_cell(earlier)]
         loops = self._rounds(steps)
+        looped = {step: Clue(step.line, f"looped {plural(n, 'time')}") for step, n in loops.items()}
         for step, rounds in loops.items():
             items = field(self.code.statement(step), "right", "value")
-            is_over_a_list = items is not None and items.type in grammar.NAMES
-            if rounds not in USUAL_ROUNDS and not is_over_a_list:
-                yield Lead(step.line, f"looped {plural(rounds, 'time')}")
+            if rounds not in USUAL_ROUNDS and not (items and items.type in grammar.NAMES):
+                yield looped[step]
+        yield from self._lines_that_work_out_cells(steps, {step.line for step in loops})
+        yield from looped.values()
+
+    def _lines_that_work_out_cells(self, steps: Sequence[Step], loop_lines: set[int]) -> Clues:
+        pairing = list(filter(self._works_out_a_cell, steps))
         for step in {self.code.statement(earlier): earlier for earlier in pairing}.values():
-            origins = [lead for lead in self.origin_of_the_cell(step) if lead.is_an_assignment]
-            yield from (origin for origin in origins if origin.line not in {s.line for s in loops})
-            reached = {c for s in pairing if s.line == step.line for c in self.code.cells(s)}
-            cells = [str(list(cell)) for cell in sorted(reached)[:3]] + ["more"] * (
-                len(reached) > 3
-            )
-            yield Lead(step.line, f"looked at {listed(cells)}" if cells else "chose the neighbours")
-        yield from (Lead(s.line, f"looped {plural(n, 'time')}") for s, n in loops.items())
+            passed_over = {*loop_lines, step.frame.caller and step.frame.caller.line}
+            yield from (c for c in self.origin_of_the_cell(step) if c.line not in passed_over)
+            reached = {cell for s in pairing if s.line == step.line for cell in self.code.cells(s)}
+            cells = [str(list(cell)) for cell in sorted(reached)]
+            cells[3:] = ["more"] if cells[3:] else []
+            yield Clue(step.line, f"looked at {listed(cells)}" if cells else "chose the neighbours")
 
     def _works_out_a_cell(self, step: Step) -> bool:
         statement = self.code.statement(step)
@@ -209,7 +210,7 @@ class StepHistory:
                     values[loop][1].add(str([step.values.get(name) for name in names]))
         return {step: len(seen) for step, seen in values.values()}
 
-    def _odd_tables(self, steps: Sequence[Step]) -> Leads:
+    def _odd_tables(self, steps: Sequence[Step]) -> Clues:
         used = {
             name: look_up(name, step.values)
             for step in steps
@@ -220,22 +221,26 @@ class StepHistory:
                 for statement in self.code.statements:
                     has_a_table = any(n.type in grammar.LISTS for n in self.code.head(statement))
                     if name in self.code.assigned(statement) and has_a_table:
-                        yield Lead(statement.start_point.row + 1, f"set {name}, which {flaw}")
+                        yield Clue(statement.start_point.row + 1, f"set {name}, which {flaw}")
 
 
-def _flaw_in_directions(table: Any) -> str | None:
+def _flaw_in_directions(table: object) -> str | None:
     """Say what is wrong with a table of directions. None if it is sound, or is no such table."""
     if not isinstance(table, list | tuple) or len(table) < 4:
         return None
-    if all(offset in (-1, 0, 1) for offset in table):  # Only the rows, or only the columns.
-        if len(table) < 8:
-            return f"has only {len(table)} offsets for the 8 directions"
-        ones, minus_ones = table.count(1), table.count(-1)
-        is_even = ones == minus_ones or len(table) == 9
-        return None if is_even else f"has {ones} offsets of 1, but {minus_ones} of -1"
+    if all(offset in (-1, 0, 1) for offset in table):
+        return _flaw_in_one_axis(table)
     steps = [tuple(step) for step in table if isinstance(step, list | tuple)]
-    offsets = [offset for step in steps for offset in step]
-    if len(steps) < len(table) or -1 not in offsets or any(n not in (-1, 0, 1) for n in offsets):
+    if len(steps) < len(table) or any(step not in (*AROUND, (0, 0)) for step in steps):
         return None
     directions = len(set(steps) - {(0, 0)})
-    return f"has {directions} of the 8 directions" if directions < 8 else None
+    is_short = directions < 8 and any(-1 in step for step in steps)
+    return f"has {directions} of the 8 directions" if is_short else None
+
+
+def _flaw_in_one_axis(offsets: Sequence[int]) -> str | None:
+    if len(offsets) < 8:
+        return f"has only {len(offsets)} offsets for the 8 directions"
+    ones, minus_ones = offsets.count(1), offsets.count(-1)
+    is_even = ones == minus_ones or len(offsets) == 9
+    return None if is_even else f"has {ones} offsets of 1, but {minus_ones} of -1"

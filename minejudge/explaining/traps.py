@@ -1,4 +1,4 @@
-"""Code that cannot be what its author meant, though the language allows it. Each trap has a cure.
+"""Code that cannot be what its author meant, though the language allows it. Each has an edit.
 
 These are the checks that linters make, on the one syntax tree that every language has here. A check
 must never fire on working code, so each asks for more evidence than a linter would.
@@ -31,7 +31,7 @@ _LITERALS = grammar.TEXTS | grammar.NUMBERS
 class Trap(NamedTuple):
     node: Node
     mistake: Mistake
-    cure: tuple[Splice, ...]
+    edit: tuple[Splice, ...]  # What the code should be changed to.
 
     @property
     def line(self) -> int:
@@ -119,17 +119,7 @@ def _constant_tests(nodes: Sequence[Node]) -> Iterator[Trap]:
                 code=quote(own[-1]), truth="true, as it is compared with nothing"
             )
             yield Trap(own[-1], mistake, _spelt_out(own[-2], own[-1], word))
-        lower, upper = (("<",), (">=", ">")) if word in BOTH else ((">=",), ("<", "<="))
-        tests = [test for part in own for test in signs(part)]
-        from_below = {
-            text_of(a) for a, sign, b in tests if sign.type in lower and text_of(b) == "0"
-        }
-        from_above = {
-            text_of(a)
-            for a, sign, b in tests
-            if sign.type in upper and expressions.number_in(b) is None
-        }
-        if from_below & from_above:
+        if _bounds_an_index_in_vain(own, word):
             truth, other = ("false", EITHER) if word in BOTH else ("true", BOTH)
             swaps = [
                 replacing(part.prev_sibling or part, other[not word.isalpha()])[0]
@@ -140,6 +130,15 @@ def _constant_tests(nodes: Sequence[Node]) -> Iterator[Trap]:
                 MistakeKind.CONSTANT_TEST.described(code=quote(node), truth=truth),
                 tuple(swaps),
             )
+
+
+def _bounds_an_index_in_vain(tests: Sequence[Node], word: str) -> bool:
+    """Whether `and` joins two ways to be off the board, or `or` two halves of being on it."""
+    lower, upper = (("<",), (">=", ">")) if word in BOTH else ((">=",), ("<", "<="))
+    found = [test for part in tests for test in signs(part)]
+    below = {text_of(a) for a, sign, b in found if sign.type in lower and text_of(b) == "0"}
+    above = (a for a, sign, b in found if sign.type in upper and expressions.number_in(b) is None)
+    return not below.isdisjoint(map(text_of, above))
 
 
 def _spelt_out(test: Node, bare: Node, word: str) -> tuple[Splice, ...]:
@@ -171,20 +170,7 @@ def _empty_bodies(nodes: Sequence[Node]) -> Iterator[Trap]:
 def _hidden_fields(nodes: Sequence[Node]) -> Iterator[Trap]:
     """Find a local that hides a field or a global, which another function reads and none sets."""
     declarations = list(_of_type(nodes, *grammar.DECLARATIONS))
-    changed = {
-        name
-        for node in _of_type(nodes, *grammar.ASSIGNMENTS, "update_expression")
-        for name in grammar.changed_by(node)
-    }
-    unset = {
-        text_of(name): name
-        for declaration in declarations
-        if not function_of(declaration) and not field(declaration, "default_value")
-        for declarator in grammar.declarators(declaration)
-        if not field(declarator, "value") and declarator.type != "function_declarator"
-        for name in grammar.bound_by(declarator)
-        if text_of(name) not in changed and _is_read_as_a_field(text_of(name), nodes)
-    }
+    unset = _fields_never_set(declarations, nodes)
     for declaration in filter(function_of, declarations):
         own = grammar.declarators(declaration)
         names = grammar.changed_by(declaration)
@@ -196,6 +182,23 @@ def _hidden_fields(nodes: Sequence[Node]) -> Iterator[Trap]:
             yield Trap(
                 declaration, mistake, (Splice(declaration.start_byte, own[0].start_byte, ""),)
             )
+
+
+def _fields_never_set(declarations: list[Node], nodes: Sequence[Node]) -> dict[str, Node]:
+    changed = {
+        name
+        for node in _of_type(nodes, *grammar.ASSIGNMENTS, "update_expression")
+        for name in grammar.changed_by(node)
+    }
+    return {
+        text_of(name): name
+        for declaration in declarations
+        if not function_of(declaration) and not field(declaration, "default_value")
+        for declarator in grammar.declarators(declaration)
+        if not field(declarator, "value") and declarator.type != "function_declarator"
+        for name in grammar.bound_by(declarator)
+        if text_of(name) not in changed and _is_read_as_a_field(text_of(name), nodes)
+    }
 
 
 def _is_read_as_a_field(name: str, nodes: Sequence[Node]) -> bool:
@@ -242,9 +245,9 @@ def _shared_rows(nodes: Sequence[Node]) -> Iterator[Trap]:
     )
     written = set(map(grammar.last_name, cells))
     for target, value in expressions.initial_values(nodes):
-        if grammar.last_name(target) in written and (cure := _with_a_row_each(value)):
+        if grammar.last_name(target) in written and (rows := _with_a_row_each(value)):
             yield Trap(
-                value, MistakeKind.SHARED_ROWS.described(code=quote(value)), replacing(value, cure)
+                value, MistakeKind.SHARED_ROWS.described(code=quote(value)), replacing(value, rows)
             )
 
 

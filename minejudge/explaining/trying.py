@@ -3,20 +3,21 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from minejudge.explaining.diagnosis import with_help
+from minejudge.explaining.explain import explain, explanation_of, first_fault, quoting_the_code
 from minejudge.explaining.recording.code_map import CodeMap
 from minejudge.explaining.recording.recorder import CallRecorder, CannotRecordError
 from minejudge.explaining.recording.tape import Recording
-from minejudge.explaining.step_history import Story
-from minejudge.explaining.story import tell
+from minejudge.explaining.step_history import FirstFault
 from minejudge.grading.failed_case import FailedCase
-from minejudge.grading.patience import Patience
+from minejudge.grading.failures import refused
+from minejudge.grading.plan import GradingPlan
 from minejudge.kata.board import Position
 from minejudge.kata.cases import Case, solved
 from minejudge.kata.rules import why_not_standard
-from minejudge.kata.verdict import Verdict
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
-from minejudge.results.model import Failure, SolutionResult
+from minejudge.results.grade import Failure, Grade
+from minejudge.results.solution import Explanation, SolutionResult
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import StoppedError
 
@@ -32,23 +33,19 @@ class TriedCall:
     code: str
     recording: Recording | None = None
     map: CodeMap | None = None
-    story: Story | None = None
+    fault: FirstFault | None = None
     loads: bool = True
 
     def beside(self, graded: SolutionResult) -> "TriedCall":
         """Add what is known from the full grade that chose this board."""
-        if not self.result.is_accepted:
-            return replace(
-                self,
-                result=replace(
-                    self.result,
-                    diagnosis=graded.diagnosis or self.result.diagnosis,
-                    rules_met=graded.rules_met,
-                ),
-            )
-        if not graded.is_accepted:
-            return replace(self, result=self.result.noting(f"But when graded, {graded.message}."))
-        return self
+        grade, explanation = self.result.grade, self.result.explanation
+        if not grade.is_accepted:
+            grade = replace(grade, rules_met=graded.grade.rules_met)
+            diagnosis = graded.explanation.diagnosis or explanation.diagnosis
+            explanation = replace(explanation, diagnosis=diagnosis)
+        elif not graded.is_accepted:
+            grade = grade.noting(f"But when graded, {graded.grade.message}.")
+        return replace(self, result=SolutionResult(self.result.file, grade, explanation))
 
     def as_data(self) -> dict[str, Any]:
         steps = [
@@ -68,8 +65,8 @@ class TriedCall:
             "expected": self.call.expected,
             "actual": self.call.actual,
             "verdict": self.result.verdict,
-            "message": self.result.message,
-            "story": self.result.story,
+            "message": self.result.grade.message,
+            "story": self.result.explanation.story,
             "notes": self.result.notes,
             "printed": self.call.output,
             "is_complete": bool(self.recording and self.recording.is_complete),
@@ -84,33 +81,41 @@ def case_for(graded: SolutionResult | None) -> Case:
 
 
 def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = True) -> TriedCall:
-    with source.runner(replace(limits, kept_bytes=MB, steps=MAX_STEPS)) as runner:
+    with (
+        Build(source, replace(limits, kept_bytes=MB, steps=MAX_STEPS)) as build,
+        build.runner() as runner,
+    ):
         try:
             loaded = runner.load()
         except StoppedError as stop:
             unanswered = Failure(case.name, *case.position, case.expected, None)
-            return TriedCall(source.refusal(stop), unanswered, source.text, loads=False)
-        failed_case = FailedCase(
-            case, runner.call(case.position, overtime=Patience(source, runner))
-        )
+            run = refused(stop)
+            explanation = explain(run, build, runner, GradingPlan([], limits, None))
+            result = SolutionResult(source.file(), run.grade, explanation)
+            return TriedCall(result, unanswered, source.text, loads=False)
+        call = FailedCase(case, runner.call(case.position))
         runner.close()
-        result = replace(
-            source.result(failed_case.verdict), notes=loaded.notes, caveat=loaded.caveat
+        grade = Grade(
+            call.verdict, call.message, call.outcome.line, notes=loaded.notes, caveat=loaded.caveat
         )
         if why := why_not_standard(case.position):
-            result = result.noting(f"This board is beyond the kata: {why}. {NOT_COUNTED}")
-        is_right = failed_case.verdict is Verdict.AC
-        if not is_right:
-            result = replace(result, message=failed_case.message, line=failed_case.outcome.line)
-        tried = TriedCall(result, failed_case.failure(), source.code.text)
-        if is_right and not needs_steps:
+            grade = grade.noting(f"This board is beyond the kata: {why}. {NOT_COUNTED}")
+        tried = TriedCall(SolutionResult(source.file(), grade), call.failure(), build.code.text)
+        if grade.is_accepted and not needs_steps:
             return tried
-        recorder = CallRecorder(source, runner)
-        try:
-            recording = recorder.record(case.position, failed_case.outcome)
-        except CannotRecordError as error:
-            return replace(tried, result=result.noting(str(error)))
-        story = None if is_right else tell(recording, recorder.map, case.expected)
-        if not is_right:
-            result = with_help(result, recorder, failed_case, recording, story, may_search=False)
-    return replace(tried, result=result, recording=recording, map=recorder.map, story=story)
+        return _recorded(tried, call, CallRecorder(build, runner))
+
+
+def _recorded(tried: TriedCall, call: FailedCase, recorder: CallRecorder) -> TriedCall:
+    try:
+        recording = recorder.record(call.case.position, call.outcome)
+    except CannotRecordError as error:
+        result = replace(tried.result, explanation=Explanation(notes=(str(error),)))
+        return replace(tried, result=result)
+    tried = replace(tried, recording=recording, map=recorder.map)
+    if tried.result.is_accepted:
+        return tried
+    fault = first_fault(recorder, recording, call.case.expected)
+    explanation = explanation_of(recorder, call, recording, fault)
+    explanation = quoting_the_code(explanation, tried.result.grade, recorder.build)
+    return replace(tried, result=replace(tried.result, explanation=explanation), fault=fault)

@@ -18,7 +18,7 @@ from minejudge.views import words
 from minejudge.views.boards import boards
 from minejudge.views.templating import templates
 from minejudge.views.terminal import Terminal
-from minejudge.views.verdicts import show_findings
+from minejudge.views.verdicts import show_explanation
 
 MAX_ROWS = 50
 DEEPEST_INDENT = 16
@@ -52,7 +52,7 @@ def show_tried(out: Terminal, tried: TriedCall, with_steps: bool) -> None:
     if with_steps and tried.recording:
         _show_tree(out, tried.recording)
     if not result.is_accepted:
-        show_findings(out, result)
+        show_explanation(out, result)
     for note in words.notes(result):
         out.say(note, "dim", indent=2)
 
@@ -90,20 +90,20 @@ def step_page(tried: TriedCall) -> str:
 def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
     result, call = tried.result, tried.call
     said: dict[str, list[str]] = defaultdict(list)
-    for finding in words.findings(result):
-        said[finding.kind].append(words.safe(finding.text))
+    for paragraph in words.about_the_failure(result):
+        said[paragraph.kind].append(words.safe(paragraph.text))
     return {
         "name": words.one_line(result.name),
         "verdict": words.on_one_board(result),
         "isRight": result.is_accepted,
         "loads": tried.loads,
-        "findings": said["story"] + said["message"],
+        "findings": [*filter(None, [words.safe(words.story(result))]), *said["message"]],
         "hint": "".join(said["hint"]),
         "progress": "".join(said["progress"]),
         "notes": [*said["warning"], *map(words.safe, words.notes(result))],
-        "clues": [[clue.line, words.safe(clue.did)] for clue in result.clues],
+        "clues": [[clue.line, words.safe(clue.did)] for clue in result.explanation.clues],
         "line": result.line,
-        "code": highlighted(tried.code, LANGUAGES[result.language]),
+        "code": highlighted(tried.code, LANGUAGES[result.file.language]),
         "board": call.board,
         "click": call.click,
         "expected": call.expected,
@@ -119,8 +119,8 @@ def _fault(tried: TriedCall) -> int | None:
     """Choose the step that the page opens at, or None if the recording ends before the fault."""
     if tried.result.is_accepted or not tried.recording:
         return None
-    if tried.story:
-        return tried.story.step
+    if tried.fault:
+        return tried.fault.step
     steps, expected = tried.recording.steps, tried.call.expected
     for step in steps if tried.call.actual else ():
         for (row, col), text, _ in step.writes:

@@ -77,7 +77,7 @@ def parse(text: str) -> list[Case]:
     return cases
 
 
-def _unwrap(value: Any) -> tuple[list[Any], bool]:
+def _unwrap(value: object) -> tuple[list[Any], bool]:
     """Return the cases in a whole file, a list or one bare case, and whether they are extended."""
     if isinstance(value, list):
         return value, False
@@ -93,7 +93,7 @@ def _unwrap(value: Any) -> tuple[list[Any], bool]:
     return entries, _is_extended(value, default=False)
 
 
-def _to_case(entry: Any, number: int, extended: bool) -> Case:
+def _to_case(entry: object, number: int, extended: bool) -> Case:
     place = f"case {number}"
     if not isinstance(entry, dict):
         raise InputError(f"{place}: needs a board and a click, but is {reprlib.repr(entry)}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minejudge.kata.board import area
 from minejudge.kata.cases import Case
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import Failure
+from minejudge.results.grade import Failure
 from minejudge.runner.outcome import Outcome
 from minejudge.runner.runner import Runner, Transcript
 
@@ -33,9 +33,13 @@ _WORDS = {
 class FailedCase(NamedTuple):
     case: Case
     outcome: Outcome
-    # The requests that its worker had answered, this one last.
     transcript: Transcript | None = None
     cause: Cause = Cause.BOARD
+
+    @property
+    def calls_so_far(self) -> list[bytes]:
+        """The requests that its worker had answered, this one last."""
+        return self.transcript.requests[: self.transcript.length] if self.transcript else []
 
     @property
     def is_leak(self) -> bool:

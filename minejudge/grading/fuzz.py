@@ -9,20 +9,21 @@ from random import Random
 from hypothesis import HealthCheck, Phase, configuration, find, settings
 from hypothesis.errors import NoSuchExample
 
-from minejudge.explaining.explain import GradingFailures, explain
-from minejudge.grading.case_runner import CaseRunner, EncodedCases, has_a_failure
+from minejudge.grading.case_runner import CaseRunner, EncodedCases
 from minejudge.grading.failed_case import FailedCase
-from minejudge.grading.grade import failures_on_large_boards, with_a_large_failure
+from minejudge.grading.failures import Failures, GradedRun, concluded, refused
+from minejudge.grading.grade import on_large_boards
 from minejudge.grading.long_runs import TimeBudget
-from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan
+from minejudge.grading.sweeper import SweepResult
 from minejudge.kata.board import Position
 from minejudge.kata.cases import generated
 from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.kata.strategies import standard_positions
 from minejudge.kata.sweep import FRESH_CELLS
-from minejudge.reading.source import Source
-from minejudge.results.model import SolutionResult, Sweep
+from minejudge.kata.verdict import Verdict
+from minejudge.reading.building import Build
+from minejudge.results.grade import Grade, Sweep
 from minejudge.runner.outcome import StoppedError
 from minejudge.runner.runner import Runner
 
@@ -33,51 +34,49 @@ class _Done(BaseException):
     """Ends the search, without Hypothesis taking it for a failure to shrink."""
 
 
-def fuzz(source: Source, plan: GradingPlan, seconds: float, seed: int) -> SolutionResult:
+def fuzz(build: Build, runner: Runner, plan: GradingPlan, seconds: float, seed: int) -> GradedRun:
+    """Look for a failure on the small boards, on any large ones, and then on random ones."""
     assert plan.sweeper
-    with plan.slots.shared(), source.runner(plan.limits) as runner:
-        try:
-            loaded = runner.load()
-        except StoppedError as stop:
-            return source.refusal(stop)
-        # Random search is poor at the rare small board, such as the one that shows an 8.
-        case_runner = CaseRunner(runner, plan.slots, Patience(source, runner))
-        swept = plan.sweeper.smallest_first(case_runner, TimeBudget(SWEEP_SECONDS), FRESH_CELLS)
-        result = replace(source.result(), notes=loaded.notes, sweep=Sweep(swept.run, swept.run))
-        longest = max(plan.size, STANDARD_SIDE)
-        failures = GradingFailures(swept.failed_cases, True, swept.cleared_cells, longest)
-        if swept.failed_cases:
-            return explain(result, source, runner, failures)
-        for failed_case in failures_on_large_boards(source, runner, plan):
-            return with_a_large_failure(result, source, runner, plan, failed_case)
-
-        with tempfile.TemporaryDirectory() as home:
-            configuration.set_hypothesis_home_dir(home)  # Keep its files out of the user's folder.
-            searched = on_random_boards(source, runner, plan, seed, seconds, swept.cleared_cells)
-    tried = swept.run + (searched.sweep.run if searched.sweep else 0)
-    return replace(searched, sweep=Sweep(tried, tried))
+    try:
+        loaded = runner.load()
+    except StoppedError as stop:
+        return refused(stop)
+    # Random search is poor at the rare small board, such as the one that shows an 8.
+    case_runner = CaseRunner(runner, plan.slots)
+    swept = plan.sweeper.smallest_first(case_runner, TimeBudget(SWEEP_SECONDS), FRESH_CELLS)
+    so_far = Grade(Verdict.AC, notes=loaded.notes, sweep=Sweep(swept.run, swept.run))
+    if swept.failed_cases:
+        failures = Failures(swept.failed_cases, swept.cleared_cells)
+        return concluded(so_far, failures, build, runner, plan)
+    if failed := on_large_boards(so_far, build, runner, plan):
+        return failed
+    with tempfile.TemporaryDirectory() as home:
+        configuration.set_hypothesis_home_dir(home)  # Keep its files out of the user's folder.
+        return on_random_boards(build, runner, plan, seed, seconds, swept=swept)
 
 
 def on_random_boards(
-    source: Source,
+    build: Build,
     runner: Runner,
     plan: GradingPlan,
     seed: int,
     seconds: float = inf,
-    cleared_cells: int = 0,
     most_boards: float = inf,
-) -> SolutionResult:
+    swept: SweepResult | None = None,
+) -> GradedRun:
     """Run random boards until one fails, or the time or the boards run out."""
     longest = max(plan.size, STANDARD_SIDE)
-    limits = plan.large_limits if longest > STANDARD_SIDE else plan.limits
-    with runner.another(seconds=limits.seconds, memory_mb=limits.memory_mb) as searcher:
-        case_runner = CaseRunner(searcher, plan.slots, Patience(source, searcher))
-        tried, failed_cases = _search(case_runner, seconds, most_boards, seed, longest)
-        result = replace(source.result(), notes=searcher.loaded.notes, sweep=Sweep(tried, tried))
-        if not failed_cases:
-            return result
-        failures = GradingFailures(failed_cases, True, cleared_cells, longest)
-        return explain(replace(result, is_found_by_grade=False), source, searcher, failures)
+    before, _, cleared_cells = swept or SweepResult(0, [], 0)
+    with runner.another(plan.roomy_limits if longest > STANDARD_SIDE else None) as searcher:
+        tried, failed = _search(
+            CaseRunner(searcher, plan.slots), seconds, most_boards, seed, longest
+        )
+        sweep = Sweep(before + tried, before + tried)
+        so_far = Grade(Verdict.AC, notes=searcher.loaded.notes, sweep=sweep)
+        if not failed:
+            return GradedRun(so_far)
+        so_far = replace(so_far, is_found_by_grade=False)
+        return concluded(so_far, Failures(failed, cleared_cells), build, searcher, plan)
 
 
 def _search(
@@ -90,9 +89,7 @@ def _search(
 
     def fails(position: Position) -> bool:
         nonlocal tried
-        tally = case_runner.ask(
-            EncodedCases.of([generated(position)]), seconds, until=has_a_failure
-        )
+        tally = case_runner.ask(EncodedCases.of([generated(position)]))
         tried += tally.run
         failed_cases.extend(tally.failed_cases)
         if failed_cases or tried >= most_boards or stopwatch.read() >= deadline:

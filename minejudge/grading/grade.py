@@ -1,261 +1,154 @@
-"""One grade: load the file, run the stored cases and the generated ones, and explain a failure.
+"""One grade: load the file, run the stored cases and the generated ones, and confirm a failure.
 
 This is the one definition of "accepted". Every command that gives a verdict calls `grade`.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import inf
-from typing import NamedTuple
 
-from minejudge.grading.case_runner import (
-    CaseRunner,
-    EncodedCases,
-    Tally,
-    has_a_failure,
-    is_too_costly,
-)
-from minejudge.grading.failed_case import FailedCase, run_in_new_worker, worst
-from minejudge.grading.long_runs import Progress, TimeBudget, TooSlowError, no_progress
-from minejudge.grading.patience import Patience
-from minejudge.grading.plan import GradingPlan
-from minejudge.grading.sweeper import SweepResult
+from minejudge.grading.case_runner import CaseRunner, EncodedCases, Tally
+from minejudge.grading.failed_case import worst
+from minejudge.grading.failures import Failures, GradedRun, concluded, refused
+from minejudge.grading.long_runs import Progress, TimeBudget, no_progress
+from minejudge.grading.plan import Extent, GradingPlan
+from minejudge.grading.rule_boards import shares_met
+from minejudge.grading.sweeper import Sweeper, SweepResult
 from minejudge.kata.english import plural
 from minejudge.kata.large_boards import cases_up_to
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.language import Purpose
-from minejudge.reading.source import Source
-from minejudge.results.model import SolutionResult, Sweep
-from minejudge.runner.limits import Stopwatch
+from minejudge.reading.building import Build
+from minejudge.results.grade import Grade, Sweep
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 
-WITHOUT_CHECKS = "Too slow with the checks on memory, so it was graded without them, as when timed."
-CHECKED_SHARE = 0.15  # The share of the time limit after which slow checks are tried without.
-HURRIED_SHARE = 0.1  # The share of it that a stored case gets once another has failed.
-
-
-class _Findings(NamedTuple):
-    """What running the boards has shown, before any of it is explained."""
-
-    result: SolutionResult
-    failed_cases: list[FailedCase]
-    cleared_cells: int = 0
-    is_on_a_large_board: bool = False
-    too_slow: TooSlowError | None = None
-
-    @property
-    def has_timed_out(self) -> bool:
-        return bool(self.failed_cases) and worst(self.failed_cases).verdict is Verdict.TLE
+MAX_CRASHES = 5  # Each costs a new worker, so a reader's grade runs no more stored cases than this.
+WITHOUT_CHECKS = "Too slow with the checks on memory, so some boards were run without them."
+SLOW_ONCE = "A call was slow the first time only, as with a JIT, so that was counted as loading."
+IN_PLACE_OF_YOURS = "These come with minejudge, as no solution of yours was found here."
 
 
 def grade(
-    source: Source, runner: Runner, plan: GradingPlan, progress: Progress = no_progress
-) -> SolutionResult:
+    build: Build, runner: Runner, plan: GradingPlan, progress: Progress = no_progress
+) -> GradedRun:
     """Grade a solution, while holding one of the plan's slots. Raises NoVerdictError."""
     try:
-        runner.load()
+        loaded = runner.load()
+        so_far, failures = _run(runner, plan, TimeBudget(plan.total_seconds, progress))
+        if failures.cases and loaded.refusal:
+            raise loaded.refusal
     except StoppedError as stop:
-        return unloadable(source, stop, plan)
-    if source.language.has_slow_checks:
-        return _grade_with_slow_checks(source, runner, plan, progress)
-    return _conclude(_run(source, runner, plan, progress), source, runner, plan)
-
-
-def grade_alone(
-    source: Source, plan: GradingPlan, progress: Progress = no_progress
-) -> SolutionResult:
-    with (
-        plan.slots.shared(),
-        source.building_ahead(plan.limits, plan.slots.jobs if plan.explains else 1),
-        source.runner(plan.limits) as runner,
-    ):
-        return grade(source, runner, plan, progress)
-
-
-def unloadable(source: Source, stop: StoppedError, plan: GradingPlan) -> SolutionResult:
-    """Make the result of a file that does not load."""
-    result = replace(source.refusal(stop), total=len(plan.deciding.requests))
-    if result.mistake or not plan.explains:
-        return result
-
-    from minejudge.explaining.explain import with_a_hint_for_the_compile_error
-
-    return with_a_hint_for_the_compile_error(result, source)
-
-
-def _grade_with_slow_checks(
-    source: Source, checked: Runner, plan: GradingPlan, progress: Progress
-) -> SolutionResult:
-    """Grade C++, whose sanitizers must not cause a time-out.
-
-    A slow call is tried without them first, because a time-out there settles the verdict.
-    """
-    with checked.hurried(inf if plan.runs_every_case else plan.limits.seconds * CHECKED_SHARE):
-        found = _run(source, checked, plan, progress)
-    if not (found.has_timed_out or found.too_slow):
-        return _conclude(found, source, checked, plan)
-    with source.runner(plan.limits, Purpose.TIMING) as plain:
-        unchecked = _run(source, plain, plan, progress)
-        if unchecked.has_timed_out:
-            return _conclude(unchecked, source, plain, plan)
-        if found.has_timed_out and not found.is_on_a_large_board:
-            found = _run(source, checked, plan, progress)
-        if found.too_slow or (found.has_timed_out and _solves(plain, found, plan)):
-            return _conclude(unchecked, source, plain, plan).noting(WITHOUT_CHECKS)
-    return _conclude(found, source, checked, plan)
-
-
-def _solves(runner: Runner, found: _Findings, plan: GradingPlan) -> bool:
-    """Whether another build solves the case that timed out."""
-    with _with_room(runner, plan) if found.is_on_a_large_board else runner.another() as once:
-        return run_in_new_worker(once, worst(found.failed_cases).case) is None
-
-
-def _run(source: Source, runner: Runner, plan: GradingPlan, progress: Progress) -> _Findings:
-    """Run every board that decides the verdict, or as many as it takes to settle it."""
-    case_runner = CaseRunner(runner, plan.slots, Patience(source, runner))
-    budget = TimeBudget(plan.total_seconds, progress)
-    result, stored = _run_stored_cases(source, case_runner, plan, budget)
-    if stored.failed_cases:
-        source.start_building_ahead()
-    else:
-        source.stop_building_ahead()  # It is probably right, and the sweep needs the cores.
-    swept = _sweep(case_runner, plan, stored, budget)
-    if swept and plan.sweeper:
-        result = replace(result, sweep=Sweep(swept.run, plan.sweeper.total))
-    if failed_cases := stored.failed_cases + (swept.failed_cases if swept else []):
-        return _Findings(result, failed_cases, swept.cleared_cells if swept else 0)
-    if stored.run < result.total or (result.sweep and not result.sweep.is_complete):
-        return _Findings(result, [], too_slow=budget.exceeded())
-    failed_cases = failures_on_large_boards(source, runner, plan)
-    return _Findings(result, failed_cases, is_on_a_large_board=bool(failed_cases))
-
-
-def _conclude(
-    found: _Findings, source: Source, runner: Runner, plan: GradingPlan
-) -> SolutionResult:
-    """Give the verdict, and explain a failure."""
-    if found.too_slow:
-        raise found.too_slow
-    loaded = runner.loaded
-    result = replace(
-        found.result.noting(*loaded.notes), left_out=loaded.left_out, caveat=loaded.caveat
+        run = refused(stop)
+        return run._replace(grade=replace(run.grade, total=len(plan.deciding.requests)))
+    so_far = replace(so_far, left_out=loaded.left_out, caveat=loaded.caveat).noting(
+        IN_PLACE_OF_YOURS if build.source.solution.is_a_stand_in else None, *loaded.notes
     )
-    if not found.failed_cases:
-        return result.noting(
-            _one_off_note(runner), _depth_note(source, runner, plan), _left_out_note(plan)
+    if not failures.cases:
+        return on_large_boards(so_far, build, runner, plan) or _accepted(
+            so_far, build, runner, plan
         )
-    failed_case = worst(found.failed_cases)
-    if found.is_on_a_large_board:
-        return with_a_large_failure(result, source, runner, plan, failed_case)
-    if isinstance(loaded.refusal, StoppedError):
-        return unloadable(source, loaded.refusal, plan)
-    if loaded.refusal:
-        raise loaded.refusal
-    if not plan.explains:
-        return replace(result, verdict=failed_case.verdict, failure=failed_case.failure())
-
-    from minejudge.explaining.explain import GradingFailures, explain
-    from minejudge.grading.rule_boards import rules_met
-
-    failures = GradingFailures(found.failed_cases, plan.sweeper is not None, found.cleared_cells)
-    if plan.sweeper is None:
-        return explain(result, source, runner, failures, plan.announce)
-    with runner.another() as other, ThreadPoolExecutor(1) as pool:
-        other.stopwatch = Stopwatch()
-        met = pool.submit(rules_met, other)
-        result = explain(result, source, runner, failures, plan.announce)
-        return replace(result, rules_met=met.result())
+    if plan.extent is Extent.VERDICT_ONLY:
+        return GradedRun(replace(so_far, verdict=worst(failures.cases).verdict))
+    run = concluded(so_far, failures, build, runner, plan)
+    plan.announce(SolutionResult(build.source.file(), run.grade))
+    return with_the_rules(run, runner, plan) if plan.sweeper else run
 
 
-def _run_stored_cases(
-    source: Source, case_runner: CaseRunner, plan: GradingPlan, budget: TimeBudget
-) -> tuple[SolutionResult, Tally]:
-    if not plan.explains:
-        stored = case_runner.ask(plan.deciding, budget.left, has_a_failure)
-    elif plan.sweeper and not plan.runs_every_case:
-        moment = plan.limits.seconds * HURRIED_SHARE
-        stored = case_runner.ask_in_a_hurry_once_failed(plan.deciding, budget.left, moment)
-    else:
-        stored = case_runner.ask(plan.deciding, budget.left, is_too_costly)
+def with_the_rules(run: GradedRun, runner: Runner, plan: GradingPlan) -> GradedRun:
+    """Add to a failed grade which of the kata's rules work, if that can be told."""
+    shares = shares_met(runner, plan)
+    if shares is None:
+        return run
+    met = tuple(name for name, share in shares.items() if share == 1)
+    return run._replace(grade=replace(run.grade, rules_met=met), rule_shares=shares)
+
+
+def _run(runner: Runner, plan: GradingPlan, budget: TimeBudget) -> tuple[Grade, Failures]:
+    """Run the boards of the kata's size: all of them, or as many as settle the verdict."""
+    case_runner, total = CaseRunner(runner, plan.slots), len(plan.deciding.requests)
+    stored = _run_stored_cases(case_runner, plan, budget)
     budget.spent += stored.seconds
-    result = replace(source.result(), passed=stored.passed, total=len(plan.deciding.requests))
-    if stored.failed_cases and plan.runs_every_case:
-        more = case_runner.passed_among_the_rest(plan.deciding, stored)
-        return replace(result, passed=stored.passed + more), stored
-    return replace(result, not_run=result.total - stored.run), stored
+    unknown = 0 if plan.extent is Extent.EVERY_CASE else len(stored.cut_short)
+    so_far = Grade(
+        Verdict.AC, passed=stored.passed, total=total, not_run=total - stored.run + unknown
+    )
+    failures = Failures(stored.failed_cases)
+    if plan.sweeper and (swept := _sweep(plan.sweeper, case_runner, plan, stored, budget)):
+        so_far = replace(so_far, sweep=Sweep(swept.run, plan.sweeper.total))
+        failures = Failures(stored.failed_cases + swept.failed_cases, swept.cleared_cells)
+    is_complete = stored.run == total and (so_far.sweep is None or so_far.sweep.is_complete)
+    if not (failures.cases or is_complete):
+        raise budget.exceeded()
+    return so_far, failures
+
+
+def _run_stored_cases(case_runner: CaseRunner, plan: GradingPlan, budget: TimeBudget) -> Tally:
+    def is_over(tally: Tally) -> bool:
+        if plan.extent is Extent.EVERY_CASE and tally.failed_cases:
+            return False
+        if plan.extent is Extent.VERDICT_ONLY and tally.failed_cases:
+            return True
+        crashes = sum(
+            failed.outcome.stopped or not failed.is_wrong for failed in tally.failed_cases
+        )
+        return bool(tally.cut_short) or crashes >= MAX_CRASHES or budget.is_used_up(tally)
+
+    # After a wrong answer the sweep decides the verdict, and the other cases only add to a count.
+    is_a_mere_count = plan.sweeper and plan.extent is not Extent.EVERY_CASE
+    hurry_after = [Verdict.TLE, Verdict.WA, Verdict.RE] if is_a_mere_count else [Verdict.TLE]
+    return case_runner.ask(plan.deciding, is_over, hurry_after)
 
 
 def _sweep(
-    case_runner: CaseRunner, plan: GradingPlan, stored: Tally, budget: TimeBudget
+    sweeper: Sweeper, case_runner: CaseRunner, plan: GradingPlan, stored: Tally, budget: TimeBudget
 ) -> SweepResult | None:
     """Run the generated boards: all of them, or after a wrong answer only the smaller ones."""
-    if plan.sweeper is None or (stored.failed_cases and not plan.explains):
+    if stored.failed_cases and plan.extent is Extent.VERDICT_ONLY:
         return None
     wrong = [
-        failed_case.cells
-        for failed_case in stored.failed_cases
-        if failed_case.is_wrong and not failed_case.case.extended
+        failed for failed in stored.failed_cases if failed.is_wrong and not failed.case.extended
     ]
     if wrong:
-        return plan.sweeper.smallest_first(case_runner, budget, min(wrong))
-    if stored.run < len(plan.deciding.requests):
+        return sweeper.smallest_first(case_runner, budget, min(failed.cells for failed in wrong))
+    if stored.cut_short or stored.run < len(plan.deciding.requests):
         return None
-    return plan.sweeper.sweep(case_runner, budget)
+    return sweeper.sweep(case_runner, budget)
 
 
-def failures_on_large_boards(source: Source, runner: Runner, plan: GradingPlan) -> list[FailedCase]:
-    """Run the boards that `--size` adds, until one fails."""
-    if not plan.size:
-        return []
-    with _with_room(runner, plan) as roomy:
-        case_runner = CaseRunner(roomy, plan.slots, Patience(source, roomy))
-        for case in cases_up_to(plan.size):
-            tally = case_runner.ask(EncodedCases.of([case]), inf, has_a_failure)
-            if tally.failed_cases:
-                return tally.failed_cases
-    return []
+def on_large_boards(
+    so_far: Grade, build: Build, runner: Runner, plan: GradingPlan
+) -> GradedRun | None:
+    """Run the boards that `--size` adds. Return None if they all pass."""
+    with runner.another(plan.roomy_limits) as roomy:
+        case_runner = CaseRunner(roomy, plan.slots)
+        for case in cases_up_to(plan.size) if plan.size else ():
+            if failed_cases := case_runner.ask(EncodedCases.of([case])).failed_cases:
+                failing = replace(so_far, verdict=failed_cases[0].verdict, size=plan.size)
+                if plan.extent is Extent.VERDICT_ONLY:
+                    return GradedRun(failing)
+                return concluded(failing, Failures(failed_cases), build, roomy, plan)
+    return None
 
 
-def with_a_large_failure(
-    result: SolutionResult, source: Source, runner: Runner, plan: GradingPlan, failed: FailedCase
-) -> SolutionResult:
-    """Add to a result a failure on one of the boards that `--size` adds."""
-    result = replace(result, verdict=failed.verdict, size=plan.size)
-    with _with_room(runner, plan) as roomy:
-        return explain_large(result, source, roomy, failed) if plan.explains else result
+def _accepted(so_far: Grade, build: Build, runner: Runner, plan: GradingPlan) -> GradedRun:
+    return GradedRun(
+        so_far.noting(
+            SLOW_ONCE if runner.patience.warm_up_calls else None,
+            WITHOUT_CHECKS if runner.unchecked_from < inf else None,
+            _depth_note(build, runner, plan),
+            _left_out_note(plan),
+        )
+    )
 
 
-def _with_room(runner: Runner, plan: GradingPlan) -> Runner:
-    return runner.another(seconds=plan.large_limits.seconds, memory_mb=plan.large_limits.memory_mb)
-
-
-def explain_large(
-    result: SolutionResult, source: Source, runner: Runner, failed_case: FailedCase
-) -> SolutionResult:
-    """Shrink and explain a failure on a board with sides of up to `result.size`."""
-    from minejudge.explaining.explain import GradingFailures, explain
-
-    failures = GradingFailures([failed_case], may_search=True, longest_side=result.size)
-    runner.load()
-    return explain(result, source, runner, failures)
-
-
-def _one_off_note(runner: Runner) -> str | None:
-    if not runner.loader.warm_up_calls:
-        return None
-    return "A call was slow the first time only, as with a JIT, so that was counted as loading."
-
-
-def _depth_note(source: Source, runner: Runner, plan: GradingPlan) -> str | None:
+def _depth_note(build: Build, runner: Runner, plan: GradingPlan) -> str | None:
     """Run the largest openings again, with no more stack than the language gives by default."""
-    if Mode.SHALLOW not in source.language.modes:
+    if Mode.SHALLOW not in build.language.modes:
         return None
     for case in plan.largest_openings:
         if runner.call(case.position, Mode.SHALLOW).fault is Fault.STACK:
-            owner = source.language.title
+            owner = build.language.title
             return f"Would overflow {owner}'s default recursion limit; fine on LeetCode."
     return None
 

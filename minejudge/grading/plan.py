@@ -1,7 +1,8 @@
 """What a solution is graded on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +16,20 @@ from minejudge.kata.board import Grid, area, count_opened, shape
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
 from minejudge.kata.rules import is_oversized
-from minejudge.results.model import SolutionResult
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import Limits, limits_for
 
 TOTAL_SECONDS = 300.0  # Enough for about 9 ms a call. A usual solution needs under 5 s.
 DEEP_OPENING = 200  # An opening of fewer cells cannot overflow a default stack.
+
+
+class Extent(Enum):
+    """How far grading goes on once a case has failed."""
+
+    VERDICT_ONLY = auto()  # It ends there.
+    FOR_A_READER = auto()  # It finds the smallest failing board, and what else is quick to learn.
+    EVERY_CASE = auto()  # It also counts the cases that pass, for a mark.
+    EVERY_RULE = auto()  # It also measures how much of each rule works, for a mark.
 
 
 @dataclass(frozen=True)
@@ -30,14 +40,29 @@ class GradingPlan:
     limits: Limits
     sweeper: Sweeper | None  # None if only `cases` are to be run.
     strict: bool = False  # Whether the extended cases decide too.
-    runs_every_case: bool = False  # Never stop early, because a mark depends on the count.
-    explains: bool = True  # If not, grading ends at the first failure, with only a verdict.
+    extent: Extent = Extent.FOR_A_READER
     total_seconds: float = TOTAL_SECONDS  # For the stored cases and the sweep together.
     size: int = 0  # If set, boards with sides of up to this many cells decide too.
     large_limits: Limits = field(default_factory=Limits)  # The limits on those boards.
     slots: WorkerSlots = field(default_factory=WorkerSlots)
-    # It is told a failure's verdict and board as soon as they are certain, before the story.
+    # It is told a failure's verdict and board as soon as they are certain.
     announce: Callable[[SolutionResult], None] = lambda result: None
+
+    @property
+    def is_for_a_mark(self) -> bool:
+        """Whether to take the time for what a reader would sooner leave unknown than wait for."""
+        return self.extent in (Extent.EVERY_CASE, Extent.EVERY_RULE)
+
+    @property
+    def may_run_other_boards(self) -> bool:
+        """Whether a failure may be looked into with boards that nobody asked for."""
+        return bool(self.sweeper or self.size)
+
+    @property
+    def roomy_limits(self) -> Limits:
+        """The limits on the boards that `size` adds."""
+        large = self.large_limits
+        return replace(self.limits, seconds=large.seconds, memory_mb=large.memory_mb)
 
     @cached_property
     def deciding(self) -> EncodedCases:

@@ -6,21 +6,20 @@ only a mine click or a digit is passed by opening everything.
 """
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
-from functools import cache
+from contextlib import ExitStack
+from functools import cache, lru_cache
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from minejudge.grading.case_runner import BRIEF_SHARE
+from minejudge.grading.plan import Extent, GradingPlan
 from minejudge.kata.board import FACES, Cell, Grid, Position, count, differences, find, paint, shape
 from minejudge.kata.cases import Case, generated
-from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.families import scatter
 from minejudge.kata.rules import play
 from minejudge.kata.sweep import pick
 from minejudge.kata.verdict import Verdict
-from minejudge.runner.outcome import Outcome
+from minejudge.runner.outcome import Fault, Outcome
 from minejudge.runner.runner import Runner
 
 SEED = 529_027
@@ -89,28 +88,13 @@ RULES = {
 }
 
 
-def rules_met(runner: Runner) -> tuple[str, ...] | None:
-    """Name the rules that a solution meets on all their boards, or None if that cannot be told."""
-    with suppress(NoVerdictError), runner.hurried(runner.limits.seconds * BRIEF_SHARE):
-        return tuple(
-            name
-            for name, cases in _usual_boards().items()
-            if all(_is_met(name, case, runner.call(case.position)) for case in cases)
-        )
-    return None
-
-
-@cache
-def _usual_boards() -> dict[str, list[Case]]:
-    return boards_by_rule(())
-
-
 def _is_met(name: str, case: Case, outcome: Outcome) -> bool:
     answer = outcome.board and paint(outcome.board, dict.fromkeys(outcome.mistyped, "?"))
     return bool(answer and RULES[name].is_met(case, answer))
 
 
-def boards_by_rule(public: Collection[Position]) -> dict[str, list[Case]]:
+@lru_cache(maxsize=2)
+def boards_by_rule(public: frozenset[Position]) -> dict[str, list[Case]]:
     """Make each rule's boards. They are the same on every run, and none is a public case."""
     return {
         name: list(islice(_boards(rule, Random(SEED), public), BOARDS))
@@ -130,20 +114,33 @@ def _boards(rule: Rule, rng: Random, public: Collection[Position]) -> Iterator[C
                 yield case
 
 
-def shares_met(
-    runner: Runner, boards: dict[str, list[Case]], has_timed_out: bool
-) -> dict[str, float]:
-    """Return the share of each rule's boards that is met. After a time-out, each gets little
-    time.
-    """
-    outcomes: dict[Case, Outcome] = {}
-    with runner.another(seconds=runner.limits.seconds * BRIEF_SHARE) as brief:
-        for case in dict.fromkeys(case for cases in boards.values() for case in cases):
-            outcome = (brief if has_timed_out else runner).call(case.position)
-            has_timed_out |= outcome.verdict in (Verdict.TLE, Verdict.MLE)
-            outcomes[case] = outcome
+def shares_met(runner: Runner, plan: GradingPlan) -> dict[str, float] | None:
+    """Return the share of each rule's boards that a solution meets, or None if that is unknown.
 
-    return {
-        name: sum(_is_met(name, case, outcomes[case]) for case in cases) / len(cases)
-        for name, cases in boards.items()
-    }
+    For a mark, calls get the whole time limit until one has run past it. For a reader they are
+    hurried from the start, and a rule is left at its first miss.
+    """
+    is_exact, shares = plan.extent is Extent.EVERY_RULE, dict.fromkeys(RULES, 0.0)
+    boards = boards_by_rule(frozenset(case.position for case in plan.cases))
+    with runner.another() as own, ExitStack() as stack:
+        if not is_exact:
+            stack.enter_context(own.hurried())
+        answer = cache(own.call)  # Some boards serve two rules.
+        # The stored cases start with mine clicks. So if those never end, other clicks have not
+        # shown yet what they take to load.
+        for name in sorted(boards, key=lambda name: name == "mine_click"):
+            met = 0
+            for case in boards[name]:
+                outcome = answer(case.position)
+                if outcome.is_cut_short and not own.patience.has_timed_out:
+                    return None
+                if outcome.verdict is Verdict.TLE:
+                    stack.enter_context(own.hurried())
+                if outcome.fault is Fault.STACK and not is_exact:
+                    own.close()  # An overflow is slow, and a hurried worker gets one slow call.
+                if _is_met(name, case, outcome):
+                    met += 1
+                elif not is_exact:
+                    break
+            shares[name] = met / BOARDS
+    return shares

@@ -17,21 +17,13 @@ class WorkerSlots:
 
     @contextmanager
     def shared(self) -> Iterator[None]:
-        """Hold one slot. The other two methods are for use inside this one."""
-        self._take_one()
+        """Hold one slot. `alone` is for use inside this one."""
+        with self._queue:
+            self._free.acquire()
         try:
             yield
         finally:
             self._free.release()
-
-    @contextmanager
-    def lent(self) -> Iterator[None]:
-        """Give up the slot for a while, to wait for threads that take slots of their own."""
-        self._free.release()
-        try:
-            yield
-        finally:
-            self._take_one()
 
     @contextmanager
     def alone(self) -> Iterator[None]:
@@ -45,10 +37,6 @@ class WorkerSlots:
             finally:
                 for _ in range(self.jobs - 1):
                     self._free.release()
-
-    def _take_one(self) -> None:
-        with self._queue:
-            self._free.acquire()
 
 
 def usable_cores() -> int:

@@ -22,6 +22,7 @@ from minejudge.grading.long_runs import TimeBudget, run_until_a_failure
 from minejudge.kata.families import SEED
 from minejudge.kata.sweep import FRESH_CELLS, every_case, seeded_cases
 from minejudge.runner import protocol, wire
+from minejudge.runner.runner import Asking
 
 SURVEY_STEP = 97  # The survey has every seeded board, and one small board in this many.
 
@@ -60,13 +61,17 @@ class Sweeper:
     def sweep(self, case_runner: CaseRunner, budget: TimeBudget) -> SweepResult:
         """Run the whole sweep, on a solution that has not given a wrong answer yet."""
         _, _, encoded, survey_size = self.fetch()
-        tally = run_until_a_failure(case_runner, encoded, budget, small_from=survey_size)
+        survey, rest = encoded.part(0, survey_size), encoded.part(survey_size, self.total)
+        tally = run_until_a_failure(case_runner, survey, budget, Asking.IN_BATCHES, are_small=False)
+        if tally.passed == survey_size:
+            tally = run_until_a_failure(case_runner, rest, budget, Asking.IN_BATCHES)
+            tally.passed += survey_size
         if not tally.failed_cases:
             return SweepResult(tally.run, [], FRESH_CELLS if tally.run == self.total else 0)
         [failed_case] = tally.failed_cases
         if failed_case.is_leak:
             return SweepResult(tally.run, [failed_case], 0)
-        if tally.passed >= survey_size and budget.left > 0:  # Every smaller board has passed.
+        if tally.passed >= survey_size:  # Every smaller board has passed.
             return SweepResult(tally.run, [failed_case], failed_case.cells - 1)
         most_cells = (
             failed_case.cells if failed_case.is_wrong else min(failed_case.cells - 1, FRESH_CELLS)
@@ -82,7 +87,7 @@ class Sweeper:
         """Run boards of up to `most_cells` until one fails. Above 9 cells, all boards are run."""
         by_size, ends, _, _ = self.fetch()
         end = [0, *ends][most_cells] if most_cells <= FRESH_CELLS else len(by_size.requests)
-        tally = run_until_a_failure(case_runner, by_size.part(0, end), budget, batched=False)
+        tally = run_until_a_failure(case_runner, by_size.part(0, end), budget, Asking.SINGLY)
         return SweepResult(tally.run, tally.failed_cases, bisect_right(ends, tally.passed))
 
 

@@ -1,52 +1,26 @@
-"""The catalogue of known mistakes: the id, the wording and the usual cures of each.
+"""The catalogue of known mistakes: the id and the wording of each.
 
-`explaining/` decides which mistake a solution makes, and `repairing/` tries its cures first.
+`explaining/` decides which mistake a solution makes, and `repairing/` tries its usual edits.
 """
 
-from enum import Enum, auto
+from enum import Enum
 from string import Formatter
 from typing import NamedTuple
 
 
-class Cure(Enum):
-    """A kind of edit that often mends a mistake."""
-
-    DIRECTIONS = auto()
-    DIGIT_SYMBOL = auto()
-    LOWER_BOUND = auto()
-    SWAPPED_INDICES = auto()
-    BOARD_SIZE = auto()
-    WRITE_THE_CELL = auto()
-    MARK_WHEN_QUEUED = auto()
-    SKIP_OPEN_CELLS = auto()
-    ADD_A_JUMP = auto()
-    MOVE_A_STATEMENT = auto()
-    CHANGE_THE_NESTING = auto()
-    SYMBOL = auto()
-    TAKE_THE_ITEM = auto()
-    RETURN_THE_BOARD = auto()
-    COMPARISON = auto()
-
-
 class MistakeKind(Enum):
-    """Each member is a sentence, which may have fields to fill in, followed by any cures.
+    """Each member is a sentence, which may have fields to fill in.
 
     Scripts rely on the ids, which are made from these names. So a member is never renamed.
     """
 
     # Neighbours
-    FLOOD_4_WAYS = "the flood goes 4 ways; it must go 8, diagonals included", Cure.DIRECTIONS
-    COUNT_4_WAYS = "mines are counted 4 ways; count all 8, diagonals included", Cure.DIRECTIONS
-    BOTH_4_WAYS = (
-        "the flood and the mine count go 4 ways; both must go 8, diagonals included",
-        Cure.DIRECTIONS,
-    )
-    DIRECTION_MISSING = "{place}, {how_many} missing: {missing}", Cure.DIRECTIONS
-    DIRECTION_DOUBLED = "{place}, a direction is doubled: {twice} is counted twice", Cure.DIRECTIONS
-    DIRECTION_MISTYPED = (
-        "{place}, the direction {twice} is doubled and {missing} is missing",
-        Cure.DIRECTIONS,
-    )
+    FLOOD_4_WAYS = "the flood goes 4 ways; it must go 8, diagonals included"
+    COUNT_4_WAYS = "mines are counted 4 ways; count all 8, diagonals included"
+    BOTH_4_WAYS = "the flood and the mine count go 4 ways; both must go 8, diagonals included"
+    DIRECTION_MISSING = "{place}, {how_many} missing: {missing}"
+    DIRECTION_DOUBLED = "{place}, a direction is doubled: {twice} is counted twice"
+    DIRECTION_MISTYPED = "{place}, the direction {twice} is doubled and {missing} is missing"
 
     # Counting
     COUNT_ALWAYS_ZERO = "the mine count is always 0, so no cell gets a digit"
@@ -54,40 +28,30 @@ class MistakeKind(Enum):
     COUNTS_EVERY_NEIGHBOUR = "every neighbour is counted as a mine"
     COUNT_SWAPPED = "the count looks at board[col][row]: rows and columns are swapped"
 
-    MINE_NOT_LOOKED_AT = "the count must look at all 8 neighbours", Cure.DIRECTIONS, Cure.COMPARISON
-    MINE_COUNTED_TWICE = "each neighbour must be counted once", Cure.DIRECTIONS
-    FAR_MINE_COUNTED = "only the 8 neighbours may be counted", Cure.SWAPPED_INDICES
-    MINE_NOT_COUNTED = "every mine that is found must end up in the cell's digit", Cure.COMPARISON
-    COUNT_TOO_HIGH = "the digit must start at 0, and rise only for a mine", Cure.DIGIT_SYMBOL
+    MINE_NOT_LOOKED_AT = "the count must look at all 8 neighbours"
+    MINE_COUNTED_TWICE = "each neighbour must be counted once"
+    FAR_MINE_COUNTED = "only the 8 neighbours may be counted"
+    MINE_NOT_COUNTED = "every mine that is found must end up in the cell's digit"
+    COUNT_TOO_HIGH = "the digit must start at 0, and rise only for a mine"
     COUNT_NOT_WRITTEN = (
         "the mine count is not written yet: a cell with mines beside it gets a digit"
     )
     # Bounds
     NEGATIVE_INDEX_WRAPS = (
-        "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0",
-        Cure.LOWER_BOUND,
+        "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0"
     )
     BOARD_WRAPS = (
         "indices wrap round the board in every direction; a cell on the edge has fewer neighbours"
     )
-    INDEX_BELOW_ZERO = "an index goes below zero: check row >= 0 and col >= 0", Cure.LOWER_BOUND
-    INDEX_PAST_END = (
-        "an index runs past the last row or column: check row < rows and col < cols",
-        Cure.COMPARISON,
-    )
-    EDGE_SKIPPED = "an edge is skipped ({edges}): a bounds check is off by one", Cure.COMPARISON
+    INDEX_BELOW_ZERO = "an index goes below zero: check row >= 0 and col >= 0"
+    INDEX_PAST_END = "an index runs past the last row or column: check row < rows and col < cols"
+    EDGE_SKIPPED = "an edge is skipped ({edges}): a bounds check is off by one"
 
     # Rows and columns
-    CLICK_SWAPPED = (
-        "the click is read as [col, row]: rows and columns are swapped",
-        Cure.SWAPPED_INDICES,
-    )
+    CLICK_SWAPPED = "the click is read as [col, row]: rows and columns are swapped"
     BOUNDS_SWAPPED = "rows and columns are swapped in the bounds check"
     ANSWER_TRANSPOSED = "the answer comes back transposed: rows and columns are swapped"
-    SQUARE_ASSUMED = (
-        "a square board is assumed: the number of {used} is used for the {other} too",
-        Cure.BOARD_SIZE,
-    )
+    SQUARE_ASSUMED = "a square board is assumed: the number of {used} is used for the {other} too"
     ONLY_SQUARES_WORK = (
         "only square boards work: rows and columns are swapped, or a square board is assumed"
     )
@@ -98,8 +62,7 @@ class MistakeKind(Enum):
     )
     FLOOD_STOPS_EARLY = "the flood stops early: every B must open all of its hidden neighbours"
     FLOOD_PASSES_DIGITS = (
-        "the flood passes through digits; it must stop at a cell with a mine beside it",
-        Cure.ADD_A_JUMP,
+        "the flood passes through digits; it must stop at a cell with a mine beside it"
     )
     DIGITS_STAY_HIDDEN = (
         "the flood stops early: the digits round the edge of the opening stay hidden"
@@ -110,50 +73,32 @@ class MistakeKind(Enum):
     )
 
     # Cells
-    ZERO_FOR_BLANK = (
-        "a cell with no mine beside it is written 0; it must be B",
-        Cure.DIGIT_SYMBOL,
-        Cure.SYMBOL,
-    )
-    WRONG_BLANK = "a cell with no mine beside it is written {written}; it must be B", Cure.SYMBOL
-    DIGIT_AS_CODE = (
-        "a digit is written as the character with that code; add '0' to the count",
-        Cure.DIGIT_SYMBOL,
-    )
-    DIGIT_NOT_TEXT = 'a digit must be a string, such as "1", and not a number', Cure.DIGIT_SYMBOL
-    NOT_A_SYMBOL = "an opened cell must be B, or one digit from 1 to 8", Cure.DIGIT_SYMBOL
-    MINE_NOT_MARKED = (
-        "the clicked mine is not marked: it must become X",
-        Cure.WRITE_THE_CELL,
-        Cure.SYMBOL,
-    )
+    ZERO_FOR_BLANK = "a cell with no mine beside it is written 0; it must be B"
+    WRONG_BLANK = "a cell with no mine beside it is written {written}; it must be B"
+    DIGIT_AS_CODE = "a digit is written as the character with that code; add '0' to the count"
+    DIGIT_NOT_TEXT = 'a digit must be a string, such as "1", and not a number'
+    NOT_A_SYMBOL = "an opened cell must be B, or one digit from 1 to 8"
+    MINE_NOT_MARKED = "the clicked mine is not marked: it must become X"
     MINE_CLICK_SPREADS = "a click on a mine changes other cells; it must only turn that mine into X"
     REVEALED_CELLS_LOST = (
         "cells revealed by earlier clicks are lost; they must come back as they were"
     )
     BOARD_UNCHANGED = "the board comes back unchanged: was a copy updated, or == written for =?"
     CLICK_NOT_WRITTEN = (
-        "the clicked cell is never written; it must get its B or its digit like any other",
-        Cure.WRITE_THE_CELL,
+        "the clicked cell is never written; it must get its B or its digit like any other"
     )
     DIGIT_OVERWRITTEN = (
-        "a digit is written and then overwritten by B; once a cell has its digit, it is done",
-        Cure.ADD_A_JUMP,
-        Cure.CHANGE_THE_NESTING,
+        "a digit is written and then overwritten by B; once a cell has its digit, it is done"
     )
 
     # Bookkeeping
     ENDLESS_RECURSION = (
         "the recursion comes back to cells that it has visited, and never ends; write a cell "
-        "before recursing, and recurse only into cells that are still E",
-        Cure.SKIP_OPEN_CELLS,
-        Cure.WRITE_THE_CELL,
-        Cure.MOVE_A_STATEMENT,
+        "before recursing, and recurse only into cells that are still E"
     )
     MARKS_TOO_LATE = (
         "the queue marks cells too late, so each is queued again and again; mark a cell when it "
-        "is put in, not when it is taken out",
-        Cure.MARK_WHEN_QUEUED,
+        "is put in, not when it is taken out"
     )
     SET_OF_ARRAYS = (
         "a set of arrays never finds anything, as two arrays are never equal, so each cell is "
@@ -164,14 +109,12 @@ class MistakeKind(Enum):
     )
     STATE_LEAKS = "state leaks between calls: {variable} remembers the last board"
 
-    QUEUE_NEVER_SHRINKS = "each round must take its cell out of the queue", Cure.TAKE_THE_ITEM
+    QUEUE_NEVER_SHRINKS = "each round must take its cell out of the queue"
     OPEN_CELLS_REVISITED = (
-        "the loop comes back to cells that it has opened; go on only to cells that are still E",
-        Cure.SKIP_OPEN_CELLS,
-        Cure.MARK_WHEN_QUEUED,
+        "the loop comes back to cells that it has opened; go on only to cells that are still E"
     )
     LOOP_NEVER_ENDS = "something in the loop must change what its condition tests"
-    NO_RETURN = "every way through the function must return the board", Cure.RETURN_THE_BOARD
+    NO_RETURN = "every way through the function must return the board"
     # Traps of a language, which `explaining/traps.py` finds in the code
     SELF_INCREMENT = "{code} puts the old value back, so {name} never changes"
     PLUS_AFTER_EQUALS = "{code} stores a number, and adds nothing: the operator is `+=`"
@@ -192,8 +135,9 @@ class MistakeKind(Enum):
     MISSPELT_NAME = "nothing is called {written}: is it {meant}?"
     MISSPELT_FUNCTION = "line {line} spells it {written}; it must be {meant}"
 
-    def __init__(self, sentence: str, *cures: Cure) -> None:
-        self.sentence, self.cures = sentence, cures
+    @property
+    def sentence(self) -> str:
+        return self.value
 
     @property
     def id(self) -> str:

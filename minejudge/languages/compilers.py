@@ -1,4 +1,4 @@
-"""Finding a toolchain, and running its compiler."""
+"""Paragraph a toolchain, and running its compiler."""
 
 import marshal
 import os

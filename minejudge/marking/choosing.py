@@ -15,7 +15,7 @@ from minejudge.languages.language import MAX_SOURCE_BYTES
 from minejudge.marking.archive import Unpacker
 from minejudge.marking.roster import Student, Upload
 from minejudge.reading import formats
-from minejudge.reading.discovery import DATA, is_readable_format, is_test
+from minejudge.reading.discovery import DATA, is_in_tests, is_readable_format, is_test
 from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
 from minejudge.syntax import grammar
@@ -103,12 +103,7 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
     unpacker.unpack((upload.member for upload in uploads), folder)
     listing = walking.walk(folder)
     files = listing.files + [path for path in listing.set_aside if path.name[0] != "."]
-    candidates = sorted(filter(None, (_candidate(path, folder, uploads) for path in files)))
-    if any(
-        candidate.is_an_attempt and is_readable_format(candidate.path) for candidate in candidates
-    ):
-        # A file such as `a.py.bak` counts only if there is nothing better.
-        candidates = [c for c in candidates if is_readable_format(c.path) or not c.path.suffix]
+    candidates = _candidates(files, folder, uploads)
     foreign = [path for path in files if _is_foreign_work(path)]
     if not candidates or (
         foreign and not (candidates[-1].is_solving or candidates[-1].is_an_attempt)
@@ -124,6 +119,14 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
     is_real = any(_is_a_real_rival(candidate, best) for candidate in candidates)
     choice = Choice(best.path, file, why, is_late, had_rivals, home=folder)
     return choice._replace(was_a_real_choice=is_real, guess=_guess(candidates, file))
+
+
+def _candidates(files: list[Path], folder: Path, uploads: list[Upload]) -> list[_Candidate]:
+    """Rank the files, the best last. One such as `a.py.bak` counts only if nothing is better."""
+    ranked = sorted(filter(None, (_candidate(path, folder, uploads) for path in files)))
+    if any(candidate.is_an_attempt and is_readable_format(candidate.path) for candidate in ranked):
+        return [one for one in ranked if is_readable_format(one.path) or not one.path.suffix]
+    return ranked
 
 
 def _guess(candidates: list[_Candidate], file: str) -> str:
@@ -152,17 +155,16 @@ def _upload_of(path: Path, folder: Path, uploads: list[Upload]) -> Upload:
 
 def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | None:
     relative = path.relative_to(folder)
-    if not _may_hold_code(path) or path.stem in ("setup", "__init__"):
+    if not _may_hold_code(relative, path):
         return None
-    source, is_code = Source.at(path), registry.by_suffix(path) is not None
+    source = Source.at(path)
     blocks = source.language.blocks(source.text)
     # A file may also import its solution.
     entries = source.entries or ([] if is_test(path) else versions(entries_in(blocks)))
     is_solving, is_written = bool(entries), not all(entry.is_outline for entry in entries)
-    in_tests = not {"test", "tests"}.isdisjoint(relative.parts[:-1])
-    in_tests |= is_test(path) and not is_solving  # A beginner may call the solution test.py.
-    is_code = is_code or path.suffix.lower() == NOTEBOOK
-    if in_tests or not (is_code or (is_solving and is_written)):
+    is_code = bool(registry.by_suffix(path)) or path.suffix.lower() == NOTEBOOK
+    # A beginner may call the solution test.py.
+    if (is_test(path) and not is_solving) or not (is_code or is_written):
         return None
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
     return _Candidate(
@@ -180,8 +182,10 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     )
 
 
-def _may_hold_code(path: Path) -> bool:
+def _may_hold_code(relative: Path, path: Path) -> bool:
     """Whether a file is in a format that is read, or has no such name but names the solution."""
+    if path.stem in ("setup", "__init__") or is_in_tests(relative):
+        return False
     if is_readable_format(path):
         return True
     if formats.why_not_read(path) or path.suffix.lower() in DATA or not path.is_file():

@@ -97,31 +97,31 @@ def _without_loose_strays(
     students: list[Student], found: list[Submission], scratch: Path, strays: list[Skipped]
 ) -> list[Submission]:
     """Drop the loose files that are helpers or notes, and so are not a student's submission."""
-    loose = {
-        upload.original: scratch / str(number) / upload.original
-        for number, student in enumerate(students)
-        if student.is_loose
-        for upload in student.uploads
-    }
-    empty = {
-        name: path for name, path in loose.items() if path.is_file() and not holds_solution(path)
-    }
-    helpers = set()
-    for student, (_, choice, *_) in zip(students, found, strict=True):
-        if student.is_loose and choice.path:
-            helpers |= _bring_helpers(choice.path, empty)
-    are_all_loose = all(student.is_loose for student in students)
-    kept = []
-    for student, submission in zip(students, found, strict=True):
+    loose = {number: student for number, student in enumerate(students) if student.is_loose}
+    empty = _without_a_solution(loose, scratch)
+    chosen = filter(None, (found[number].choice.path for number in loose))
+    helpers = {name for path in chosen for name in _bring_helpers(path, empty)}
+    kept = dict(enumerate(found))
+    for number, student in loose.items():
         names = {upload.original for upload in student.uploads}
         is_a_note = all(Path(name).suffix.lower() in (".md", ".txt", "") for name in names)
-        if student.is_loose and names <= helpers:
-            strays += [Skipped(Path(name), "a helper that a solution imports") for name in names]
-        elif student.is_loose and names <= empty.keys() and (is_a_note or not are_all_loose):
-            strays += [Skipped(Path(name), "holds no solution") for name in names]
-        else:
-            kept.append(submission)
-    return kept
+        is_no_work = names <= empty.keys() and (is_a_note or len(loose) < len(students))
+        if names <= helpers or is_no_work:
+            why = "a helper that a solution imports" if names <= helpers else "holds no solution"
+            strays += [Skipped(Path(name), why) for name in names]
+            del kept[number]
+    return list(kept.values())
+
+
+def _without_a_solution(students: dict[int, Student], scratch: Path) -> dict[str, Path]:
+    copies = {
+        upload.original: scratch / str(number) / upload.original
+        for number, student in students.items()
+        for upload in student.uploads
+    }
+    return {
+        name: path for name, path in copies.items() if path.is_file() and not holds_solution(path)
+    }
 
 
 def _bring_helpers(solution: Path, available: dict[str, Path]) -> set[str]:

@@ -1,8 +1,10 @@
 """What a student is told. It never holds a repair, a hidden case or another student's name."""
 
 import json
+from collections.abc import Iterator
 
-from minejudge.results.model import Report, SolutionResult, StudentMark
+from minejudge.results.model import Report, StudentMark
+from minejudge.results.solution import SolutionResult
 from minejudge.views import words
 from minejudge.views.boards import boards
 
@@ -23,19 +25,22 @@ def feedback_for(student: StudentMark, result: SolutionResult | None) -> str:
         lines.append("It was handed in late.")
     if student.most:
         lines += ["", *(_part(student, name) for name in student.parts)]
-    if result.total and "does_not_load" not in student.parts:
-        lines += ["", f"It passes {result.passed} of {result.total} stored cases."]
+    if result.grade.total and "does_not_load" not in student.parts:
+        lines += ["", f"It passes {result.grade.passed} of {result.grade.total} stored cases."]
         if student.hidden_total:
             lines.append(
                 f"It passes {student.hidden_passed} of {student.hidden_total} hidden cases."
             )
+    return words.safe("\n".join([*lines, *_about_the_code(result)])) + "\n"
+
+
+def _about_the_code(result: SolutionResult) -> Iterator[str]:
     if shown := result.shown:
-        lines += ["", words.board_heading(result, shown), "", boards(shown).plain]
-    if findings := words.findings(result):
-        lines += ["", *(finding.plain for finding in findings)]
+        yield from ["", words.board_heading(result, shown), "", boards(shown).plain]
+    if paragraphs := words.about_the_failure(result):
+        yield from ["", *(paragraph.plain for paragraph in paragraphs)]
     if notes := words.notes(result):
-        lines += ["", *notes]
-    return words.safe("\n".join(lines)) + "\n"
+        yield from ["", *notes]
 
 
 def _part(student: StudentMark, name: str) -> str:

@@ -12,17 +12,19 @@ from minejudge.files.walking import Skipped
 from minejudge.files.workspace import SHIPPED, Workspace
 from minejudge.files.writing import real
 from minejudge.grading.long_runs import Progress
-from minejudge.grading.parallel import ParallelGrader, new_report
-from minejudge.grading.plan import GradingOptions, GradingPlan
+from minejudge.grading.plan import Extent, GradingOptions, GradingPlan
+from minejudge.judging.parallel import ParallelJudge
+from minejudge.judging.reports import new_report
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.marking.download import Submission, submissions
-from minejudge.marking.marker import Marker
-from minejudge.marking.reuse import Graded, GradeStore, earlier_marks, keep_marks
+from minejudge.marking.marker import Assessed, Marker
+from minejudge.marking.reuse import GradeStore, earlier_marks, keep_marks
 from minejudge.marking.rubric import Rubric
 from minejudge.marking.scoring import MarkingFacts, MarkSheet, earned, reasons, tidy, worths
 from minejudge.reading.source import Solution, Ungraded
-from minejudge.results.model import Report, Slip, SolutionResult, StudentMark
+from minejudge.results.model import ChargedEdit, Report, StudentMark
+from minejudge.results.solution import SolutionResult
 
 _PACKAGE = Path(__file__).parents[1]
 _WITH_SOLUTIONS = ("solutions", "examples", "tests", "benchmarks", "reports", ".git")
@@ -56,23 +58,13 @@ def mark(
 ) -> Marked:
     """Mark a class. `check` is given the students before any is graded, and may refuse."""
     download, rubric, hidden_paths, teachers_files, is_one_student, _ = assignment
-    hidden_files = case_files.find_files(hidden_paths)
-    hidden, kept_back = case_files.read_all(hidden_files), set(map(real, hidden_files))
-    public = case_files.read_all(
-        path for path in grading_options.case_files(workspace) if real(path) not in kept_back
-    )
+    plan, hidden = _plan_and_hidden_cases(workspace, assignment, grading_options)
     counted = [case for case in hidden if grading_options.strict or not case.extended]
-    private = [download, *hidden_paths, *hidden_files, *teachers_files]
-    limits = replace(grading_options.limits, secrets=secrets(workspace, private))
-    plan = replace(
-        grading_options.plan_of(public), limits=limits, runs_every_case=not rubric.by_rules
-    )
     with writing.temporary_folder() as scratch:
         not_work = [*hidden_paths, *teachers_files, workspace.reports]
         found, strays, warnings = submissions(download, scratch, is_one_student, not_work)
         if rubric.file and not is_one_student:
-            known = [name for work in found for name in (work.student, work.id) if name]
-            rubric.file.refuse_strangers(known)
+            rubric.file.refuse_strangers(_names_and_ids(found))
         check(found)
         graded, reused = _grade(found, assignment, plan, counted, jobs, progress)
     if left_out := len(hidden) - len(counted):
@@ -80,14 +72,35 @@ def mark(
         strays = [*strays, Skipped(hidden_paths[0], why)]
     last_marks = {} if is_one_student else earlier_marks(workspace)
     keys = {work.student: (work.student, work.id or None) for work in found}
-    earlier = {name: last_marks[key] for name, key in keys.items() if key in last_marks}
+    earlier = {name: last_marks.pop(key) for name, key in keys.items() if key in last_marks}
     report = replace(_report(found, strays, graded, rubric, earlier), warnings=tuple(warnings))
     if not is_one_student:
-        keep_marks(
-            workspace,
-            [*(last_marks[key] for key in last_marks.keys() - keys.values()), *report.students],
-        )
+        keep_marks(workspace, [*last_marks.values(), *report.students])
     return Marked(report, earlier, reused)
+
+
+def _names_and_ids(found: Sequence[Submission]) -> list[str]:
+    return [name for work in found for name in (work.student, work.id) if name]
+
+
+def _plan_and_hidden_cases(
+    workspace: Workspace, assignment: Assignment, grading_options: GradingOptions
+) -> tuple[GradingPlan, list[Case]]:
+    hidden_files = case_files.find_files(assignment.hidden_paths)
+    kept_back = set(map(real, hidden_files))
+    public = [path for path in grading_options.case_files(workspace) if real(path) not in kept_back]
+    private = [
+        assignment.download,
+        *assignment.hidden_paths,
+        *hidden_files,
+        *assignment.teachers_files,
+    ]
+    plan = replace(
+        grading_options.plan_of(case_files.read_all(public)),
+        limits=replace(grading_options.limits, secrets=secrets(workspace, private)),
+        extent=Extent.EVERY_RULE if assignment.rubric.by_rules else Extent.EVERY_CASE,
+    )
+    return plan, case_files.read_all(hidden_files)
 
 
 def _grade(
@@ -97,52 +110,50 @@ def _grade(
     hidden: Sequence[Case],
     jobs: int | None,
     progress: Progress,
-) -> tuple[dict[str, Graded | Ungraded], int]:
+) -> tuple[dict[str, Assessed | Ungraded], int]:
     """Grade the files whose grades are not stored. Return all grades, and how many were."""
     solutions = [
         Solution(work.student, work.choice.path, home=work.choice.home, can_be_picked=False)
         for work in found
         if work.choice.path
     ]
-    stored, graded = GradeStore(plan, hidden, assignment.rubric), dict[str, Graded | Ungraded]()
+    stored, graded = GradeStore(plan, hidden, assignment.rubric), dict[str, Assessed | Ungraded]()
     for solution in solutions:
         if known := stored.load(solution, assignment.is_fresh):
             graded[solution.name] = known
     reused = len(graded)
     due = [solution for solution in solutions if solution.name not in graded]
-    marker = Marker(assignment.rubric, plan.cases, hidden)
-    with ParallelGrader(due, plan.limits, jobs, marker.grade, marker.unloadable) as grader:
-        grader.begin(plan)
-        results = grader.results(progress)
+    with ParallelJudge(due, plan.limits, jobs, Marker(assignment.rubric, hidden).assess) as judge:
+        judge.begin(plan)
+        results = judge.results(progress)
     for solution, result in zip(due, results, strict=True):
-        if isinstance(result, Ungraded):
-            graded[solution.name] = result
-        else:
-            graded[solution.name] = new = Graded(result, marker.facts_by_student[solution.name])
-            stored.store(solution, new)
+        graded[solution.name] = result
+        if isinstance(result, Assessed):
+            stored.store(solution, result)
     return graded, reused
 
 
 def _report(
     found: Sequence[Submission],
     strays: Sequence[Skipped],
-    graded: Mapping[str, Graded | Ungraded],
+    graded: Mapping[str, Assessed | Ungraded],
     rubric: Rubric,
     earlier: Mapping[str, StudentMark],
 ) -> Report:
     alike: dict[str, list[str]] = defaultdict(list)
     for name, grade in sorted(graded.items()):
-        if isinstance(grade, Graded) and grade.facts.fingerprint:
+        if isinstance(grade, Assessed) and grade.facts.fingerprint:
             alike[grade.facts.fingerprint].append(name)
     students, results = [], []
     for work in found:
         outcome = graded.get(work.student)
-        if isinstance(outcome, Graded):
+        if isinstance(outcome, Assessed):
             others = tuple(
                 name for name in alike[outcome.facts.fingerprint] if name != work.student
             )
             student = replace(_marked(work, outcome.result, outcome.facts, rubric), same_as=others)
-            results.append(replace(outcome.result, name=work.student, path=work.choice.file or ""))
+            file = replace(outcome.result.file, name=work.student, path=work.choice.file or "")
+            results.append(replace(outcome.result, file=file))
         else:
             student = _unmarked(work, outcome)
         student = replace(
@@ -156,27 +167,27 @@ def _marked(
     submission: Submission, result: SolutionResult, facts: MarkingFacts, rubric: Rubric
 ) -> StudentMark:
     name, choice = submission.student, submission.choice
-    sheet = earned(rubric, result, facts, bool(choice.is_late))
+    sheet = earned(rubric, result.grade, facts, bool(choice.is_late))
     edits = (*facts.mends, *facts.slips) if rubric.by_rules else ()
     return StudentMark(
         student=name,
         file=choice.file,
-        language=result.language,
+        language=result.file.language,
         verdict=result.verdict,
         score=sheet.score,
         parts=sheet.parts,
         most=worths(rubric),
         late=choice.is_late,
-        mistake=result.mistake,
-        message="; ".join(filter(None, [result.full_message, choice.why])),
+        mistake=result.explanation.mistake,
+        message="; ".join(filter(None, [result.grade.full_message, choice.why])),
         choice=choice.why,
-        caveat=result.caveat,
+        caveat=result.grade.caveat,
         had_rivals=choice.had_rivals,
         hidden_passed=facts.hidden_passed,
         hidden_total=facts.hidden_total,
-        slips=tuple(Slip(why, tidy(rubric.slip)) for why in edits),
+        slips=tuple(ChargedEdit(why, tidy(rubric.slip)) for why in edits),
         repair=facts.repair,
-        review=tuple(reasons(result, facts, choice, rubric, sheet.score)),
+        review=tuple(reasons(result.grade, facts, choice, rubric, sheet.score)),
     )
 
 

@@ -2,29 +2,25 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from math import inf
+from dataclasses import dataclass, replace
 
-from minejudge.grading.case_runner import CaseRunner, is_too_costly
-from minejudge.grading.failed_case import worst
-from minejudge.grading.grade import grade, unloadable
+from minejudge.grading.grade import grade
+from minejudge.grading.hidden_cases import on_hidden_cases, unless_hidden
 from minejudge.grading.long_runs import Progress, no_progress
-from minejudge.grading.patience import Patience
-from minejudge.grading.plan import GradingPlan, easiest_first
-from minejudge.grading.rule_boards import boards_by_rule, shares_met
+from minejudge.grading.plan import GradingPlan
+from minejudge.judging.judge import explained
 from minejudge.kata.cases import Case
-from minejudge.kata.english import plural
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.marking.likeness import fingerprint
 from minejudge.marking.rubric import Rubric
 from minejudge.marking.scoring import MarkingFacts, by_cases, earned, is_far_below, once_repaired
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import as_repair
-from minejudge.repairing.mending import mend
+from minejudge.repairing.loading import make_it_load
 from minejudge.repairing.search import Search
-from minejudge.results.model import Repair, SolutionResult
-from minejudge.runner.outcome import StoppedError
+from minejudge.results.solution import Repair, SolutionResult
 from minejudge.runner.runner import Runner
 from minejudge.syntax.grammar import BRANCHES
 from minejudge.syntax.trees import walk
@@ -35,132 +31,94 @@ EFFORT_UNDER_CASES = 0.05
 A_WHOLE_TEST = "a whole `if` was missing, which counts as a second edit"
 
 
+@dataclass(frozen=True)
+class Assessed:
+    """All that running a student's file found out."""
+
+    result: SolutionResult
+    facts: MarkingFacts
+
+
 class Marker:
-    def __init__(self, rubric: Rubric, public: Sequence[Case], hidden: Sequence[Case]) -> None:
-        self.facts_by_student: dict[str, MarkingFacts] = {}  # By student.
+    def __init__(self, rubric: Rubric, hidden: Sequence[Case]) -> None:
         self._rubric, self._hidden = rubric, hidden
-        self._boards = boards_by_rule({case.position for case in public}) if rubric.by_rules else {}
-        # A hidden case where the click changes nothing earns no points, as doing nothing passes.
-        self._earning = easiest_first(c for c in hidden if c.expected != c.position.board)
-        self._idle = easiest_first(c for c in hidden if c.expected == c.position.board)
-        self._nothing_yet = MarkingFacts(
-            hidden_earning=len(self._earning.requests), hidden_total=len(hidden)
-        )
 
-    def grade(
-        self, source: Source, runner: Runner, plan: GradingPlan, progress: Progress
-    ) -> SolutionResult:
-        return self._finish(source, *self._assess(source, runner, plan, progress), plan)
-
-    def _assess(
-        self, source: Source, runner: Runner, plan: GradingPlan, progress: Progress
-    ) -> tuple[SolutionResult, MarkingFacts]:
-        """Grade a file. Secret boards come last, in a new worker, so feedback cannot leak them."""
-        result = self._without_hidden_boards(grade(source, runner, plan, progress))
-        runner.close()
-        facts = self._nothing_yet
-        if result.verdict is not Verdict.CE:
-            patience = Patience(source, runner) if result.is_accepted else None
-            case_runner = CaseRunner(runner, plan.slots, patience)
-            result, facts = self._with_hidden_cases(result, facts, case_runner)
-        if not result.is_accepted and result.verdict is not Verdict.CE:
-            shares = shares_met(runner, self._boards, result.verdict is Verdict.TLE)
-            facts = replace(facts, shares=shares)
-        runner.close()
-        return result, facts
-
-    def unloadable(self, source: Source, stop: StoppedError, plan: GradingPlan) -> SolutionResult:
-        facts = self._nothing_yet
-        return self._finish(source, unloadable(source, stop, plan), facts, plan)
-
-    def _finish(
-        self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
-    ) -> SolutionResult:
-        """Mend a file that does not load, and then search for a repair if that could earn more."""
-        has_real_code = _has_real_code(source)
-        version, standing = source, result  # The version that loads, and its result.
-        if has_real_code and result.verdict is Verdict.CE and self._rubric.by_rules:
+    def assess(
+        self, build: Build, runner: Runner, plan: GradingPlan, progress: Progress
+    ) -> Assessed:
+        """Grade a file, make it load if it does not, and search for a repair if that earns more."""
+        own = standing = self._graded(build, runner, plan, progress)
+        version, has_real_code = build, _has_real_code(build.source)
+        if has_real_code and own.result.verdict is Verdict.CE and self._rubric.by_rules:
             with suppress(NoVerdictError):
-                version, standing, facts = self._mended(source, plan) or (source, result, facts)
-        text = version.code.text
-        if has_real_code and self._is_worth_repairing(standing, facts):
-            text, facts = self._with_a_repair(version, standing, facts, plan)
-        self.facts_by_student[source.name] = replace(
+                version, standing = self._once_it_loads(build, plan) or (build, own)
+        text, facts = version.code.text, standing.facts
+        if has_real_code and self._is_worth_repairing(standing.result, facts):
+            text, facts = self._with_a_repair(version, standing.result, facts, plan)
+        facts = replace(
             facts,
-            repair=_as_repair(source, text, [*facts.mends, *facts.slips]),
-            libraries=_libraries(source),
-            fingerprint=fingerprint(source),
+            repair=_as_repair(build, text, [*facts.mends, *facts.slips]),
+            libraries=_libraries(build.source),
+            fingerprint=fingerprint(build.source),
             has_real_code=has_real_code,
         )
-        return result
+        return Assessed(own.result, facts)
 
-    def _mended(
-        self, source: Source, plan: GradingPlan
-    ) -> tuple[Source, SolutionResult, MarkingFacts] | None:
-        mended = mend(source, plan.limits)
-        if mended is None:
+    def _graded(
+        self, build: Build, runner: Runner, plan: GradingPlan, progress: Progress
+    ) -> Assessed:
+        run, passed = grade(build, runner, plan, progress), list[Case]()
+        result = explained(run, build, runner, plan)
+        runner.close()
+        if self._hidden and run.grade.verdict is not Verdict.CE:
+            run, passed = on_hidden_cases(run, runner, plan, self._hidden)
+        facts = MarkingFacts(
+            hidden_earned=_earning(passed),
+            hidden_earning=_earning(self._hidden),
+            hidden_passed=len(passed),
+            hidden_total=len(self._hidden),
+            shares=dict(run.rule_shares),
+        )
+        return Assessed(unless_hidden(replace(result, grade=run.grade), self._hidden), facts)
+
+    def _once_it_loads(self, build: Build, plan: GradingPlan) -> tuple[Build, Assessed] | None:
+        loadable = make_it_load(build)
+        if loadable is None:
             return None
-        version = source.with_text(mended.text)
-        with version.runner(plan.limits) as runner:
-            result, facts = self._assess(version, runner, plan, no_progress)
-        return (
-            version,
-            result,
-            replace(facts, mends=mended.whys, is_right_once_mended=result.is_accepted),
+        with build.edited(loadable.text) as version, version.runner() as runner:
+            found = self._graded(version, runner, plan, no_progress)
+        facts = replace(
+            found.facts, mends=loadable.whys, is_right_once_mended=found.result.is_accepted
         )
-
-    def _with_hidden_cases(
-        self,
-        result: SolutionResult,
-        facts: MarkingFacts,
-        case_runner: CaseRunner,
-    ) -> tuple[SolutionResult, MarkingFacts]:
-        passed, failed_cases, total = [], [], len(self._hidden)
-        for encoded in self._earning, self._idle:
-            tally = case_runner.ask(encoded, inf, is_too_costly)
-            passed.append(tally.passed + case_runner.passed_among_the_rest(encoded, tally))
-            failed_cases += tally.failed_cases
-        facts = replace(facts, hidden_earned=passed[0], hidden_passed=sum(passed))
-        if sum(passed) == total or not result.is_accepted:
-            return result, facts
-        message = f"fails {total - sum(passed)} of {plural(total, 'hidden case')}"
-        return replace(result, verdict=worst(failed_cases).verdict, message=message), facts
-
-    def _without_hidden_boards(self, result: SolutionResult) -> SolutionResult:
-        """Remove the failing board from a result if it happens to be one of the hidden cases."""
-        shown = result.shown
-        if shown is None or all(
-            case.position != (shown.board, shown.click) for case in self._hidden
-        ):
-            return result
-        message = "it fails a board that is not shown"
-        unshown = replace(
-            result, failure=None, counterexample=None, story=None, clues=(), diagnosis=None
-        )
-        return replace(unshown, message=message)
+        return version, Assessed(found.result, facts)
 
     def _is_worth_repairing(self, result: SolutionResult, facts: MarkingFacts) -> bool:
         if result.is_accepted:
             return False
         if self._rubric.by_rules:
             best = once_repaired(self._rubric, len(facts.mends) + 1)
-            return earned(self._rubric, result, facts, False).score < best
-        return is_far_below(by_cases(result, facts), self._rubric, 1)
+            return earned(self._rubric, result.grade, facts, False).score < best
+        return is_far_below(by_cases(result.grade, facts), self._rubric, 1)
 
     def _with_a_repair(
-        self, source: Source, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
+        self, build: Build, result: SolutionResult, facts: MarkingFacts, plan: GradingPlan
     ) -> tuple[str, MarkingFacts]:
         """Search for a repair that passes the hidden cases too, and return the text after it."""
-        plan = replace(plan, cases=[*plan.cases, *self._hidden])
+        plan, text = replace(plan, cases=[*plan.cases, *self._hidden]), build.code.text
         effort = EFFORT_UNDER_RULES if self._rubric.by_rules else EFFORT_UNDER_CASES
-        search = Search(source, plan, result, effort)
-        found = search.run(no_progress)
-        if found.repair is None:
-            is_whole = found.search is not None and found.search.has_tried_every_single_edit
-            return source.code.text, replace(facts, has_been_searched_in_part=not is_whole)
-        added = _tests_in(source, search.repaired) - _tests_in(source, source.code.text)
+        summary, found = Search(build, plan, result, effort).run(no_progress)
+        if found is None:
+            return text, replace(
+                facts, has_been_searched_in_part=not summary.has_tried_every_single_edit
+            )
+        added = _tests_in(build.source, found.text) - _tests_in(build.source, text)
         new_tests = 0 if result.verdict is Verdict.CE else max(0, added)
-        return search.repaired, replace(facts, slips=found.repair.why + (A_WHOLE_TEST,) * new_tests)
+        return found.text, replace(facts, slips=found.whys + (A_WHOLE_TEST,) * new_tests)
+
+
+def _earning(cases: Sequence[Case]) -> int:
+    """Count the cases that earn points. Where the click changes nothing, doing nothing passes."""
+    return sum(case.expected != case.position.board for case in cases)
 
 
 def _tests_in(source: Source, text: str) -> int:
@@ -177,11 +135,11 @@ def _has_real_code(source: Source) -> bool:
     )
 
 
-def _as_repair(source: Source, text: str, whys: Sequence[str]) -> Repair | None:
+def _as_repair(build: Build, text: str, whys: Sequence[str]) -> Repair | None:
     """Describe the edits for the teacher. The diff has no headings, as they name a scratch file."""
     if not whys:
         return None
-    repair = as_repair(source, text, whys)
+    repair = as_repair(build, text, whys)
     return replace(repair, diff=repair.diff.split("\n", 2)[-1].replace("\r\n", "\n"))
 
 

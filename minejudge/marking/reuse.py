@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache as once
 from itertools import islice
 from pathlib import Path
@@ -19,24 +18,16 @@ from minejudge.files.writing import real
 from minejudge.grading.plan import GradingPlan
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
+from minejudge.marking.marker import Assessed
 from minejudge.marking.rubric import Rubric
-from minejudge.marking.scoring import MarkingFacts
 from minejudge.reading.source import Solution, Source
 from minejudge.results import store
-from minejudge.results.model import SolutionResult, StudentMark
+from minejudge.results.model import StudentMark
 
 T = TypeVar("T")
 
 MAX_REPORTS = 10  # How many saved reports are searched for earlier marks.
 _PACKAGE = Path(__file__).parents[1]
-
-
-@dataclass(frozen=True)
-class Graded:
-    """All that running a student's file found out."""
-
-    result: SolutionResult
-    facts: MarkingFacts
 
 
 class GradeStore:
@@ -48,7 +39,7 @@ class GradeStore:
         self._conditions = cache.key(repr((plan.cases, hidden, limits, scoring)), _this_judge())
         self._names: dict[Solution, str] = {}
 
-    def load(self, solution: Solution, is_fresh: bool) -> Graded | None:
+    def load(self, solution: Solution, is_fresh: bool) -> Assessed | None:
         """Return a solution's stored grade. Call it before grading, which `store` relies on."""
         assert solution.home
         with suppress(InputError, OSError):  # With no toolchain, there is no grade to keep.
@@ -57,10 +48,14 @@ class GradeStore:
             toolchain = source.language.toolchain(), *source.language.installed_libraries()
             key = cache.key(self._conditions, chosen, hash_of(solution.home), *toolchain)
             self._names[solution] = f"grade-{key}"
-            return None if is_fresh else _load(f"grade-{key}", Graded)
+            stored = None if is_fresh else _load(f"grade-{key}", dict[str, object])
+            if stored:
+                return msgspec.convert(
+                    stored | {"result": store.in_parts(stored["result"])}, Assessed
+                )
         return None
 
-    def store(self, solution: Solution, graded: Graded) -> None:
+    def store(self, solution: Solution, graded: Assessed) -> None:
         if solution in self._names:
             cache.store(self._names[solution], store.to_json(graded).encode())
 

@@ -95,18 +95,21 @@ def _out_of_its_wrapper(members: Sequence[Member], is_zip: bool) -> Sequence[Mem
     inner = [member._replace(parts=member.parts[1:]) for member in visible if len(member.parts) > 1]
     if len(tops) != 1 or not inner or _is_a_platforms(*tops):
         return members
+    return _out_of_its_wrapper(inner, is_zip) if _are_a_class(inner, is_zip) else members
+
+
+def _are_a_class(inner: Sequence[Member], is_zip: bool) -> bool:
     folders = {member.parts[0] for member in inner if member.is_folder or len(member.parts) > 1}
     loose = [
         member
         for member in inner
         if len(member.parts) == 1 and registry.by_suffix(Path(*member.parts))
     ]
-    holds_the_class = (
+    return (
         any(_is_a_platforms(member.parts[0]) for member in inner)
         or (len(folders - {"src", "test", "tests"}) > 1 and len(loose) < len(folders))
         or (is_zip and len(loose) > 1)
     )
-    return _out_of_its_wrapper(inner, is_zip) if holds_the_class else members
 
 
 def _is_a_platforms(name: str) -> bool:

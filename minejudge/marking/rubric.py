@@ -124,7 +124,7 @@ class RubricFile:
         value = _look_up(self._values, keys)
         if value is None:
             return default
-        if type(value) not in (int, float) or not 0 <= value <= most:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
             raise self.error(f"must be a number from 0 to {most:,.10g}, not {value!r:.40}", *keys)
         return float(value)
 
@@ -146,7 +146,7 @@ class RubricFile:
         return 1
 
 
-def _look_up(values: Any, keys: tuple[str, ...]) -> Any:
+def _look_up(values: object, keys: tuple[str, ...]) -> object:
     for key in keys:
         values = values.get(key) if isinstance(values, dict) else None
     return values

@@ -8,7 +8,9 @@ from minejudge.kata.board import area, dimensions
 from minejudge.kata.english import listed, plural
 from minejudge.marking.choosing import Choice
 from minejudge.marking.rubric import Rubric
-from minejudge.results.model import Repair, SolutionResult, StudentMark
+from minejudge.results.grade import Grade
+from minejudge.results.model import StudentMark
+from minejudge.results.solution import Repair
 
 MAX_WITHOUT_ACCEPTANCE = 90  # The highest percentage for a solution that is not accepted.
 MAX_WITH_A_SLIP = 99  # The highest percentage for one that a repair makes right.
@@ -43,11 +45,11 @@ class MarkingFacts:
         return len(self.mends) + len(self.slips) if is_right else None
 
 
-def by_cases(result: SolutionResult, facts: MarkingFacts) -> int:
-    if result.is_accepted:
+def by_cases(grade: Grade, facts: MarkingFacts) -> int:
+    if grade.is_accepted:
         return 100
-    total = result.total + facts.hidden_earning
-    return MAX_WITHOUT_ACCEPTANCE * (result.passed + facts.hidden_earned) // total if total else 0
+    total = grade.total + facts.hidden_earning
+    return MAX_WITHOUT_ACCEPTANCE * (grade.passed + facts.hidden_earned) // total if total else 0
 
 
 def once_repaired(rubric: Rubric, edits: int) -> float:
@@ -79,16 +81,16 @@ class MarkSheet:
             self.parts[name] = change
 
 
-def earned(rubric: Rubric, result: SolutionResult, facts: MarkingFacts, is_late: bool) -> MarkSheet:
+def earned(rubric: Rubric, grade: Grade, facts: MarkingFacts, is_late: bool) -> MarkSheet:
     """Work out a solution's mark."""
     if not rubric.by_rules:
-        return MarkSheet({"cases": by_cases(result, facts)})
+        return MarkSheet({"cases": by_cases(grade, facts)})
 
     def rounded(points: float) -> float:
         return floor(tidy(points)) if rubric.total == 100 else points
 
     worth = worths(rubric)
-    if result.is_accepted or facts.is_right_once_mended:
+    if grade.is_accepted or facts.is_right_once_mended:
         sheet = MarkSheet(worth)
     else:
         sheet = MarkSheet(
@@ -128,23 +130,29 @@ def is_far_below(score: float, rubric: Rubric, edits: int) -> bool:
 
 
 def reasons(
-    result: SolutionResult, facts: MarkingFacts, choice: Choice, rubric: Rubric, score: float
+    grade: Grade, facts: MarkingFacts, choice: Choice, rubric: Rubric, score: float
 ) -> Iterator[str]:
     """Yield the reasons for the teacher to look at a mark."""
-    shown = result.shown
-    if result.passed == result.total and shown and area(shown.board) <= TINY_CELLS:
-        yield f"passes every public case, but fails a tiny board ({dimensions(shown.board)})"
-    if facts.edits and not rubric.by_rules and is_far_below(score, rubric, facts.edits):
-        would = tidy(once_repaired(rubric, facts.edits))
-        yield f"{plural(facts.edits, 'edit')} would make it right, which is worth {would} by rules"
-    is_in_doubt = facts.has_been_searched_in_part and result.passed < result.total
-    if is_in_doubt and rubric.by_rules and is_far_below(score, rubric, 1):
-        yield "the search for a repair gave up early, so it may be only a slip"
-    if score == 0 and facts.has_real_code:
-        yield "has 0, though there is code in the file"
+    yield from _why_it_may_be_too_low(grade, facts, rubric, score)
     if choice.guess:
         yield choice.guess
     if choice.was_a_real_choice:
         yield f"had more than one file to choose from; {choice.why}"
     if others := [library for library in facts.libraries if library not in rubric.imports]:
         yield f"imports {listed(others)}, from outside the standard library"
+
+
+def _why_it_may_be_too_low(
+    grade: Grade, facts: MarkingFacts, rubric: Rubric, score: float
+) -> Iterator[str]:
+    shown = grade.shown
+    if grade.passed == grade.total and shown and area(shown.board) <= TINY_CELLS:
+        yield f"passes every public case, but fails a tiny board ({dimensions(shown.board)})"
+    if facts.edits and not rubric.by_rules and is_far_below(score, rubric, facts.edits):
+        would = tidy(once_repaired(rubric, facts.edits))
+        yield f"{plural(facts.edits, 'edit')} would make it right, which is worth {would} by rules"
+    is_in_doubt = facts.has_been_searched_in_part and grade.passed < grade.total
+    if is_in_doubt and rubric.by_rules and is_far_below(score, rubric, 1):
+        yield "the search for a repair gave up early, so it may be only a slip"
+    if score == 0 and facts.has_real_code:
+        yield "has 0, though there is code in the file"

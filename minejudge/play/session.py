@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from minejudge.files import case_files
 from minejudge.grading.failed_case import FailedCase
-from minejudge.grading.patience import Patience
 from minejudge.kata.board import Cell, Position, dimensions, shape
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.english import listed, plural
@@ -15,7 +14,6 @@ from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.play.game import Game, IllegalMoveError, clicks_left, three_bv
 from minejudge.play.solver import Proof, Reasoning, Solver, TooHardError
-from minejudge.reading.source import Source
 from minejudge.runner.runner import Runner
 
 MAX_TIP_CANDIDATES = 40  # A tip is the one with the shortest proof among this many safe cells.
@@ -84,10 +82,9 @@ class Dispute(NamedTuple):
 class Referee:
     """Sends each click of a game through a solution, and checks its answer."""
 
-    def __init__(self, source: Source, runner: Runner, case_file: Path) -> None:
+    def __init__(self, name: str, runner: Runner, case_file: Path) -> None:
         self._runner, self._case_file = runner, case_file
-        self._patience = Patience(source, runner)
-        self.name = source.name
+        self.name = name
         self.right = self.wrong = 0
 
     def check(self, positions: Sequence[Position]) -> Dispute | None:
@@ -96,9 +93,7 @@ class Referee:
         """
         for position in positions:
             name = f"{dimensions(position.board)} game position that broke {self.name}"
-            failed_case = FailedCase(
-                solved(name, position), self._runner.call(position, overtime=self._patience)
-            )
+            failed_case = FailedCase(solved(name, position), self._runner.call(position))
             if failed_case.verdict is Verdict.AC:
                 self.right += 1
                 continue

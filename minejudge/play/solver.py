@@ -74,8 +74,16 @@ class Placements:
                 before[-1][then].update(n + mine for n in before[-2][needs])
         self.totals = {total for totals in before[-1].values() for total in totals}
 
-        # Backwards: how many more each state can go on to place.
         self.totals_with_a_mine_at: dict[Cell, set[int]] = {cell: set() for cell in cells}
+        self._work_backwards(cells, moves, before)
+
+    def _work_backwards(
+        self,
+        cells: list[Cell],
+        moves: list[list[tuple[Needs, int, Needs]]],
+        before: list[dict[Needs, set[int]]],
+    ) -> None:
+        """Find how many more mines each state can go on to place, and so what each cell allows."""
         after = {needs: {0} for needs in before[-1]}
         for at in reversed(range(len(cells))):
             earlier: dict[Needs, set[int]] = defaultdict(set)

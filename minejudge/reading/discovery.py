@@ -1,4 +1,4 @@
-"""Finding the solutions among the files in a folder, and naming them.
+"""Paragraph the solutions among the files in a folder, and naming them.
 
 No work is lost silently: a file that may hold a solution is either found or listed as skipped.
 """
@@ -6,7 +6,7 @@ No work is lost silently: a file that may hold a solution is either found or lis
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
 from minejudge.languages.language import MAX_SOURCE_BYTES
 from minejudge.reading import formats
+from minejudge.reading.building import Build
 from minejudge.reading.formats import DOCUMENTS
 from minejudge.reading.other_problems import is_named_for_the_kata, of_other_problems
 from minejudge.reading.source import Solution, Source
@@ -42,38 +43,40 @@ def search(folder: Path, is_a_guess: bool = False) -> Found:
     `is_a_guess` is for a folder that nobody has said holds solutions.
     """
     listing = walking.walk(folder)
-    readable = [path for path in listing.files if _is_a_source(path)]
+    readable = list(filter(_is_a_source, listing.files))
     others = of_other_problems(readable, folder, is_a_guess)
     sources = {path: Source.at(path) for path in readable if path not in others}
     importers = {
-        helper: path
-        for path, source in sources.items()
-        if not is_test(path)
-        for helper in source.helpers
+        helper: path for path in sources if not is_test(path) for helper in sources[path].helpers
     }
-    found = Found([], [])
-    for path in (path for path in listing.files if path not in others):
-        if path not in sources:
-            reason = _why_unread(path)
-        else:
-            in_tests = not {"test", "tests"}.isdisjoint(path.relative_to(folder).parts[:-1])
-            importer = importers.get(sources[path].code.path)
-            is_meant = not is_a_guess or is_named_for_the_kata(str(path.relative_to(folder)))
-            reason = _why_not_graded(sources[path], in_tests or is_test(path), importer, is_meant)
-            found.paths.extend([path] if reason is None else [])
-        found.skipped.extend([Skipped(path, reason)] if reason else [])
-    for path in listing.set_aside:
+    unread = set(listing.files).difference(readable)
+    reasons = {path: _why_unread(path) for path in unread}
+    for path, source in sources.items():
+        relative = path.relative_to(folder)
+        is_meant = not is_a_guess or is_named_for_the_kata(str(relative))
+        reasons[path] = _why_not_graded(source, relative, importers.get(source.code.path), is_meant)
+    skipped = [Skipped(path, why) for path in listing.files if (why := reasons.get(path))]
+    skipped += [*_set_aside(listing.set_aside), *_summed_up(others, importers, folder)]
+    return Found([path for path in sources if reasons[path] is None], skipped + listing.unopened)
+
+
+def _set_aside(paths: list[Path]) -> Iterator[Skipped]:
+    for path in paths:
         if os.path.isfile(path) and _is_a_source(path) and holds_solution(path):
             reason = "its name, or its folder's, starts with _ or a dot; name it to have it graded"
-            found.skipped.append(Skipped(path, reason))
-    code = [
-        path for path in others if registry.by_suffix(path) and path.absolute() not in importers
-    ]
-    if code:
+            yield Skipped(path, reason)
+
+
+def _summed_up(others: set[Path], helpers: Collection[Path], folder: Path) -> Iterator[Skipped]:
+    if code := [
+        path for path in others if registry.by_suffix(path) and path.absolute() not in helpers
+    ]:
         example = min(code).relative_to(folder).as_posix()
-        reason = f"{plural(len(code), 'file')} of other problems, such as {example}"
-        found.skipped.append(Skipped(folder, reason))
-    return Found(found.paths, found.skipped + listing.unopened)
+        yield Skipped(folder, f"{plural(len(code), 'file')} of other problems, such as {example}")
+
+
+def is_in_tests(relative: Path) -> bool:
+    return not {"test", "tests"}.isdisjoint(relative.parts[:-1])
 
 
 def is_test(path: Path) -> bool:
@@ -93,7 +96,7 @@ def is_readable_format(path: Path) -> bool:
 
 
 def _why_not_graded(
-    source: Source, looks_like_a_test: bool, importer: Path | None, is_meant: bool
+    source: Source, relative: Path, importer: Path | None, is_meant: bool
 ) -> str | None:
     """Give the reason to skip a file. None means grade it, and "" means ignore it silently.
 
@@ -102,35 +105,48 @@ def _why_not_graded(
     language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
     if is_document and source.entries and all(entry.is_outline for entry in source.entries):
         return "a document with only the outline of a solution; name it to have it graded"
-    if not source.entries and not is_document and looks_like_a_test:
+    if not source.entries and not is_document and (is_in_tests(relative) or is_test(relative)):
         return "a test"
     if source.problem:
         return None if language is registry.PYTHON else source.problem
-    is_named = any(map(MENTION.search, [source.text, *source.helpers.values()]))
     try:
-        is_an_attempt = language and is_named_for_the_kata(source.path.stem) and not is_named
-        if source.entries or (
-            (language is registry.PYTHON or is_an_attempt) and is_meant and not importer
-        ):
+        if _is_a_solution(source, is_meant and not importer):
             source.language.toolchain()
-            return None
-        if is_named and (not is_document or source.helpers) and _loads(source):
             return None
     except NoVerdictError as error:
         return str(error)
-    if importer:
-        return f"a helper that {importer.name} imports"
-    if language:
+    return f"a helper that {importer.name} imports" if importer else _why_no_solution(source)
+
+
+def _is_a_solution(source: Source, is_meant: bool) -> bool:
+    language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
+    is_named = _names_the_function(source)
+    is_an_attempt = language and is_named_for_the_kata(source.path.stem) and not is_named
+    if source.entries or ((language is registry.PYTHON or is_an_attempt) and is_meant):
+        return True
+    return is_named and bool(not is_document or source.helpers) and _loads(source)
+
+
+def _names_the_function(source: Source) -> bool:
+    return any(map(MENTION.search, [source.text, *source.helpers.values()]))
+
+
+def _why_no_solution(source: Source) -> str:
+    if language := registry.by_suffix(source.path):
         return f"a {language.title} file that does not define updateBoard"
-    may_be_an_attempt = is_named and source.path.suffix.lower() not in (".md", ".markdown")
-    return "it names the function, but does not define it" if may_be_an_attempt else ""
+    is_prose = source.path.suffix.lower() in (".md", ".markdown")
+    return (
+        ""
+        if is_prose or not _names_the_function(source)
+        else "it names the function, but does not define it"
+    )
 
 
 def _loads(source: Source) -> bool:
     """Whether a file loads. The parser saw no solution in it, but the toolchain has the last
     word.
     """
-    with source.runner(Limits()) as runner, suppress(StoppedError):
+    with Build(source, Limits()).runner() as runner, suppress(StoppedError):
         return bool(runner.load())
     return False
 

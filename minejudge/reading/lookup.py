@@ -26,11 +26,7 @@ class Chosen(NamedTuple):
 def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
     """Find the solutions for these PATHs. With none: the user's own, or else the shipped ones."""
     if not texts:
-        own = _own(workspace)
-        solutions = name_all((path, None) for path in own.paths or shipped_solutions())
-        if not own.paths:
-            solutions = [replace(solution, is_a_stand_in=True) for solution in solutions]
-        return Chosen(solutions, own.skipped)
+        return _unasked(workspace)
     picks: list[tuple[Path, str | None]] = []
     skipped: list[Skipped] = []
     named: set[Path] = set()
@@ -49,6 +45,12 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
         lines += [f"  {path}: {reason}" for path, reason in left_out[:20]]
         raise InputError("\n".join(lines))
     return Chosen(solutions, left_out)
+
+
+def _unasked(workspace: Workspace) -> Chosen:
+    own = _own(workspace)
+    solutions = name_all((path, None) for path in own.paths or shipped_solutions())
+    return Chosen([replace(one, is_a_stand_in=not own.paths) for one in solutions], own.skipped)
 
 
 def _own(workspace: Workspace) -> Found:
@@ -99,6 +101,11 @@ def _look_up(workspace: Workspace, text: str) -> Found:
         with errors_about(text):
             os.stat(text)
             raise InputError("is a pipe or a device, not a file")
+    return _by_name(workspace, text, inside)
+
+
+def _by_name(workspace: Workspace, text: str, inside: Found | None) -> Found:
+    """Find what a name stands for. `inside` is what a folder of that name holds, if any."""
     own = list(filter(is_readable_format, walking.walk(workspace.solutions).files))
     if named := _answering_to(text, own):
         return _named_outright(named)
@@ -112,11 +119,15 @@ def _look_up(workspace: Workspace, text: str) -> Found:
         return _named_outright(named)
     if inside:
         return inside
+    raise _not_found(workspace, text, own)
+
+
+def _not_found(workspace: Workspace, text: str, own: list[Path]) -> InputError:
     from difflib import get_close_matches
 
     close = get_close_matches(text, [path.stem for path in own + shipped_solutions()], 1)
     hint = f"did you mean {close[0]}?" if close else f"see `{workspace.program} --help`"
-    raise InputError(f"{text}: no such file, folder, solution or command; {hint}")
+    return InputError(f"{text}: no such file, folder, solution or command; {hint}")
 
 
 def _of_the_kata(workspace: Workspace, here: Found) -> Found:

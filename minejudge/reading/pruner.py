@@ -11,6 +11,7 @@ from minejudge.syntax.choosing import (
     by_preference,
     note_on_choice,
     note_on_the_older,
+    older_stand_in,
     own_helper_first,
     picked_line,
     versions,
@@ -228,16 +229,12 @@ class Pruner:
         }
 
     def _older_version_of(self, block: Block) -> Block | None:
-        """Find the earlier version of the solution, or of a helper, that stands in for a block."""
-        is_a_version = any(not entry.is_stub for entry in block.entries)
-        is_only_a_stub = block.entries and not is_a_version
-        if is_only_a_stub or block.is_import or block.is_a_trial or self._whole.pick:
+        if self._whole.pick or self._home is None:
             return None
-        names = block.binds & self._needed | set(filter(MENTION.fullmatch, block.binds))
-        if block.runs_at_load:  # A variable that a trial call is given is only scratch code.
-            names -= {name for other in self._blocks if other.is_a_trial for name in other.uses}
-        older = self._home if is_a_version else next(iter(self._namesakes(names)), None)
-        return older if older and older < block else None
+        # A variable that a trial call is given is only scratch code.
+        tried = {name for other in self._blocks if other.is_a_trial for name in other.uses}
+        needed = self._needed - tried if block.runs_at_load else self._needed
+        return older_stand_in(block, self._home, self._namesakes(block.binds), needed)
 
     def refuse_a_broken_edit(self) -> None:
         """Raise StoppedError if the code builds only because an older version stands in."""

@@ -45,7 +45,7 @@ class Readings:
             except CompileError as error:
                 diagnostics = error.diagnostics
             if attempt == 0:
-                text, notes = mended(self._written.text, self._language)
+                text, notes = cleaned_up(self._written.text, self._language)
             if attempt == 0 and notes:
                 pruner = Pruner(self._written._replace(text=text), self._language)
             elif not pruner.leave_out_more(diagnostics):
@@ -53,7 +53,7 @@ class Readings:
         raise pruner.refusal(*diagnostics)
 
 
-def mended(text: str, language: Language) -> tuple[str, list[str]]:
+def cleaned_up(text: str, language: Language) -> tuple[str, list[str]]:
     """Apply the clean-ups that help a text to parse, and return it with a note for each.
 
     One clean-up may help only after another. So all are applied, and then each is taken back if

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from minejudge.explaining.traps import traps_in
-from minejudge.kata.mistakes import Cure, MistakeKind
+from minejudge.kata.mistakes import MistakeKind as M
 from minejudge.languages.language import Language
 from minejudge.repairing.edits import (
     checks,
@@ -28,32 +28,6 @@ KINDS: tuple[EditKind, ...] = (
     *(*placement.KINDS, *checks.KINDS, unloadable.the_solutions_name, unloadable.tokens),
 )
 _FOR_BROKEN_SYNTAX = (unloadable.tokens, python.habits)
-_EDITS_FOR: dict[Cure, tuple[EditKind, ...]] = {
-    Cure.DIRECTIONS: directions.KINDS,
-    Cure.DIGIT_SYMBOL: (constants.digits,),
-    Cure.LOWER_BOUND: (checks.lower_bounds,),
-    Cure.SWAPPED_INDICES: (names.crossed_indices,),
-    Cure.BOARD_SIZE: (names.dimensions,),
-    Cure.WRITE_THE_CELL: (checks.writes,),
-    Cure.MARK_WHEN_QUEUED: (checks.marks,),
-    Cure.SKIP_OPEN_CELLS: (checks.early_exits,),
-    Cure.ADD_A_JUMP: (placement.missing_jumps,),
-    Cure.MOVE_A_STATEMENT: (placement.moves,),
-    Cure.CHANGE_THE_NESTING: (placement.nesting,),
-    Cure.SYMBOL: (constants.letters,),
-    Cure.TAKE_THE_ITEM: tuple(module.DIALECT.taking for module in (python, cpp, java, javascript)),
-    Cure.RETURN_THE_BOARD: (placement.every_return,),
-    Cure.COMPARISON: (operators.other_signs,),
-}
-CURE_DISCOUNT = 2 * Cost.STEP  # For a kind of edit that cures the diagnosed mistake.
-SUSPECT_DISCOUNT = Cost.STEP  # For an edit on a line that the recording points to.
-NEAR = 3  # In a file that does not load, an edit that is not obvious must be this near the error.
-# The largest code that is searched.
-MAX_CHARACTERS = 50_000  # In the whole file.
-MAX_NODES = 4000  # In the syntax tree of the solution and what it uses: about 400 lines.
-MAX_DEPTH = 80  # Of that tree. Each term of a sum is one level.
-
-
 DIALECTS = {
     "python": python.DIALECT,
     "cpp": cpp.DIALECT,
@@ -61,6 +35,51 @@ DIALECTS = {
     "javascript": javascript.DIALECT,
     "typescript": javascript.DIALECT,
 }
+# The mistakes that each kind of edit often repairs.
+_SUITS: dict[tuple[EditKind, ...], tuple[M, ...]] = {
+    directions.KINDS: (
+        M.FLOOD_4_WAYS,
+        M.COUNT_4_WAYS,
+        M.BOTH_4_WAYS,
+        M.DIRECTION_MISSING,
+        M.DIRECTION_DOUBLED,
+        M.DIRECTION_MISTYPED,
+        M.MINE_NOT_LOOKED_AT,
+        M.MINE_COUNTED_TWICE,
+    ),
+    (constants.digits,): (
+        M.COUNT_TOO_HIGH,
+        M.ZERO_FOR_BLANK,
+        M.DIGIT_AS_CODE,
+        M.DIGIT_NOT_TEXT,
+        M.NOT_A_SYMBOL,
+    ),
+    (checks.lower_bounds,): (M.NEGATIVE_INDEX_WRAPS, M.INDEX_BELOW_ZERO),
+    (names.crossed_indices,): (M.FAR_MINE_COUNTED, M.CLICK_SWAPPED),
+    (names.dimensions,): (M.SQUARE_ASSUMED,),
+    (checks.writes,): (M.MINE_NOT_MARKED, M.CLICK_NOT_WRITTEN, M.ENDLESS_RECURSION),
+    (checks.marks,): (M.MARKS_TOO_LATE, M.OPEN_CELLS_REVISITED),
+    (checks.early_exits,): (M.ENDLESS_RECURSION, M.OPEN_CELLS_REVISITED),
+    (placement.missing_jumps,): (M.FLOOD_PASSES_DIGITS, M.DIGIT_OVERWRITTEN),
+    (placement.moves,): (M.ENDLESS_RECURSION,),
+    (placement.nesting,): (M.DIGIT_OVERWRITTEN,),
+    (constants.letters,): (M.ZERO_FOR_BLANK, M.WRONG_BLANK, M.MINE_NOT_MARKED),
+    tuple(dialect.taking for dialect in DIALECTS.values()): (M.QUEUE_NEVER_SHRINKS,),
+    (placement.every_return,): (M.NO_RETURN,),
+    (operators.other_signs,): (
+        M.MINE_NOT_LOOKED_AT,
+        M.MINE_NOT_COUNTED,
+        M.INDEX_PAST_END,
+        M.EDGE_SKIPPED,
+    ),
+}
+SUITING_DISCOUNT = 2 * Cost.STEP  # For a kind of edit that suits the diagnosed mistake.
+SUSPECT_DISCOUNT = Cost.STEP  # For an edit on a line that the recording points to.
+NEAR = 3  # In a file that does not load, an edit that is not obvious must be this near the error.
+# The largest code that is searched.
+MAX_CHARACTERS = 50_000  # In the whole file.
+MAX_NODES = 4000  # In the syntax tree of the solution and what it uses: about 400 lines.
+MAX_DEPTH = 80  # Of that tree. Each term of a sum is one level.
 
 
 class TooLargeError(Exception):
@@ -71,7 +90,7 @@ class FailureHints(NamedTuple):
     """What is known about the failure, which decides the edits to try first."""
 
     lines: Sequence[int] = ()  # The lines that its recording points to.
-    mistake: MistakeKind | None = None
+    mistake: M | None = None
     loads: bool = True
     settled: range = range(0)  # The bytes that the last edit wrote, which are not edited again.
     warned: Sequence[int] = ()  # The lines that ran and drew a warning.
@@ -85,9 +104,9 @@ class Candidate(NamedTuple):
     why: str
     written: range = range(0)
     lines: frozenset[int] = frozenset()  # The lines that the edit is on.
-    suits_the_mistake: bool = False  # It is of a kind that cures the diagnosed mistake.
+    suits_the_mistake: bool = False  # It is of a kind that often repairs the diagnosed mistake.
     may_hide_a_fault: bool = False  # See `Edit`.
-    is_certain: bool = False  # It cures a trap that the failing call ran into.
+    is_certain: bool = False  # It removes a trap that the failing call ran into.
 
 
 def editable(text: str, language: Language) -> File:
@@ -103,69 +122,69 @@ def editable(text: str, language: Language) -> File:
 def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
     """Yield every version of the text that is one edit away, the likeliest first."""
     file = editable(text, language)
-    if certain := _cure_of_a_trap(file, hints):
+    if certain := _without_a_trap(file, hints):
         yield certain
         return
-    kinds = [
-        *KINDS,
-        _traps,
-        *file.dialect.kinds,
-        *(() if hints.loads else unloadable.FOR_TYPE_ERRORS),
-    ]
-    is_broken = not hints.loads and any(block.error for block in file.blocks)
-    cures = [
-        kind for cure in (hints.mistake.cures if hints.mistake else ()) for kind in _EDITS_FOR[cure]
-    ]
-    edits, suiting = [], set[Splice]()
-    for kind in (finder for finder in kinds if finder in _FOR_BROKEN_SYNTAX or not is_broken):
-        discount = CURE_DISCOUNT * (kind in cures)
-        own = [edit._replace(cost=edit.cost - discount) for edit in kind(file) if edit.splices]
-        edits += own
-        suiting.update(splice for edit in own if discount for splice in edit.splices)
-    edits = [edit for edit in edits if not _touches(edit, hints.settled)]
-    edits += _in_several_places(file, edits)
-
-    def distance(edit: Edit) -> int:
-        lines = map(file.line_of, edit.splices)
-        return min((abs(line - hinted) for line in lines for hinted in hints.lines), default=100)
-
-    def rank(edit: Edit) -> tuple[float, tuple[Splice, ...]]:
-        return edit.cost - SUSPECT_DISCOUNT / (1 + distance(edit)), edit.splices
-
-    if not hints.loads:
-        edits = [edit for edit in edits if edit.cost <= Cost.OBVIOUS or distance(edit) <= NEAR]
+    edits, suiting = _edits(file, hints)
     seen = {text}
-    for edit in sorted(edits, key=rank):
+    for edit in _ranked(edits, file, hints):
         changed = file.applied(edit.splices)
         if changed and changed not in seen:
             seen.add(changed)
             start, _, new = edit.splices[0]
             written = range(start, start + len(new.encode()) * (len(edit.splices) == 1))
             lines = frozenset(map(file.line_of, edit.splices))
+            suits = suiting.issuperset(edit.splices)
             yield Candidate(
-                changed,
-                edit.cost,
-                edit.why,
-                written,
-                lines,
-                suiting.issuperset(edit.splices),
-                edit.may_hide_a_fault,
+                changed, edit.cost, edit.why, written, lines, suits, edit.may_hide_a_fault
             )
 
 
+def _edits(file: File, hints: FailureHints) -> tuple[list[Edit], set[Splice]]:
+    """List the edits, and the splices of those that suit the diagnosed mistake."""
+    kinds = [
+        *KINDS,
+        _traps,
+        *file.dialect.kinds,
+        *(() if hints.loads else unloadable.FOR_TYPE_ERRORS),
+    ]
+    if not hints.loads and any(block.error for block in file.blocks):
+        kinds = [kind for kind in kinds if kind in _FOR_BROKEN_SYNTAX]
+    suited = {kind for group in _SUITS if hints.mistake in _SUITS[group] for kind in group}
+    edits, suiting = [], set[Splice]()
+    for kind in kinds:
+        for edit in kind(file):
+            suiting.update(edit.splices if kind in suited else ())
+            if edit.splices and not _touches(edit, hints.settled):
+                edits.append(edit._replace(cost=edit.cost - SUITING_DISCOUNT * (kind in suited)))
+    return edits + _in_several_places(file, edits), suiting
+
+
+def _ranked(edits: list[Edit], file: File, hints: FailureHints) -> list[Edit]:
+    def distance(edit: Edit) -> int:
+        lines = map(file.line_of, edit.splices)
+        return min((abs(line - hinted) for line in lines for hinted in hints.lines), default=100)
+
+    if not hints.loads:
+        edits = [edit for edit in edits if edit.cost <= Cost.OBVIOUS or distance(edit) <= NEAR]
+    return sorted(
+        edits, key=lambda edit: (edit.cost - SUSPECT_DISCOUNT / (1 + distance(edit)), edit.splices)
+    )
+
+
 def _traps(file: File) -> Iterator[Edit]:
-    return (Edit(Cost.CERTAIN, trap.cure, trap.mistake.words) for trap in traps_in(file.root))
+    return (Edit(Cost.CERTAIN, trap.edit, trap.mistake.words) for trap in traps_in(file.root))
 
 
-def _cure_of_a_trap(file: File, hints: FailureHints) -> Candidate | None:
-    """Cure one kind of trap that ran, in all its places. The diagnosed kind comes first."""
+def _without_a_trap(file: File, hints: FailureHints) -> Candidate | None:
+    """Remove one kind of trap that ran, in all its places. The diagnosed kind comes first."""
     traps = traps_in(file.root) if hints.warned else []
     ran = [trap for trap in traps if trap.line in hints.warned]
     if not ran:
         return None
     first = next((trap for trap in ran if trap.mistake.kind is hints.mistake), ran[0])
     alike = [trap for trap in traps if trap.mistake.kind is first.mistake.kind]
-    if text := file.applied(tuple(splice for trap in alike for splice in trap.cure)):
+    if text := file.applied(tuple(splice for trap in alike for splice in trap.edit)):
         lines = frozenset(trap.line for trap in alike)
         return Candidate(text, Cost.CERTAIN, first.mistake.words, lines=lines, is_certain=True)
     return None

@@ -7,12 +7,11 @@ whether a larger one helps.
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from minejudge.kata.board import Grid, shape
-from minejudge.repairing.file import File
+from minejudge.repairing.file import Edited, File
 from minejudge.syntax import grammar
 from minejudge.syntax.trees import quote, replacing, text_of
 
@@ -22,12 +21,7 @@ BORDER = 2  # Some solutions put a ring of cells round the board.
 MAX_CAPACITIES = 3
 
 
-class Roomier(NamedTuple):
-    text: str
-    whys: tuple[str, ...]  # One for each number that was made larger.
-
-
-def roomier_versions(file: File, failing_board: Grid, longest_side: int) -> Iterator[Roomier]:
+def roomier_versions(file: File, failing_board: Grid, longest_side: int) -> Iterator[Edited]:
     """Yield versions of a file with larger fixed sizes, the likeliest first.
 
     A size becomes the side of the largest board that must pass, or its number of cells.
@@ -51,7 +45,7 @@ def roomier_versions(file: File, failing_board: Grid, longest_side: int) -> Iter
     for change in sorted(filter(None, changes), key=unlikeliness):
         splices = [replacing(node, str(change[old])) for old in change for node in places[old]]
         if text := file.applied(tuple(splice for part in splices for splice in part)):
-            yield Roomier(text, tuple(_why(places[old][0], longest_side) for old in change))
+            yield Edited(text, tuple(_why(places[old][0], longest_side) for old in change))
 
 
 def _capacities_in(file: File) -> dict[int, list[Node]]:

@@ -7,17 +7,20 @@ from collections.abc import Sequence
 
 from minejudge.files.inputs import encoding_of
 from minejudge.files.workspace import shown
+from minejudge.reading.building import Build
 from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
-from minejudge.results.model import Repair
+from minejudge.results.solution import Repair
 
 _ENDS_A_BLOCK = re.compile(r"\s*(?:return|continue|break)\b")
 
 
-def as_repair(source: Source, repaired: str, whys: Sequence[str]) -> Repair:
-    old, new = source.code.text.split("\n"), repaired.split("\n")
+def as_repair(build: Build, repaired: str, whys: Sequence[str]) -> Repair:
+    old, new = build.code.text.split("\n"), repaired.split("\n")
     lines = _changed_lines(list(map(str.strip, old)), list(map(str.strip, new)))
-    return Repair(tuple(lines or _changed_lines(old, new)), _diff(source, old, new), tuple(whys))
+    return Repair(
+        tuple(lines or _changed_lines(old, new)), _diff(build.source, old, new), tuple(whys)
+    )
 
 
 def for_patch(repair: Repair, source: Source) -> bytes:
@@ -47,24 +50,28 @@ def _changed_lines(old: list[str], new: list[str]) -> list[int]:
 def _diff(source: Source, old: list[str], new: list[str]) -> str:
     """Write a diff that keeps the file's line ends, and any margin such as line numbers."""
     is_a_notebook = source.path.suffix.lower() == NOTEBOOK
-    kept = source.code.text if is_a_notebook else source.data.decode(encoding_of(source.data))
-    before = re.findall(r"[^\n]*\n|[^\n]+", kept if "\n" in kept else source.code.text)
-    changes = difflib.SequenceMatcher(None, old, new, False).get_opcodes()
-    changes = [change for change in changes if change[0] != "equal"]
-    touched = [min(start, len(before) - 1, len(old) - 1) for _, start, *_ in changes]
-    after = list(before)
-    ending = "\r\n" if before[0].endswith("\r\n") else "\n"
-    for (_, start, end, new_start, new_end), at in reversed(
-        list(zip(changes, touched, strict=True))
-    ):
-        line, code = before[at].rstrip(), old[at].rstrip()
-        margin = line.removesuffix(code) if code and line.endswith(code) else ""
-        if start >= len(after) and not after[-1].endswith("\n"):
-            after[-1] += ending
-        after[start:end] = [margin + line + ending for line in new[new_start:new_end]]
+    kept = "" if is_a_notebook else source.data.decode(encoding_of(source.data))
+    before = re.findall(r"[^\n]*\n|[^\n]+", kept if "\n" in kept else "\n".join(old))
+    after = _edited(before, old, new)
     name = shown(source.path)
     label = f"{name}\t" if " " in name else name
     lines = difflib.unified_diff(before, after, label, label)
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
+
+
+def _edited(before: list[str], old: list[str], new: list[str]) -> list[str]:
+    """Make the change from `old` to `new` in the file's own lines, `before`."""
+    after, ending = list(before), "\r\n" if before[0].endswith("\r\n") else "\n"
+    changes = difflib.SequenceMatcher(None, old, new, False).get_opcodes()
+    for kind, start, end, new_start, new_end in reversed(changes):
+        if kind == "equal":
+            continue
+        at = min(start, len(before) - 1, len(old) - 1)
+        line, code = before[at].rstrip(), old[at].rstrip()
+        margin = line.removesuffix(code) if code and line.endswith(code) else ""
+        if start >= len(after) and not after[-1].endswith("\n"):
+            after[-1] += ending
+        after[start:end] = [margin + line + ending for line in new[new_start:new_end]]
+    return after

@@ -23,7 +23,7 @@ class Cost:
     """How unlikely an edit is to be the one that a teacher would write. Cheap edits go first."""
 
     CERTAIN = 0.2  # The old code cannot be what was meant, as `count + 1` on a line of its own.
-    OBVIOUS = 0.5  # A well-known trap with one cure, as a board that is passed by value.
+    OBVIOUS = 0.5  # A well-known trap with one right edit, as a board that is passed by value.
     LIKELY = 0.8
     COMMON = 1.0  # An everyday slip that could be anywhere, as `<` for `<=`.
     PLAUSIBLE = 1.15
@@ -41,6 +41,13 @@ class Edit(NamedTuple):
     why: str  # What was wrong. It does not spell out the change.
     # The edit switches code on or off, so it counts only in a whole repair.
     may_hide_a_fault: bool = False
+
+
+class Edited(NamedTuple):
+    """A file's text after some edits."""
+
+    text: str
+    whys: tuple[str, ...]  # For each edit, what was wrong.
 
 
 EditKind = Callable[["File"], Iterator[Edit]]

@@ -1,26 +1,25 @@
-"""Where no whole repair is found: one edit that cures the fault that the grade has named."""
+"""Where no whole repair is found: one edit that removes the fault that the grade has named."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from minejudge.kata.board import area, differences
-from minejudge.reading.source import Source
+from minejudge.reading.building import Build
 from minejudge.repairing.candidates import Candidate
 from minejudge.repairing.diff import as_repair
 from minejudge.repairing.file import Cost
 from minejudge.repairing.screen import Batch, Screen
-from minejudge.results.model import Failure, FirstStep, SolutionResult
-from minejudge.runner.limits import Limits
+from minejudge.results.grade import Failure
+from minejudge.results.solution import FirstStep, SolutionResult
 from minejudge.runner.outcome import StoppedError
 
 SAMPLE = 40  # The small boards on which each edit's gains and losses are counted.
 MAX_SAMPLED_CELLS = 20
 MAX_WEIGHED = 10  # Edits of each sort: solving the failing board, suiting its mistake, or likely.
 MAX_CHECKS = 4  # The edits that are built alone, to see if they get closer on the failing board.
-SECONDS = 0.5  # For that board.
 THE_FAULT_SHOWN = "the fault that is shown"
 ANOTHER_FAULT = "a fault that other small boards show"
 
@@ -31,34 +30,39 @@ class _Weighed(NamedTuple):
     lost: int  # Those that pass only without it.
     solves_the_board: bool
 
+    @property
+    def is_a_clear_gain(self) -> bool:
+        return self.solves_the_board and (not self.lost or self.gained > 2 * self.lost)
+
 
 def first_step(
-    source: Source, graded: SolutionResult, screen: Screen, batches: Sequence[Batch], limits: Limits
+    build: Build, graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
 ) -> FirstStep | None:
     """Choose a likely edit for which there is evidence. No advice is better than a guess."""
+    built = (edit for batch in batches for edit in batch.built.values())
+    certain = ((edit, THE_FAULT_SHOWN) for edit in built if edit.is_certain)
+    found = next(chain(certain, _helpful(build, graded, screen, batches)), None)
+    return found and FirstStep(as_repair(build, found[0].text, [found[0].why]), found[1])
 
-    def step(edit: Candidate, cures: str) -> FirstStep:
-        return FirstStep(as_repair(source, edit.text, [edit.why]), cures)
 
-    for batch in batches:
-        for number, edit in enumerate(batch.candidates):
-            if edit.is_certain and number in batch.screener.tickets:
-                return step(edit, THE_FAULT_SHOWN)
+def _helpful(
+    build: Build, graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
+) -> Iterator[tuple[Candidate, str]]:
+    """Yield the edits that help, the surest first, each with the fault that it removes."""
     if graded.shown is None:
-        return None
+        return
     weighed = sorted(
         _weighed(graded, screen, batches), key=lambda it: (it.lost - it.gained, it.edit.cost)
     )
-    for edit, gained, lost, solves_the_board in weighed:
-        if solves_the_board and (not lost or gained > 2 * lost):
-            return step(edit, THE_FAULT_SHOWN)
+    yield from ((it.edit, THE_FAULT_SHOWN) for it in weighed if it.is_a_clear_gain)
     harmless = [it for it in weighed if not it.lost]
     apt = (it.edit for it in harmless if _is_apt(it.edit, graded))
     for edit in islice(apt, MAX_CHECKS):
-        if _gets_closer(source.with_text(edit.text), graded.shown, graded, limits):
-            return step(edit, THE_FAULT_SHOWN)
-    sure = (it.edit for it in harmless if it.gained > 1 and it.edit.cost <= Cost.COMMON)
-    return next((step(edit, ANOTHER_FAULT) for edit in sure), None)
+        if _gets_closer(build.edited(edit.text), graded.shown, graded):
+            yield edit, THE_FAULT_SHOWN
+    for edit, gained, _, _ in harmless:
+        if gained > 1 and edit.cost <= Cost.COMMON:
+            yield edit, ANOTHER_FAULT
 
 
 def _is_apt(edit: Candidate, graded: SolutionResult) -> bool:
@@ -83,11 +87,7 @@ def _weighed(
     boards, weighed = small[:: len(small) // SAMPLE], Counter[str]()
     for batch in batches:
         tickets, unedited = batch.screener.tickets, len(batch.candidates)
-        edits = {
-            n: edit
-            for n, edit in enumerate(batch.candidates)
-            if n in tickets and _is_plausible(edit, graded)
-        }
+        edits = {n: edit for n, edit in batch.built.items() if _is_plausible(edit, graded)}
         solvers = _solvers(graded, screen, batch, list(edits))
         chosen = []
         for number, edit in edits.items():
@@ -122,9 +122,9 @@ def _solvers(graded: SolutionResult, screen: Screen, batch: Batch, numbers: list
         return {number for number, passed in zip(numbers, passes, strict=False) if passed}
 
 
-def _gets_closer(edited: Source, failure: Failure, graded: SolutionResult, limits: Limits) -> bool:
+def _gets_closer(edited: Build, failure: Failure, graded: SolutionResult) -> bool:
     """Whether an edit gives an answer where there was none, or one with fewer wrong cells."""
-    with suppress(StoppedError), edited.runner(limits) as runner, runner.hurried(SECONDS):
+    with suppress(StoppedError), edited.runner() as runner:
         outcome = runner.call(failure.position)
         if outcome.board == failure.board:  # Doing nothing at all would avoid any crash.
             return False

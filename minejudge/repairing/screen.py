@@ -11,15 +11,15 @@ from minejudge.grading.slots import usable_cores
 from minejudge.kata.cases import Case
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.languages.language import Screener
-from minejudge.reading.source import Source
+from minejudge.reading.building import Build
 from minejudge.repairing.candidates import DIALECTS, Candidate
 from minejudge.runner import protocol
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Outcome, ScreenResult
 from minejudge.runner.runner import Runner
 
-# A worker counts each version's steps. These limits catch what the count misses.
-BACKSTOP_SECONDS = 3.0
+# A worker counts each version's steps. The limits of time and memory catch what the count misses.
+SHARE_OF_THE_TOTAL = 0.02  # Of a grade's total time. The boards are a smaller share of the sweep.
 MEMORY_MB = 400
 MAX_GROWTH = 4  # A later batch may be this many times as large as the first.
 MAX_THREADS = 4  # The batches that are built and run side by side.
@@ -33,6 +33,11 @@ class Batch(NamedTuple):
     candidates: list[Candidate]
     screener: Screener
 
+    @property
+    def built(self) -> dict[int, Candidate]:
+        """The candidates that compiled, by their numbers."""
+        return {n: edit for n, edit in enumerate(self.candidates) if n in self.screener.tickets}
+
 
 class Score(NamedTuple):
     candidate: Candidate
@@ -41,9 +46,10 @@ class Score(NamedTuple):
 
 
 class Screen:
-    def __init__(self, source: Source, cases: Sequence[Case], limits: Limits) -> None:
-        self.cases, self._source = cases, source
-        self._limits = replace(limits, seconds=BACKSTOP_SECONDS, memory_mb=MEMORY_MB)
+    def __init__(self, build: Build, cases: Sequence[Case], total_seconds: float) -> None:
+        self.cases, self._build = cases, build
+        seconds = build.limits.seconds + SHARE_OF_THE_TOTAL * total_seconds
+        self._limits = replace(build.limits, seconds=seconds, memory_mb=MEMORY_MB, patience=0)
         lines = (
             f"{row} {col} {'/'.join(board)} {'/'.join(expected)}"
             for _, (board, (row, col)), expected, *_ in cases
@@ -59,32 +65,33 @@ class Screen:
     ) -> Generator[tuple[Batch, list[Score]]]:
         """Build and run the candidates in batches, side by side, and yield those in order."""
         threads, limits = min(MAX_THREADS, usable_cores()), self._limits.for_a_side_job()
-        code = self._source.code.edited(text)
+        code = self._build.code.edited(text)
 
         def screen(edits: list[Candidate]) -> tuple[Batch, list[Score]]:
             texts = [*(edit.text for edit in edits), text]  # The unedited text shares the build.
-            batch = Batch(edits, self._source.language.screener(code, texts, limits))
+            batch = Batch(edits, self._build.language.screener(code, texts, limits))
             with closing(self.scores(batch, boards_for(batch), limits)) as scores:
                 return batch, list(_until_too_many_stop(scores))
 
         with ThreadPoolExecutor(threads) as pool:
             try:
-                yield from pool.map(
-                    screen, self._in_batches(list(candidates), threads, is_first_edit)
-                )
+                yield from pool.map(screen, self._in_batches(list(candidates), is_first_edit))
             finally:
                 limits.cancel.set()
                 pool.shutdown(cancel_futures=True)
 
     def _in_batches(
-        self, candidates: list[Candidate], threads: int, is_first_edit: bool
+        self, candidates: list[Candidate], is_first_edit: bool
     ) -> Iterator[list[Candidate]]:
-        """Share out the candidates. The very first batch is small, as it often holds the repair."""
-        first = DIALECTS[self._source.language.name].first_batch
+        """Share out the candidates, alike on every machine, in pairs of batches.
+
+        The very first batch is small, as it often holds the repair.
+        """
+        first = DIALECTS[self._build.language.name].first_batch
         if is_first_edit and candidates:
             yield candidates[:first]
             candidates = candidates[first:]
-        batches = threads * ceil(len(candidates) / (threads * MAX_GROWTH * first))
+        batches = 2 * ceil(len(candidates) / (2 * MAX_GROWTH * first))
         size = max(first, ceil(len(candidates) / max(1, batches)))
         yield from (candidates[start : start + size] for start in range(0, len(candidates), size))
 

@@ -16,9 +16,10 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from minejudge.grading.failed_case import run_in_new_worker
-from minejudge.grading.grade import grade, grade_alone
+from minejudge.grading.grade import grade
 from minejudge.grading.long_runs import Progress, TooSlowError
-from minejudge.grading.plan import GradingPlan
+from minejudge.grading.plan import Extent, GradingPlan
+from minejudge.judging.judge import judge, opened
 from minejudge.kata.board import area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.errors import NoVerdictError
@@ -27,6 +28,7 @@ from minejudge.kata.rules import STANDARD_SIDE, is_oversized
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.compilers import CannotShareABuildError
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import (
     DIALECTS,
@@ -38,11 +40,11 @@ from minejudge.repairing.candidates import (
 )
 from minejudge.repairing.capacities import roomier_versions
 from minejudge.repairing.diff import as_repair
-from minejudge.repairing.file import Cost
+from minejudge.repairing.file import Cost, Edited
 from minejudge.repairing.first_step import first_step
-from minejudge.repairing.mending import Mended, mend
+from minejudge.repairing.loading import make_it_load
 from minejudge.repairing.screen import DOES_NOT_LOAD, MAX_STOPS, MEMORY_MB, Batch, Score, Screen
-from minejudge.results.model import FirstStep, SearchSummary, SolutionResult
+from minejudge.results.solution import FirstStep, Repairs, SearchSummary, SolutionResult
 from minejudge.runner.limits import Limits
 
 MAX_EDITS = 4
@@ -77,17 +79,16 @@ class _Version(NamedTuple):
 
 class Search:
     def __init__(
-        self, source: Source, plan: GradingPlan, graded: SolutionResult, effort: float = 1.0
+        self, build: Build, plan: GradingPlan, graded: SolutionResult, effort: float = 1.0
     ) -> None:
         """`effort` is the share of the usual budget that this search gets."""
-        self._source, self._graded = source, graded
-        self._plan = replace(plan, explains=False, runs_every_case=False)
+        self._build, self._graded = build, graded
+        self._plan = replace(plan, extent=Extent.VERDICT_ONLY)
         cases = list(small_cases())
         if graded.shown and area(graded.shown.board) <= LARGEST_SCREENED:
             cases.append(generated(graded.shown.position))
-        self._screen = Screen(source, cases, plan.limits)
-        self._budget = effort * DIALECTS[source.language.name].budget
-        self.repaired = ""  # The whole text, once it is found.
+        self._screen = Screen(build, cases, plan.total_seconds)
+        self._budget = effort * DIALECTS[build.language.name].budget
         self._spent = self._tried = self._grades = self._stops = 0
         self._numbers = count()
         self._single_edits: list[Batch] = []
@@ -95,9 +96,9 @@ class Search:
         self._reach_of_the_original = DOES_NOT_LOAD if graded.verdict is Verdict.CE else None
         self._refused: set[frozenset[str]] = set()  # The changes that did not compile.
 
-    def run(self, progress: Progress) -> SolutionResult:
+    def run(self, progress: Progress) -> tuple[SearchSummary, Edited | None]:
         """Search, while holding one of the plan's slots."""
-        result, gave_up, found = self._graded, "", None
+        gave_up, found = "", None
         try:
             found = self._with_more_room(progress) or self._repaired(progress)
         except _GaveUpError as error:
@@ -110,42 +111,34 @@ class Search:
             )
         except TooLargeError:
             gave_up = "the code is too long, or too deeply nested"
-        result = replace(
-            result, search=SearchSummary(self._tried, self._has_tried_every_single_edit, gave_up)
-        )
-        if found is None:
-            return result
-        self.repaired = found.text
-        return _with_repair(result, self._source, found.text, found.whys)
+        return SearchSummary(self._tried, self._has_tried_every_single_edit, gave_up), found
 
     def first_step(self) -> FirstStep | None:
         """Find one edit that helps, after `run` has found no whole repair."""
-        source, limits = self._source, self._plan.limits
-        return first_step(source, self._graded, self._screen, self._single_edits, limits)
+        return first_step(self._build, self._graded, self._screen, self._single_edits)
 
-    def _with_more_room(self, progress: Progress) -> _Version | None:
+    def _with_more_room(self, progress: Progress) -> Edited | None:
         """Look for a repair that makes a fixed size, such as `seen[50][50]`, larger.
 
         Each version is built alone, and is graded only if it passes the failing board.
         """
-        source, plan, shown = self._source, self._plan, self._graded.counterexample
+        build, plan, shown = self._build, self._plan, self._graded.grade.counterexample
         if shown is None:  # There is no failing board to try the versions on.
             return None
         failing = generated(shown.position)
-        limits = plan.large_limits if is_oversized(shown.board) else plan.limits
-        file = editable(source.code.text, source.language)
+        limits = plan.roomy_limits if is_oversized(shown.board) else plan.limits
+        file = editable(build.code.text, build.language)
         for text, whys in roomier_versions(file, shown.board, max(plan.size, STANDARD_SIDE)):
             self._tried += 1
-            version = source.with_text(text)
-            if _solves(version, failing, limits) and self._is_accepted(text, progress):
-                return _Version(0, 0, next(self._numbers), text, whys)
+            if _solves(build.edited(text), failing, limits) and self._is_accepted(text, progress):
+                return Edited(text, whys)
         return None
 
-    def _repaired(self, progress: Progress) -> _Version | None:
-        waiting = [_Version(0, 0, next(self._numbers), self._source.code.text)]
+    def _repaired(self, progress: Progress) -> Edited | None:
+        waiting = [_Version(0, 0, next(self._numbers), self._build.code.text)]
         while waiting:
             if repaired := self._edit(heapq.heappop(waiting), waiting, progress):
-                return repaired
+                return Edited(repaired.text, repaired.whys)
             self._has_tried_every_single_edit = True
         return None
 
@@ -154,7 +147,7 @@ class Search:
     ) -> _Version | None:
         """Screen every edit of one version, and queue the best of them if none is accepted."""
         further = []
-        edited = candidates(version.text, self._source.language, self._hints(version))
+        edited = candidates(version.text, self._build.language, self._hints(version))
         affordable = (self._budget - self._spent) // max(LEAST_CHARGE, len(version.text))
         with closing(self._scores(version, islice(edited, max(0, int(affordable))))) as scores:
             for candidate, passed, was_stopped in scores:
@@ -168,7 +161,7 @@ class Search:
         if next(edited, None):
             raise _GaveUpError("its budget of work ran out")
         # One edit may turn a loop or a call into a flood, but several will not write one.
-        if len(version.whys) + 1 < MAX_EDITS and not self._graded.has_no_flood:
+        if len(version.whys) + 1 < MAX_EDITS and not self._graded.explanation.has_no_flood:
             likeliest = heapq.nsmallest(1, further, key=lambda version: version.cost)
             for follow_up in {*heapq.nsmallest(MAX_FOLLOW_UPS, further), *likeliest}:
                 heapq.heappush(waiting, follow_up)
@@ -212,12 +205,12 @@ class Search:
         return [max(0, self._reach(version)) % total, *range(total)]
 
     def _hints(self, version: _Version) -> FailureHints:
-        graded = self._graded
-        warned = [warning.line for warning in graded.warnings]
+        graded, explanation = self._graded, self._graded.explanation
+        warned = [warning.line for warning in explanation.warnings]
         if version.whys:
             return FailureHints(settled=version.written, warned=warned)
-        lines = [graded.line, *(clue.line for clue in graded.clues), *warned]
-        mistake = MISTAKES_BY_ID[graded.mistake] if graded.mistake else None
+        lines = [graded.line, *(clue.line for clue in explanation.clues), *warned]
+        mistake = MISTAKES_BY_ID[explanation.mistake] if explanation.mistake else None
         loads = graded.verdict is not Verdict.CE
         return FailureHints(list(filter(None, lines)), mistake, loads, warned=warned)
 
@@ -232,14 +225,14 @@ class Search:
         if self._grades >= MAX_GRADES:
             raise _GaveUpError("too many passed the small boards, only to fail the whole grade")
         self._grades += 1
-        edited = self._source.with_text(text)
-        with edited.runner(self._plan.limits) as runner:
-            return grade(edited, runner, self._plan, progress).is_accepted
+        with self._build.edited(text) as edited, edited.runner() as runner:
+            return grade(edited, runner, self._plan, progress).grade.is_accepted
 
 
-def _solves(version: Source, case: Case, limits: Limits) -> bool:
+def _solves(version: Build, case: Case, limits: Limits) -> bool:
     """Whether a version with larger arrays solves a case. They may be too large even to build."""
-    with suppress(NoVerdictError), version.runner(replace(limits, memory_mb=MEMORY_MB)) as runner:
+    small = replace(limits, memory_mb=MEMORY_MB)
+    with suppress(NoVerdictError), version.runner().another(small) as runner:
         return run_in_new_worker(runner, case) is None
     return False
 
@@ -257,40 +250,45 @@ def _gets_further(edit: Candidate, passed: int, before: int) -> bool:
 
 def grade_and_repair(source: Source, plan: GradingPlan, progress: Progress) -> SolutionResult:
     progress(0, 1)
-    graded = grade_alone(source, plan, progress)
-    if graded.is_accepted or source.problem:
-        return graded
-    if graded.verdict is Verdict.CE and (mended := mend(source, plan.limits)):
-        return _after_mending(source, graded, mended, plan, progress)
-    search = Search(source, plan, graded)
-    with plan.slots.shared():
-        result = search.run(progress)
-    if result.repair or graded.verdict is Verdict.CE:
-        return result
-    return replace(result, first_step=search.first_step())
+    with plan.slots.shared(), opened(source, plan.limits, plan.slots.jobs) as (build, runner):
+        graded = judge(build, runner, plan, progress)
+        runner.close()
+        if graded.is_accepted or source.problem:
+            return graded
+        return replace(graded, repairs=_repairs(build, graded, plan, progress))
 
 
-def _after_mending(
-    source: Source, graded: SolutionResult, mended: Mended, plan: GradingPlan, progress: Progress
-) -> SolutionResult:
+def _repairs(
+    build: Build, graded: SolutionResult, plan: GradingPlan, progress: Progress
+) -> Repairs:
+    if graded.verdict is Verdict.CE and (loadable := make_it_load(build)):
+        return _once_it_loads(build, loadable, plan, progress)
+    search = Search(build, plan, graded)
+    summary, found = search.run(progress)
+    if found:
+        return _repaired(build, summary, found.text, found.whys)
+    return Repairs(
+        summary, first_step=None if graded.verdict is Verdict.CE else search.first_step()
+    )
+
+
+def _once_it_loads(
+    build: Build, loadable: Edited, plan: GradingPlan, progress: Progress
+) -> Repairs:
     """Go on from a version that loads. If that cannot be repaired, it is the first step."""
-    version, whys = source.with_text(mended.text), mended.whys
-    text, result = mended.text, grade_alone(version, plan, progress)
-    if not result.is_accepted:
-        search = Search(version, plan, result)
-        with plan.slots.shared():
-            result = search.run(progress)
-        if result.repair is None:
-            step = FirstStep(as_repair(source, mended.text, whys), "it does not load")
-            return replace(graded, search=result.search, first_step=step)
-        text, whys = search.repaired, whys + result.repair.why
-    summary = result.search or SearchSummary(len(whys), has_tried_every_single_edit=False)
-    return _with_repair(replace(graded, search=summary), source, text, whys)
+    text, whys = loadable
+    with build.edited(text) as version, version.runner() as runner:
+        graded = judge(version, runner, plan, progress)
+    if graded.is_accepted:
+        return _repaired(
+            build, SearchSummary(len(whys), has_tried_every_single_edit=False), text, whys
+        )
+    summary, found = Search(version, plan, graded).run(progress)
+    if found:
+        return _repaired(build, summary, found.text, whys + found.whys)
+    return Repairs(summary, first_step=FirstStep(as_repair(build, text, whys), "it does not load"))
 
 
-def _with_repair(
-    result: SolutionResult, source: Source, text: str, whys: Sequence[str]
-) -> SolutionResult:
-    repair = as_repair(source, text, whys)
-    line = repair.lines[0]
-    return replace(result, repair=repair, line=line, source_line=source.line(line))
+def _repaired(build: Build, summary: SearchSummary, text: str, whys: Sequence[str]) -> Repairs:
+    repair = as_repair(build, text, whys)
+    return Repairs(summary, repair, build.line(repair.lines[0]))

@@ -1,11 +1,10 @@
 """What the search for a repair found."""
 
-from dataclasses import replace
-
 from minejudge.kata.english import listed, plural
 from minejudge.kata.verdict import Verdict
+from minejudge.reading.readings import cleaned_up
 from minejudge.reading.source import Source
-from minejudge.results.model import Repair, SearchSummary, SolutionResult
+from minejudge.results.solution import Repair, SearchSummary, SolutionResult
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_essentials
@@ -13,17 +12,17 @@ from minejudge.views.verdicts import show_essentials
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
-def findings(result: SolutionResult, boards: str = "the whole grade") -> list[str]:
+def sentences(result: SolutionResult, boards: str = "the whole grade") -> list[str]:
     """Word the result of a search, the headline first, without giving the change away."""
     if result.is_accepted:
         return [f"{words.one_line(result.name)} is accepted: there is nothing to repair."]
-    if result.repair:
+    if result.repairs.repair:
         return [
-            f"A change to {_lines(result.repair)} makes this pass {boards}.",
-            *_reasons(result.repair),
+            f"A change to {_lines(result.repairs.repair)} makes this pass {boards}.",
+            *_reasons(result.repairs.repair),
         ]
-    found = ["No small change was found that makes this pass.", _extent(result.search)]
-    if step := result.first_step:
+    found = ["No small change was found that makes this pass.", _extent(result.repairs.search)]
+    if step := result.repairs.first_step:
         gain = "makes it load" if result.verdict is Verdict.CE else f"cures {step.cures}"
         change = f"a change to {_lines(step.change)} {gain}"
         found += [f"A first step, and not the whole fix: {change}.", *_reasons(step.change)]
@@ -53,19 +52,21 @@ def _extent(search: SearchSummary | None) -> str:
 def show_repair(
     out: Terminal, result: SolutionResult, source: Source, boards: int, program: str, fix: bool
 ) -> None:
-    larger = f", and larger ones up to {result.size}x{result.size}" if result.size else ""
-    headline, *rest = findings(result, f"all {boards:,} boards{larger}")
+    larger = (
+        f", and larger ones up to {result.grade.size}x{result.grade.size}"
+        if result.grade.size
+        else ""
+    )
+    headline, *rest = sentences(result, f"all {boards:,} boards{larger}")
     if result.is_accepted:
         out.say(headline, "green")
         return
-    change, path = result.change, words.graded_as(result)
-    show_essentials(
-        out, replace(result, line=None, source_line="", clues=()) if result.repair else result
-    )
+    change, path = result.repairs.change, words.graded_as(result)
+    show_essentials(out, result, with_code=not result.repairs.repair)
     for note in words.notes(result):
         out.say(note, "dim", indent=2)
     out.say()
-    out.say(headline, "bold green" if result.repair else "bold")
+    out.say(headline, "bold green" if result.repairs.repair else "bold")
     for sentence in rest:
         out.say(sentence)
     if change and fix:
@@ -73,9 +74,10 @@ def show_repair(
         for line in change.diff.replace("\r\n", "\n").splitlines() if out.is_a_terminal else ():
             out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
     elif change:
+        lines = cleaned_up(source.text, source.language)[0].split("\n")
         for number in change.lines:
             out.verbatim(words.place(result, number), "dim", indent=2)
-            out.clipped(f"  {number:4} | {source.line(number)}")
+            out.clipped(f"  {number:4} | {lines[number - 1].strip()[:200]}")
         out.say(f"To see the change: {program} explain {path} --fix", "dim")
     elif result.shown:
         purpose = words.looking_at(result.shown)

@@ -3,23 +3,48 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
-from itertools import count
+from dataclasses import fields, is_dataclass
+from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
 from minejudge.files import inputs, writing
 from minejudge.kata.errors import InputError, errors_about
-from minejudge.results.model import FORMAT, Benchmark, Report
+from minejudge.results.model import FORMAT, Report
+from minejudge.results.solution import SolutionResult
 
 MAX_BYTES = 256 * 2**20
 
 MAX_HISTORY = 50  # A history looks back through this many reports.
+_PARTS = [part.name for part in fields(SolutionResult)]
+_IN_SEVERAL_PARTS = ("notes", "line", "source_line", "related_lines")
 
 
-def to_json(result: Any) -> str:
+def to_json(result: object) -> str:
     """Serialise a report, a comparison or another result."""
-    return json.dumps(result, default=asdict, indent=1) + "\n"
+    return json.dumps(result, default=_fields_of, indent=1) + "\n"
+
+
+def _fields_of(value: object) -> dict[str, object]:
+    if isinstance(value, SolutionResult):
+        return flattened(value)
+    assert is_dataclass(value), f"{value!r} cannot be stored"
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def flattened(result: SolutionResult) -> dict[str, object]:
+    """Merge the parts of a result into the one object that a report has for a solution."""
+    flat = {name: value for part in _PARTS for name, value in vars(getattr(result, part)).items()}
+    shared = {name: getattr(result, name) for name in _IN_SEVERAL_PARTS}
+    return flat | shared | {"left_out": result.timing.left_out or result.grade.left_out}
+
+
+def in_parts(flat: object) -> object:
+    """Undo `flattened`, for msgspec: each part takes its own fields, and passes over the rest."""
+    if not isinstance(flat, dict):
+        return flat
+    if isinstance(found := flat.get("counterexample"), dict):  # Early reports call it `python`.
+        found["reproduction"] = found.get("reproduction") or found.get("python", "")
+    return dict.fromkeys(_PARTS, flat | {"beyond_the_kata": in_parts(flat.get("beyond_the_kata"))})
 
 
 def numbered(folder: Path, number: int) -> Path:
@@ -41,54 +66,51 @@ def save(report: Report, folder: Path) -> Path:
 
 def load(path: Path) -> Report:
     """Read and validate a report. Raises InputError."""
-    import msgspec
-
     text = inputs.read_text(path, MAX_BYTES)
     with errors_about(path):
-        try:
-            fields = json.loads(text)
-            version = fields.get("format") if isinstance(fields, dict) else None
-            if type(version) is int and version > FORMAT:
-                raise InputError(f"format {version} is newer than {FORMAT}: upgrade minejudge")
-            if version != FORMAT:
-                raise InputError(f'not a minejudge report: it has no "format": {FORMAT}')
-            report = msgspec.convert(_migrated(fields), Report)
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
-            raise InputError(f"corrupt report: {error}") from None
-        names = {solution.name for solution in report.solutions}
-        for number, benchmark in enumerate(report.benchmarks):
-            if problem := _problem(benchmark, names):
-                raise InputError(f"corrupt report: {problem} - at `$.benchmarks[{number}]`")
-        for row in (row for race in report.races for row in race.rows):
-            figures = (row.ratio, row.low, row.high, row.detectable)
-            if row.ratio is not None and not all(
-                figure and 1e-12 < figure < 1e12 for figure in figures
-            ):
-                raise InputError("corrupt report: ratios must be positive - at `$.races`")
+        report = _parsed(text)
+        if problem := next(_problems(report), None):
+            raise InputError(f"corrupt report: {problem}")
     return report
 
 
-def _migrated(fields: dict[str, Any]) -> dict[str, Any]:
-    """Move a stored report's `counterexample.python` to `reproduction`, where that is empty."""
-    solutions = fields.get("solutions")
-    for solution in solutions if isinstance(solutions, list) else ():
-        match solution:
-            case {"counterexample": {"python": str(code)} as found}:
-                found["reproduction"] = found.get("reproduction") or code
-    return fields
+def _parsed(text: str) -> Report:
+    import msgspec
+
+    try:
+        stored = json.loads(text)
+        version = stored.get("format") if isinstance(stored, dict) else None
+        if type(version) is int and version > FORMAT:
+            raise InputError(f"format {version} is newer than {FORMAT}: upgrade minejudge")
+        if version != FORMAT:
+            raise InputError(f'not a minejudge report: it has no "format": {FORMAT}')
+        if isinstance(stored.get("solutions"), list):
+            stored["solutions"] = list(map(in_parts, stored["solutions"]))
+        return msgspec.convert(stored, Report)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = re.sub(rf"\.({'|'.join(_PARTS)})\b", "", str(error))  # The file has no parts.
+        raise InputError(f"corrupt report: {cause}") from None
 
 
-def _problem(benchmark: Benchmark, solutions: set[str]) -> str | None:
-    stats, extra = benchmark.stats, benchmark.extra_info
-    if not 0 < len(stats.data) == len(extra.calibration) == len(extra.process):
-        return "each round needs a time, a calibration and a process"
-    times = [stats.median, extra.median_low, extra.median_high, *stats.data]
-    times += [seconds for pair in extra.calibration for seconds in pair]
-    if not all(1e-12 < value < 1e12 for value in [*times, benchmark.params.size]):
-        return "times and sizes must be positive"
-    if benchmark.params.solution not in solutions:
-        return "its solution is not listed"
-    return None
+def _problems(report: Report) -> Iterator[str]:
+    """Yield what is wrong with a report's figures, though each has the right type."""
+    names = {solution.name for solution in report.solutions}
+    for number, benchmark in enumerate(report.benchmarks):
+        stats, extra, place = benchmark.stats, benchmark.extra_info, f"`$.benchmarks[{number}]`"
+        if not 0 < len(stats.data) == len(extra.calibration) == len(extra.process):
+            yield f"each round needs a time, a calibration and a process - at {place}"
+        times = [stats.median, extra.median_low, extra.median_high, *stats.data]
+        if not _are_positive(*times, *chain(*extra.calibration), benchmark.params.size):
+            yield f"times and sizes must be positive - at {place}"
+        if benchmark.params.solution not in names:
+            yield f"its solution is not listed - at {place}"
+    for row in (row for race in report.races for row in race.rows if row.ratio is not None):
+        if not _are_positive(row.ratio, row.low, row.high, row.detectable):
+            yield "ratios must be positive - at `$.races`"
+
+
+def _are_positive(*figures: float | None) -> bool:
+    return all(figure and 1e-12 < figure < 1e12 for figure in figures)
 
 
 class History:

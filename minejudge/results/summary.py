@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from minejudge.kata.mistakes import MISTAKES_BY_ID
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import Benchmark, Report, SolutionResult
+from minejudge.results.model import Benchmark, Report
+from minejudge.results.solution import SolutionResult
 
 BANDS = ((100, 100), (80, 99), (60, 79), (40, 59), (20, 39), (1, 19), (0, 0))
 COMMONEST = 8  # The number of mistakes that a summary names.
@@ -51,7 +52,7 @@ def ranking(report: Report) -> list[Rank]:
     best = min(means.values(), default=1)
     places = []
     for result in report.solutions:
-        if result.name in medians or result.untimed:
+        if result.name in medians or result.timing.untimed:
             relative = means[result.name] / best if result.name in means else None
             places.append(Rank(result, relative, len(medians.get(result.name, {}))))
     return sorted(places, key=lambda place: (place.relative or inf, -place.boards))
@@ -79,7 +80,7 @@ def memory_use(report: Report) -> list[MemoryUse]:
         measured = [benchmark for benchmark in benchmarks if added(benchmark) < inf]
         result = report.solution(name)
         why = "memory is measured for Python only"
-        if result and result.language == "python":
+        if result and result.file.language == "python":
             why = "its calls are too slow to trace, which is the only measure outside Linux"
         uses.append(
             MemoryUse(name, max(measured, key=added, default=None), "" if measured else why)
@@ -121,7 +122,7 @@ def mistakes(report: Report) -> list[MistakeGroup]:
             makers.setdefault(name, []).append(result)
     found = []
     for name, results in makers.items():
-        wordings = {result.diagnosis or name for result in results}
+        wordings = {result.explanation.diagnosis or name for result in results}
         label = wordings.pop() if len(wordings) == 1 else name.replace("-", " ")
         if name in MISTAKES_BY_ID and not MISTAKES_BY_ID[name].has_fields:
             label = MISTAKES_BY_ID[name].sentence  # Without any one student's line.
@@ -132,8 +133,8 @@ def mistakes(report: Report) -> list[MistakeGroup]:
 def _mistake_in(result: SolutionResult) -> str | None:
     """Return the id of a result's diagnosis, or else words for what is plain without one."""
     shown = result.shown
-    if result.mistake and result.diagnosis:
-        return result.mistake
+    if result.explanation.mistake and result.explanation.diagnosis:
+        return result.explanation.mistake
     if result.verdict is Verdict.CE:
         return (
             "a syntax error or another compile error"
@@ -163,9 +164,9 @@ def alike(report: Report) -> list[list[str]]:
     return list(map(list, dict.fromkeys(groups)))
 
 
-def excerpt(result: SolutionResult, code: str) -> tuple[tuple[int, str], ...]:
-    """Quote the numbered lines of code round each line that a result cites."""
+def excerpt(cited_lines: Iterable[int], code: str) -> tuple[tuple[int, str], ...]:
+    """Quote the numbered lines of code round each cited line."""
     lines = code.rstrip().split("\n") if code.strip() else []
-    near = {n for cited in result.cited_lines for n in range(cited - CONTEXT, cited + CONTEXT + 1)}
+    near = {n for cited in cited_lines for n in range(cited - CONTEXT, cited + CONTEXT + 1)}
     kept = sorted(number for number in near if 1 <= number <= len(lines))
     return tuple((number, lines[number - 1].expandtabs(4)[:MAX_COLUMNS]) for number in kept)

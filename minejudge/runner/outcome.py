@@ -72,6 +72,7 @@ class Outcome(NamedTuple):
     mistake: Mistake | None = None  # A mistake that the exception gives away.
     measurement: Measurement | None = None
     is_beyond_doubt: bool = False  # It timed out through its own work, on a quiet machine.
+    is_cut_short: bool = False  # It ran past a shortened time limit only.
     stopped: bool = False  # The worker was killed or died, so the next call gets a new one.
 
     def measured(self, kind: type[F]) -> F | None:

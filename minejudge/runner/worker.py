@@ -1,7 +1,7 @@
 """The judge's side of one worker: having it load the solution, and reading its replies."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from minejudge.kata.errors import NoVerdictError
@@ -77,14 +77,10 @@ class Replies:
 class Loader:
     """Has each new worker load the solution, without the statements that killed earlier ones."""
 
-    # Whether a top-level line only tries the solution out, and may be skipped if it is too slow.
-    is_a_trial: Callable[[int], bool]
     seed: int = 0  # For the solution's random numbers.
     skipped_lines: dict[int, str] = field(default_factory=dict)  # With the reason for each.
-    # Requests that were slow only the first time, with their seconds. They count as loading.
-    warm_up_calls: dict[bytes, float] = field(default_factory=dict)
 
-    def load(self, child: Child, program: Program) -> Loaded | None:
+    def load(self, child: Child, program: Program, warm_up_calls: Iterable[bytes]) -> Loaded | None:
         """Load the solution into a worker. Return None if a new worker should try again.
 
         Raises StoppedError if the file does not load, and NoVerdictError if its runtime fails.
@@ -104,27 +100,29 @@ class Loader:
             is_before_the_solution = not said and stop.verdict is not Verdict.MLE
             if is_before_the_solution or stop.outcome.fault is Fault.KILLED:
                 raise _did_not_start(stop, child.limits) from None
-            self._skip_or_raise(stop, _last_number(said, b"loading "), child.limits)
+            self._skip_or_raise(stop, _last_number(said, b"loading "), program, child.limits)
             return None
         child.blame_a_full_disk()
         if (_last_number(said, b"peak ") or 0) > child.limits.memory_mb * MB:
             raise child.stop(over_limit(Verdict.MLE, child.limits))
         try:
             loaded = protocol.read_loaded(said, program.described)
-            for request in self.warm_up_calls:
+            for request in warm_up_calls:
                 child.pipes.send([request])
                 Replies(child, [request]).next(child.now() + 2 * child.limits.load_seconds)
         except ProtocolError:
             raise child.stop(GARBLED._replace(verdict=Verdict.CE)) from None
         return loaded
 
-    def _skip_or_raise(self, stop: StoppedError, line: int | None, limits: Limits) -> None:
+    def _skip_or_raise(
+        self, stop: StoppedError, line: int | None, program: Program, limits: Limits
+    ) -> None:
         """Skip a top-level line that stopped the worker, if it is only scratch code."""
         cause = stop.outcome.message
         if stop.verdict is Verdict.TLE:
             cause = f"did not finish within {limits.load_seconds:g} s"
         may_skip = line not in self.skipped_lines and len(self.skipped_lines) < MAX_FATAL_LINES
-        if line and may_skip and (stop.verdict is Verdict.RE or self.is_a_trial(line)):
+        if line and may_skip and (stop.verdict is Verdict.RE or program.is_a_trial(line)):
             self.skipped_lines[line] = cause
             return
         verdict = stop.verdict if stop.verdict in (Verdict.MLE, Verdict.OLE) else Verdict.CE

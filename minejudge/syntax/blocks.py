@@ -168,28 +168,33 @@ def _block(part: Part) -> Block:
     nodes, tokens = list(walk(*part.nodes)), _tokens(*part.nodes)
     names = {node: text_of(node) for node in nodes if node.type.endswith("identifier")}
     faulty = [
-        n for n in nodes if n.is_error or n.is_missing or _NEVER_A_NAME.search(names.get(n, ""))
+        _lines_of(node, part).start for node in nodes if _is_faulty(node, names.get(node, ""))
     ]
-    lines = [node.start_point.row + part.shift + 1 for node in faulty]
     requires = "require" in names.values() and {"=>", "function"}.isdisjoint(tokens)
     is_import = part.nodes[0].type in _IMPORTS or requires
-    assigns = "=" in tokens and (not faulty or tokens[0] in ("const", "let", "var"))
-    is_code = is_import or assigns or "{" in tokens or tokens[-1] == ";" or tokens[0][0] in "#@"
-    entries = (_entry(node, part) for node in names if MENTION.fullmatch(names[node]))
+    is_code = is_import or _looks_like_code(tokens, parses=not faulty)
+    is_broken = faulty or part.is_unclosed
     return Block(
         first=part.start + 1,
         last=part.end,
         binds=frozenset(_bound_by(*part.nodes) if is_code else ()),
         uses=frozenset(names.values()),
-        entries=tuple(entry for entry in entries if entry and entry.line <= part.end),
-        error=Diagnostic(min([*lines, part.end]), "not code")
-        if lines or part.is_unclosed
-        else None,
+        entries=tuple(_entries(names, part)),
+        error=Diagnostic(min([*faulty, part.end]), "not code") if is_broken else None,
         is_prose=not is_code,
         is_import=is_import,
         is_unclosed=part.is_unclosed,
         runs_at_load=part.nodes[0].type in _RUN_AT_LOAD,
     )
+
+
+def _is_faulty(node: "Node", name: str) -> bool:
+    return node.is_error or node.is_missing or bool(_NEVER_A_NAME.search(name))
+
+
+def _looks_like_code(tokens: list[str], parses: bool) -> bool:
+    assigns = "=" in tokens and (parses or tokens[0] in ("const", "let", "var"))
+    return assigns or "{" in tokens or tokens[-1] == ";" or tokens[0][0] in "#@"
 
 
 def _bound_by(*tops: "Node") -> Iterator[str]:
@@ -205,56 +210,80 @@ def _bound_by(*tops: "Node") -> Iterator[str]:
             waiting += named if named and node.type not in NAMESPACES else node.named_children
 
 
-def _entry(name: "Node", part: Part) -> Entry | None:
-    """Describe the definition that this use of the solution's name belongs to, if there is one."""
-    whole = name  # With any `Solution::` or `Solution.prototype.` before it.
+def _entries(names: dict["Node", str], part: Part) -> Iterator[Entry]:
+    """Yield the definitions of the solution that these uses of names belong to."""
+    for name in names:
+        definition = _definition_of(name) if MENTION.fullmatch(names[name]) else None
+        if definition and _lines_of(name, part).start <= part.end:
+            yield _entry(name, definition, part)
+
+
+class _Definition(NamedTuple):
+    function: "Node"
+    parameters: "Node | None"
+    qualifier: str  # Such as the `Solution` of `Solution::` or `Solution.prototype.`.
+    scopes: list["Node"]  # The classes and namespaces round it, the outermost first.
+
+
+def _definition_of(name: "Node") -> _Definition | None:
+    """Find what a name defines. None for a mere use, a prototype or a local name."""
+    whole = name
     while whole.parent and whole.parent.type in _QUALIFIED and not whole.next_sibling:
         whole = whole.parent
-    holder = whole.parent
-    if (
-        not holder
-        or holder.type in _NAMING_NOTHING
-        or field(holder, *_NAMING, "key", "property") != whole
-    ):
+    holder = whole.parent or whole
+    if holder.type in _NAMING_NOTHING or field(holder, *_NAMING, "key", "property") != whole:
         return None
     value = field(holder, "value", "right", "default_value")
-    function = value or holder
-    parameters = field(function, "parameters") or field(
-        field(function, "declarator") or function, "parameters"
-    )
-    while function.type.endswith("_declarator") and function.parent:
-        function = function.parent
-    body = field(function, "body")
-    scopes = [
-        ancestor
-        for ancestor in ancestors(holder)
-        if ancestor != function and field(ancestor, "body")
-    ]
-    if not (body or value) or any(field(scope, "parameters", "declarator") for scope in scopes):
-        return None  # A prototype, or a local name.
-    scopes = [scope for scope in reversed(scopes) if field(scope, "name")]
-    owners = [text_of(field(scope, "name")) for scope in scopes]
+    function, parameters = _function_at(value or holder)
+    scopes = [outer for outer in ancestors(holder) if outer != function and field(outer, "body")]
+    is_local = any(field(scope, "parameters", "declarator") for scope in scopes)
+    if is_local or not (value or field(function, "body")):
+        return None
     qualifier = text_of(whole).removesuffix(text_of(name)).removesuffix("prototype.").strip(":. ")
-    owners += [qualifier] if qualifier else []
-    tokens = _tokens(body) if body else ["("]
-    statements = [child.type for child in body.named_children if _tokens(child)] if body else []
-    is_stub = statements == ["throw_statement"] or _IN_A_STUB.issuperset(tokens)
+    return _Definition(function, parameters, qualifier, scopes[::-1])
+
+
+def _function_at(node: "Node") -> tuple["Node", "Node | None"]:
+    """Return the whole function that a node is or declares, and its parameters."""
+    parameters = field(node, "parameters") or field(field(node, "declarator") or node, "parameters")
+    while node.type.endswith("_declarator") and node.parent:
+        node = node.parent
+    return node, parameters
+
+
+def _entry(name: "Node", definition: _Definition, part: Part) -> Entry:
+    function, parameters, qualifier, scopes = definition
+    scopes = [scope for scope in scopes if field(scope, "name")]
+    owners = [*(text_of(field(scope, "name")) for scope in scopes), *filter(None, [qualifier])]
+    is_stub, is_outline = _how_empty(field(function, "body"))
     return Entry(
         name=text_of(name),
-        line=name.start_point.row + part.shift + 1,
+        line=_lines_of(name, part).start,
         owners=tuple(owners),
         is_method=bool(qualifier or (scopes and scopes[-1].type not in NAMESPACES)),
         rank=owners[-1:] != ["Solution"],
         fits=parameters is not None and _takes_two(parameters),
         is_stub=is_stub,
-        is_outline=is_stub or {"(", "[", "="}.isdisjoint(tokens),
-        is_conditional=any(ancestor.type.startswith("preproc_") for ancestor in ancestors(holder)),
+        is_outline=is_outline,
+        is_conditional=any(ancestor.type.startswith("preproc_") for ancestor in ancestors(name)),
         spans=(
             *(_lines_of(node, part) for node in (function, *ancestors(function)) if node.parent),
             range(part.start + 1, part.end + 1),
         ),
         methods=_methods_beside(function, part),
     )
+
+
+def _how_empty(body: "Node | None") -> tuple[bool, bool]:
+    """Say whether a function is a stub, and whether it at least computes nothing."""
+    if body is None:
+        return False, False
+    tokens, statements = (
+        _tokens(body),
+        [child.type for child in body.named_children if _tokens(child)],
+    )
+    is_stub = statements == ["throw_statement"] or _IN_A_STUB.issuperset(tokens)
+    return is_stub, is_stub or {"(", "[", "="}.isdisjoint(tokens)
 
 
 def _lines_of(node: "Node", part: Part) -> range:

@@ -3,9 +3,9 @@
 A pick is what the user writes after `::` to choose another: a name, or a line number.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
-from minejudge.syntax.outline import Block, Entry
+from minejudge.syntax.outline import NAMES, Block, Entry
 
 MAX_RIVALS_NAMED = 5
 
@@ -69,6 +69,24 @@ def own_helper_first(
         return helper != home, versions_between, is_on_the_other_side, gap
 
     return sorted(helpers, key=distance)
+
+
+def older_stand_in(
+    broken: Block, home: Block, helpers: Iterable[Block], needed: Set[str]
+) -> Block | None:
+    """Find the older code that would run in place of a broken block. The file is then refused.
+
+    `home` has the chosen version, which uses the `needed` names. `helpers` are the sound blocks,
+    and of several that define a name, the one in force comes first.
+    """
+    if broken.is_import or broken.is_a_trial:
+        return None
+    if broken.entries:
+        older = None if all(entry.is_stub for entry in broken.entries) else home
+    else:
+        names = {name for name in broken.binds if name in needed or name in NAMES}
+        older = next((helper for helper in helpers if helper.binds & names), None)
+    return older if older and older.first < broken.first else None
 
 
 def why_not_found(pick: str) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.files.workspace import Workspace
-from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingOptions
 from minejudge.kata.board import Grid, Position
 from minejudge.kata.cases import Case, make_case
@@ -19,6 +18,7 @@ from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.reading import lookup
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
 
@@ -92,8 +92,7 @@ class _LoadedSolution:
 
     def __init__(self, source: Source) -> None:
         self._name, self._lock = source.name, threading.Lock()
-        self._runner = source.runner(GradingOptions().limits)
-        self._patience = Patience(source, self._runner)
+        self._runner = Build(source, GradingOptions().limits).runner()
         weakref.finalize(self, self._runner.close)
         self._runner.load()
 
@@ -106,7 +105,7 @@ class _LoadedSolution:
                 self._runner.close()
             self._runner.limits = limits
             try:
-                outcome = self._runner.call(position, overtime=self._patience)
+                outcome = self._runner.call(position)
             except NoVerdictError as error:
                 raise SolutionError(f"{self._name}: no verdict: {error}") from None
         if outcome.verdict or outcome.board is None:

@@ -1,22 +1,20 @@
 """What the pytest plug-in's tests do. Whether a solution is accepted is left to `grade`."""
 
 from functools import cached_property
-from math import inf
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import pytest
 
-from minejudge.grading.case_runner import CaseRunner, EncodedCases, has_a_failure
+from minejudge.grading.case_runner import CaseRunner, EncodedCases
 from minejudge.grading.failed_case import FailedCase
-from minejudge.grading.grade import grade_alone
-from minejudge.grading.patience import Patience
 from minejudge.grading.plan import GradingPlan
+from minejudge.judging.judge import explained, judge_alone
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.language import Purpose
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
-from minejudge.results.model import SolutionResult
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import limits_for
 from minejudge.runner.outcome import StoppedError
 from minejudge.timing.boards import BoardKey, TimedBoard
@@ -24,6 +22,9 @@ from minejudge.timing.rounds import RoundError, Timer
 from minejudge.views import words
 from minejudge.views.terminal import TextTerminal
 from minejudge.views.verdicts import show_boards, show_failures
+
+if TYPE_CHECKING:
+    from pytest_benchmark.fixture import BenchmarkFixture
 
 RANDOM_BOARDS = 100
 SPEED_SECONDS = 0.5  # A benchmark gets about as many rounds as fit into this time.
@@ -49,8 +50,9 @@ class Checks:
 
     def __init__(self, source: Source, plan: GradingPlan, program: str) -> None:
         self._source, self._plan, self._program = source, plan, program
-        self._runner = source.runner(plan.limits)
-        self._case_runner = CaseRunner(self._runner, plan.slots, Patience(source, self._runner))
+        self._build = Build(source, plan.limits)
+        self._runner = self._build.runner()
+        self._case_runner = CaseRunner(self._runner, plan.slots)
         self._why_no_more = ""  # Set by a failure that the remaining cases would only repeat.
 
     def close(self) -> None:
@@ -59,7 +61,7 @@ class Checks:
     @cached_property
     def _grade_or_error(self) -> SolutionResult | NoVerdictError:
         try:
-            return grade_alone(self._source, self._plan)
+            return judge_alone(self._source, self._plan)
         except NoVerdictError as error:
             return error
 
@@ -82,10 +84,9 @@ class Checks:
     def stored_case(self, case: Case) -> None:
         self._load()
         with self._plan.slots.shared():
-            tally = self._case_runner.ask(EncodedCases.of([case]), inf, has_a_failure)
+            tally = self._case_runner.ask(EncodedCases.of([case]))
         for failed_case in tally.failed_cases:
-            if not self._graded.is_accepted:  # Else it was slow only with C++'s sanitizers.
-                self._fail_on(failed_case)
+            self._fail_on(failed_case)
 
     def whole_grade(self) -> None:
         if not self._graded.is_accepted:
@@ -96,20 +97,20 @@ class Checks:
 
         self._load()
         with self._plan.slots.shared():
-            result = on_random_boards(
-                self._source, self._runner, self._plan, seed, most_boards=RANDOM_BOARDS
-            )
-        is_excused = result.verdict is Verdict.TLE and self._graded.is_accepted
-        if not (result.is_accepted or is_excused):
-            self._fail(result)
+            build, runner, plan = self._build, self._runner, self._plan
+            run = on_random_boards(build, runner, plan, seed, most_boards=RANDOM_BOARDS)
+            if not run.grade.is_accepted:
+                self._fail(explained(run, build, runner, plan))
 
-    def speed(self, key: BoardKey, benchmark: Any, clock: ReportedClock, is_a_gate: bool) -> None:
+    def speed(
+        self, key: BoardKey, benchmark: "BenchmarkFixture", clock: ReportedClock, is_a_gate: bool
+    ) -> None:
         """Time the call alone, in the worker, on a new variant of the board in every round."""
         if self._why_no_more:
             raise NotRunError(self._why_no_more)
         board = TimedBoard(*key)
-        with self._source.runner(limits_for(board.size), Purpose.TIMING) as runner:
-            timer = Timer(self._source, runner, calibrates=False)
+        timer = Timer(self._source, limits_for(board.size), calibrates=False)
+        with timer.runner:
             try:
                 fitting = int(SPEED_SECONDS / timer.round(board).cost)
                 rounds = 1 if benchmark.disabled else max(FEWEST_ROUNDS, min(MOST_ROUNDS, fitting))
@@ -141,9 +142,9 @@ class Checks:
         show_boards(out, failure)
         if line := failed_case.outcome.line:
             out.verbatim(words.place(graded, line), indent=2)
-        for finding in words.findings(graded):
-            if finding.kind == "hint":
-                out.say(finding.text, indent=2)
+        for paragraph in words.about_the_failure(graded):
+            if paragraph.kind == "hint":
+                out.say(paragraph.text, indent=2)
         raise pytest.fail.Exception(out.text, pytrace=False) from None
 
     def _fail(self, result: SolutionResult) -> NoReturn:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -19,6 +19,9 @@ from minejudge.reading.source import Solution, Source
 from minejudge.testing.checks import Checks, NotRunError, ReportedClock
 from minejudge.timing.boards import BoardKey
 from minejudge.views.words import one_line
+
+if TYPE_CHECKING:
+    from pytest_benchmark.fixture import BenchmarkFixture
 
 
 class Collector:
@@ -127,7 +130,7 @@ class SolutionFile(pytest.File):
         clock, board = ReportedClock(), f"{key[0]}-{key[1]}"
         is_a_gate = bool(self.config.getoption("benchmark_compare_fail"))
 
-        def test(benchmark: Any) -> None:
+        def test(benchmark: "BenchmarkFixture") -> None:
             self.checks.speed(key, benchmark, clock, is_a_gate)
 
         item = self._test(f"test_speed[{one_line(self.solution.name)}-{board}]", test)

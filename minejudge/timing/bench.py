@@ -8,26 +8,25 @@ processes: one process's luck with memory layout and cores is noise that rounds 
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from statistics import geometric_mean
 from time import monotonic
 from typing import NamedTuple
 
 from minejudge.grading.long_runs import Progress
-from minejudge.grading.plan import GradingPlan
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.families import FAMILIES, HEADLINE
-from minejudge.languages.language import Purpose
-from minejudge.reading.source import Solution, Source, Ungraded
-from minejudge.results.model import Benchmark, SolutionResult
+from minejudge.kata.verdict import Verdict
+from minejudge.reading.source import Solution, Source
+from minejudge.results.grade import Grade
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import Limits, limits_for
 from minejudge.runner.outcome import CancelledError
 from minejudge.timing.boards import BoardKey, TimedBoard
-from minejudge.timing.failures import shrunk
-from minejudge.timing.measurements import Measurements, Series, with_trace
+from minejudge.timing.identity import with_its_program
+from minejudge.timing.measurements import Measurements, Series
 from minejudge.timing.rounds import RoundError, Timer, side_by_side
-from minejudge.timing.standing import Standing
 
 BENCH_SIZES = (25, 50, 100, 200)
 QUICK_SIZES = (25, 50, 100)
@@ -52,70 +51,40 @@ class Plan:
     only_ranks: bool = False  # After two rounds, time goes only where the order is still in doubt.
 
 
-def for_bench(
-    families: Sequence[str],
-    sizes: Sequence[int],
-    *,
-    quick: bool,
-    budget: float | None,
-    time_limit: float | None,
-    memory_limit: int | None,
-) -> Plan:
-    boards = [
-        (family, size)
-        for size in sorted(sizes or (QUICK_SIZES if quick else BENCH_SIZES))
-        for family in families or FAMILIES
-    ]
-    if not (families or sizes):
-        boards += HEADLINE
-    return Plan(
-        boards=list(dict.fromkeys(boards)),
-        limits=limits_for(boards[-1][1], time_limit, memory_limit),
-        passes=4 if quick else 6,
-        rounds=3,
-        seconds=budget or (20 if quick else 60),
-        is_capped=budget is not None,
-    )
+class BenchOptions(NamedTuple):
+    """The command line's options for `bench`."""
 
+    families: Sequence[str] = ()
+    sizes: Sequence[int] = ()
+    quick: bool = False
+    budget: float | None = None
+    time_limit: float | None = None
+    memory_limit: int | None = None
 
-class Timings(NamedTuple):
-    results: list[SolutionResult | Ungraded]
-    benchmarks: list[Benchmark]
-    standing: Standing | None = None
-
-
-def bench(
-    solutions: Sequence[Solution], plan: Plan, grading: GradingPlan, progress: Progress
-) -> Timings:
-    """Time solutions that have not been graded."""
-    entrants = [entrant_for(solution, None, plan) for solution in solutions]
-    return measure(entrants, plan, grading, progress)
+    def plan(self) -> Plan:
+        sizes = sorted(self.sizes or (QUICK_SIZES if self.quick else BENCH_SIZES))
+        boards = [(family, size) for size in sizes for family in self.families or FAMILIES]
+        if not (self.families or self.sizes):
+            boards += HEADLINE
+        return Plan(
+            boards=list(dict.fromkeys(boards)),
+            limits=limits_for(boards[-1][1], self.time_limit, self.memory_limit),
+            passes=4 if self.quick else 6,
+            rounds=3,
+            seconds=self.budget or (20 if self.quick else 60),
+            is_capped=self.budget is not None,
+        )
 
 
 def entrant_for(solution: Solution, graded: SolutionResult | None, plan: Plan) -> Measurements:
     source = Source(solution)
-    timer = Timer(source, source.runner(plan.limits, Purpose.TIMING))
-    result = graded or replace(source.result(), graded=False)
-    return Measurements(timer, replace(result, sources=source.snapshot()), plan.boards)
+    result = graded or SolutionResult(source.file(), Grade(Verdict.AC, graded=False))
+    return Measurements(Timer(source, plan.limits), with_its_program(result, source), plan.boards)
 
 
-def measure(
-    entrants: Sequence[Measurements],
-    plan: Plan,
-    grading: GradingPlan,
-    progress: Progress,
-    models: Sequence[Measurements] = (),
-) -> Timings:
-    """Run a benchmark, and follow up its failures by grading. `models` stay out of the report."""
-    _Run([*entrants, *models], plan, progress).measure()
-    for entrant in entrants:
-        if not plan.limits.cancel.is_set():
-            entrant.result = shrunk(entrant.result, entrant.timer.source, grading, progress)
-    finished = [entrant.finish() for entrant in entrants]
-    benchmarks = [benchmark for _, own in finished for benchmark in own]
-    families = [family for family, _ in plan.boards]
-    benchmarks.sort(key=lambda timed: (families.index(timed.params.family), timed.params.size))
-    return Timings([result for result, _ in finished], benchmarks)
+def measure(entrants: Sequence[Measurements], plan: Plan, progress: Progress) -> None:
+    """Run a benchmark. Each entrant collects its own measurements."""
+    _Run(entrants, plan, progress).measure()
 
 
 class _Run:
@@ -173,7 +142,7 @@ class _Run:
                 yield group, self.boards[key]
             for entrant in group:
                 if number == 0 and entrant.series and entrant.is_reported:
-                    entrant.result = with_trace(entrant.result, entrant.timer)
+                    entrant.take_the_trace()
                 entrant.timer.runner.close()
 
     def first_pass(self) -> None:
@@ -241,7 +210,7 @@ def _are_close(one: Measurements, other: Measurements) -> bool:
 
 def _takes_part(measured: Measurements, number: int) -> bool:
     if number == 0:
-        return measured.result.is_accepted
+        return measured.is_right
     return any(series.further >= number for series in measured.series.values())
 
 

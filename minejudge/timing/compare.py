@@ -8,29 +8,23 @@ from typing import NamedTuple
 
 from minejudge.files.workspace import shown
 from minejudge.results.comparison import Comparison, Doubt, Row, Summary, WhyUntimed
-from minejudge.results.model import Benchmark, Report, SolutionResult
+from minejudge.results.model import Benchmark, Report
+from minejudge.results.solution import SolutionResult
 from minejudge.results.store import History
 from minejudge.timing.decision import (
     Estimate,
     as_the_same_code,
-    code_hash,
     decide,
-    is_the_same_code,
     left_out_warnings,
     shift_between,
     summarise,
 )
+from minejudge.timing.identity import code_hash, is_the_same_program
 
 SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to believe it.
 MIN_ROUNDS = 3  # With fewer rounds, the spread of the times is unknown.
-UNKNOWN_SPREAD = log(1.5)  # The interval is widened by this when the spread is unknown.
-SHORT_SECONDS = 0.008
-# What cold caches add to a short call on a busy machine, as measured with six busy processes on
-# two cores.
-COLD_WHEN_SHORT = log(1.11)
-COLD_WHEN_LONG = log(1.05)
-MAX_COLD = 1.4  # The true cost of cold caches lies between nothing and this many times the above.
-
+# An interval is widened by this for an error of unknown size, which may be half as much again.
+UNKNOWN_ERROR = log(1.5)
 PRIOR_WEIGHT = 0.02  # On a steady machine there is no slope to fit, and this makes it 1.
 MAX_SENSITIVE = 2.5
 
@@ -82,7 +76,7 @@ def compare_with_history(history: History, new: Report, new_name: str) -> Compar
 
 
 def _has_times_for(old: Side, new: Side) -> bool:
-    untimed = new.result.untimed if new.result else ()
+    untimed = new.result.timing.untimed if new.result else ()
     wanted = {*new.benchmarks, *((gap.family, gap.size) for gap in untimed)}
     return not wanted.isdisjoint(old.benchmarks) if wanted else bool(old.benchmarks)
 
@@ -96,7 +90,7 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
         own, race = _rows(name, old, new), _race_between(old, new)
         if race:  # A race is more reliable than two separate reports.
             own = [*race.rows, *(row for row in own if row.unfinished)]
-        is_the_same = _is_the_same_program(old, new)
+        is_the_same = _is_the_same_here(old, new)
         own = list(map(as_the_same_code, own)) if is_the_same else own
         rows += own
         summary = _summary(name, own, old, olds[name], new)
@@ -109,10 +103,10 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
     return Comparison(olds.name, news.name, tuple(rows), tuple(summaries), tuple(warnings))
 
 
-def _is_the_same_program(old: Side, new: Side) -> bool:
+def _is_the_same_here(old: Side, new: Side) -> bool:
     if not (old.result and new.result) or old.report.machine_info != new.report.machine_info:
         return False
-    return is_the_same_code(old.result, new.result)
+    return is_the_same_program(old.result, new.result)
 
 
 def _race_between(old: Side, new: Side) -> Comparison | None:
@@ -148,7 +142,7 @@ def _rows(name: str, old: Side, new: Side) -> list[Row]:
     sensitivity = fit_sensitivity([*old.benchmarks.values(), *new.benchmarks.values()])
     is_other_method = old.report.timing_method != new.report.timing_method
     is_other_method |= bool(
-        old.result and new.result and old.result.language != new.result.language
+        old.result and new.result and old.result.file.language != new.result.file.language
     )
     unfinished, was_unfinished = _unfinished(new), _unfinished(old)
     rows = []
@@ -165,7 +159,7 @@ def _rows(name: str, old: Side, new: Side) -> list[Row]:
 
 
 def _unfinished(side: Side) -> dict[tuple[str, int], WhyUntimed]:
-    gaps = side.result.untimed if side.result else ()
+    gaps = side.result.timing.untimed if side.result else ()
     return {(gap.family, gap.size): gap.reason for gap in gaps if gap.reason != WhyUntimed.BUDGET}
 
 
@@ -173,11 +167,13 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
     before, after = corrected(old, sensitivity), corrected(new, sensitivity)
     shift, low, high = shift_between(before, after)
     doubt = None
-    if cold := _cost_of_cold_caches(new) - _cost_of_cold_caches(old):
-        least, most = sorted((0, MAX_COLD * cold))
-        shift, low, high, doubt = shift - cold, low - most, high - least, Doubt.COLD
+    # Other programs push a solution out of the processor's caches, which adds to its time.
+    if new.extra_info.busy and not old.extra_info.busy:
+        low, doubt = low - UNKNOWN_ERROR, Doubt.COLD
+    if old.extra_info.busy and not new.extra_info.busy:
+        high, doubt = high + UNKNOWN_ERROR, Doubt.COLD
     if min(len(before), len(after)) < MIN_ROUNDS:
-        low, high, doubt = low - UNKNOWN_SPREAD, high + UNKNOWN_SPREAD, Doubt.FEW_ROUNDS
+        low, high, doubt = low - UNKNOWN_ERROR, high + UNKNOWN_ERROR, Doubt.FEW_ROUNDS
     # Load only adds time, so a disturbed side that is the faster one is truly faster.
     if (new.extra_info.disturbed and high > 0) or (old.extra_info.disturbed and low < 0):
         doubt = Doubt.BUSY
@@ -185,13 +181,6 @@ def _compared(old: Benchmark, new: Benchmark, sensitivity: float, is_other_metho
         doubt = Doubt.METHOD
     estimate = Estimate(exp(shift), exp(low), exp(high), old.stats.median, new.stats.median, True)
     return decide(new.params, estimate, SMALLEST_CHANGE, doubt)
-
-
-def _cost_of_cold_caches(benchmark: Benchmark) -> float:
-    """Estimate the log of the slowdown from other programs using the processor's caches."""
-    if not benchmark.extra_info.busy:
-        return 0
-    return COLD_WHEN_SHORT if benchmark.stats.median < SHORT_SECONDS else COLD_WHEN_LONG
 
 
 def _warnings(name: str, old: Side, new: Side) -> list[str]:
@@ -205,8 +194,8 @@ def _warnings(name: str, old: Side, new: Side) -> list[str]:
         hashes = {side.benchmarks[board].extra_info.board_hash for side in (old, new)}
         if len(hashes) > 1:
             warnings.append(f"Not compared, as the boards differ: {board[0]} {board[1]}.")
-    if old.result and new.result and old.result.language != "python":
-        was, is_now = old.result.toolchain, new.result.toolchain
+    if old.result and new.result and old.result.file.language != "python":
+        was, is_now = old.result.file.toolchain, new.result.file.toolchain
         if was != is_now:
             warnings.append(f"The toolchain differs: it was {was}, and is {is_now}.")
     for side in old, new:

@@ -7,9 +7,11 @@ from math import comb, cos, pi, sin, sqrt, tan
 from statistics import fmean, geometric_mean, median, stdev
 from typing import NamedTuple
 
-from minejudge.files import cache
 from minejudge.results.comparison import Change, Doubt, Row, Summary
-from minejudge.results.model import Params, SolutionResult
+from minejudge.results.grade import Grade
+from minejudge.results.model import Params
+from minejudge.results.solution import SolutionResult
+from minejudge.timing.identity import source_changed
 
 MUST_SHOW = 1.25  # "The same" is said only where a change this large is ruled out.
 
@@ -70,15 +72,6 @@ def as_the_same_code(row: Row) -> Row:
     return replace(row, change="same", conclusive=True, doubt=None, detectable=widest)
 
 
-def is_the_same_code(old: SolutionResult, new: SolutionResult) -> bool:
-    """Whether two results are of the same source, built and loaded in the same way."""
-    built = [
-        (result.toolchain, result.left_out, result.name.partition("::")[2].partition("@")[0])
-        for result in (old, new)
-    ]
-    return not source_changed(old, new) and built[0] == built[1]
-
-
 def summarise(
     name: str, rows: Sequence[Row], old: SolutionResult | None, new: SolutionResult | None
 ) -> Summary:
@@ -86,44 +79,41 @@ def summarise(
     ratios = [row.ratio for row in rows if row.ratio]
     changes = [row.change for row in rows]
     doubts = [row.doubt for row in rows if row.doubt]
-    both = (old, new) if old and new else None
-    return Summary(
+    summary = Summary(
         solution=name,
         ratio=geometric_mean(ratios) if ratios else None,
         faster=changes.count("faster"),
         slower=changes.count("slower"),
         same=changes.count("same"),
-        source_changed=source_changed(*both) if both else None,
+        source_changed=None,
         old_verdict=old.verdict if old else None,
         new_verdict=new.verdict if new else None,
-        verdict_changed=bool(both and _verdict_changed(*both)),
+        verdict_changed=False,
         inconclusive=len(doubts),
         doubts=tuple(dict.fromkeys(doubts)),
         unfinished=sum(row.unfinished is not None for row in rows),
-        no_longer_accepted=bool(old and new and old.is_accepted and not new.is_accepted),
-        fails_beyond_the_kata=bool(new and new.beyond_the_kata),
+        fails_beyond_the_kata=bool(new and new.timing.beyond_the_kata),
+    )
+    if not (old and new):
+        return summary
+    return replace(
+        summary,
+        source_changed=source_changed(old, new),
+        verdict_changed=_verdict_changed(old.grade, new.grade),
+        no_longer_accepted=old.is_accepted and not new.is_accepted,
     )
 
 
-def source_changed(old: SolutionResult, new: SolutionResult) -> bool:
-    if old.source_hash != new.source_hash:
-        return True
-    helpers_before, helpers_now = list(old.sources.items())[1:], list(new.sources.items())[1:]
-    return bool(old.sources and new.sources) and helpers_before != helpers_now
-
-
-def _verdict_changed(old: SolutionResult, new: SolutionResult) -> bool:
+def _verdict_changed(old: Grade, new: Grade) -> bool:
     """Whether the verdict changed. An AC from `bench` alone is not compared with a full grade."""
-    untested = any(not result.graded and result.is_accepted for result in (old, new))
+    untested = any(not grade.graded and grade.is_accepted for grade in (old, new))
     return old.verdict is not new.verdict and (old.graded == new.graded or not untested)
 
 
-def code_hash(result: SolutionResult) -> str:
-    return cache.key(*result.sources.values())
-
-
 def left_out_warnings(result: SolutionResult, name: str) -> list[str]:
-    return [f"{name} was timed without part of its code. {words}" for words in result.left_out]
+    return [
+        f"{name} was timed without part of its code. {words}" for words in result.timing.left_out
+    ]
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float]:

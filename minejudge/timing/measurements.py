@@ -10,15 +10,9 @@ from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Ungraded
 from minejudge.results.comparison import WhyUntimed
-from minejudge.results.model import (
-    Benchmark,
-    ExtraInfo,
-    Params,
-    SolutionResult,
-    Stats,
-    Trace,
-    Untimed,
-)
+from minejudge.results.grade import Grade
+from minejudge.results.model import Benchmark, ExtraInfo, Params, Stats
+from minejudge.results.solution import SolutionResult, Trace, Untimed
 from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
 from minejudge.timing.boards import BoardKey, TimedBoard
@@ -54,7 +48,7 @@ class Measurements:
     """All that one solution has been timed on so far."""
 
     timer: Timer
-    result: SolutionResult
+    result: SolutionResult  # As it was before this benchmark.
     boards: Sequence[BoardKey]
     is_reported: bool = True  # A model solution is timed only for another's standing.
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
@@ -62,6 +56,13 @@ class Measurements:
     ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)
     memory: dict[tuple[str, int], Memory | None] = field(default_factory=dict)
     trouble: NoVerdictError | None = None
+    failure: Grade | None = None  # Set by a wrong answer or an error.
+    trace: Trace | None = None
+    why_untraced: str = ""
+
+    @property
+    def is_right(self) -> bool:
+        return self.result.is_accepted and not self.failure
 
     def start(self) -> None:
         try:
@@ -82,7 +83,7 @@ class Measurements:
     def may_run(self, board: TimedBoard) -> bool:
         if board.family in self.ran_out and self.ran_out[board.family][0] <= board.size:
             return False
-        return self.result.is_accepted and not self.trouble
+        return self.is_right and not self.trouble
 
     def drop(self, error: RoundError | NoVerdictError) -> None:
         """Handle a failed round. A broken limit skips larger boards; a wrong answer drops all."""
@@ -91,30 +92,51 @@ class Measurements:
         elif error.ran_out:
             self.ran_out[error.board.family] = error.board.size, error.ran_out
         else:
-            self.result = failed(self.result, error)
+            self.failure = failed(error, self.result.grade.graded)
         self.series = {
             key: series for key, series in self.series.items() if self.may_run(series.board)
         }
 
     def finish(self) -> tuple[SolutionResult | Ungraded, list[Benchmark]]:
         """Return what goes into the report."""
-        if self.trouble and self.result.graded:
-            return self.result.noting(f"Not timed: {self.trouble}."), []
-        if self.trouble:
+        result, loaded = self.result, self.timer.loaded
+        if self.trouble and not result.grade.graded:
             return Ungraded(self.timer.source.solution, str(self.trouble)), []
-        loaded = self.timer.loaded
-        left_out = self.result.left_out or loaded.left_out
-        result = replace(self.result.noting(*loaded.notes, *left_out), left_out=left_out)
-        if not result.is_accepted:
-            return result, []
+        notes = [*result.timing.notes, *loaded.notes, *loaded.left_out]
+        notes += [f"Not timed: {self.trouble}."] if self.trouble else []
+        notes += [f"Cannot be traced: {self.why_untraced}."] if self.why_untraced else []
+        timing = replace(result.timing, notes=tuple(notes), left_out=loaded.left_out)
+        if self.trouble or not self.is_right:
+            return replace(result, grade=self.failure or result.grade, timing=timing), []
+        growth, words = fit_growth({family: self._points(family) for family, _ in self.boards})
+        missing = (key for key in self.boards if key not in self.series)
+        timing = replace(
+            timing,
+            growth=growth,
+            growth_words=words,
+            untimed=tuple(Untimed(*key, self._why_untimed(*key)) for key in missing),
+            trace=self.trace,
+            why_untraced=self.why_untraced,
+        )
         benchmarks = [
             _benchmark(result.name, series, self.memory[key]) for key, series in self.series.items()
         ]
-        untimed = tuple(
-            Untimed(*key, self._why_untimed(*key)) for key in self.boards if key not in self.series
-        )
-        growth, words = fit_growth({family: self._points(family) for family, _ in self.boards})
-        return replace(result, growth=growth, growth_words=words, untimed=untimed), benchmarks
+        return replace(result, timing=timing), benchmarks
+
+    def take_the_trace(self) -> None:
+        """Count the solution's reads and writes on one board, where its language allows."""
+        if Mode.TRACE not in self.timer.source.language.modes:
+            return
+        self.timer.runner.freeze(False)
+        outcome, expected = self.timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
+        usage, revealed = outcome.measured(Usage), count_opened(POSITION.board, expected)
+        if outcome.against(expected) is not Verdict.AC or usage is None:
+            self.why_untraced = "it fails on a board that records its use"
+        elif set(differences(POSITION.board, expected)) - {(r, c) for r, c, _ in usage.order}:
+            self.why_untraced = "it does not write the cells of the board that it is given"
+        else:
+            reads, writes = round(usage.reads / revealed, 2), round(usage.writes / revealed, 2)
+            self.trace = Trace(*POSITION, usage.order, reads, writes)
 
     def _points(self, family: str) -> list[Point]:
         """List a family's times by size. The probes stand in only where it has a single size."""
@@ -167,30 +189,3 @@ def _benchmark(name: str, series: Series, memory: Memory | None) -> Benchmark:
             disturbed=3 * sum(round_.disturbed for round_ in rounds) > len(rounds),
         ),
     )
-
-
-def with_trace(result: SolutionResult, timer: Timer) -> SolutionResult:
-    """Add a count of the solution's reads and writes on one board, where its language allows."""
-    if Mode.TRACE not in timer.source.language.modes:
-        return result
-    timer.runner.freeze(False)
-    outcome, expected = timer.runner.call(POSITION, Mode.TRACE), reveal(POSITION)
-    usage = outcome.measured(Usage)
-    if outcome.against(expected) is not Verdict.AC or usage is None:
-        return _untraced(result, "it fails on a board that records its use")
-    written = {(r, c) for r, c, _ in usage.order}
-    if not written.issuperset(differences(POSITION.board, expected)):
-        return _untraced(result, "it does not write the cells of the board that it is given")
-    revealed = count_opened(POSITION.board, expected)
-    trace = Trace(
-        board=POSITION.board,
-        click=POSITION.click,
-        order=usage.order,
-        reads_per_cell=round(usage.reads / revealed, 2),
-        writes_per_cell=round(usage.writes / revealed, 2),
-    )
-    return replace(result, trace=trace)
-
-
-def _untraced(result: SolutionResult, why: str) -> SolutionResult:
-    return replace(result.noting(f"Cannot be traced: {why}."), why_untraced=why)

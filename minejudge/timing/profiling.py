@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from minejudge.grading.patience import Patience
+from minejudge.grading.failures import refused
 from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
-from minejudge.results.model import SolutionResult
+from minejudge.results.grade import Grade
 from minejudge.runner.limits import limits_for
 from minejudge.runner.outcome import LineTimes, StoppedError
 from minejudge.runner.protocol import Mode
@@ -44,22 +45,22 @@ class Profile:
 
 def profile(
     source: Source, family: str, size: int, time_limit: float | None, memory_limit: int | None
-) -> tuple[SolutionResult, Profile]:
+) -> tuple[Grade, Profile]:
     board, is_counted = TimedBoard(family, size), Mode.PROFILE not in source.language.modes
-    result, found = source.result(), Profile(source.name, family, size, is_counted=is_counted)
-    limits = limits_for(size, time_limit or TIME_LIMIT, memory_limit)
-    with source.runner(limits, Purpose.TIMING) as runner:
+    found = Profile(source.name, family, size, is_counted=is_counted)
+    build = Build(source, limits_for(size, time_limit or TIME_LIMIT, memory_limit))
+    with build.runner(Purpose.TIMING) as runner:
         try:
             loaded = runner.load()
-            totals = _counts(source, runner, board) if is_counted else _times(source, runner, board)
+            totals = _counts(build, runner, board) if is_counted else _times(runner, board)
         except StoppedError as stop:
-            return source.refusal(stop), found
+            return refused(stop).grade, found
         except RoundError as error:
-            return failed(result, error), found
+            return failed(error, graded=False), found
     whole = sum(totals.values()) or 1
     ranked = sorted(totals, key=totals.__getitem__, reverse=True)
     shares = [LineShare(line, totals[file, line] / whole, file or None) for file, line in ranked]
-    return result, replace(
+    return Grade(Verdict.AC, graded=False), replace(
         found,
         lines=tuple(line_share for line_share in shares if line_share.file is None),
         helper_lines=tuple(line_share for line_share in shares if line_share.file),
@@ -67,39 +68,37 @@ def profile(
     )
 
 
-def _times(source: Source, runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
+def _times(runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
     totals: dict[tuple[str, int], float] = {}
-    patience = Patience(source, runner)
-    runner.call(FIRST_CALL, overtime=patience)
+    runner.call(FIRST_CALL)
     deadline = runner.stopwatch.read() + SECONDS
     for number in range(MAX_CALLS):
         if number == 1:  # The first call paid for warming up.
             totals.clear()
-        for place, seconds in _by_line(runner, board, number, Mode.PROFILE, patience).items():
+        for place, seconds in _by_line(runner, board, number, Mode.PROFILE).items():
             totals[place] = totals.get(place, 0) + seconds
         if runner.stopwatch.read() > deadline:
             break
     return totals
 
 
-def _counts(source: Source, runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
+def _counts(build: Build, runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:
     """Count how often each line runs. After an optimiser or a JIT, it has no time of its own."""
     # The verdict is that of the code as it is written, without the probes that count.
-    _by_line(runner, board, 0, Mode.SOLVE, Patience(source, runner))
+    _by_line(runner, board, 0, Mode.SOLVE)
     try:
-        program = source.language.build(source.code, Purpose.RECORDING, runner.limits)
-        with runner.another(program=program) as probed:
-            return _by_line(probed, board, 0, Mode.COUNT, Patience(source, probed))
+        with runner.another(program=build.with_probes()()) as probed:
+            return _by_line(probed, board, 0, Mode.COUNT)
     except (CompileError, StoppedError, RoundError, RecursionError):
-        message = f"{source.name}: the judge could not count its lines as they run"
+        message = f"{build.source.name}: the judge could not count its lines as they run"
         raise InputError(message) from None
 
 
 def _by_line(
-    runner: Runner, board: TimedBoard, number: int, mode: Mode, patience: Patience
+    runner: Runner, board: TimedBoard, number: int, mode: Mode
 ) -> dict[tuple[str, int], float]:
     variant = board.variant(number)
-    outcome = runner.call(variant.position, mode, patience)
+    outcome = runner.call(variant.position, mode)
     if outcome.against(variant.expected) is not Verdict.AC:
         raise RoundError(board, variant, outcome)
     return (outcome.measured(LineTimes) or LineTimes({})).seconds

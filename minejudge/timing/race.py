@@ -20,10 +20,10 @@ from minejudge.kata.errors import InputError
 from minejudge.kata.families import HEADLINE_FAMILIES, HEADLINE_SIZE
 from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.language import Purpose
 from minejudge.reading.source import Solution, Source
 from minejudge.results.comparison import Comparison, Row
-from minejudge.results.model import Params, Report, SolutionResult
+from minejudge.results.model import Params, Report
+from minejudge.results.solution import SolutionResult, Timing
 from minejudge.results.store import History
 from minejudge.runner.limits import limits_for
 from minejudge.timing.boards import TimedBoard
@@ -31,17 +31,20 @@ from minejudge.timing.decision import (
     LOOKS,
     Estimate,
     as_the_same_code,
-    code_hash,
     decide,
     interval_so_far,
-    is_the_same_code,
     left_out_warnings,
-    source_changed,
     summarise,
 )
 from minejudge.timing.failures import accepted_despite, failed, fails_only_beyond_the_kata
-from minejudge.timing.history import Versions, saved_in
+from minejudge.timing.identity import (
+    code_hash,
+    is_the_same_program,
+    source_changed,
+    with_its_program,
+)
 from minejudge.timing.rounds import RoundError, Timer, side_by_side
+from minejudge.timing.versions import Versions, saved_in
 
 PAIRS = 3  # The pairs of rounds on each board, in each pair of processes.
 CLEAR_GAP = 1.3  # While every ratio on a board is beyond this, one pair is enough for a figure.
@@ -98,7 +101,7 @@ def race(
 
     With no `sizes`, if one fails on boards larger than the kata's, both race on the kata's largest.
     """
-    if sizes or any(result.beyond_the_kata for result in graded):
+    if sizes or any(result.timing.beyond_the_kata for result in graded):
         return _race(old, new, graded, families, sizes or [STANDARD_SIDE], progress)
     large = _race(old, new, graded, families, [HEADLINE_SIZE], progress)
     if not any(map(fails_only_beyond_the_kata, large.failures.values())):
@@ -121,29 +124,35 @@ def _race(
 ) -> Race:
     boards = list(product(dict.fromkeys(families or HEADLINE_FAMILIES), sorted(set(sizes))))
     lanes = [_BoardRace(TimedBoard(*key), len(boards)) for key in boards if graded[-1].is_accepted]
-    sources, limits = (Source(old), Source(new)), limits_for(max(sizes))
-    before, after = (
-        Timer(source, source.runner(limits, Purpose.TIMING), calibrates=False) for source in sources
-    )
-    deadline = monotonic() + SECONDS
-    is_the_same = is_the_same_code(*(_result(timer, [], graded[0]) for timer in (before, after)))
+    limits = limits_for(max(sizes))
+    timers = [Timer(Source(solution), limits, calibrates=False) for solution in (old, new)]
+    is_the_same = is_the_same_program(*(_result(timer, [], graded[0]) for timer in timers))
+    _run(timers, lanes, is_the_same, progress)
+    results = [_result(timer, lanes, result) for timer, result in zip(timers, graded, strict=True)]
+    failures = {
+        solution: result
+        for solution, before, result in zip((old, new), graded, results, strict=True)
+        if before.is_accepted and not result.is_accepted
+    }
+    return Race(_comparison(timers, lanes, graded, results), failures)
+
+
+def _run(
+    timers: list[Timer], lanes: list[_BoardRace], is_the_same: bool, progress: Progress
+) -> None:
+    """Race in new pairs of processes, until every board is decided. Equal programs need little."""
+    (old, new), deadline = timers, monotonic() + SECONDS
     for process in range(min(LOOKS) if is_the_same else max(LOOKS)):
         undecided = [lane for lane in lanes if lane.is_open]
         is_late = monotonic() > deadline
         if not undecided or _anyone_failed(lanes) or (is_late and process >= min(LOOKS)):
             break
-        with before.runner, after.runner:
-            side_by_side(Timer.start, [before, after], limits)
+        with old.runner, new.runner:
+            side_by_side(Timer.start, timers, old.runner.limits)
             for number, lane in enumerate(undecided):
                 progress(process + number / len(undecided), max(LOOKS))
-                _run_pairs(before, after, lane, 1 if is_late or is_the_same else PAIRS)
+                _run_pairs(old, new, lane, 1 if is_late or is_the_same else PAIRS)
         _share_out_the_chance(lanes)
-    failures = {
-        timer.source.solution: failed(result, error)
-        for timer, result in zip((before, after), graded, strict=True)
-        if result.is_accepted and (error := _first_failure(timer, lanes))
-    }
-    return Race(_comparison(before, after, lanes, graded), failures)
 
 
 def is_right(comparison: Comparison) -> bool:
@@ -190,23 +199,23 @@ def _run_pairs(old: Timer, new: Timer, lane: _BoardRace, pairs: int) -> None:
 
 
 def _comparison(
-    old: Timer, new: Timer, lanes: list[_BoardRace], graded: Sequence[SolutionResult]
+    timers: list[Timer],
+    lanes: list[_BoardRace],
+    graded: Sequence[SolutionResult],
+    results: list[SolutionResult],
 ) -> Comparison:
+    old, new = timers
     name = new.source.name
     rows = [] if _anyone_failed(lanes) else [_row(name, old, new, lane) for lane in lanes]
-    results = {
-        timer: _result(timer, lanes, solution)
-        for timer, solution in zip((old, new), graded, strict=True)
-    }
     warnings = [
-        f"{solution.name}: {solution.verdict.words}: {solution.message}"
+        f"{solution.name}: {solution.verdict.words}: {solution.grade.message}"
         for solution in graded
         if not solution.is_accepted
     ]
     warnings += [
-        f"{timer.source.name} fails on larger boards, so the race is at the kata's largest size."
-        for timer, result in results.items()
-        if result.beyond_the_kata
+        f"{result.name} fails on larger boards, so the race is at the kata's largest size."
+        for result in results
+        if result.timing.beyond_the_kata
     ]
     warnings += [
         f"{timer.source.name}: {error.verdict.words} {error}"
@@ -214,11 +223,11 @@ def _comparison(
         for timer, error in lane.errors.items()
         if not error.ran_out or len(lane.errors) > 1  # Otherwise the board's row tells it.
     ]
-    for result in results.values():
+    for result in results:
         warnings += left_out_warnings(result, result.name)
-    is_the_same = is_the_same_code(results[old], results[new])
+    is_the_same = is_the_same_program(*results)
     rows = list(map(as_the_same_code, rows)) if is_the_same else rows
-    summary = summarise(name, rows, results[old], results[new])
+    summary = summarise(name, rows, *results)
     summary = replace(summary, is_race=True, is_the_same_code=is_the_same)
     # A past version is called NAME@VERSION.
     old_file, new_file = (timer.source.name.partition("@")[0] for timer in (old, new))
@@ -228,7 +237,7 @@ def _comparison(
         tuple(rows),
         (summary,),
         tuple(dict.fromkeys(warnings)),
-        code_hash(results[old]),
+        code_hash(results[0]),
         is_of_two_files=old_file != new_file,
     )
 
@@ -246,18 +255,15 @@ def _row(name: str, old: Timer, new: Timer, lane: _BoardRace) -> Row:
 
 def _result(timer: Timer, lanes: list[_BoardRace], graded: SolutionResult) -> SolutionResult:
     error = _first_failure(timer, lanes)
-    return replace(
-        timer.source.result(error.verdict if error else graded.verdict),
-        left_out=timer.loaded.left_out,
-        sources=timer.source.snapshot(),
-        beyond_the_kata=graded.beyond_the_kata,
-    )
+    grade = failed(error, graded=True) if error else graded.grade
+    timing = Timing(left_out=timer.loaded.left_out, beyond_the_kata=graded.timing.beyond_the_kata)
+    return with_its_program(SolutionResult(timer.source.file(), grade, timing=timing), timer.source)
 
 
 def mark_as_timed_here(report: Report) -> None:
     """Remember that this code has run on this machine, so that it may be raced again unasked."""
     for result in report.solutions:
-        if result.is_accepted and result.sources and not _was_timed_here(result):
+        if result.is_accepted and result.timing.sources and not _was_timed_here(result):
             cache.store(f"timed-{code_hash(result)}", b"yes")
 
 
@@ -278,10 +284,10 @@ def rematches(
         if now is None or not now.is_accepted or not (last := _last_timed(history, solution)):
             continue
         number, then = last
-        if source_changed(then, now) and then.sources and _was_timed_here(then):
+        if source_changed(then, now) and then.timing.sources and _was_timed_here(then):
             # If the race cannot be run, the two reports are still compared.
             with writing.temporary_folder() as scratch, suppress(InputError):
-                old = Versions(workspace, scratch).written_out(solution, number, then.sources)
+                old = Versions(workspace, scratch).from_a_report(solution, number, then)
                 yield race(old, solution, [then, now], (), (), progress).comparison
 
 

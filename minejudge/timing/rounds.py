@@ -8,21 +8,22 @@ from itertools import pairwise
 from statistics import harmonic_mean
 from typing import NamedTuple, TypeVar
 
-from minejudge.grading.patience import Patience
 from minejudge.kata.board import Position
 from minejudge.kata.english import rough_duration
 from minejudge.kata.families import HEADLINE_SIZE
 from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
+from minejudge.languages.language import Purpose
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.results.comparison import WhyUntimed
 from minejudge.runner import protocol
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Clocks, Fault, Loaded, MemoryAdded, Outcome, StoppedError
 from minejudge.runner.protocol import Mode
-from minejudge.runner.runner import Runner
+from minejudge.runner.runner import Asking
 from minejudge.runner.system import system
-from minejudge.timing.boards import TimedBoard, probe_board
+from minejudge.timing.boards import BoardKey, TimedBoard, probe_board
 from minejudge.timing.growth import MAX_LINEAR, Point, exponent_between, projected
 
 # A warm-up call, which pays for lazy imports.
@@ -98,18 +99,16 @@ class Memory(NamedTuple):
 class Timer:
     """Times one solution. Its worker is frozen between turns, so that it cannot slow another."""
 
-    def __init__(self, source: Source, runner: Runner, calibrates: bool = True) -> None:
+    def __init__(self, source: Source, limits: Limits, calibrates: bool = True) -> None:
         """A race needs no calibration, as the machine's speed affects both sides alike."""
-        self.source, self.runner, self._calibrates = source, runner, calibrates
+        self.source, self._calibrates = source, calibrates
+        self.runner = Build(source, limits).runner(Purpose.TIMING)
         self.loaded = Loaded()
-        self._patience = Patience(source, runner)
         self._process = -1
-        self._calls: Counter[tuple[str, int]] = Counter()  # In this process, by board.
-        self._usual: dict[tuple[str, int], float] = {}  # What a warm call takes, by board.
-        self._needs_no_warm_up: set[tuple[str, int]] = set()
-        self._spreads_work: dict[
-            tuple[str, int], bool
-        ] = {}  # Whether it used threads or processes.
+        self._calls: Counter[BoardKey] = Counter()  # In this process, by board.
+        self._usual: dict[BoardKey, float] = {}  # What a warm call takes, by board.
+        self._needs_no_warm_up: set[BoardKey] = set()
+        self._spreads_work: dict[BoardKey, bool] = {}  # Whether it used threads or processes.
         self._warms_up = source.language.has_jit
         self._refusal: Outcome | None = None
         self.probes: dict[str, list[Point]] = {}  # By family, its times on the probe sizes.
@@ -122,7 +121,7 @@ class Timer:
         self._calls.clear()
         try:
             self.loaded = self.runner.load()
-            first = self.runner.call(FIRST_CALL, overtime=self._patience)
+            first = self.runner.call(FIRST_CALL)
             self._refusal = first if first.stopped else None
         except StoppedError as stop:
             self._refusal = stop.outcome
@@ -274,8 +273,8 @@ class Timer:
         self.runner.freeze(False)
         outcomes = []
         # A scored call gets no second try: on a board that it has seen, a cache could answer.
-        patience = None if is_scored else self._patience
-        with closing(self.runner.outcomes(requests, patience, batched=calls > 1)) as replies:
+        how = Asking.IN_BATCHES if calls > 1 else Asking.NEVER_AGAIN if is_scored else Asking.SINGLY
+        with closing(self.runner.outcomes(requests, how)) as replies:
             for variant, outcome in zip(asked, replies, strict=True):
                 if outcome.verdict or (variant and outcome.board != variant.expected):
                     raise RoundError(board, variant or board.variant(seen), outcome)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from minejudge.kata.board import Cell, Grid, differences, dimensions, shape
-from minejudge.results.model import Failure
+from minejudge.results.grade import Failure
 
 SHOWN_ROWS, SHOWN_COLS = 12, 11  # Three such boards fit 80 columns.
 

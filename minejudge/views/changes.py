@@ -77,15 +77,17 @@ def _show_what_to_run(out: Terminal, comparison: Comparison, program: str) -> No
     if reported := [summary for summary in in_doubt + uncompared if not summary.is_race]:
         out.say("A race would tell:", "yellow")
         for summary in reported[:MAX_COMMANDS]:
-            pair = [
-                _in_report(summary.solution, name) for name in (summary.baseline, comparison.new)
-            ]
-            rows = [row for row in comparison.rows_of(summary) if row.doubt]
-            worst = max(rows, key=lambda row: (row.size, row.ratio or 0), default=None)
-            board = [f"--family {worst.family} --size {worst.size}"] if worst else []
-            out.verbatim(" ".join([program, "compare", *pair, *board]), indent=2)
+            out.verbatim(f"{program} compare {_race_for(comparison, summary)}", indent=2)
     elif in_doubt:
         out.say("For a surer answer, race again on a quiet machine.", "yellow")
+
+
+def _race_for(comparison: Comparison, summary: Summary) -> str:
+    """Write the arguments that race two saved versions, on the board that is most in doubt."""
+    pair = [_in_report(summary.solution, name) for name in (summary.baseline, comparison.new)]
+    rows = [row for row in comparison.rows_of(summary) if row.doubt]
+    worst = max(rows, key=lambda row: (row.size, row.ratio or 0), default=None)
+    return " ".join(pair) + (f" --family {worst.family} --size {worst.size}" if worst else "")
 
 
 def _in_report(solution: str, report: str) -> str:

@@ -1,6 +1,6 @@
 """The wording of a comparison, which the terminal and the page share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 
 from minejudge.kata.english import figure, plural
@@ -136,16 +136,13 @@ def _on_finishing(comparison: Comparison, rows: Sequence[Row]) -> list[str]:
 
 
 def _on_speed(summary: Summary, rows: Sequence[Row]) -> list[str]:
-    floods = [row for row in rows if row.ratio and row.family != SMALL_OPENING]
-    openings = [row for row in rows if row.ratio and row.family == SMALL_OPENING]
-    changes = []
-    for word in "slower", "faster":
-        if alike := [row for row in floods if row.change == word]:
-            changes.append(_on_floods(alike, len(floods)))
-    for word in "slower", "faster":
-        if alike := [row for row in openings if row.change == word]:
-            most = max(alike, key=_size_of_the_change)
-            changes.append(f"{times(most.ratio or 1)} on a small opening ({board_of(most)})")
+    timed = [row for row in rows if row.ratio]
+    floods = [row for row in timed if row.family != SMALL_OPENING]
+    openings = [row for row in timed if row.family == SMALL_OPENING]
+    changes = [_on_floods(alike, len(floods)) for alike in _by_direction(floods)]
+    for alike in _by_direction(openings):
+        most = max(alike, key=_size_of_the_change)
+        changes.append(f"{times(most.ratio or 1)} on a small opening ({board_of(most)})")
     parts = [", ".join(changes)] if changes else []
     if same := summary.same - summary.inconclusive:
         parts.append(f"no significant change on {plural(same, 'board')}")
@@ -153,6 +150,12 @@ def _on_speed(summary: Summary, rows: Sequence[Row]) -> list[str]:
         why = " or ".join(DOUBTS[doubt] for doubt in summary.doubts)
         parts.append(f"cannot tell on {plural(summary.inconclusive, 'board')}, as {why}")
     return parts
+
+
+def _by_direction(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    return filter(
+        None, ([row for row in rows if row.change == word] for word in ("slower", "faster"))
+    )
 
 
 def _on_floods(alike: Sequence[Row], compared: int) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import SolutionResult
-from minejudge.views.words import findings, safe
+from minejudge.results.solution import SolutionResult
+from minejudge.results.store import flattened
+from minejudge.views.words import about_the_failure, safe
 
 COLUMNS = (
     *("name", "verdict", "passed", "total", "message", "diagnosis", "path"),
@@ -22,25 +23,29 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, name="minejudge")
     for result in results:
-        names = {"classname": "minejudge", "name": safe(result.name), "file": safe(result.path)}
+        names = {
+            "classname": "minejudge",
+            "name": safe(result.name),
+            "file": safe(result.file.path),
+        }
         case = ElementTree.SubElement(suite, "testcase", names)
         if result.verdict is not Verdict.AC:
-            message = safe(f"{result.verdict.words}: {result.full_message}")
+            message = safe(f"{result.verdict.words}: {result.grade.full_message}")
             failure = ElementTree.SubElement(
                 case, "failure", type=result.verdict.value, message=message
             )
             failure.text = safe(_details(result))
         if result.shown and result.shown.output:
             ElementTree.SubElement(case, "system-out").text = safe(result.shown.output)
-        if result.is_accepted and result.caveat:
-            ElementTree.SubElement(case, "system-err").text = result.caveat
+        if result.is_accepted and result.grade.caveat:
+            ElementTree.SubElement(case, "system-err").text = result.grade.caveat
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
 
 def _details(result: SolutionResult) -> str:
-    lines = [f"{result.passed} of {result.total} cases passed"]
-    lines += [finding.plain for finding in findings(result)]
+    lines = [f"{result.grade.passed} of {result.grade.total} cases passed"]
+    lines += [paragraph.plain for paragraph in about_the_failure(result)]
     if found := result.shown:
         boards = {"board": found.board, "expected": found.expected, "actual": found.actual}
         lines += [f"case: {found.case}", f"click: {list(found.click)}"]
@@ -55,11 +60,11 @@ def to_csv(results: Sequence[SolutionResult]) -> str:
 
 
 def _fields(result: SolutionResult) -> dict[str, object]:
-    fields = vars(result) | {"message": result.full_message}
-    if result.sweep:
-        fields |= {"sweep_run": result.sweep.run, "sweep_total": result.sweep.total}
-    if result.sweep and result.is_accepted:  # Any other sweep ends at its first failure.
-        fields["sweep_complete"] = "yes" if result.sweep.is_complete else "no"
+    fields = flattened(result) | {"message": result.grade.full_message}
+    if result.grade.sweep:
+        fields |= {"sweep_run": result.grade.sweep.run, "sweep_total": result.grade.sweep.total}
+    if result.grade.sweep and result.is_accepted:  # Any other sweep ends at its first failure.
+        fields["sweep_complete"] = "yes" if result.grade.sweep.is_complete else "no"
     return fields
 
 

@@ -10,9 +10,11 @@ from minejudge.kata.families import HEADLINE
 from minejudge.languages.registry import LANGUAGES
 from minejudge.results import store, summary
 from minejudge.results.comparison import Comparison, Row
-from minejudge.results.model import Benchmark, Report, SolutionResult, Trace
+from minejudge.results.model import Benchmark, Report
+from minejudge.results.solution import SolutionResult, Trace
 from minejudge.results.summary import ranking
 from minejudge.runner.protocol import Mode
+from minejudge.timing.boards import BoardKey
 from minejudge.timing.compare import compare_with_history
 from minejudge.views import charts, comparing, timings, words
 from minejudge.views.boards import crop
@@ -104,43 +106,56 @@ def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
     """Tabulate the last reports, with times on the board that most of them share."""
     *_, now = runs.values()
     names = [result.name for result in now.solutions]
-    related = [(name, run) for name, run in runs.items() if any(map(run.solution, names))]
-    timed = [run.by_board() if run.timing_method == now.timing_method else {} for _, run in related]
-    shares = Counter(board for boards in timed[-HISTORY:] for board in boards)
-    board = max(shares, key=lambda key: (shares[key], key in HEADLINE, key[1]), default=("", 0))
-    times = [_of(names, boards.get(board, [])) for boards in timed]
+    related = {name: run for name, run in runs.items() if any(map(run.solution, names))}
+    (family, size), times = _on_the_commonest_board(related, names, now.timing_method)
     kept = [
-        at
-        for at, (_, run) in enumerate(related)
-        if times[at] or run is now or _has_a_verdict(run, names)
+        name
+        for name, run in related.items()
+        if times[name] or run is now or _has_a_verdict(run, names)
     ]
-    related, times = [related[at] for at in kept[-HISTORY:]], [times[at] for at in kept[-HISTORY:]]
-    if len(related) < 2:
-        return None
     columns = [
-        Column(place, name.lstrip("0"), f"Report {name}, {words.date(run)}", times[place])
-        for place, (name, run) in enumerate(related)
+        Column(place, name.lstrip("0"), f"Report {name}, {words.date(runs[name])}", times[name])
+        for place, name in enumerate(kept[-HISTORY:])
     ]
+    if len(columns) < 2:
+        return None
+    label = f"{family} {size}x{size}" if size else ""
+    return Timeline(
+        label, columns, [runs[name] for name in kept[-HISTORY:]], _chart(columns, charted)
+    )
+
+
+def _on_the_commonest_board(
+    runs: Mapping[str, Report], names: list[str], method: int
+) -> tuple[BoardKey, dict[str, dict[str, Benchmark]]]:
+    timed = {
+        name: run.by_board() if run.timing_method == method else {} for name, run in runs.items()
+    }
+    shares = Counter(board for boards in [*timed.values()][-HISTORY:] for board in boards)
+    board = max(shares, key=lambda key: (shares[key], key in HEADLINE, key[1]), default=("", 0))
+    return board, {name: _of(names, boards.get(board, [])) for name, boards in timed.items()}
+
+
+def _chart(columns: list[Column], charted: list[str]) -> Chart | None:
     drawn = [
         column._replace(benchmarks=_of(charted, [*column.benchmarks.values()]))
         for column in columns
     ]
-    chart = (
-        time_chart(drawn, charted) if sum(bool(column.benchmarks) for column in drawn) > 1 else None
-    )
-    label = f"{board[0]} {board[1]}x{board[1]}" if board[1] else ""
-    return Timeline(label, columns, [run for _, run in related], chart)
+    return time_chart(drawn, charted) if sum(bool(one.benchmarks) for one in drawn) > 1 else None
 
 
 def _has_a_verdict(run: Report, names: list[str]) -> bool:
     return any(
-        result.graded or not result.is_accepted for result in filter(None, map(run.solution, names))
+        result.grade.graded or not result.is_accepted
+        for result in filter(None, map(run.solution, names))
     )
 
 
 def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
     """List each quoted line's number and text, and whether it is cited."""
-    lines = result.excerpt or summary.excerpt(result, next(iter(result.sources.values()), ""))
+    lines = result.explanation.excerpt or summary.excerpt(
+        result.cited_lines, next(iter(result.timing.sources.values()), "")
+    )
     if not lines and result.line and result.source_line:
         lines = ((result.line, result.source_line),)
     margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
@@ -165,7 +180,7 @@ class Flood(NamedTuple):
 
 
 def floods(results: Iterable[SolutionResult]) -> list[Flood]:
-    return [_flood(result.name, result.trace) for result in results if result.trace]
+    return [_flood(result.name, result.timing.trace) for result in results if result.timing.trace]
 
 
 def _flood(name: str, trace: Trace) -> Flood:
@@ -191,13 +206,13 @@ def left_out(ranked: Sequence[SolutionResult], most: int) -> dict[str, list[str]
     for place, result in enumerate(ranked):
         if place >= most:
             names.setdefault(f"only the fastest {most} are shown", []).append(result.name)
-        elif not result.trace:
+        elif not result.timing.trace:
             names.setdefault(_why_untraced(result), []).append(result.name)
     return names
 
 
 def _why_untraced(result: SolutionResult) -> str:
-    language = LANGUAGES.get(result.language)
+    language = LANGUAGES.get(result.file.language)
     if language and Mode.TRACE not in language.modes:
         return f"reads are not counted in {language.title}, but `try --html` shows its writes"
-    return result.why_untraced or "this run did not trace it"
+    return result.timing.why_untraced or "this run did not trace it"

@@ -13,7 +13,8 @@ from minejudge.kata.english import listed
 from minejudge.kata.families import FAMILIES, HEADLINE_FAMILIES
 from minejudge.languages.registry import PYTHON
 from minejudge.results.comparison import WhyUntimed
-from minejudge.results.model import Benchmark, ExtraInfo, Report, SolutionResult
+from minejudge.results.model import Benchmark, ExtraInfo, Report
+from minejudge.results.solution import SolutionResult, Timing
 from minejudge.results.summary import MemoryUse, Rank, memory_use, ranking
 from minejudge.timing import profiling
 from minejudge.timing.growth import MAX_LINEAR
@@ -57,15 +58,15 @@ def show_first_times(out: Terminal, graded: Report, timed: Report, program: str)
     if accepted:
         out.say()
     show_failures(out, [result for result in timed.solutions if result.name in accepted], program)
-    limited = {result.name: result for result in timed.solutions if result.beyond_the_kata}
+    limited = {result.name: result for result in timed.solutions if result.timing.beyond_the_kata}
     for result in limited.values():
-        assert result.beyond_the_kata
-        show_beyond_the_kata(out, result.beyond_the_kata, program)
+        assert result.timing.beyond_the_kata
+        show_beyond_the_kata(out, result.timing.beyond_the_kata, program)
     _show_medians(out, _only(timed, accepted - limited.keys()))
     _show_medians(out, _only(timed, limited.keys()))
     for result in timed.solutions:
         if family := _steepest(result):
-            growth = f"its time on {family} boards is {result.growth_words[family]}"
+            growth = f"its time on {family} boards is {result.timing.growth_words[family]}"
             out.say(
                 f"{words.one_line(result.name)}: {growth}. To see which lines take it:",
                 "yellow",
@@ -77,21 +78,24 @@ def show_first_times(out: Terminal, graded: Report, timed: Report, program: str)
 
 def _steepest(result: SolutionResult) -> str | None:
     """Name a family of boards on which a solution's time grows much faster than the board."""
-    steep = [family for family, exponent in result.growth.items() if exponent > MAX_LINEAR]
+    steep = [family for family, exponent in result.timing.growth.items() if exponent > MAX_LINEAR]
     return profiling.FAMILY if profiling.FAMILY in steep else next(iter(steep), None)
 
 
 def _only(report: Report, names: Collection[str]) -> Report:
     """Keep only these solutions in a report, without the boards that they fail on."""
     solutions = tuple(
-        replace(
-            result, untimed=tuple(gap for gap in result.untimed if gap.reason != WhyUntimed.FAILS)
-        )
+        replace(result, timing=_without_failing_boards(result.timing))
         for result in report.solutions
         if result.name in names
     )
     benchmarks = tuple(timed for timed in report.benchmarks if timed.params.solution in names)
     return replace(report, solutions=solutions, benchmarks=benchmarks)
+
+
+def _without_failing_boards(timing: Timing) -> Timing:
+    gaps = tuple(gap for gap in timing.untimed if gap.reason != WhyUntimed.FAILS)
+    return replace(timing, untimed=gaps)
 
 
 def _show_medians(out: Terminal, timed: Report) -> None:
@@ -148,7 +152,7 @@ def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
 
 
 def _overall(place: Rank, use: MemoryUse | None, has_growth: bool) -> list[str]:
-    result, trace = place.result, place.result.trace
+    result, trace = place.result, place.result.timing.trace
     cells = [
         result.name,
         words.relative(place.relative),
@@ -221,13 +225,9 @@ def _style(share: float) -> str:
 
 def show_standing(out: Terminal, standing: Standing, report: Report, program: str) -> None:
     """Compare a solution with the model solutions, and suggest the next command."""
-    result, ratios = report.solution(standing.name), standing.ratios
+    result, ratios, size = report.solution(standing.name), standing.ratios, standing.boards[0][1]
     assert result
-    name, path, size = (
-        words.one_line(result.name),
-        words.path_argument(result),
-        standing.boards[0][1],
-    )
+    name = words.one_line(result.name)
     if any(ratios.values()):
         out.say(
             f"\n{name} beside the model solutions, by a quick look at {size}x{size} boards", "bold"
@@ -240,31 +240,30 @@ def show_standing(out: Terminal, standing: Standing, report: Report, program: st
             ),
         )
     else:
-        why = (
-            "it finished no board that they did"
-            if ratios
-            else "there is none other in its language"
-        )
+        why = "it finished no board that they did" if ratios else "its language has no other"
         out.say(f"\n{name} has no standing among the model solutions, as {why}.", "dim")
-    if result.beyond_the_kata or _steepest(result):  # It has been told what to run next.
+    if result.timing.beyond_the_kata or _steepest(result):  # It has been told what to run next.
         return
-    if profiling.FAMILY in result.growth:
-        out.say(
-            f"Its time, as {profiling.FAMILY} boards grow: {result.growth_words[profiling.FAMILY]}."
-        )
-    ahead = [model for model, own in ratios.items() if own and geometric_mean(own.values()) > LEVEL]
-    if ratios and len(ahead) == len(ratios):
-        advice, command = "see which lines take the time", f"profile {path}"
-    elif ahead:
-        rival = ahead[0]
-        is_known_by_name = result.language == PYTHON.name and "/" not in rival.name
-        other = rival.name if is_known_by_name else words.quoted(shown(rival.path))
-        advice = f"race {rival.name}, whose idea is in docs/approaches.md"
-        command = f"compare {path} {other}"
-    else:
-        advice, command = "time it on every kind of board", f"bench {path}"
+    if profiling.FAMILY in result.timing.growth:
+        growth = result.timing.growth_words[profiling.FAMILY]
+        out.say(f"Its time, as {profiling.FAMILY} boards grow: {growth}.")
+    advice, command = _next_step(result, standing)
     out.say(f"Next, {advice}:", "dim")
     out.verbatim(f"{program} {command}", indent=2)
+
+
+def _next_step(result: SolutionResult, standing: Standing) -> tuple[str, str]:
+    """Choose a command for a tuner, with words for what it does."""
+    path, ratios = words.path_argument(result), standing.ratios
+    ahead = [model for model, own in ratios.items() if own and geometric_mean(own.values()) > LEVEL]
+    if not ahead:
+        return "time it on every kind of board", f"bench {path}"
+    if len(ahead) == len(ratios):
+        return "see which lines take the time", f"profile {path}"
+    rival = ahead[0]
+    is_known_by_name = result.file.language == PYTHON.name and "/" not in rival.name
+    other = rival.name if is_known_by_name else words.quoted(shown(rival.path))
+    return f"race {rival.name}, whose idea is in docs/approaches.md", f"compare {path} {other}"
 
 
 def _beside(ratio: float | None) -> str:
@@ -280,7 +279,7 @@ def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
         for board, same in report.by_board().items()
     }
     for result in report.solutions:
-        for gap in result.untimed:
+        for gap in result.timing.untimed:
             row = TableRow(result.name, median=gap.reason.value)
             boards.setdefault((gap.family, gap.size), []).append(row)
     families = list(

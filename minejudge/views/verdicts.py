@@ -9,7 +9,9 @@ from rich.text import Text
 
 from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.languages.registry import PYTHON
-from minejudge.results.model import Failure, Report, SolutionResult
+from minejudge.results.grade import Failure
+from minejudge.results.model import Report
+from minejudge.results.solution import SolutionResult
 from minejudge.views import words
 from minejudge.views.boards import SHOWN_ROWS, boards
 from minejudge.views.terminal import Terminal
@@ -49,7 +51,7 @@ def show_on_one_screen(out: Terminal, report: Report, announced: str | None = No
         if result.name != announced:
             show_verdict_and_board(out, result, is_brief=True)
         head = out.rows_taken_by(partial(show_verdict_and_board, out, result, is_brief=True))
-        show_findings(out, result, out.height - head - 2)
+        show_explanation(out, result, out.height - head - 2)
 
 
 def _show_table(out: Terminal, report: Report) -> None:
@@ -65,8 +67,8 @@ def _row(result: SolutionResult) -> list[str | Text]:
     return [
         result.name,
         Text(f"{result.verdict:3} {result.verdict.words}", style),
-        f"{result.passed}/{result.total}" if result.total else "-",
-        f"{result.sweep.run:,}" if result.sweep and result.is_accepted else "-",
+        f"{result.grade.passed}/{result.grade.total}" if result.grade.total else "-",
+        f"{result.grade.sweep.run:,}" if result.grade.sweep and result.is_accepted else "-",
     ]
 
 
@@ -97,9 +99,9 @@ def _show_failure(out: Terminal, result: SolutionResult, program: str, is_announ
     if not is_announced:
         show_verdict_and_board(out, result)
     room = out.height - out.rows_taken_by(partial(show_verdict_and_board, out, result))
-    findings = partial(_show_findings_below_the_board, out, result, room)
-    room -= out.rows_taken_by(findings)
-    findings()
+    paragraphs = partial(_show_explanation_below_the_board, out, result, room)
+    room -= out.rows_taken_by(paragraphs)
+    paragraphs()
     extras: list[Callable[[], None]] = [  # In the order in which they are shown.
         partial(_show_score, out, result),
         partial(_show_own_notes, out, result),
@@ -123,17 +125,25 @@ def show_beyond_the_kata(out: Terminal, failure: SolutionResult, program: str) -
     heading = f"{name} is accepted, but fails beyond {largest}, the kata's largest board"
     out.say(heading, "bold yellow", hang=2)
     _show_board(out, failure, is_brief=False)
-    _show_findings_below_the_board(out, failure)
+    _show_explanation_below_the_board(out, failure)
     _show_what_to_run(out, failure, program)
     out.say()
 
 
-def show_essentials(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
+def show_essentials(
+    out: Terminal, result: SolutionResult, is_brief: bool = False, with_code: bool = True
+) -> None:
     show_verdict_and_board(out, result, is_brief)
-    if is_brief:
-        show_findings(out, result)
+    if not with_code:
+        _show(
+            out,
+            result,
+            [found for found in words.about_the_failure(result) if found.kind != "code"],
+        )
+    elif is_brief:
+        show_explanation(out, result)
     else:
-        _show_findings_below_the_board(out, result)
+        _show_explanation_below_the_board(out, result)
 
 
 def show_verdict_and_board(out: Terminal, result: SolutionResult, is_brief: bool = False) -> None:
@@ -154,39 +164,46 @@ def _show_board(out: Terminal, result: SolutionResult, is_brief: bool) -> None:
             show_boards(out, shown)
 
 
-def _show_findings_below_the_board(
+def _show_explanation_below_the_board(
     out: Terminal, result: SolutionResult, room: float = inf
 ) -> None:
     is_quoted_above = result.shown and result.shown.traceback and out.height >= ROOMY_ROWS
-    show_findings(out, replace(result, source_line="") if is_quoted_above else result, room)
+    if is_quoted_above:
+        result = replace(result, explanation=replace(result.explanation, source_line=""))
+    show_explanation(out, result, room)
 
 
-def show_findings(out: Terminal, result: SolutionResult, room: float = inf) -> None:
+def show_explanation(out: Terminal, result: SolutionResult, room: float = inf) -> None:
     """Show what is known about a failure. If rows are short, the last lines of code give way."""
+    paragraphs = words.about_the_failure(result)
+    code = [paragraph for paragraph in paragraphs if paragraph.kind == "code"]
     while (
         room < inf
-        and len(result.clues) > 1
-        and out.rows_taken_by(partial(show_findings, out, result)) > room
+        and code[1:]
+        and out.rows_taken_by(partial(_show, out, result, paragraphs)) > room
     ):
-        result = replace(result, clues=result.clues[:-1])
-    findings = words.findings(result)
-    for finding in findings:
-        if finding.kind == "code" and finding.line:
+        paragraphs.remove(code.pop())
+    _show(out, result, paragraphs)
+    if result.line and not code:
+        out.say(f"At {words.place(result, result.line)}", "dim", indent=2)
+
+
+def _show(out: Terminal, result: SolutionResult, paragraphs: Sequence[words.Paragraph]) -> None:
+    for paragraph in paragraphs:
+        if paragraph.kind == "code" and paragraph.line:
             out.say(
-                f"{words.place(result, finding.line)} {finding.text}".rstrip(),
+                f"{words.place(result, paragraph.line)} {paragraph.text}".rstrip(),
                 "dim",
                 indent=2,
                 hang=2,
             )
-            out.clipped(f"  {finding.line:4} | {finding.code}", "cyan")
+            out.clipped(f"  {paragraph.line:4} | {paragraph.code}", "cyan")
         else:
-            out.say(finding.text, _STYLES.get(finding.kind, ""), indent=2)
-    if result.line and not any(finding.kind == "code" for finding in findings):
-        out.say(f"At {words.place(result, result.line)}", "dim", indent=2)
+            out.say(paragraph.text, _STYLES.get(paragraph.kind, ""), indent=2)
 
 
 def _show_score(out: Terminal, result: SolutionResult) -> None:
-    if score := words.score(result):
+    if score := words.score(result.grade):
         out.say(score, indent=2)
 
 
@@ -196,9 +213,9 @@ def _show_own_notes(out: Terminal, result: SolutionResult) -> None:
 
 
 def _show_how_to_reproduce(out: Terminal, result: SolutionResult) -> None:
-    found = result.counterexample
+    found = result.grade.counterexample
     if found and len(found.leetcode) <= LONGEST_CONSOLE_LINE:
-        if result.language != PYTHON.name:
+        if result.file.language != PYTHON.name:
             out.say("To reproduce it, run this with the solution:", "dim", indent=2)
             out.verbatim(found.reproduction, indent=4)
         out.say("Or paste these two lines into LeetCode's console:", "dim", indent=2)

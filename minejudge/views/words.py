@@ -14,7 +14,9 @@ from minejudge.kata.english import figure, listed, plural
 from minejudge.kata.mistakes import MistakeKind
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import Failure, Report, SolutionResult
+from minejudge.results.grade import Failure, Grade
+from minejudge.results.model import Report
+from minejudge.results.solution import Explanation, SolutionResult
 from minejudge.runner.limits import MAX_RECORDED_CELLS
 
 _UNPRINTABLE = re.compile(
@@ -71,10 +73,14 @@ def on_one_board(result: SolutionResult) -> str:
 
 
 def notes(result: SolutionResult) -> list[str]:
-    return [sentence(result.caveat), *result.notes] if result.caveat else list(result.notes)
+    return (
+        [sentence(result.grade.caveat), *result.notes]
+        if result.grade.caveat
+        else list(result.notes)
+    )
 
 
-class Finding(NamedTuple):
+class Paragraph(NamedTuple):
     """One thing that the judge says about a failure."""
 
     kind: Literal["message", "story", "code", "warning", "hint", "progress"]
@@ -90,38 +96,38 @@ class Finding(NamedTuple):
         return f"Line {self.line} {self.text}".rstrip() + f": {self.code}"
 
 
-def findings(result: SolutionResult) -> list[Finding]:
+def about_the_failure(result: SolutionResult) -> list[Paragraph]:
     """List what there is to say about a failure. Every view words a failure from this list."""
-    found = [Finding("message", sentence(result.message))] if result.message else []
-    if result.story:
-        found.append(Finding("story", sentence(result.story)))
-    found += [Finding("code", clue.did, clue.line, clue.source_line) for clue in result.clues]
-    if result.source_line and not result.clues:
-        found.append(Finding("code", "", result.line, result.source_line))
-    for warning in result.warnings:
-        if not (warning.is_the_diagnosis and result.diagnosis):
+    grade, explanation = result.grade, result.explanation
+    found = [Paragraph("message", sentence(grade.message))] if grade.message else []
+    if explanation.story and not any(clue.is_the_story for clue in explanation.clues):
+        found.append(Paragraph("story", story(result)))
+    found += [
+        Paragraph("code", clue.did, clue.line, clue.source_line) for clue in explanation.clues
+    ]
+    if result.source_line and not explanation.clues:
+        found.append(Paragraph("code", "", result.line, result.source_line))
+    for warning in explanation.warnings:
+        if not (warning.is_the_diagnosis and explanation.diagnosis):
             text = sentence(f"warning: on line {warning.line}, {warning.did}")
-            found.append(Finding("warning", text, warning.line))
-    if result.diagnosis:
-        found.append(Finding("hint", sentence(f"likely mistake: {result.diagnosis}")))
-    if result.rules_met is not None:
-        found.append(
-            Finding(
-                "progress",
-                progress(
-                    result.rules_met,
-                    result.has_no_flood and result.mistake != MistakeKind.NO_FLOOD.id,
-                ),
-            )
-        )
+            found.append(Paragraph("warning", text, warning.line))
+    if explanation.diagnosis:
+        found.append(Paragraph("hint", sentence(f"likely mistake: {explanation.diagnosis}")))
+    if grade.rules_met is not None:
+        found.append(Paragraph("progress", progress(grade.rules_met, explanation)))
     return found
 
 
-def progress(rules_met: Sequence[str], has_no_flood: bool) -> str:
+def story(result: SolutionResult) -> str:
+    return sentence(result.explanation.story) if result.explanation.story else ""
+
+
+def progress(rules_met: Sequence[str], explanation: Explanation) -> str:
     """Say in one line which of the kata's rules already work."""
     met = [name for rule, name in RULE_NAMES.items() if rule in rules_met]
     if len(met) == len(RULE_NAMES):
         return "Every rule works on ordinary small boards."
+    has_no_flood = explanation.has_no_flood and explanation.mistake != MistakeKind.NO_FLOOD.id
     unwritten = " The flood is not written yet." * (has_no_flood and "flood" not in rules_met)
     return (f"Works so far: {', '.join(met)}." if met else "No rule works yet.") + unwritten
 
@@ -153,26 +159,28 @@ def size_and_click(failure: Failure) -> str:
 
 def board_heading(result: SolutionResult, failure: Failure) -> str:
     size = size_and_click(failure)
-    if not (result.counterexample and (result.sweep or result.size)):  # No others were searched.
+    if not (
+        result.grade.counterexample and (result.grade.sweep or result.grade.size)
+    ):  # No others were searched.
         return f'Case "{one_line(failure.case)}" ({size})'
     return {
         "proven": f"Smallest failing board: {size} (proven: no smaller board fails)",
         "proven_fresh": f"Smallest failing board: {size} (proven: no smaller fresh board fails)",
         "found": f"Smallest failing board found: {size}",
-    }[result.counterexample.smallest]
+    }[result.grade.counterexample.smallest]
 
 
-def score(result: SolutionResult) -> str | None:
+def score(grade: Grade) -> str | None:
     """Say how many stored cases pass, and name the one that decides the verdict."""
-    if not result.failure or result.passed == result.total:
+    if not grade.failure or grade.passed == grade.total:
         return None
-    count = f"Passes {result.passed} of {result.total} stored cases"
-    if result.not_run:
-        ran = result.total - result.not_run
-        count = f"Passes {result.passed} of the {ran} stored cases that ran, out of {result.total}"
-    if result.shown and result.shown.case == result.failure.case and not result.sweep:
+    count = f"Passes {grade.passed} of {grade.total} stored cases"
+    if grade.not_run:
+        ran = grade.total - grade.not_run
+        count = f"Passes {grade.passed} of the {ran} stored cases that ran, out of {grade.total}"
+    if grade.shown and grade.shown.case == grade.failure.case and not grade.sweep:
         return f"{count}."
-    return f'{count}; fails "{one_line(result.failure.case)}".'
+    return f'{count}; fails "{one_line(grade.failure.case)}".'
 
 
 def quoted(word: str) -> str:
@@ -185,17 +193,17 @@ def quoted(word: str) -> str:
 def path_argument(result: SolutionResult) -> str:
     """Write the PATH to type for this solution, from the current folder."""
     _, sign, pick = result.name.partition("::")
-    return quoted(one_line(shown(Path(result.path)) + sign + pick))
+    return quoted(one_line(shown(Path(result.file.path)) + sign + pick))
 
 
 def place(result: SolutionResult, line: int) -> str:
     """Cite a line as `path:line`, which editors and terminals turn into a link."""
-    return f"{one_line(shown(Path(result.path)))}:{line}"
+    return f"{one_line(shown(Path(result.file.path)))}:{line}"
 
 
 def graded_as(result: SolutionResult) -> str:
     """Write the arguments with which `grade`, `try` and `explain` meet this result's failure."""
-    return path_argument(result) + (f" --size {result.size}" if result.size else "")
+    return path_argument(result) + (f" --size {result.grade.size}" if result.grade.size else "")
 
 
 def looking_at(failure: Failure) -> str:
@@ -209,9 +217,11 @@ def follow_up(result: SolutionResult) -> tuple[str, list[str]]:
     """Return the commands that follow up a failure, after a phrase that says what they are for."""
     failure, arguments = result.shown, graded_as(result)
     if failure is None:
-        return "To find a smaller board that fails", [f"grade {arguments}"] if result.size else []
-    is_extended = not result.size and why_not_standard(failure.position)
-    if result.is_found_by_grade and not is_extended:
+        return "To find a smaller board that fails", [
+            f"grade {arguments}"
+        ] if result.grade.size else []
+    is_extended = not result.grade.size and why_not_standard(failure.position)
+    if result.grade.is_found_by_grade and not is_extended:
         commands = [f"try {arguments} --html steps.html", f"explain {arguments}"]
         return f"{looking_at(failure)}, or to search for the faulty line", commands
     if area(failure.board) <= MAX_TYPED_CELLS:
@@ -234,9 +244,13 @@ def relative(ratio: float | None) -> str:
 def growth(result: SolutionResult) -> list[str]:
     """Describe the growth that most families show, and then the exceptions."""
     alike: dict[str, list[str]] = {}
-    for family, phrase in result.growth_words.items():
+    for family, phrase in result.timing.growth_words.items():
         alike.setdefault(phrase, []).append(family)
-    usual = [phrase for phrase, names in alike.items() if 2 * len(names) > len(result.growth_words)]
+    usual = [
+        phrase
+        for phrase, names in alike.items()
+        if 2 * len(names) > len(result.timing.growth_words)
+    ]
     return usual + [
         f"on {', '.join(alike[phrase])}: {phrase}" for phrase in alike if phrase not in usual
     ]

@@ -22,7 +22,7 @@ from minejudge.languages.language import RULES
 from minejudge.repairing import views
 from minejudge.results import store
 from minejudge.runner.limits import MAX_RECORDED_CELLS
-from minejudge.timing.history import last_report
+from minejudge.timing.versions import last_report
 from minejudge.views import words
 from minejudge.views.page import page_of_saved
 from minejudge.views.templating import templates
@@ -179,9 +179,9 @@ def save() -> Json:
 @routes.post("/explain")
 def explain() -> Json:
     result = _workbench().explain(_text("name"), _page())
-    diff = result.change.diff if result.change else ""
+    diff = result.repairs.change.diff if result.repairs.change else ""
     return {
-        "findings": [words.safe(sentence) for sentence in views.findings(result)],
+        "findings": [words.safe(sentence) for sentence in views.sentences(result)],
         "diff": words.safe(diff.replace("\r\n", "\n")),
     }
 

@@ -17,7 +17,7 @@ from minejudge.kata.board import area
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError, as_no_verdict
 from minejudge.reading.source import Solution, Source, Ungraded
-from minejudge.results.model import SolutionResult
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import MAX_RECORDED_CELLS, Limits
 from minejudge.runner.outcome import CancelledError
 from minejudge.views import words
@@ -49,7 +49,8 @@ class Watched:
         if result and result.shown and area(result.shown.board) <= MAX_RECORDED_CELLS:
             position = {"board": result.shown.board, "click": result.shown.click}
         said = {
-            finding.kind: finding.text for finding in (words.findings(result) if result else ())
+            paragraph.kind: paragraph.text
+            for paragraph in (words.about_the_failure(result) if result else ())
         }
         return {
             "name": self.solution.name,

@@ -47,8 +47,7 @@ mine: Wrong answer
       > click, * differs.
 
   3 cells differ: cell [0, 0] is 'B' and should be '1'.
-  Line 14 wrote 'B' at [0, 0], with mines = 0.
-  solutions/mine.py:14 wrote 'B' at [0, 0]
+  solutions/mine.py:14 wrote 'B' at [0, 0], with mines = 0
     14 | board[r][c] = str(mines) if mines else "B"
   solutions/mine.py:2 set FOUR, which has 4 of the 8 directions
      2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]

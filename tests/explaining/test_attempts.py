@@ -6,7 +6,7 @@ import pytest
 from helpers import FIXTURES, compiled_ones_slow, need_toolchain
 from wrong_solutions import RECURSIVE, edit
 
-from minejudge.grading.parallel import new_report
+from minejudge.judging.reports import new_report
 from minejudge.reading.source import Source
 from minejudge.views import words
 from minejudge.views.terminal import Terminal
@@ -46,36 +46,51 @@ def test_the_first_fault_is_named_with_its_line(grade, name, mistake, line, inno
 
 @pytest.mark.slow
 def test_a_queue_that_nothing_leaves_is_named(grade):
-    assert "`todo`, which nothing leaves" in grade(ATTEMPTS / "never_pops.py", fully=True).diagnosis
+    assert grade(ATTEMPTS / "never_pops.py", fully=True).story.endswith("`todo` never gets shorter")
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "fact"),
+    ("old", "new", "mistake", "fact"),
     [
-        ("(1, 0), (1, 1)]", "(1, 0)]", "line 13 never looked at the mine at [1, 1]"),
+        (
+            "(1, 0), (1, 1)]",
+            "(1, 0)]",
+            "mine-not-looked-at",
+            "line 13 never looked at the mine at [1, 1]",
+        ),
         (
             "(1, 1)]",
             "(1, 1), (0, 1)]",
+            "mine-counted-twice",
             "line 13 counted the mine at [0, 1] for the cell [0, 0] a second",
         ),
-        ("(1, 1)]", "(1, 1), (0, 2)]", "only the 8 neighbours"),
-        ("mines = sum(", "mines = 1 + sum(", "line 14 wrote '1' at [0, 0], beside 0 mines"),
-        ("0 <= c < cols", "0 <= c <= cols", "used column 1 of a board with 1 column"),
+        ("(1, 1)]", "(1, 1), (0, 2)]", "far-mine-counted", "line 13 counted the mine at [0, 2]"),
+        ("mines = sum(", "mines = 1 + sum(", "count-too-high", "line 14 wrote '1' at [0, 0]"),
+        (
+            "0 <= c < cols",
+            "0 <= c <= cols",
+            "index-past-end",
+            "line 13 used column 1 of a board with 1 column",
+        ),
     ],
 )
-def test_a_fact_holds_beside_a_second_fault(grade, old, new, fact):
-    assert fact in grade(edit(RECURSIVE, old, new, *SECOND_FAULT), fully=True).diagnosis
+def test_a_clue_holds_beside_a_second_fault(grade, old, new, mistake, fact):
+    result = grade(edit(RECURSIVE, old, new, *SECOND_FAULT), fully=True)
+    assert result.mistake == mistake
+    assert [clue for clue in result.clues if f"line {clue.line} {clue.did}".startswith(fact)]
 
 
 def test_unfinished_code_is_told_how_far_it_has_got(grade):
     result = grade(edit(RECURSIVE, "reveal(r + dr, c + dc)", "pass"), fully=True)
     assert result.diagnosis.startswith("the flood is not written yet")
-    assert words.findings(result)[-1].text == "Works so far: mine click, digits."
+    assert words.about_the_failure(result)[-1].text == "Works so far: mine click, digits."
 
 
 def test_a_flood_that_is_only_wrong_is_not_called_unwritten(grade):
     result = grade(edit(RECURSIVE, "reveal(r + dr, c + dc)", "reveal(r, c)"), fully=True)
-    assert "not written" not in " ".join(finding.text for finding in words.findings(result))
+    assert "not written" not in " ".join(
+        finding.text for finding in words.about_the_failure(result)
+    )
 
 
 def test_a_trap_that_did_not_run_draws_no_warning(grade):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from helpers import FIXTURES, RIGHT, doing
 
-from minejudge.results.model import Failure
+from minejudge.results.grade import Failure
 from minejudge.views.boards import boards
 
 FAULTS = FIXTURES / "faults"

@@ -1,21 +1,20 @@
-from dataclasses import replace
-
 import pytest
 from helpers import FIXTURES, RIGHT, compiled_ones_slow, doing, need_toolchain, position
 from other_slips import slipped
 
-from minejudge.explaining.diagnosis import with_help
+from minejudge.explaining.explain import explanation_of, first_fault
 from minejudge.explaining.recording.recorder import CallRecorder
-from minejudge.explaining.story import tell
 from minejudge.grading.failed_case import FailedCase
+from minejudge.grading.plan import GradingPlan
 from minejudge.kata.cases import generated, solved
 from minejudge.kata.families import FAMILIES
 from minejudge.kata.verdict import Verdict
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Outcome
 from minejudge.views.boards import boards
-from minejudge.views.words import findings
+from minejudge.views.words import about_the_failure
 
 SLIPS = FIXTURES / "slips"
 TINY_CASES = [solved("flood", position("EEM/EEE", 0, 0))]
@@ -24,9 +23,10 @@ TINY_CASES = [solved("flood", position("EEM/EEE", 0, 0))]
 def recorded_after_a_time_out(path, steps=300):
     source = Source.at(path)
     need_toolchain(source.language.name)
-    with source.runner(Limits(seconds=20, memory_mb=500, steps=steps)) as runner:
-        recorder = CallRecorder(source, runner)
-        return recorder.record(position("E", 0, 0), Outcome(verdict=Verdict.TLE)), recorder.map
+    build = Build(source, Limits(seconds=20, memory_mb=500, steps=steps))
+    with build.runner() as runner:
+        recorder = CallRecorder(build, runner)
+        return recorder, recorder.record(position("E", 0, 0), Outcome(verdict=Verdict.TLE))
 
 
 @pytest.mark.parametrize(
@@ -35,11 +35,11 @@ def recorded_after_a_time_out(path, steps=300):
         (SLIPS / "lower_m.py", "line 19 wrote 'B' at [0, 0], with count = 0", 19),
         (
             SLIPS / "recurse_same.py",
-            "cell [0, 1] was never written, though line 19 wrote 'B' beside it",
+            "line 19 wrote 'B' at [0, 0], but [0, 1] stayed hidden",
             22,
         ),
-        (slipped("bare return"), "the `return` on line 7 did not give the board", 7),
-        (slipped("no return at the end"), "the function ended after line 23 with no `return`", 23),
+        (slipped("bare return"), "line 7 returned, but not the board", 7),
+        (slipped("no return at the end"), "line 23 ran last, with no `return` after it", 23),
         (slipped("int digit"), "line 17 wrote 1 at [0, 0], with mines = 1", 17),
         (
             doing("board = deepcopy(board)").replace('"B"', '"0"'),
@@ -59,26 +59,26 @@ def test_an_endless_loop_is_named_and_mere_slowness_is_not(grade):
     quick = Limits(seconds=0.3, patience=0)
     endless = grade(SLIPS / "never_pop.py", limits=quick, cases=TINY_CASES, story=True)
     assert (endless.line, endless.source_line) == (8, "while q:")
-    assert endless.clues[0].did == "keeps looping: `q` never gets shorter"
+    assert endless.clues[0].did.endswith(" rounds: `q` never gets shorter")
     assert grade(doing("time.sleep(0.5)"), limits=quick, cases=TINY_CASES, story=True).story is None
 
 
 @pytest.mark.parametrize(
-    ("body", "did"),
+    ("body", "why"),
     [
         (
             "todo = [1]\nwhile len(todo) > 0: todo.append(1)",
-            "keeps looping: `todo` never gets shorter",
+            ": `todo` never gets shorter",
         ),
-        ("n = 1\nwhile n < 2: pass", "keeps looping: `n` never changes"),
-        ("todo = [1]\nwhile todo: todo = todo[1:] or [1, 2]", "keeps looping"),
-        ("n = 1\nwhile n: n += 1", "keeps looping"),
+        ("n = 1\nwhile n < 2: pass", ": `n` never changes"),
+        ("todo = [1]\nwhile todo: todo = todo[1:] or [1, 2]", ""),
+        ("n = 1\nwhile n: n += 1", ""),
     ],
     ids=["grows", "constant", "shrinks and grows", "changes"],
 )
-def test_only_what_is_true_is_said_of_an_endless_loop(write, body, did):
-    recording, code = recorded_after_a_time_out(write("it.py", doing(body)))
-    assert tell(recording, code, ("B",)).leads[0].did == did
+def test_only_what_is_true_is_said_of_an_endless_loop(write, body, why):
+    recorded = recorded_after_a_time_out(write("it.py", doing(body)))
+    assert first_fault(*recorded, ("B",)).clues[0].did.partition(" rounds")[2] == why
 
 
 # In each, line 3 is the outer loop and line 5 the inner one, which ends if `i` reaches 20.
@@ -95,21 +95,21 @@ NESTED_LOOPS = {
 @pytest.mark.parametrize("name", compiled_ones_slow(list(NESTED_LOOPS)))
 def test_of_two_nested_loops_the_one_that_never_ends_is_named(write, name, step, line):
     path = write(name, NESTED_LOOPS[name].replace("STEP", step))
-    recording, code = recorded_after_a_time_out(path, steps=1000)
-    assert tell(recording, code, ("B",)).line == line
+    recorded = recorded_after_a_time_out(path, steps=1000)
+    assert first_fault(*recorded, ("B",)).clues[0].line == line
 
 
 def test_a_recording_too_short_to_show_the_endless_loop_blames_no_other():
-    recording, code = recorded_after_a_time_out(FIXTURES / "several_faults" / "never_pops.py")
-    assert tell(recording, code, ("B",)) is None
+    recorded = recorded_after_a_time_out(FIXTURES / "several_faults" / "never_pops.py")
+    assert first_fault(*recorded, ("B",)) is None
 
 
 @pytest.mark.slow
 def test_a_slow_recording_goes_on_while_lines_run_but_not_after_one_has_stalled(write):
     slow = write("slow.py", doing("while True:\n    time.sleep(0.04)"))
-    assert len(recorded_after_a_time_out(slow, steps=100)[0].steps) == 100
+    assert len(recorded_after_a_time_out(slow, steps=100)[1].steps) == 100
     stalled = write("stalled.py", doing("time.sleep(4)"))
-    assert len(recorded_after_a_time_out(stalled)[0].steps) == 1
+    assert len(recorded_after_a_time_out(stalled)[1].steps) == 1
 
 
 @pytest.mark.parametrize(
@@ -165,8 +165,9 @@ def test_a_set_of_arrays_is_told_from_a_late_mark(name, mistake):
     source = Source.at(FIXTURES / "hints" / name)
     need_toolchain(source.language.name)
     timed_out = FailedCase(generated(FAMILIES["empty"](50)), Outcome(verdict=Verdict.TLE))
-    with source.runner(Limits(seconds=20)) as runner:
-        found = with_help(source.result(Verdict.TLE), CallRecorder(source, runner), timed_out)
+    build, plan = Build(source, Limits(seconds=20)), GradingPlan([], Limits(), None)
+    with build.runner() as runner:
+        found = explanation_of(CallRecorder(build, runner), timed_out, plan=plan)
     assert found.mistake == mistake
 
 
@@ -187,8 +188,7 @@ def test_the_trap_that_is_the_likely_mistake_is_not_also_a_warning_but_its_twin_
     result = grade(doing("n = 0\nn =+ 1\nn =+ 1\nreturn board"), cases=TINY_CASES, story=True)
     first, second = (warning.line for warning in result.warnings)
     assert (result.mistake, result.clues[0].line) == ("plus-after-equals", first)
-    for shown in result, replace(result, clues=()):  # `explain` shows a repair in their place.
-        assert [found.line for found in findings(shown) if found.kind == "warning"] == [second]
+    assert [said.line for said in about_the_failure(result) if said.kind == "warning"] == [second]
 
 
 def test_the_mine_branch_is_no_clue_on_a_board_with_no_mine(grade):

@@ -48,7 +48,7 @@ def found_in(language, code):
 def test_a_trap_is_found_and_cured(language, code, mistake, cured):
     text, [trap] = found_in(language, code)
     assert trap.mistake.kind.id == mistake
-    assert cured in spliced(text, trap.cure)
+    assert cured in spliced(text, trap.edit)
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@
 import pytest
 from helpers import FIXTURES, RIGHT, SMALL_CASES, doing, need_toolchain, position
 
-from minejudge.grading.patience import Patience
 from minejudge.kata.cases import solved
 from minejudge.languages.registry import PYTHON
 from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Activity
+from minejudge.runner.patience import Patience
 
 STRIPS = [solved(f"strip {cols}", position("E" * cols, 0, 0)) for cols in range(1, 7)]
 
@@ -40,7 +40,7 @@ def extensions(monkeypatch):
 )
 def test_a_call_that_is_stuck_in_its_own_code_gets_no_allowance(grade, extensions, body):
     result = grade(doing(body), limits=Limits(seconds=1), cases=SMALL_CASES[:1])
-    assert (result.verdict, extensions) == ("TLE", [0])
+    assert (result.verdict, set(extensions)) == ("TLE", {0})
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_the_verdict_and_the_board_are_announced_before_the_story(grade):
     early = []
     result = grade(RIGHT.replace('"B"', '"0"'), fully=True, announce=early.append)
     [first] = early
-    assert (first.verdict, first.shown, first.story) == ("WA", result.shown, None)
+    assert (first.verdict, first.shown, first.explanation.story) == ("WA", result.shown, None)
     assert result.story
 
 

@@ -138,9 +138,9 @@ def test_deep_recursion_is_accepted_with_a_note_unless_the_solution_provides_for
 
 
 @pytest.mark.slow
-def test_grading_stops_after_a_few_time_outs(grade):
+def test_grading_stops_after_a_time_out(grade):
     result = grade(doing("time.sleep(99)", IMPORTS), limits=QUICK, cases=SMALL_CASES * 30)
-    assert (result.verdict, result.not_run) == ("TLE", 88)
+    assert (result.verdict, result.not_run) == ("TLE", 89)
 
 
 def test_a_cost_that_is_paid_once_belongs_to_loading(grade):
@@ -202,4 +202,4 @@ def test_what_is_reached_before_grading_stops_does_not_hang_on_the_order(grade, 
     mines = sum(case.position.clicked == "M" and not case.extended for case in stored_cases)
     for cases in stored_cases, stored_cases[::-1]:
         result = grade(source, cases=cases, limits=limits)
-        assert (result.passed, result.not_run) == (mines, result.total - mines - 2)
+        assert (result.passed, result.not_run) == (mines, result.total - mines - 1)

@@ -150,7 +150,7 @@ def test_a_fault_in_the_judge_costs_one_student_a_mark(write, tmp_path, monkeypa
     monkeypatch.setattr(
         marker,
         "grade",
-        lambda source, *rest: 1 / 0 if source.name == "ann" else grade(source, *rest),
+        lambda build, *rest: 1 / 0 if build.source.name == "ann" else grade(build, *rest),
     )
     workspace = Workspace(tmp_path, is_checkout=False)
     assignment = mark.Assignment(tmp_path / "class", Rubric(by_rules=False))

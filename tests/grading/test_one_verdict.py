@@ -9,13 +9,12 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from minejudge.files import case_files
-from minejudge.grading import long_runs
 from minejudge.grading.case_runner import EncodedCases
-from minejudge.grading.grade import grade_alone
 from minejudge.grading.long_runs import TooSlowError
 from minejudge.grading.plan import GradingPlan
 from minejudge.grading.slots import WorkerSlots
 from minejudge.grading.sweeper import Sweeper
+from minejudge.judging.judge import judge_alone
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
@@ -40,9 +39,7 @@ def short_sweep(sweeper):
 FAULTS = {"return board": "WA", "raise KeyError": "RE", "os._exit(1)": "RE", "pass": "AC"}
 
 
-def test_a_verdict_stays_the_same_when_a_solution_is_slowed(short_sweep, write, monkeypatch):
-    monkeypatch.setattr(long_runs, "ONE_WORKER_SECONDS", 0.03)
-
+def test_a_verdict_stays_the_same_when_a_solution_is_slowed(short_sweep, write):
     @settings(max_examples=4, phases=[Phase.generate])
     @given(
         number=st.integers(0, short_sweep.total - 1),
@@ -55,27 +52,32 @@ def test_a_verdict_stays_the_same_when_a_solution_is_slowed(short_sweep, write, 
         rare = f"if (board, click) == {[*map(list, board)], list(click)}: {fault}"
         plan = GradingPlan(SMALL_CASES[:1], Limits(), short_sweep, slots=WorkerSlots(jobs))
         quick, slow = (
-            grade_alone(Source.at(write("it.py", doing(f"{first}\n{rare}"))), plan)
+            judge_alone(Source.at(write("it.py", doing(f"{first}\n{rare}"))), plan)
             for first in ("time.time()", f"time.sleep({pause})")
         )
         assert quick.verdict == slow.verdict == FAULTS[fault]
-        assert quick.counterexample == slow.counterexample
-        assert not slow.is_accepted or slow.sweep.is_complete
+        assert quick.grade == slow.grade
+        assert not slow.is_accepted or slow.grade.sweep.is_complete
 
     check()
 
 
-def test_a_slow_sweep_is_shared_among_workers_and_shows_progress(short_sweep, write, monkeypatch):
-    monkeypatch.setattr(long_runs, "ONE_WORKER_SECONDS", 0)
-    workers, another, shares = [], long_runs.CaseRunner.another, []
-    monkeypatch.setattr(
-        long_runs.CaseRunner, "another", lambda own: workers.append(another(own)) or workers[-1]
-    )
+@pytest.mark.parametrize("pause", [0, 0.002, pytest.param(0.006, marks=pytest.mark.slow)])
+def test_the_whole_sweep_is_run_in_one_worker_at_any_speed(short_sweep, write, pause):
+    """With the longest pause a batch of calls takes more than the time limit, and is run again."""
+    last, shares = len(SMALL_CASES) + short_sweep.total, []
+    body = f"time.sleep({pause}); CALLS.append(1)\nif len(CALLS) == {last}: return board"
     plan = GradingPlan(SMALL_CASES, Limits(), short_sweep, slots=WorkerSlots(2))
-    source = Source.at(write("it.py", doing("time.sleep(0.004)")))
-    assert grade_alone(source, plan, lambda done, total: shares.append(done / total)).is_accepted
-    assert [bool(worker.runner.answered) for worker in workers] == [True, True]
-    assert shares == sorted(shares) != []
+    source = Source.at(write("it.py", doing(body, "CALLS = []")))
+    result = judge_alone(source, plan, lambda done, total: shares.append(done / total))
+    assert (result.verdict, result.explanation.mistake) == ("WA", "state-leaks")
+    assert max(shares) > 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["late_state.py", "late_state_and_slow.py"])
+def test_a_fault_that_shows_only_after_thousands_of_calls_is_found(grade, name):
+    assert grade(VERDICTS / name, fully=True).verdict == "WA"
 
 
 @pytest.mark.parametrize("has_a_sweep", [True, False])
@@ -86,9 +88,9 @@ def test_past_the_total_time_limit_there_is_no_verdict_unless_it_has_failed(
     if has_a_sweep:
         plan = replace(plan, cases=SMALL_CASES, sweeper=short_sweep)
     with pytest.raises(TooSlowError, match=r"--total-time-limit \d+"):
-        grade_alone(Source.at(write("it.py", doing("time.sleep(0.002)"))), plan)
+        judge_alone(Source.at(write("it.py", doing("time.sleep(0.002)"))), plan)
     wrong = doing("time.sleep(0.002)\nif len(board) == 1: return board")
-    assert grade_alone(Source.at(write("it.py", wrong)), plan).verdict == "WA"
+    assert judge_alone(Source.at(write("it.py", wrong)), plan).verdict == "WA"
 
 
 @pytest.mark.slow

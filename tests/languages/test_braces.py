@@ -94,6 +94,16 @@ def test_only_the_checks_being_slow_is_no_time_out(grade):
     assert (result.verdict, result.notes) == ("AC", (WITHOUT_CHECKS,))
 
 
+@pytest.mark.slow
+def test_small_boards_keep_their_checks_when_only_large_ones_are_too_slow_for_them(grade):
+    need_toolchain("cpp")
+    pause = "\n#ifndef __OPTIMIZE__\nfor (volatile bool on = b.size() > 9; on;) {}\n#endif\n"
+    stray = "if (b.size() == 3 && b[0] == vector<char>{'M', '5', 'M'} && b[1][1] == 'M' && b[2][0] == 'M' && b[2][1] == 'M' && b[2][2] == 'M') { volatile char x = b[0].data()[3]; }"
+    source = CPP.replace("return b;", pause + stray + "return b;")
+    result = grade(source, name="a.cpp", limits=short_limits(0.5), fully=True, story=False)
+    assert (result.verdict, len(result.counterexample.board)) == ("RE", 3)
+
+
 @pytest.mark.parametrize("name", compiled_ones_slow(["a.cpp", "a.java", "a.js"]))
 @pytest.mark.parametrize(
     ("old", "new", "mistake"),

@@ -69,7 +69,7 @@ def test_marks_follow_understanding_and_feedback_keeps_the_fix_back(marked):
 
 def test_rule_boards_are_standard_secret_and_not_passed_by_doing_nothing(stored_cases):
     public = {case.position for case in stored_cases}
-    boards = boards_by_rule(public)
+    boards = boards_by_rule(frozenset(public))
     assert list(boards) == list(WEIGHTS)
     for name, cases in boards.items():
         for case in cases:
@@ -87,7 +87,7 @@ def test_rule_boards_are_standard_secret_and_not_passed_by_doing_nothing(stored_
                 name == "digits",
             ]
     first = boards["flood"][0].position
-    assert first not in [case.position for case in boards_by_rule({first})["flood"]]
+    assert first not in [case.position for case in boards_by_rule(frozenset([first]))["flood"]]
 
 
 @pytest.mark.slow

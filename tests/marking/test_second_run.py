@@ -16,7 +16,7 @@ def graded(monkeypatch):
     """The names of the students whose files were run."""
     names, grade = [], marker.grade
     monkeypatch.setattr(
-        marker, "grade", lambda source, *rest: names.append(source.name) or grade(source, *rest)
+        marker, "grade", lambda build, *rest: names.append(build.source.name) or grade(build, *rest)
     )
     return names
 

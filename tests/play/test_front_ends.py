@@ -11,6 +11,7 @@ from textual.events import MouseDown
 from minejudge.play.fullscreen import Minesweeper, Notice
 from minejudge.play.game import PRESETS, Game
 from minejudge.play.session import Referee, Session
+from minejudge.reading.building import Build
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 
@@ -134,7 +135,7 @@ def test_the_full_screen_game_shows_a_dispute_and_saves_it(write, tmp_path):
         assert app.session.game.board == grid("BBBB/B111/B1ME")
 
     source = Source(Solution("mine", path))
-    with source.runner(Limits()) as runner:
+    with Build(source, Limits()).runner() as runner:
         drive(
             Session(lambda _: Game(grid(BOARD)), 0, Referee(source, runner, tmp_path / "c.json")),
             script,

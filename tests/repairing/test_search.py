@@ -5,13 +5,16 @@ from dataclasses import replace
 import pytest
 from helpers import FIXTURES, RIGHT, compiled_ones_slow, need_toolchain
 
-from minejudge.grading.plan import GradingPlan
+from minejudge.grading.plan import TOTAL_SECONDS, GradingPlan
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.repairing.candidates import Candidate
 from minejudge.repairing.screen import Screen
 from minejudge.repairing.search import Search
+from minejudge.results.grade import Grade
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import Limits
 
 SLIPS = FIXTURES / "slips"
@@ -125,7 +128,7 @@ def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
         for harm in harms
         for text in (source.text.replace(place, f"{harm} {place}", 1), source.text)
     ]
-    screen = Screen(source, small_cases(), Limits())
+    screen = Screen(Build(source, Limits()), small_cases(), TOTAL_SECONDS)
     edits = [Candidate(text, 0, "") for text in texts]
     [(_, scores)] = screen.screened(source.text, edits, lambda _: range(len(screen.cases)), True)
     assert [score.passed == len(screen.cases) for score in scores] == [False, True] * len(harms)
@@ -133,7 +136,7 @@ def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
 
 def test_a_version_that_swallows_every_error_is_still_ended_by_its_count_of_lines(write):
     text = "def update_board(board, click):\n    while True:\n        try:\n            board = board\n            board = board\n        except:\n            pass\n"
-    screen = Screen(Source.at(write("it.py", text)), small_cases(), Limits())
+    screen = Screen(Build(Source.at(write("it.py", text)), Limits()), small_cases(), TOTAL_SECONDS)
     edits = [Candidate(text + "\n" * n, 0, "") for n in range(2)]
     [(batch, _)] = screen.screened(RIGHT, edits, lambda _: [0], True)
     assert [score[1:] for n in range(4) for score in screen.scores(batch, [n])] == [(0, False)] * 8
@@ -155,11 +158,12 @@ def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
 ):
     source = Source.at(write("it.py", RIGHT.replace("todo += [] if mines else block", "pass")))
     graded, plan = (
-        replace(source.result(), verdict=Verdict.WA),
+        replace(SolutionResult(source.file(), Grade()), verdict=Verdict.WA),
         GradingPlan(stored_cases, Limits(), sweeper),
     )
     one, other = (
-        Search(source, plan, graded, effort=0.005).run(lambda *_: None).search for _ in range(2)
+        Search(Build(source, Limits()), plan, graded, effort=0.005).run(lambda *_: None)[0]
+        for _ in range(2)
     )
     assert one == other
     assert (one.gave_up, one.has_tried_every_single_edit) == (

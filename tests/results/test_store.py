@@ -6,7 +6,7 @@ from fed_reports import benchmark, report
 from helpers import FIXTURES
 
 from minejudge.results import store
-from minejudge.results.model import Counterexample
+from minejudge.results.grade import Counterexample
 
 
 def only_fields_of(old, new):
@@ -40,7 +40,9 @@ def test_a_stored_reproduction_in_another_language_is_kept(write):
     stored = json.loads(store.to_json(report(counterexample=found)))
     assert "python" not in stored["solutions"][0]["counterexample"]
     stored["solutions"][0]["counterexample"]["python"] = ""
-    assert store.load(write("old.json", json.dumps(stored))).solutions[0].counterexample == found
+    assert (
+        store.load(write("old.json", json.dumps(stored))).solutions[0].grade.counterexample == found
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,3 +69,19 @@ def test_a_report_whose_trace_leaves_the_board_still_gives_a_page(judge, write):
     fields["solutions"][0]["trace"]["order"].append([0, 999, "#"])
     page = judge("report", write("padded.json", json.dumps(fields)), "--html", "-", status=0).stdout
     assert fields["solutions"][0]["name"] in page
+
+
+def test_a_stored_report_is_written_back_with_every_field_that_it_had():
+    path = FIXTURES / "report-all-fields.json"
+    stored, again = json.loads(path.read_text("utf-8")), json.loads(store.to_json(store.load(path)))
+
+    def lost(old, new, place=""):
+        if isinstance(old, dict):
+            return [
+                at for key in old for at in lost(old[key], new.get(key, "gone"), f"{place}.{key}")
+            ]
+        if isinstance(old, list) and len(old) == len(new):
+            return [at for pair in zip(old, new, strict=True) for at in lost(*pair, place)]
+        return [] if old == new else [place.rpartition(".")[2]]
+
+    assert set(lost(stored, again)) == {"toolchain_may_be_at_fault"}

@@ -13,6 +13,7 @@ from minejudge.kata.board import FACES, MINES, Position, find, paint, transpose
 from minejudge.kata.families import FAMILIES, scatter
 from minejudge.kata.rules import face, play, reveal
 from minejudge.kata.strategies import standard_positions
+from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.limits import Limits
 
@@ -154,7 +155,7 @@ def test_boards_that_end_at_the_edge_of_a_word_or_are_tall_and_thin(name, cols):
 @pytest.mark.slow
 def test_the_fast_cpp_example_agrees_with_the_reference():
     need_toolchain("cpp")
-    with Source.at(ROOT / "examples/fast.cpp").runner(Limits(seconds=20)) as runner:
+    with Build(Source.at(ROOT / "examples/fast.cpp"), Limits(seconds=20)).runner() as runner:
 
         @settings(max_examples=400)
         @given(large_positions | standard_positions())

@@ -4,6 +4,7 @@ import pytest
 from helpers import RIGHT, as_class, compiled_ones_slow, need_toolchain, position
 from programs import CPP, JAVA, JS, TS
 
+from minejudge.reading.building import Build
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 
@@ -18,7 +19,7 @@ def writing(source, blank):
 def graded_version(write, name, text, pick):
     source = Source(Solution("it", write(name, text), pick and str(pick)))
     need_toolchain(source.language.name)
-    with source.runner(Limits(seconds=20)) as runner:
+    with Build(source, Limits(seconds=20)).runner() as runner:
         runner.load()
         return runner.call(position("E", 0, 0)).board[0]
 

@@ -6,18 +6,19 @@ from dataclasses import replace
 
 import pytest
 from fed_reports import benchmark, report
-from helpers import FIXTURES, RIGHT, doing
+from helpers import FIXTURES, RIGHT, Flat, changed, doing
 
+from minejudge.judging.benchmarking import for_the_bare_command
 from minejudge.kata.families import HEADLINE, HEADLINE_SIZE
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
 from minejudge.results.comparison import WhyUntimed
-from minejudge.results.model import Params, SolutionResult, Untimed
+from minejudge.results.model import Params
+from minejudge.results.solution import Untimed
 from minejudge.results.summary import ranking
 from minejudge.runner.outcome import Clocks
-from minejudge.timing.bench import for_bench
+from minejudge.timing.bench import BenchOptions
 from minejudge.timing.compare import compare, fit_sensitivity
-from minejudge.timing.first_times import for_the_bare_command
 from minejudge.timing.rounds import own_seconds
 from minejudge.views import timings
 
@@ -79,12 +80,29 @@ def test_a_change_of_method_or_a_busy_machine_is_never_a_change_of_speed():
         assert (row.change, row.conclusive, row.doubt) == ("same", False, doubt)
 
 
-def test_the_allowance_for_a_busy_machine_makes_no_change_of_its_own():
-    old = report(benchmark(0.001, noise=0.05))
-    for seconds, change in (0.00097, "same"), (0.0007, "faster"), (0.0015, "slower"):
-        busy = with_extra(benchmark(seconds, noise=0.05), busy=True)
-        [row] = compare(old, report(busy), "", "").rows
-        assert row.change == change
+@pytest.mark.parametrize(
+    ("ratio", "change"), [(0.7, "faster"), (0.99, None), (1.11, None), (1.4, None), (3, "slower")]
+)
+def test_where_a_busy_machine_leaves_doubt_a_race_is_offered(judge, tmp_path, ratio, change):
+    quiet = report(benchmark(0.001, noise=0.05))
+    busy = report(with_extra(benchmark(0.001 * ratio, noise=0.05), busy=True))
+    [row], [reverse] = compare(quiet, busy, "", "").rows, compare(busy, quiet, "", "").rows
+    assert (row.change, row.conclusive, reverse.conclusive) == (
+        change or "same",
+        bool(change),
+        bool(change),
+    )
+    assert row.ratio == pytest.approx(ratio, rel=0.02)
+    shown, _ = said_by_both(judge, tmp_path, quiet, busy)
+    assert ("compare it@1 it@2" in shown) == (change is None)
+
+
+def test_early_reports_of_code_that_names_a_file_are_measured():
+    for code, change in ("board = 'E'", "same"), ("open('table.txt')", "slower"):
+        old, new = (
+            report(benchmark(t), source_hash="same", sources={"it.py": code}) for t in (0.1, 0.3)
+        )
+        assert compare(old, new, "", "").rows[0].change == change
 
 
 def test_the_gate_looks_past_a_report_with_no_times(judge, tmp_path):
@@ -113,7 +131,7 @@ def test_the_ranking_goes_by_the_largest_boards_and_puts_the_unfinished_last():
         for name, sizes in times.items()
         for size, seconds in sizes.items()
     ]
-    results = tuple(SolutionResult(name, "", "", Verdict.AC) for name in times)
+    results = tuple(Flat.made(name, "", "", Verdict.AC) for name in times)
     places = ranking(replace(report(*fed), solutions=results))
     assert [(place.result.name, place.relative) for place in places] == [
         ("fast", 1),
@@ -203,7 +221,7 @@ def test_unchanged_code_is_never_faster_or_slower_unless_the_machine_differs():
     found = compare(old, new, "", "")
     assert ([row.change for row in found.rows], found.passes_the_gate) == (["same"], True)
     elsewhere = replace(new, machine_info=replace(new.machine_info, cpu_model="other"))
-    rebuilt = replace(new, solutions=(replace(new.solutions[0], toolchain="newer"),))
+    rebuilt = replace(new, solutions=(changed(new.solutions[0], toolchain="newer"),))
     assert [compare(old, other, "", "").rows[0].change for other in (elsewhere, rebuilt)] == [
         "slower"
     ] * 2
@@ -222,7 +240,7 @@ def test_a_solution_with_no_board_in_common_is_not_called_the_same(judge, tmp_pa
 def test_every_solution_is_accounted_for(judge, tmp_path):
     def named(*names):
         return replace(
-            report(), solutions=tuple(SolutionResult(name, "", "", Verdict.AC) for name in names)
+            report(), solutions=tuple(Flat.made(name, "", "", Verdict.AC) for name in names)
         )
 
     for text in said_by_both(judge, tmp_path, named("kept", "gone"), named("kept", "added")):
@@ -235,7 +253,7 @@ def test_every_solution_is_accounted_for(judge, tmp_path):
 
 @pytest.mark.parametrize("quick", [True, False])
 def test_every_default_benchmark_has_the_headline_boards(quick):
-    plan = for_bench((), (), quick=quick, budget=None, time_limit=None, memory_limit=None)
+    plan = BenchOptions(quick=quick).plan()
     assert set(HEADLINE) <= set(plan.boards)
     assert tuple(for_the_bare_command(1, HEADLINE_SIZE).boards) == HEADLINE
 

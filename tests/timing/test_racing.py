@@ -8,12 +8,15 @@ from helpers import RIGHT, ROOT, SOLVE, doing
 
 from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError
+from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Solution, Source
+from minejudge.results.grade import Grade
+from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import limits_for
 from minejudge.timing import race, rounds
 from minejudge.timing.boards import TimedBoard
 from minejudge.timing.decision import LOOKS, critical_t
-from minejudge.timing.history import Versions
+from minejudge.timing.versions import Versions
 
 TINY = ("--family", "empty", "--size", 12)
 
@@ -31,7 +34,11 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
     monkeypatch.setattr(rounds.Timer, "round", fed_round)
     pair = [Solution(name, write(f"{name}.py", f"{RIGHT}# {name}")) for name in ("old", "new")]
     [row] = race.race(
-        *pair, [Source(solution).result() for solution in pair], ["empty"], [10], lambda *_: None
+        *pair,
+        [SolutionResult(Source(solution).file(), Grade(Verdict.AC)) for solution in pair],
+        ["empty"],
+        [10],
+        lambda *_: None,
     ).comparison.rows
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
     assert (row.old_seconds, row.new_seconds, row.is_corrected) == (old, new, False)
@@ -46,11 +53,10 @@ def test_a_racer_is_kept_to_one_core_unless_it_uses_more(write, has_threads):
     before = "import itertools, os\nfrom concurrent.futures import *\nCALLS = itertools.count()"
     source = Source.at(write("it.py", doing(f"{work}\n{tell}", before)))
     cores = len(os.sched_getaffinity(0)) if has_threads else 1
-    with source.runner(limits_for(10)) as runner:
-        timer = rounds.Timer(source, runner, calibrates=False)
-        with pytest.raises(rounds.RoundError, match=f"{cores} cores"):
-            for _ in range(3):
-                timer.round_on(0, TimedBoard("empty", 10))
+    timer = rounds.Timer(source, limits_for(10), calibrates=False)
+    with timer.runner, pytest.raises(rounds.RoundError, match=f"{cores} cores"):
+        for _ in range(3):
+            timer.round_on(0, TimedBoard("empty", 10))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +101,7 @@ def test_past_its_deadline_a_race_still_takes_enough_figures_for_an_interval(mon
         rounds.Timer, "round", lambda *_: rounds.Round(next(times), (1, 1), 0, 1, False)
     )
     pair = [Solution(name, write(f"{name}.py", f"{RIGHT}# {name}")) for name in ("old", "new")]
-    graded = [Source(solution).result() for solution in pair]
+    graded = [SolutionResult(Source(solution).file(), Grade(Verdict.AC)) for solution in pair]
     [row] = race.race(*pair, graded, ["empty"], [10], lambda *_: None).comparison.rows
     assert (row.change, row.conclusive) == ("same", False)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from helpers import FIXTURES, ROOT
+from helpers import FIXTURES, ROOT, changed
 
 from minejudge.results import store
 from minejudge.timing.compare import compare
@@ -30,7 +30,7 @@ def test_a_changed_solution_is_raced_and_the_race_is_kept(judge, write, few, tmp
     assert [result.is_race for result in found.solutions] == [True, False]
 
     [mine, other] = old.solutions
-    third = replace(old, solutions=(replace(mine, sources={"mine.py": "third"}), other))
+    third = replace(old, solutions=(changed(mine, sources={"mine.py": "third"}), other))
     assert not any(result.is_race for result in compare(third, new, "old", "new").solutions)
 
 
@@ -40,7 +40,7 @@ def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, 
     judge("bench", "--quick", "--family", "empty", "--size", 200, "--budget", 2, status=0)
     path = store.numbered(tmp_path / "reports", 1)
     report = store.load(path)
-    theirs = replace(report.solutions[0], source_hash="theirs", sources={"mine.py": "1 / 0"})
+    theirs = changed(report.solutions[0], source_hash="theirs", sources={"mine.py": "1 / 0"})
     path.unlink()
     store.save(replace(report, solutions=(theirs,)), path.parent)
     shown = judge(*few, status=0).stdout

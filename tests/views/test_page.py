@@ -8,11 +8,12 @@ import pytest
 from browsing import CUT_OFF
 from conftest import Judge
 from fed_reports import benchmark, report
-from helpers import FIXTURES, RIGHT, doing
+from helpers import FIXTURES, RIGHT, Flat, changed, doing
 
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
-from minejudge.results.model import Params, SolutionResult, StudentMark, Trace
+from minejudge.results.model import Params, StudentMark
+from minejudge.results.solution import Trace
 from minejudge.timing.compare import compare
 from minejudge.views.page import floods, render
 
@@ -105,10 +106,12 @@ def test_three_hundred_solutions_fit_a_phone(look):
     def run(factor):
         names = [f"{LONG}{number}" for number in range(300)]
         results = [
-            SolutionResult(name, "", str(factor), Verdict.AC, 9, 9, notes=("A shared note.",))
+            Flat.made(
+                name, "", str(factor), Verdict.AC, passed=9, total=9, notes=("A shared note.",)
+            )
             for name in names
         ]
-        results[-1] = replace(results[-1], verdict=Verdict.CE, message="no solution yet", notes=())
+        results[-1] = changed(results[-1], verdict=Verdict.CE, message="no solution yet", notes=())
         times = [0.001 * (at + 1) * (factor if at == 200 else 1) for at in range(299)]
         fed = [
             replace(benchmark(t), params=Params(name, "empty", 100))
@@ -139,9 +142,7 @@ def test_a_report_of_format_1_makes_a_page():
 def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(write, visit):
     kinds = ["a-slip", "a-slip", "b", "c", "d", "e", "f", "g", "h", "i", "j", None]
     results = [
-        SolutionResult(
-            f"student{n}", "", "", Verdict.WA, mistake=kind, diagnosis=kind and f"did {kind}"
-        )
+        Flat.made(f"student{n}", "", "", Verdict.WA, mistake=kind, diagnosis=kind and f"did {kind}")
         for n, kind in enumerate(kinds)
     ]
     students = [
@@ -195,11 +196,9 @@ def test_a_long_history_keeps_the_last_columns_that_hold_something(write, visit)
 
 def test_the_flood_says_who_is_missing_and_why(write, visit):
     trace = Trace(("EE",), (0, 0), ((0, 0, "B"), (0, 1, "B")), 1, 1)
-    results = [
-        SolutionResult(f"a_long_name_{n}", "", "", Verdict.AC, trace=trace) for n in range(10)
-    ]
-    results[1] = replace(results[1], trace=None, language="java")
-    results[2] = replace(results[2], trace=None, why_untraced="it copies")
+    results = [Flat.made(f"a_long_name_{n}", "", "", Verdict.AC, trace=trace) for n in range(10)]
+    results[1] = changed(results[1], trace=None, language="java")
+    results[2] = changed(results[2], trace=None, why_untraced="it copies")
     times = [
         replace(benchmark(n + 1), params=Params(result.name, "empty", 100))
         for n, result in enumerate(results)

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
-from typing import Any
 
 from tree_sitter import Node
 
@@ -176,7 +175,7 @@ def _current_cell(step: Step, code: CodeMap) -> Cell | None:
 
 
 @lru_cache(maxsize=4096)
-def parsed(text: str) -> Any:
+def parsed(text: str) -> object:
     """Turn a recorded value back into a number or a list. Return None for anything else."""
     try:
         with PYTHON_PARSER_LOCK:
@@ -210,7 +209,7 @@ def look_up(name: str, values: Mapping[str, str]) -> str:
     return next((values[spelling] for spelling in spellings if spelling in values), "")
 
 
-def evaluate(node: Node, values: Mapping[str, str]) -> Any:
+def evaluate(node: Node, values: Mapping[str, str]) -> object:
     """Work out an expression from recorded values. Return None if it needs more than arithmetic."""
     try:
         return _value(grammar.unbracketed(node), values)
@@ -218,17 +217,17 @@ def evaluate(node: Node, values: Mapping[str, str]) -> Any:
         return None
 
 
-def _value(node: Node, values: Mapping[str, str]) -> Any:
+def _value(node: Node, values: Mapping[str, str]) -> object:
     if node.type in grammar.NUMBERS:
         return parsed(text_of(node))
     if node.type in grammar.INDEXINGS:
         whole, indices = grammar.indexed(node)
         value = evaluate(whole, values)
         for index in indices:
-            value = value[evaluate(index, values)]
+            value = _item(value, evaluate(index, values))
         return value
     if node.type in grammar.MEMBERS and grammar.last_name(node) in _MEMBERS:
-        return evaluate(node.children[0], values)[_MEMBERS[grammar.last_name(node)]]
+        return _item(evaluate(node.children[0], values), _MEMBERS[grammar.last_name(node)])
     if node.type in grammar.NAMES or node.type in grammar.MEMBERS:
         return parsed(look_up(text_of(node), values))
     if node.type not in grammar.BINARIES and node.type not in grammar.UNARIES:
@@ -237,3 +236,7 @@ def _value(node: Node, values: Mapping[str, str]) -> Any:
     if not all(type(operand) is int for operand in operands):
         return None
     return _OPERATORS[grammar.operator_of(node)](*[0, *operands][-2:])
+
+
+def _item(whole: object, index: object) -> object:
+    return whole[index] if isinstance(whole, list | tuple) and isinstance(index, int) else None

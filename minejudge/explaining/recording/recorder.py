@@ -1,18 +1,18 @@
 """Recording a call. A recording is used only if the call ends as it does without probes."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.explaining.recording.code_map import CodeMap
 from minejudge.explaining.recording.tape import Frame, Recording, Step, read_tape
 from minejudge.kata.board import Position, area
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
-from minejudge.reading.source import Source
+from minejudge.reading.building import Build
 from minejudge.runner.limits import MAX_RECORDED_CELLS
 from minejudge.runner.outcome import Outcome, StoppedError
-from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.syntax import grammar
@@ -25,7 +25,7 @@ MAX_CHARACTERS = 50_000  # Longer code is not recorded.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
 
-# A call that broke a limit may never end. Its recording stops once one line has taken this long.
+# A call that is not known to end is recorded only until one line has taken this long.
 STALL_SECONDS = 1.0
 
 
@@ -38,47 +38,37 @@ class CannotRecordError(Exception):
 class CallRecorder:
     """Records calls of one solution, with at most one more build."""
 
-    def __init__(self, source: Source, runner: Runner) -> None:
-        self.language, self._code = source.language, source.code
-        self.source, self.runner, self.limits = source, runner, runner.limits
+    def __init__(self, build: Build, runner: Runner) -> None:
+        self.build, self.runner = build, runner
+        self.warnings: tuple[tuple[int, str], ...] = ()  # The compiler's, once it has recorded.
 
     @cached_property
     def map(self) -> CodeMap:
-        return CodeMap(self.language.parse(self._code.text))
+        return CodeMap(self.build.language.parse(self.build.code.text))
 
-    @cached_property
-    def _instrumented(self) -> Program | None:
-        try:
-            return self.source.build_with_probes(self.limits)
-        except (CompileError, StoppedError, NoVerdictError, RecursionError):
-            return None
-
-    @property
-    def warnings(self) -> tuple[tuple[int, str], ...]:
-        """The compiler's warnings, once a recording has been tried."""
-        program = vars(self).get("_instrumented")
-        return program.warnings if program else ()
-
-    def probed(self, **limits: Any) -> Runner:
+    def probed(self, seconds: float) -> Runner:
         """Make a runner that can record calls, and count their steps. Raises CannotRecordError."""
-        if len(self._code.text) > MAX_CHARACTERS:
+        if len(self.build.code.text) > MAX_CHARACTERS:
             raise CannotRecordError(f"the code is longer than {MAX_CHARACTERS:,} characters")
-        if self._instrumented is None:
-            raise CannotRecordError("the code does not compile with probes in it")
-        return self.runner.another(program=self._instrumented, **limits)
+        try:
+            program = self.build.with_probes()()
+        except (CompileError, StoppedError, NoVerdictError, RecursionError):
+            raise CannotRecordError("the code does not compile with probes in it") from None
+        self.warnings = program.warnings
+        limits = replace(self.runner.limits, seconds=seconds, patience=0)
+        return self.runner.another(limits, program=program)
 
-    def record(self, position: Position, plain: Outcome | None, **limits: Any) -> Recording:
+    def record(self, position: Position, plain: Outcome | None) -> Recording:
         """Record one call. `plain` is its outcome without probes, if that is known.
 
         Raises CannotRecordError.
         """
         if area(position.board) > MAX_RECORDED_CELLS:
             raise CannotRecordError(f"the board has more than {MAX_RECORDED_CELLS:,} cells")
-        seconds = max(self.limits.recording_seconds, self.limits.seconds)
-        if plain and plain.verdict in BROKEN_LIMITS:
-            seconds = min(seconds, STALL_SECONDS)
-        limits.setdefault("seconds", seconds)
-        with self.probed(**limits) as runner:
+        seconds = max(self.runner.limits.recording_seconds, self.runner.limits.seconds)
+        if plain is None or plain.verdict in BROKEN_LIMITS:
+            seconds = min(seconds, STALL_SECONDS + self.runner.patience.loading_seconds)
+        with self.probed(seconds) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
         if outcome.verdict is Verdict.TLE and plain and plain.verdict not in BROKEN_LIMITS:

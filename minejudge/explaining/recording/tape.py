@@ -183,8 +183,11 @@ class _Reader:
             for r, c in differences(self._final(followed), answer):
                 if (r, c) not in self._boards[followed]:
                     last.writes.append(Write((r, c), answer[r][c]))
+        self._name_the_boards(followed)
+
+    def _name_the_boards(self, followed: int) -> None:
         named = [
-            *(earlier.values for earlier in self.steps),
+            *(step.values for step in self.steps),
             *(frame.arguments for frame in self._frames),
         ]
         for values in named:

@@ -112,7 +112,7 @@ def call_of(entry: Entry) -> str:
     return f"{owner}().{entry.name}" if entry.is_method else f"{owner}::{entry.name}".lstrip(":")
 
 
-class Build:
+class Compilation:
     """One solution's build, which is tried with more and more of the standard library."""
 
     def __init__(self, sources: Sources, call: str, is_recorded: bool) -> None:

@@ -13,7 +13,7 @@ from minejudge.kata.errors import InputError
 from minejudge.languages.braces import BraceLanguage, Version
 from minejudge.languages.compilers import home_of
 from minejudge.languages.cpp import building, toolchain
-from minejudge.languages.cpp.building import Build, Sources, built_together, call_of
+from minejudge.languages.cpp.building import Compilation, Sources, built_together, call_of
 from minejudge.languages.cpp.messages import read_crash, warnings_in
 from minejudge.languages.cpp.newer_features import with_lacks_marked
 from minejudge.languages.instrumenting import Probes
@@ -103,7 +103,7 @@ public:
             toolchain.timing_driver if purpose is Purpose.TIMING else toolchain.grading_driver
         )
         driver, call = for_purpose(limits), call_of(entry)
-        build = Build(self._sources(code), call, is_recorded=purpose is Purpose.RECORDING)
+        build = Compilation(self._sources(code), call, is_recorded=purpose is Purpose.RECORDING)
         try:
             done = build.finished(self.blocks(code.text), driver, limits)
         except CompileError as error:

@@ -16,7 +16,7 @@ from minejudge.kata.board import Position, area
 from minejudge.languages.language import RULES, CleanUp, Code, Language, Purpose, Screener
 from minejudge.languages.python import blocks
 from minejudge.languages.python.loading import python2
-from minejudge.results.model import Failure
+from minejudge.results.grade import Failure
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Activity, Fault, Loaded
 from minejudge.runner.program import Crash, ProcessExit, Program

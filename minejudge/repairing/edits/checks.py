@@ -63,32 +63,41 @@ def _is_there(check: str, part: Node) -> bool:
 
 def upper_bounds(file: File) -> Iterator[Edit]:
     """Add the missing upper half to a bounds check."""
-    names, dialect = names_of(file), file.dialect
-    compared = {text_of(right) for node in file.nodes for _, _, right in signs(node)}
+    dialect, compared = (
+        file.dialect,
+        {text_of(right) for node in file.nodes for _, _, right in signs(node)},
+    )
     for parts, must_all_hold in _tests(file):
+        word, sign = (dialect.both, "<") if must_all_hold else (dialect.either, ">=")
         for part in parts:
-            for left, sign, right in signs(part) if len(list(signs(part))) == 1 else ():
-                if (sign.type, text_of(right)) == (">=" if must_all_hold else "<", "0"):
-                    index = text_of(left)
-                elif (text_of(left), sign.type) == ("0", "<="):
-                    index = text_of(right)
-                else:
-                    continue
-                sizes = [
-                    n
-                    for n in names.in_view(part)
-                    if not names.role(n) or (n in compared and names.role(n) == VALUE)
-                ]
-                if grid := names.grid_at(part):
-                    sizes += [dialect.size.format(grid), dialect.size.format(f"{grid}[0]")]
-                word, sign_ = (dialect.both, "<") if must_all_hold else (dialect.either, ">=")
-                for rank, size in enumerate(sizes):
-                    why = f"nothing stops `{index}` from going past the edge of the board"
-                    yield edit(
-                        Cost.PLAUSIBLE + rank * Cost.NUDGE,
-                        why,
-                        inserting(part.end_byte, f" {word} {index} {sign_} {size}"),
-                    )
+            index = _bounded_below(part, must_all_hold)
+            why = f"nothing stops `{index}` from going past the edge of the board"
+            for rank, size in enumerate(_sizes(file, part, compared) if index else ()):
+                added = inserting(part.end_byte, f" {word} {index} {sign} {size}")
+                yield edit(Cost.PLAUSIBLE + rank * Cost.NUDGE, why, added)
+
+
+def _bounded_below(test: Node, must_hold: bool) -> str | None:
+    """Return the index that a test compares with 0, if it does only that."""
+    match [(text_of(left), sign.type, text_of(right)) for left, sign, right in signs(test)]:
+        case [(index, sign, "0")] if sign == (">=" if must_hold else "<"):
+            return index
+        case [("0", "<=", index)]:
+            return index
+    return None
+
+
+def _sizes(file: File, place: Node, compared: set[str]) -> list[str]:
+    """List what may be the board's number of rows or columns, as it is written at a place."""
+    names, grid = names_of(file), names_of(file).grid_at(place)
+    named = [
+        n
+        for n in names.in_view(place)
+        if not names.role(n) or (n in compared and names.role(n) == VALUE)
+    ]
+    return named + [
+        file.dialect.size.format(rows) for rows in ([grid, f"{grid}[0]"] if grid else [])
+    ]
 
 
 def guards(file: File) -> Iterator[Edit]:

@@ -64,19 +64,23 @@ def letters(file: File) -> Iterator[Edit]:
         if len(value) == 1 and mark == '"' and file.dialect.has_braces:
             reason = f"{quote(node)} is a string, and a cell is a character"
             yield edit(Cost.OBVIOUS, reason, replacing(node, f"'{value}'"))
-        for letter in "MEBX" + "0" * value.isdigit() if len(value) <= 2 else "":
-            why = (
-                f"{quote(node)} is the wrong symbol to {'write' if node in stored else 'use'} here"
-            )
-            is_the_x = letter == "X" and (is_for_a_mine(node) or (value == "M" and lacks_an_x))
-            is_apt = node not in stored or letter == "B" or is_the_x
-            if is_apt or letter != "X":  # Marking with X may pass, but is bad advice.
-                cost = Cost.COMMON if is_apt else Cost.FAR_FETCHED
-                yield edit(cost, why, replacing(node, f"{mark}{letter}{mark}"))
+        if len(value) <= 2:
+            yield from _other_symbols(node, node in stored, lacks_an_x)
         if (name := value.strip("${}")) in names_of(file).in_view(node):
             why = f"{quote(node)} is the word itself, and not the number that it names"
             yield edit(Cost.OBVIOUS, why, replacing(node, file.dialect.digit.format(name)))
             yield edit(Cost.OBVIOUS + Cost.NUDGE, why, replacing(node, name))
+
+
+def _other_symbols(node: Node, is_stored: bool, lacks_an_x: bool) -> Iterator[Edit]:
+    mark, value = text_of(node)[-1], text_of(node)[1:-1]
+    why = f"{quote(node)} is the wrong symbol to {'write' if is_stored else 'use'} here"
+    for letter in "MEBX" + "0" * value.isdigit():
+        is_the_x = letter == "X" and (is_for_a_mine(node) or (value == "M" and lacks_an_x))
+        is_apt = not is_stored or letter == "B" or is_the_x
+        if is_apt or letter != "X":  # Marking with X may pass, but is bad advice.
+            cost = Cost.COMMON if is_apt else Cost.FAR_FETCHED
+            yield edit(cost, why, replacing(node, f"{mark}{letter}{mark}"))
 
 
 def is_for_a_mine(node: Node) -> bool:

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from tree_sitter import Node
 
 from minejudge.repairing.file import Cost, Edit, File, edit
-from minejudge.repairing.scopes import FUNCTION, VALUE, names_of, role_at
+from minejudge.repairing.scopes import FUNCTION, VALUE, Names, names_of, role_at
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import Splice, field, quote, replacing, swapping, text_of
 
@@ -69,50 +69,51 @@ def _context(node: Node) -> Node:
 def other_names(file: File) -> Iterator[Edit]:
     """Replace a variable with another that is in scope."""
     names = names_of(file)
-    partners = {(text_of(one), text_of(other)) for one, other in names.pairs}
-    for node in names.uses:
+    partners = {frozenset(map(text_of, pair)) for pair in names.pairs}
+    for node in (use for use in names.uses if text_of(use) != "self"):
         own, known = text_of(node), names.in_view(node)
-        is_assigned_to = (
-            node.parent is not None
-            and node == field(node.parent, "left")
-            and node.parent.type in grammar.ASSIGNMENTS
-        )
-        role = names.role(own) if own in known else role_at(node)
-        beside = [
-            text_of(operand)
-            for left, _, right in expressions.signs(node.parent or node)
-            for operand in (left, right)
-        ]
-        for name in known:
-            is_unused = names.role(name) is None
-            fits = names.role(name) == role or (is_unused and role != FUNCTION)
-            if name in (own, *beside) or own == "self":
-                continue
-            why = _why(node, own in known)
-            if own not in known and _are_alike(own, name):
-                yield edit(Cost.CERTAIN, why, replacing(node, name))
-            elif fits and (own in known or (role != FUNCTION and not own[0].isupper())):
-                are_twins = {(own, name), (name, own)} & partners or _are_alike(own, name)
-                if is_assigned_to and own in known and not (are_twins or is_unused):
-                    continue  # That would only throw the value away.
-                cost = (
-                    Cost.COMMON
-                    if are_twins
-                    else Cost.POSSIBLE
-                    if len(name) == len(own)
-                    else Cost.UNLIKELY
-                )
-                cost -= Cost.STEP * names.suits_its_place(name, node)
-                if own not in known:  # The old name cannot be right.
-                    cost -= Cost.COMMON - Cost.CERTAIN
-                elif is_unused:  # The new name must have been meant for something.
-                    cost -= Cost.COMMON - Cost.OBVIOUS
-                yield edit(cost, why, replacing(node, name))
-    for node in names.bindings:  # A misspelt assignment makes a new variable.
-        if not file.dialect.has_braces:
-            for name in names.in_view(node):
-                if _are_alike(text_of(node), name):
-                    yield edit(Cost.OBVIOUS, _why(node, is_known=False), replacing(node, name))
+        signs = expressions.signs(node.parent or node)
+        beside = [text_of(operand) for left, _, right in signs for operand in (left, right)]
+        cost_of = _cost_of_another_name if own in known else _cost_of_a_known_name
+        for name in (name for name in known if name not in (own, *beside)):
+            if cost := cost_of(names, node, name, {own, name} in partners):
+                yield edit(cost, _why(node, own in known), replacing(node, name))
+    for node in () if file.dialect.has_braces else names.bindings:
+        for name in names.in_view(node):  # A misspelt assignment makes a new variable.
+            if _are_alike(text_of(node), name):
+                yield edit(Cost.OBVIOUS, _why(node, is_known=False), replacing(node, name))
+
+
+def _cost_of_another_name(names: Names, node: Node, name: str, are_partners: bool) -> float | None:
+    """Price a swap of one variable for another. None if it makes no sense."""
+    own, parent, is_unused = text_of(node), node.parent or node, names.role(name) is None
+    are_twins = are_partners or _are_alike(own, name)
+    is_assigned_to = parent.type in grammar.ASSIGNMENTS and node == field(parent, "left")
+    if not _can_be(names, name, names.role(own)) or (
+        is_assigned_to and not (are_twins or is_unused)
+    ):
+        return None
+    # A name that is never read must have been meant for something.
+    return _unlikeness(names, node, name, are_twins) - (Cost.COMMON - Cost.OBVIOUS) * is_unused
+
+
+def _cost_of_a_known_name(names: Names, node: Node, name: str, are_partners: bool) -> float | None:
+    """Price a name in place of one that is not in scope, and so cannot be right."""
+    own, role = text_of(node), role_at(node)
+    if _are_alike(own, name):
+        return Cost.CERTAIN
+    if role == FUNCTION or own[0].isupper() or not _can_be(names, name, role):
+        return None
+    return _unlikeness(names, node, name, are_partners) - (Cost.COMMON - Cost.CERTAIN)
+
+
+def _can_be(names: Names, name: str, role: str | None) -> bool:
+    return names.role(name) == role or (names.role(name) is None and role != FUNCTION)
+
+
+def _unlikeness(names: Names, node: Node, name: str, are_twins: bool) -> float:
+    cost = Cost.POSSIBLE if len(name) == len(text_of(node)) else Cost.UNLIKELY
+    return (Cost.COMMON if are_twins else cost) - Cost.STEP * names.suits_its_place(name, node)
 
 
 def other_members(file: File) -> Iterator[Edit]:

@@ -99,6 +99,10 @@ def missing_jumps(file: File) -> Iterator[Edit]:
                 yield edit(
                     Cost.POSSIBLE, _NO_RETURN, file.after(last, f"return {name}{file.dialect.end}")
                 )
+    yield from _values_not_returned(file)
+
+
+def _values_not_returned(file: File) -> Iterator[Edit]:
     for node in file.all("expression_statement"):
         if (value := expressions.expression_in(node)) and not node.next_named_sibling:
             is_printed = value.type in grammar.CALLS and grammar.callee(value)[1] in (

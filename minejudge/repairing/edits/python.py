@@ -55,6 +55,10 @@ def selves(file: File) -> Iterator[Edit]:
     for node in own:
         reason = f"{quote(node)} is not part of the object"
         yield edit(Cost.LIKELY, reason, replacing(node, grammar.last_name(node)))
+    yield from _self_parameters(methods)
+
+
+def _self_parameters(methods: list[Node]) -> Iterator[Edit]:
     for method in methods:
         for first in parts(field(method, "parameters") or method)[:1]:
             if text_of(first) != "self":
@@ -83,6 +87,10 @@ def sharing(file: File) -> Iterator[Edit]:
                         why,
                         replacing(node, f"[{row} for _ in range({text_of(count)})]"),
                     )
+    yield from _copies(file, values)
+
+
+def _copies(file: File, values: dict[str, str]) -> Iterator[Edit]:
     lists = [field(found, "body") for found in file.all("list_comprehension")]
     lists += [
         argument

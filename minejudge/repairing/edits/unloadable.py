@@ -95,7 +95,7 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
 def strings_for_characters(file: File) -> Iterator[Edit]:
     """Put every cell's symbol in single quotes, in a language where double ones make a string."""
     if found := list(traps.strings_for_characters(file.root)):
-        yield edit(Cost.CERTAIN, found[0].mistake.words, *(trap.cure for trap in found))
+        yield edit(Cost.CERTAIN, found[0].mistake.words, *(trap.edit for trap in found))
 
 
 def sizes(file: File) -> Iterator[Edit]:

@@ -18,11 +18,12 @@ from minejudge.languages.python.loading.ready_names import imports_for, ready_na
 from minejudge.languages.python.loading.skips import (
     LoadError,
     SkippedStatement,
+    SourceFile,
     guard_behind,
     is_needed,
     notes_on,
-    refuse_if_a_helper_is_broken,
-    refuse_if_entry_is_broken,
+    refuse_a_broken_edit,
+    refuse_if_the_best_is_broken,
     scratch_lines,
     why_no_entry,
 )
@@ -68,10 +69,9 @@ def load(
     """
     warnings.simplefilter("ignore", SyntaxWarning)
     tree = ast.parse(source := source.replace("\0", "\ufffd"))
-    statements = list(map(Statement.of, tree.body))
     picked_name = pick if picked_line(pick) is None else None
     run = _Run(path, source, tree)
-    for statement in statements:
+    for statement in run.statements:
         if statement.line in skipped_lines:
             run.skips.append(SkippedStatement(statement, skipped_lines[statement.line]))
         else:
@@ -79,21 +79,24 @@ def load(
             run.execute(statement)
             run.collect_callees(statement, picked_name)
 
-    lines = source.split("\n")
+    file = SourceFile(source.split("\n"), os.path.basename(path) if can_be_picked else None)
     chosen = choose(run.callees, pick)
-    namespace, file = run.namespace, os.path.basename(path) if can_be_picked else None
-    refuse_if_entry_is_broken(chosen, run.skips, lines, pick, file)
+    refuse_if_the_best_is_broken(chosen, run.skips, file, pick)
     if chosen is None and pick:
         raise LoadError(why_not_found(pick))
     if chosen is None:
-        raise why_no_entry(tree, run.skips, lines, can_be_picked)
+        raise why_no_entry(tree, run.skips, file.lines, can_be_picked)
     if chosen.is_stub():
         raise LoadError(f"no solution yet: {chosen.as_entry().title} is a stub")
-
-    used = names_needed(chosen.statement.uses, statements) - {chosen.name}
+    used = names_needed(chosen.statement.uses, run.statements) - {chosen.name}
     if not pick:
-        refuse_if_a_helper_is_broken(chosen, used, run.skips, run.executed, lines, file)
-    notes = [] if pick else _notes_on_choice(chosen, run, file)
+        refuse_a_broken_edit(chosen, used, run.skips, run.executed, file)
+    notes = [] if pick else _notes_on_choice(chosen, run, file.name_to_pick_from)
+    return _module(run, chosen, used, notes)
+
+
+def _module(run: "_Run", chosen: Callee, used: set[str], notes: list[str]) -> Module:
+    namespace, source, tree = run.namespace, run.source, run.tree
     namespace[chosen.name] = chosen.value  # It may call itself, by a name that was since reused.
     breakpoints = _lines_calling_breakpoint(tree) if "breakpoint" in source else []
     notes += [
@@ -104,9 +107,9 @@ def load(
     defined = namespace.keys() | namespace["__builtins__"].keys()
     own = {name for statement in run.executed for name in statement.binds}
     return Module(
-        path=path,
+        path=run.path,
         entry=chosen,
-        statements=statements,
+        statements=run.statements,
         uses_signals="signal" in source,
         breakpoints=breakpoints,
         notes=notes + notes_on(run.skips),
@@ -139,7 +142,8 @@ class _Run:
         self.callees: list[Callee] = []
         self.skips: list[SkippedStatement] = []
         self.executed: list[Statement] = []
-        self._path = path
+        self.path, self.source, self.tree = path, source, tree
+        self.statements = list(map(Statement.of, tree.body))
         self._flags = 0
         self.is_python2 = python2.is_evident(source, tree)
         if self.is_python2:
@@ -167,7 +171,7 @@ class _Run:
 
     def _attempt(self, tree: ast.stmt, flags: int) -> BaseException | None:
         try:
-            code = compile(ast.Module([tree], []), self._path, "exec", flags, dont_inherit=True)
+            code = compile(ast.Module([tree], []), self.path, "exec", flags, dont_inherit=True)
             exec(code, self.namespace)
         except BaseException as error:  # SystemExit too: scratch code may do anything.
             return error
@@ -215,8 +219,8 @@ def _make_importable_when_spawned(path: str, source: str) -> None:
 def load_in_spawned_process() -> None:
     with open(os.environ["MINEJUDGE_COPY"], encoding="utf-8") as file:
         path, _, source = file.read().partition("\0")
-    run = _Run(path, source, tree := ast.parse(source))
-    for statement in map(Statement.of, tree.body):
+    run = _Run(path, source, ast.parse(source))
+    for statement in run.statements:
         run.execute(statement)
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.languages.python.loading.entries import Callee, Statement, new_entry
 from minejudge.runner.sandbox import guards
-from minejudge.syntax.choosing import by_preference, note_on_the_older, picked_line
-from minejudge.syntax.outline import NAMES, Entry
+from minejudge.syntax.choosing import by_preference, note_on_the_older, older_stand_in, picked_line
+from minejudge.syntax.outline import NAMES, Block
 
 SHOWN = 5
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
@@ -29,6 +29,13 @@ class LoadError(Exception):
     ) -> None:
         super().__init__(message)
         self.line, self.mistake = line, mistake
+
+
+class SourceFile(NamedTuple):
+    """What a message about a file needs."""
+
+    lines: list[str]
+    name_to_pick_from: str | None  # None if messages may not suggest FILE::LINE.
 
 
 class SkippedStatement(NamedTuple):
@@ -56,62 +63,57 @@ class SkippedStatement(NamedTuple):
         return LoadError(message.rstrip(), self.line)
 
 
-def refuse_if_entry_is_broken(
-    chosen: Callee | None,
-    skips: list[SkippedStatement],
-    lines: list[str],
-    pick: str | None,
-    file_to_pick_from: str | None,
+def refuse_if_the_best_is_broken(
+    chosen: Callee | None, skips: list[SkippedStatement], file: SourceFile, pick: str | None
 ) -> None:
-    """Raise LoadError if a definition that failed is the newest, or would have been chosen."""
-    name = pick if picked_line(pick) is None else None
-    wanted = [name.partition(".")[0]] if name else NAMES
-    broken: dict[Entry, SkippedStatement] = {}
-    for skip in skips:
-        tree = skip.statement.tree
-        owners = (tree.name,) if isinstance(tree, ast.ClassDef) else ()
-        defined = (node.name for node in ast.walk(tree) if isinstance(node, _DEFINITIONS))
-        found = next((title for title in defined if title in wanted), None)
-        if found and not (chosen and chosen.statement is skip.statement):
-            broken[new_entry(found, skip.line, owners)] = skip
-    if not broken:
-        return
+    """Raise LoadError if a definition that failed would have been chosen."""
+    name = pick.partition(".")[0] if pick and picked_line(pick) is None else None
+    failed = [skip for skip in skips if not chosen or skip.statement is not chosen.statement]
+    broken = {entry: skip for skip in failed for entry in _as_block(skip.statement, name).entries}
     working = [chosen.as_entry()] if chosen else []
-    best = by_preference([*working, *broken], None)[0]
-    newer = [entry for entry in broken if working and entry.line > working[0].line]
-    edits = [entry for entry in newer if broken[entry].is_faulty and not pick]
-    if best in broken or edits:
-        refused = best if best in broken else edits[-1]
-        advice = note_on_the_older(working[0].line, file_to_pick_from) if refused in newer else ""
-        raise broken[refused].refusal(lines, advice)
+    for best in by_preference([*working, *broken], None)[:1]:
+        if best in broken:
+            is_newer = working and working[0].line < best.line
+            advice = note_on_the_older(working[0].line, file.name_to_pick_from) if is_newer else ""
+            raise broken[best].refusal(file.lines, advice)
 
 
-def refuse_if_a_helper_is_broken(
+def refuse_a_broken_edit(
     chosen: Callee,
     used: set[str],
     skips: list[SkippedStatement],
     executed: list[Statement],
-    lines: list[str],
-    file_to_pick_from: str | None,
+    file: SourceFile,
 ) -> None:
-    """Raise LoadError if the newest definition of a helper failed, and an older one stands in."""
+    """Raise LoadError if the file loads only because an older definition stands in."""
     for skip in reversed(skips):
-        if skip.is_faulty and (names := _defined_names(skip.statement) & used):
-            working = [statement for statement in executed if _defined_names(statement) & names]
-            if working and working[-1].line < skip.line:
-                entry_line = chosen.as_entry().line
-                advice = note_on_the_older(working[-1].line, file_to_pick_from, pick=entry_line)
-                raise skip.refusal(lines, advice)
+        if skip.is_faulty:
+            helpers = map(_as_block, reversed(executed))
+            older = older_stand_in(
+                _as_block(skip.statement), _as_block(chosen.statement), helpers, used
+            )
+            if older:
+                advice = note_on_the_older(
+                    older.first, file.name_to_pick_from, chosen.statement.line
+                )
+                raise skip.refusal(file.lines, advice)
 
 
-def _defined_names(statement: Statement) -> set[str]:
-    """List the names that a `def`, a `class` or a plain assignment defines."""
-    match statement.tree:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return {name}
-        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-            return {name}
-    return set()
+def _as_block(statement: Statement, picked_name: str | None = None) -> Block:
+    """Describe what a statement defines: by `def`, `class` or a plain assignment."""
+    tree, line, wanted = statement.tree, statement.line, [picked_name] if picked_name else NAMES
+    owners = (tree.name,) if isinstance(tree, ast.ClassDef) else ()
+    defined = (node.name for node in ast.walk(tree) if isinstance(node, _DEFINITIONS))
+    entries = tuple(new_entry(name, line, owners) for name in defined if name in wanted)[:1]
+    match tree:
+        case (
+            ast.FunctionDef(name=name)
+            | ast.ClassDef(name=name)
+            | ast.Assign(targets=[ast.Name(id=name)])
+            | ast.AnnAssign(target=ast.Name(id=name))
+        ):
+            return Block(line, line, frozenset([name]), entries=entries)
+    return Block(line, line, frozenset(), entries=entries)
 
 
 def why_no_entry(

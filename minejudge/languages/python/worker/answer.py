@@ -79,15 +79,21 @@ def _inspect(answer: Any, rows: int, cols: int) -> list[str]:
         raise MalformedError(f"returned the wrong shape: a flat list of strings, not {rows}x{cols}")
     if len(lines) != rows:
         raise MalformedError(f"returned the wrong shape: {plural(len(lines), 'row')}, not {rows}")
-    table = []
-    for r, row in enumerate(lines):
-        cells = _items(row)
-        if cells is None:
-            raise MalformedError(f"returned row {r} of type {_kind(row)} instead of a list")
-        if len(cells) != cols:
-            width = plural(len(cells), "cell")
-            raise MalformedError(f"returned the wrong shape: row {r} has {width}, not {cols}")
-        table.append(cells)
+    return _symbols([_cells(row, r, cols) for r, row in enumerate(lines)])
+
+
+def _cells(row: Any, r: int, cols: int) -> Sequence[Any]:
+    cells = _items(row)
+    if cells is None:
+        raise MalformedError(f"returned row {r} of type {_kind(row)} instead of a list")
+    if len(cells) != cols:
+        width = plural(len(cells), "cell")
+        raise MalformedError(f"returned the wrong shape: row {r} has {width}, not {cols}")
+    return cells
+
+
+def _symbols(table: list[Sequence[Any]]) -> list[str]:
+    rows, cols = len(table), len(table[0])
     found = ["".join(map(_symbol, cells)) for cells in table]
     no_symbols = [
         (r, c) for r, c in product(range(rows), range(cols)) if not _is_a_symbol(table[r][c])

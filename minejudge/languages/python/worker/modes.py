@@ -149,15 +149,8 @@ class AccessCounter:
                 for col in counter.touched(index, len(self)):
                     counter.wrote(self.number, col, super().__getitem__(col))
 
-        def scanning(method: Any) -> Any:
-            def scan(row: Row, *args: Any) -> Any:
-                counter.reads += len(row)
-                return method(row, *args)
-
-            return scan
-
         for name in ("__contains__", "__eq__", "__ne__", "copy", "count", "index"):
-            setattr(Row, name, scanning(getattr(list, name)))
+            setattr(Row, name, self._scanning(getattr(list, name)))
 
         class Board(list[Any]):
             def __getitem__(self, index: Any) -> Any:
@@ -173,6 +166,13 @@ class AccessCounter:
         self.board = Board(map(Row, rows))
         for number, row in enumerate(self.board):
             row.number = number
+
+    def _scanning(self, method: Any) -> Any:
+        def scan(row: list[Any], *args: Any) -> Any:
+            self.reads += len(row)
+            return method(row, *args)
+
+        return scan
 
     def touched(self, index: Any, length: int) -> range:
         if isinstance(index, slice):

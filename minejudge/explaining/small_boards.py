@@ -1,20 +1,19 @@
 """What a wrong solution does on a few hundred small boards, and the symptoms to look for there."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import chain
+from math import inf
 from typing import NamedTuple
 
 from minejudge.explaining.misreading import Misreading
-from minejudge.grading.failed_case import FailedCase
 from minejudge.kata.board import Grid, Position, area, differences, shape, transpose
+from minejudge.kata.cases import Case
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.runner.outcome import Fault, Outcome
 from minejudge.runner.runner import Runner
 
-SECONDS = 2.0
-CALL_SECONDS = 0.4  # A flood that needs longer on a small board will not finish the others.
 MAX_CELLS = 50  # A wrong solution may take very long on a larger board.
 MIN_FAILURES = 4  # Fewer failures could fit a mistake by chance.
 
@@ -34,28 +33,28 @@ class Trial(NamedTuple):
         return self.outcome.against(self.expected) is not Verdict.AC
 
 
-class Evidence:
-    def __init__(self, runner: Runner, counterexample: FailedCase) -> None:
-        self._runner = runner
-        quick = (case for case in small_cases() if area(case.expected) <= MAX_CELLS)
-        self._cases = [counterexample.case, *quick]
-        self.trials = self._run()
-        self.failures = [trial for trial in self.trials if trial.failed]
+class Behaviour:
+    def __init__(self, runner: Runner, counterexample: Case, is_for_a_mark: bool) -> None:
+        """Run every board. There are no trials if the solution crashes or is too slow.
 
-    def _run(self) -> list[Trial]:
-        """Run every board. Return no trials if the solution is too slow or crashes."""
-        trials, deadline = [], self._runner.stopwatch.read() + SECONDS
-        positions = [case.position for case in self._cases]
+        Unless a mark depends on them, they are hurried, and all together get the limit of a call.
+        """
+        cases = [counterexample, *(c for c in small_cases() if area(c.expected) <= MAX_CELLS)]
+        seconds_left = (
+            inf if is_for_a_mark else runner.limits.seconds + runner.patience.loading_seconds
+        )
+        self.trials: list[Trial] = []
         with (
-            self._runner.hurried(CALL_SECONDS),
-            closing(self._runner.run(positions)) as outcomes,
+            nullcontext() if is_for_a_mark else runner.hurried(),
+            closing(runner.run(case.position for case in cases)) as outcomes,
         ):
-            for case, outcome in zip(self._cases, outcomes, strict=True):
-                is_cut_short = outcome.stopped or outcome.verdict is Verdict.TLE
-                if is_cut_short or self._runner.stopwatch.read() > deadline:
-                    return []
-                trials.append(Trial(case.position, case.expected, outcome))
-        return trials
+            for case, outcome in zip(cases, outcomes, strict=True):
+                seconds_left -= outcome.seconds
+                if outcome.stopped or outcome.verdict is Verdict.TLE or seconds_left < 0:
+                    self.trials.clear()
+                    break
+                self.trials.append(Trial(case.position, case.expected, outcome))
+        self.failures = [trial for trial in self.trials if trial.failed]
 
     def is_enough(self) -> bool:
         return len(self.failures) >= MIN_FAILURES
@@ -90,31 +89,31 @@ def is_digit(trial: Trial) -> bool:
     return trial.expected[r][c].isdigit()
 
 
-def leaves_only_digits_hidden(evidence: Evidence) -> bool:
+def leaves_only_digits_hidden(behaviour: Behaviour) -> bool:
     def holds(trial: Trial) -> bool:
         actual, expected = trial.outcome.board or (), trial.expected
         wrong = list(differences(expected, actual))
         are_hidden_digits = all(actual[r][c] == "E" and expected[r][c].isdigit() for r, c in wrong)
         return bool(wrong) and are_hidden_digits and trial.position.click not in wrong
 
-    shapes = {shape(trial.expected) for trial in evidence.failures}
-    return len(shapes) >= MIN_SHAPES and all(map(holds, evidence.failures))
+    shapes = {shape(trial.expected) for trial in behaviour.failures}
+    return len(shapes) >= MIN_SHAPES and all(map(holds, behaviour.failures))
 
 
-def changes_nothing(evidence: Evidence) -> bool:
-    return all(trial.outcome.board == trial.position.board for trial in evidence.trials)
+def changes_nothing(behaviour: Behaviour) -> bool:
+    return all(trial.outcome.board == trial.position.board for trial in behaviour.trials)
 
 
-def transposes(evidence: Evidence) -> bool:
+def transposes(behaviour: Behaviour) -> bool:
     def is_transposed(trial: Trial) -> bool:
         if is_square(trial):
             return trial.outcome.board == transpose(trial.expected)
         return trial.outcome.verdict is Verdict.WA
 
-    return all(map(is_transposed, evidence.trials))
+    return all(map(is_transposed, behaviour.trials))
 
 
-def fails_only_off_square(evidence: Evidence) -> bool:
-    shapes = {shape(trial.expected) for trial in evidence.failures}
+def fails_only_off_square(behaviour: Behaviour) -> bool:
+    shapes = {shape(trial.expected) for trial in behaviour.failures}
     oblongs = [size for size in shapes if min(size) > 1]
     return all(rows != cols for rows, cols in shapes) and len(oblongs) >= 4

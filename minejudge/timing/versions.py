@@ -5,37 +5,28 @@ NAME@3 is a solution in saved report 3, and NAME@HEAD~1 is one in git.
 
 import os
 import re
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from minejudge.files import writing
-from minejudge.files.inputs import decode
 from minejudge.files.workspace import Workspace, shown
 from minejudge.kata.errors import InputError
-from minejudge.languages.language import MAX_HELPERS
+from minejudge.languages.registry import LANGUAGES
 from minejudge.reading import lookup
 from minejudge.reading.discovery import holds_solution, is_readable_format, name_all
 from minejudge.reading.source import Solution, Source
 from minejudge.results import store
 from minejudge.results.comparison import Comparison
-from minejudge.results.model import Report, SolutionResult
+from minejudge.results.model import Report
+from minejudge.results.solution import SolutionResult
 from minejudge.results.store import History
+from minejudge.timing import git
 from minejudge.timing.compare import compare, compare_with_history
+from minejudge.timing.identity import data_files, named_paths
 
 MAX_FOLDERS_UP = 4
-SHALLOW = (
-    "This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give the checkout "
-    "`fetch-depth: 0`"
-)
 _REPORT_NUMBER = re.compile(r"[0-9]{1,6}")  # A longer one is a git hash.
-
-Texts = dict[str, str]  # A solution's file and then its helpers, by their paths from its folder.
-
-
-class NotInRevisionError(InputError):
-    """A git revision exists, but does not have the file."""
 
 
 class Versions:
@@ -65,8 +56,7 @@ class Versions:
     def _at(self, name: str, version: str) -> Solution:
         is_numbered = _REPORT_NUMBER.fullmatch(version)
         if not is_numbered and not version.lower().endswith(".json"):
-            now = lookup.find_one(self._workspace, name)
-            return self.written_out(now, version, _from_git(Source(now), version))
+            return self._from_git(lookup.find_one(self._workspace, name), version)
         path = (
             store.numbered(self._workspace.reports, int(version)) if is_numbered else Path(version)
         )
@@ -78,24 +68,24 @@ class Versions:
         saved = saved_in(report, now)
         if saved is None:
             raise InputError(f"{shown(path)}: has no solution called {name}")
-        if not saved.sources:
+        if not saved.timing.sources:
             raise InputError(
                 f"{shown(path)}: does not hold the source of {name}; "
                 f"give a git revision instead, such as {name}@HEAD"
             )
-        return self.written_out(now, version, saved.sources)
+        return self.from_a_report(now, version, saved)
 
     def _last_different(self, now: Solution) -> Solution:
         source = Source(now)
-        current = list(source.snapshot().values())
         for path, report in History.of(self._workspace.reports):
             saved = saved_in(report, now)
-            is_usable = saved is not None and saved.is_accepted and bool(saved.sources)
-            if saved and is_usable and list(saved.sources.values()) != current:
-                return self.written_out(now, str(int(path.stem)), saved.sources)
+            if saved and saved.is_accepted and saved.timing.sources:
+                is_other_code = [*saved.timing.sources.values()] != [*source.snapshot().values()]
+                if is_other_code or (saved.timing.data_files and _changed_data(saved, source)):
+                    return self.from_a_report(now, str(int(path.stem)), saved)
         with suppress(InputError):
-            committed = self.written_out(now, "HEAD", _from_git(source, "HEAD"))
-            if list(Source(committed).snapshot().values()) != current:
+            committed = self._from_git(now, "HEAD")
+            if _contents(Source(committed)) != _contents(source):
                 return committed
         program = self._workspace.program
         raise InputError(
@@ -103,21 +93,68 @@ class Versions:
             f"Run `{program} {now.name}` to save this one, change the file, and compare again"
         )
 
-    def written_out(self, now: Solution, version: str, texts: Texts) -> Solution:
+    def from_a_report(self, now: Solution, version: str, saved: SolutionResult) -> Solution:
+        """Write out a saved version. A report holds no data files, so they must be unchanged."""
+        if changed := _changed_data(saved, Source(now)):
+            has = "may have" if saved.timing.data_files is None else "has"
+            raise InputError(
+                f"{now.name}@{version}: its data file {changed[0]} {has} changed since, and a "
+                f"report holds only code. Race a git revision, such as {now.name}@HEAD, or "
+                "compare two reports"
+            )
+        return self._written_out(now, version, saved.timing.sources)
+
+    def _from_git(self, now: Solution, revision: str) -> Solution:
+        """Write out a revision with its own data files. Only ignored ones are today's."""
+        source, folder = Source(now), now.path.parent
+        texts = git.code_in(revision, source)
+        data = git.files_in(revision, folder, named_paths(source.language, texts.values()))
+        todays = data_files(source.language, texts, folder).keys() - data.keys()
+        absent = [name for name in todays if not git.ignores(folder, name)]
+        files = texts | {name: data[name] for name in data if name not in texts}
+        return self._written_out(now, revision, files, absent)
+
+    def _written_out(
+        self,
+        now: Solution,
+        version: str,
+        files: Mapping[str, str | bytes],
+        absent: Sequence[str] = (),
+    ) -> Solution:
         """Write an old version's files to scratch space, as a solution that can be run."""
         top = self._scratch / str(len(os.listdir(self._scratch)))
         # Keep some depth, for helpers in folders above it.
         folder = top.joinpath(*now.path.parent.parts[1:][-MAX_FOLDERS_UP:])
-        for name, text in texts.items():
+        for name, content in files.items():
             path = Path(os.path.normpath(folder / name.replace("\\", "/")))
             if not path.is_relative_to(top) or ":" in name:
                 raise InputError(f"{now.name}@{version}: its file {name!r} lies outside its folder")
-            writing.write(path, text)
-        with suppress(OSError):  # Data files are not saved, so it gets those of today.
-            for entry in os.scandir(now.path.parent):
-                if not (folder / entry.name).exists():
-                    os.symlink(entry.path, folder / entry.name)
-        return Solution(f"{now.name}@{version}", folder / next(iter(texts)), now.pick)
+            writing.write(path, content)
+        _link_the_rest(now.path.parent, folder, {folder / name for name in absent})
+        return Solution(f"{now.name}@{version}", folder / next(iter(files)), now.pick)
+
+
+def _link_the_rest(today: Path, old: Path, absent: set[Path]) -> None:
+    """Give an old version's folder those of today's files that it lacks, apart from `absent`."""
+    with suppress(OSError):
+        for entry in os.scandir(today):
+            path = old / entry.name
+            if path.is_dir():
+                _link_the_rest(Path(entry.path), path, absent)
+            elif not path.exists() and not any(gone.is_relative_to(path) for gone in absent):
+                os.symlink(entry.path, path)
+
+
+def _changed_data(saved: SolutionResult, source: Source) -> list[str]:
+    """List the data files of a saved version that are not known to be as they were then."""
+    language = LANGUAGES.get(saved.file.language, source.language)
+    today = data_files(language, saved.timing.sources, source.path.parent)
+    return sorted({name for name, _ in today.items() ^ (saved.timing.data_files or {}).items()})
+
+
+def _contents(source: Source) -> tuple[list[str], dict[str, str]]:
+    sources = source.snapshot()
+    return [*sources.values()], data_files(source.language, sources, source.path.parent)
 
 
 def split_version(text: str) -> tuple[str, str | None]:
@@ -134,47 +171,14 @@ def split_version(text: str) -> tuple[str, str | None]:
 def saved_in(report: Report, now: Solution) -> SolutionResult | None:
     """Find a solution in a report: by its path, or by its name if the workspace has moved."""
     for result in report.solutions:
-        if result.path == str(now.path) and (result.name.partition("::")[2] or None) == now.pick:
+        if (
+            result.file.path == str(now.path)
+            and (result.name.partition("::")[2] or None) == now.pick
+        ):
             return result
     named = report.solution(now.name)
-    is_another_file = named and os.path.exists(named.path) and os.path.exists(now.path)
+    is_another_file = named and os.path.exists(named.file.path) and os.path.exists(now.path)
     return None if is_another_file else named
-
-
-def _from_git(source: Source, revision: str) -> Texts:
-    folder = source.path.parent
-    texts = {source.path.name: _git_show(folder, revision, source.path.name)}
-    names = list(texts)
-    for name in names:
-        for path in source.language.imported(folder / name, texts[name]):
-            with suppress(InputError):
-                helper = os.path.relpath(path, folder).replace(os.sep, "/")
-                if helper not in texts and len(names) <= MAX_HELPERS:
-                    texts[helper] = _git_show(folder, revision, helper)
-                    names.append(helper)
-    return texts
-
-
-def _git_show(folder: Path, revision: str, name: str) -> str:
-    try:
-        done = _git(folder, "show", "--end-of-options", f"{revision}:./{name}")
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise InputError(f"{name}@{revision}: git cannot be run: {error}") from None
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        if not _git(
-            folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
-        ).returncode:
-            raise NotInRevisionError(f"{name}@{revision}: that revision does not have this file")
-        is_shallow = _git(folder, "rev-parse", "--is-shallow-repository").stdout.startswith(b"true")
-        hint = f". {SHALLOW}" if is_shallow else ""
-        raise InputError(f"{name}@{revision}: git has no such version ({said}){hint}")
-    return decode(done.stdout)
-
-
-def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    command = ["git", "-C", str(folder), *arguments]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
 
 
 def report_path(workspace: Workspace, text: str) -> Path | None:

@@ -1,18 +1,15 @@
 """Making a file load, one compile error at a time, whether or not it is then right."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
-from math import inf
 from typing import NamedTuple
 
-from minejudge.grading.case_runner import CaseRunner, EncodedCases, is_too_costly
+from minejudge.grading.case_runner import CaseRunner, EncodedCases, Tally
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.sweep import small_cases
-from minejudge.reading.source import Source
+from minejudge.reading.building import Build
 from minejudge.repairing.candidates import Candidate, FailureHints, TooLargeError, candidates
-from minejudge.repairing.file import Cost
-from minejudge.runner.limits import Limits
+from minejudge.repairing.file import Cost, Edited
 from minejudge.runner.outcome import StoppedError
 from minejudge.syntax.outline import damage
 from minejudge.syntax.trees import flaws
@@ -20,12 +17,6 @@ from minejudge.syntax.trees import flaws
 MAX_EDITS = 6
 MAX_TRIES = 8  # The edits that are compiled for one error.
 MAX_LISTED = 600  # The edits that are looked through for those.
-SECONDS = 0.5  # For one small board.
-
-
-class Mended(NamedTuple):
-    text: str
-    whys: tuple[str, ...]  # For each edit, what was wrong.
 
 
 class _Attempt(NamedTuple):
@@ -35,55 +26,52 @@ class _Attempt(NamedTuple):
     passed: int = 0  # Small boards, if it loads.
 
 
-def mend(source: Source, limits: Limits) -> Mended | None:
-    """Edit a file until it loads. Each edit must be a likely one, and must cure an error."""
-    limits = replace(limits, seconds=min(SECONDS, limits.seconds))
-    text, whys = source.code.text, list[str]()
-    attempt = _attempt(source, limits)
+def make_it_load(build: Build) -> Edited | None:
+    """Edit a file until it loads. Each edit must be a likely one, and must remove an error."""
+    text, whys = build.code.text, list[str]()
+    attempt = _attempt(build)
     while attempt.error_lines is not None and len(whys) < MAX_EDITS:
         try:
-            found = _best_edit(source.with_text(text), attempt.error_lines, limits)
+            found = _best_edit(build.edited(text), attempt.error_lines)
         except TooLargeError:
             return None
         if found is None:
             return None
         edit, attempt = found
         text, whys = edit.text, [*whys, edit.why]
-    return Mended(text, tuple(whys)) if whys and attempt.error_lines is None else None
+    return Edited(text, tuple(whys)) if whys and attempt.error_lines is None else None
 
 
-def _best_edit(
-    source: Source, error_lines: tuple[int, ...], limits: Limits
-) -> tuple[Candidate, _Attempt] | None:
-    """Find an edit that cures the first error. Of those that make it load, take the most right."""
+def _best_edit(build: Build, error_lines: tuple[int, ...]) -> tuple[Candidate, _Attempt] | None:
+    """Find an edit that removes the first error. Of those that load, take the most right."""
     loading: list[tuple[Candidate, _Attempt]] = []
-    was_broken = _syntax_damage(source, source.text) > (0, 0)
-    for edit in islice(_edits_for(source, error_lines), MAX_TRIES):
+    was_broken = _syntax_damage(build, build.code.text) > (0, 0)
+    for edit in islice(_edits_for(build, error_lines), MAX_TRIES):
         if loading and edit.cost > Cost.OBVIOUS:
             break
-        attempt = _attempt(source.with_text(edit.text), limits)
+        attempt = _attempt(build.edited(edit.text))
         if attempt.error_lines is None:
             loading.append((edit, attempt))
             if attempt.passed == len(small_cases()):
                 break
-        elif not loading and (was_broken or _cures_the_first(error_lines, attempt.error_lines)):
+        elif not loading and (was_broken or _removes_the_first(error_lines, attempt.error_lines)):
             return edit, attempt
     return max(loading, key=lambda found: found[1].passed, default=None)
 
 
-def _cures_the_first(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
+def _removes_the_first(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
     """Whether the first error has gone, and no other has come unless it was hidden behind it."""
     is_gone = bool(after) and not set(before[:1]) & set(after)
     return is_gone and (len(before) < 2 or len(after) < len(before))
 
 
-def _edits_for(source: Source, error_lines: tuple[int, ...]) -> Iterator[Candidate]:
+def _edits_for(build: Build, error_lines: tuple[int, ...]) -> Iterator[Candidate]:
     """Yield the edits that lessen a syntax error, or else those at the first error's line."""
     hints = FailureHints(error_lines[:1], loads=False)
-    listed = islice(candidates(source.text, source.language, hints), MAX_LISTED)
-    before = _syntax_damage(source, source.text)
+    listed = islice(candidates(build.code.text, build.language, hints), MAX_LISTED)
+    before = _syntax_damage(build, build.code.text)
     if before > (0, 0):
-        better = [(_syntax_damage(source, edit.text), edit) for edit in listed]
+        better = [(_syntax_damage(build, edit.text), edit) for edit in listed]
         better.sort(key=lambda found: found[0])
         yield from (edit for after, edit in better if after < before)
         return
@@ -93,18 +81,22 @@ def _edits_for(source: Source, error_lines: tuple[int, ...]) -> Iterator[Candida
             yield edit
 
 
-def _syntax_damage(source: Source, text: str) -> tuple[int, int]:
+def _syntax_damage(build: Build, text: str) -> tuple[int, int]:
     """Measure how badly a text fails to parse: (0, 0) if it parses."""
-    language = source.language
+    language = build.language
     lines = damage(language.blocks(text))
     return (flaws(language.parse(text)), lines) if lines else (0, 0)
 
 
-def _attempt(source: Source, limits: Limits) -> _Attempt:
-    with source.runner(limits) as runner:
+def _has_stopped(tally: Tally) -> bool:
+    return any(failed.outcome.stopped for failed in tally.failed_cases[-1:])
+
+
+def _attempt(build: Build) -> _Attempt:
+    with build.runner() as runner:
         try:
             runner.load()
-            tally = CaseRunner(runner).ask(EncodedCases.of(small_cases()), inf, is_too_costly)
+            tally = CaseRunner(runner).ask(EncodedCases.of(small_cases()), _has_stopped)
         except StoppedError as stop:
             lines = [stop.outcome.line, *stop.outcome.related_lines]
             return _Attempt(tuple(filter(None, lines)))

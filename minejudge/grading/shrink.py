@@ -19,16 +19,15 @@ from minejudge.kata.sweep import empty_positions, pick, random_position
 from minejudge.runner.runner import Runner
 
 SIDES = (*range(1, 13), 14, 17, 21, 26, 32, 40, 50)
-SECONDS = 7.0
 ALL_CELLS = 600_000
 TRIES_WHEN_LARGE = 150  # A large board gets a budget of this many of its own size instead.
 RANDOM_CELLS = 40_000
 BATCH_CELLS = 1500
 
 
-def shrink(runner: Runner, failed_case: FailedCase) -> FailedCase:
-    """Find a smaller board that gets the same verdict."""
-    search, rng = _Search(runner, failed_case), Random(SEED)
+def shrink(runner: Runner, failed_case: FailedCase, seconds: float) -> FailedCase:
+    """Find a smaller board that gets the same verdict. After `seconds`, take the best so far."""
+    search, rng = _Search(runner, failed_case, seconds), Random(SEED)
     best = search.trim(failed_case)
     without_mines = (
         position for size in _shapes(best.cells) for position in empty_positions(*size)
@@ -41,11 +40,11 @@ def shrink(runner: Runner, failed_case: FailedCase) -> FailedCase:
 
 
 class _Search:
-    def __init__(self, runner: Runner, start: FailedCase) -> None:
+    def __init__(self, runner: Runner, start: FailedCase, seconds: float) -> None:
         self._runner, self._verdict = runner, start.verdict
         self._cleared: set[Position] = set()
         self._cells_left = max(ALL_CELLS, TRIES_WHEN_LARGE * start.cells)
-        self._deadline = runner.stopwatch.read() + SECONDS
+        self._deadline = runner.stopwatch.read() + seconds
 
     def _is_late(self) -> bool:
         return self._runner.stopwatch.read() > self._deadline

@@ -1,0 +1,80 @@
+"""What tells two versions of a solution apart: their code, helpers, data files and toolchain."""
+
+import hashlib
+import os
+import posixpath
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from minejudge.files import cache, walking
+from minejudge.languages.language import Language
+from minejudge.languages.registry import LANGUAGES
+from minejudge.reading.source import Source
+from minejudge.results.solution import SolutionResult
+from minejudge.syntax.trees import text_of, walk
+
+MAX_DATA_FILES = 1000  # In one folder that the code names.
+# The nodes that hold the text of a string, without its quotes and interpolations.
+_STRING_PARTS = ("string_content", "string_fragment", "raw_string_content")
+
+
+def with_its_program(result: SolutionResult, source: Source) -> SolutionResult:
+    """Add to a result the code that is timed, and a hash of each of its data files."""
+    sources = source.snapshot()
+    data = data_files(source.language, sources, source.code.path.parent)
+    return replace(result, timing=replace(result.timing, sources=sources, data_files=data))
+
+
+def named_paths(language: Language, texts: Iterable[str]) -> list[str]:
+    """List the strings in some code, each read as a path from the solution's folder."""
+    strings = (text_of(n) for n in walk(*map(language.parse, texts)) if n.type in _STRING_PARTS)
+    paths = {posixpath.normpath(text.replace("\\", "/").lstrip("/")) for text in strings}
+    return sorted(path for path in paths if path.strip("./") and path.isprintable())
+
+
+def data_files(language: Language, sources: dict[str, str], folder: Path) -> dict[str, str]:
+    """Hash the files that this code names, and those in the folders that it names."""
+    hashes = {}
+    for named in named_paths(language, sources.values()):
+        for path in islice(_files_at(folder / named), MAX_DATA_FILES):
+            name = os.path.relpath(path, folder).replace(os.sep, "/")
+            with suppress(OSError), path.open("rb") as file:
+                hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return {name: digest for name, digest in hashes.items() if name not in sources}
+
+
+def _files_at(path: Path) -> Iterator[Path]:
+    return filter(os.path.isfile, walking.walk(path).files if os.path.isdir(path) else [path])
+
+
+def is_the_same_program(old: SolutionResult, new: SolutionResult) -> bool:
+    """Whether two results are of the same code and data, built and loaded in the same way."""
+
+    def build_of(result: SolutionResult) -> tuple[object, ...]:
+        pick = result.name.partition("::")[2].partition("@")[0]
+        return result.file.toolchain, result.timing.left_out, pick, result.timing.data_files or {}
+
+    if source_changed(old, new) or build_of(old) != build_of(new):
+        return False
+    return new.timing.data_files is not None or not _names_a_file(new)
+
+
+def _names_a_file(result: SolutionResult) -> bool:
+    """Whether a string in the code ends as a file's name does. This is for early reports."""
+    language = LANGUAGES.get(result.file.language)
+    paths = named_paths(language, result.timing.sources.values()) if language else []
+    return any(posixpath.splitext(path)[1][1:].isalnum() for path in paths)
+
+
+def source_changed(old: SolutionResult, new: SolutionResult) -> bool:
+    if old.file.source_hash != new.file.source_hash:
+        return True
+    before, now = old.timing.sources, new.timing.sources
+    return bool(before and now) and list(before.items())[1:] != list(now.items())[1:]
+
+
+def code_hash(result: SolutionResult) -> str:
+    return cache.key(*result.timing.sources.values())
