@@ -117,10 +117,13 @@ class Judge:
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """Shared by all the tests, and by the processes that run them side by side."""
+    """Shared by all the tests, and by the processes that run them side by side.
+
+    CI names one for all its runs, so that nothing is compiled twice.
+    """
     base = tmp_path_factory.getbasetemp()
     folder = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    os.environ["MINEJUDGE_CACHE"] = str(folder / "cache")
+    os.environ["MINEJUDGE_CACHE"] = os.environ.get("MINEJUDGE_TEST_CACHE") or str(folder / "cache")
 
 
 @pytest.fixture

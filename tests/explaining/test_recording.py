@@ -134,5 +134,7 @@ def test_a_string_of_two_characters_has_the_right_type():
 def test_the_recording_of_cpp_is_true():
     unsigned = tried(RECORDINGS / "size_t.cpp").recording.steps
     assert str(2**64 - 1) in {step.values.get("top") for step in unsigned}
-    assert 10 not in [clue.line for clue in tried(RECORDINGS / "print_blamed.cpp").result.clues]
+    assert 10 not in [
+        clue.line for clue in tried(RECORDINGS / "print_blamed.cpp").result.explanation.clues
+    ]
     assert "out 00" in tried(RECORDINGS / "freopen_hides_prints.cpp").call.output

@@ -59,12 +59,17 @@ REFUSED = {
 }  # fmt: skip
 
 
+CLANGS_WORDS = {"typo after prose.cpp": "undeclared identifier 'mine'"}
+
+
 @pytest.mark.parametrize("name", compiled_ones_slow(REFUSED))
 def test_a_fault_in_the_solution_is_never_skipped(run, name):
     source, line, words = REFUSED[name]
     result = run(name, source)
     assert (result.verdict, result.line) == ("CE", line)
-    assert words in result.message or "clang" in result.toolchain
+    assert (
+        CLANGS_WORDS.get(name, words) if "clang" in result.toolchain else words
+    ) in result.message
     assert "wrapper" not in result.message
 
 

@@ -1,7 +1,5 @@
 """The search for a repair."""
 
-from dataclasses import replace
-
 import pytest
 from helpers import FIXTURES, RIGHT, compiled_ones_slow, need_toolchain
 
@@ -158,7 +156,7 @@ def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
 ):
     source = Source.at(write("it.py", RIGHT.replace("todo += [] if mines else block", "pass")))
     graded, plan = (
-        replace(SolutionResult(source.file(), Grade()), verdict=Verdict.WA),
+        SolutionResult(source.file(), Grade(Verdict.WA)),
         GradingPlan(stored_cases, Limits(), sweeper),
     )
     one, other = (

@@ -85,5 +85,5 @@ def test_a_quadratic_solution_is_called_so_without_waiting_for_a_time_out(judge,
     ).stdout
     assert "quadratic: its time on sparse boards is quadratic" in shown
     assert "minejudge profile" in shown
-    gaps = store.load(judge.folder / "out.json").solution("quadratic").untimed
+    gaps = store.load(judge.folder / "out.json").solution("quadratic").timing.untimed
     assert "too slow" in [gap.reason for gap in gaps]
