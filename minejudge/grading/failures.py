@@ -29,6 +29,13 @@ class GradedRun(NamedTuple):
     mistake: Mistake | None = None  # One that gave itself away, by an exception or a leak.
     rule_shares: Mapping[str, float] = {}  # Under `Extent.EVERY_RULE`: how much of each is met.
 
+    def with_the_rules(self, shares: Mapping[str, float] | None) -> "GradedRun":
+        """Add which of the kata's rules work, if that is known."""
+        if shares is None:
+            return self
+        met = tuple(name for name, share in shares.items() if share == 1)
+        return self._replace(grade=replace(self.grade, rules_met=met), rule_shares=shares)
+
 
 class Failures(NamedTuple):
     """The cases that have failed."""

@@ -3,6 +3,7 @@
 This is the one definition of "accepted". Every command that gives a verdict calls `grade`.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import inf
 
@@ -19,6 +20,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.reading.building import Build
 from minejudge.results.grade import Grade, Sweep
 from minejudge.results.solution import SolutionResult
+from minejudge.runner.limits import Stopwatch
 from minejudge.runner.outcome import Fault, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
@@ -50,18 +52,12 @@ def grade(
         )
     if plan.extent is Extent.VERDICT_ONLY:
         return GradedRun(replace(so_far, verdict=worst(failures.cases).verdict))
-    run = concluded(so_far, failures, build, runner, plan)
-    plan.announce(SolutionResult(build.source.file(), run.grade))
-    return with_the_rules(run, runner, plan) if plan.sweeper else run
-
-
-def with_the_rules(run: GradedRun, runner: Runner, plan: GradingPlan) -> GradedRun:
-    """Add to a failed grade which of the kata's rules work, if that can be told."""
-    shares = shares_met(runner, plan)
-    if shares is None:
-        return run
-    met = tuple(name for name, share in shares.items() if share == 1)
-    return run._replace(grade=replace(run.grade, rules_met=met), rule_shares=shares)
+    with runner.another() as other, ThreadPoolExecutor(1) as pool:
+        other.stopwatch = Stopwatch()
+        shares = pool.submit(shares_met, other, plan) if plan.sweeper else None
+        run = concluded(so_far, failures, build, runner, plan)
+        plan.announce(SolutionResult(build.source.file(), run.grade))
+        return run.with_the_rules(shares.result() if shares else None)
 
 
 def _run(runner: Runner, plan: GradingPlan, budget: TimeBudget) -> tuple[Grade, Failures]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from minejudge.grading.case_runner import CaseRunner
 from minejudge.grading.failed_case import worst
 from minejudge.grading.failures import GradedRun
-from minejudge.grading.grade import with_the_rules
 from minejudge.grading.plan import GradingPlan, easiest_first
+from minejudge.grading.rule_boards import shares_met
 from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.results.solution import SolutionResult
@@ -42,4 +42,5 @@ def on_hidden_cases(
     failed = GradedRun(
         replace(run.grade, verdict=worst(tally.failed_cases).verdict, message=message)
     )
-    return with_the_rules(failed, runner, plan), passed
+    with runner.another() as own:
+        return failed.with_the_rules(shares_met(own, plan)), passed

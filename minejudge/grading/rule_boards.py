@@ -115,29 +115,29 @@ def _boards(rule: Rule, rng: Random, public: Collection[Position]) -> Iterator[C
 
 
 def shares_met(runner: Runner, plan: GradingPlan) -> dict[str, float] | None:
-    """Return the share of each rule's boards that a solution meets, or None if that is unknown.
+    """Return the share of each rule's boards that a solution meets, or None if that is unknrunner.
 
     For a mark, calls get the whole time limit until one has run past it. For a reader they are
     hurried from the start, and a rule is left at its first miss.
     """
     is_exact, shares = plan.extent is Extent.EVERY_RULE, dict.fromkeys(RULES, 0.0)
     boards = boards_by_rule(frozenset(case.position for case in plan.cases))
-    with runner.another() as own, ExitStack() as stack:
+    with ExitStack() as stack:
         if not is_exact:
-            stack.enter_context(own.hurried())
-        answer = cache(own.call)  # Some boards serve two rules.
+            stack.enter_context(runner.hurried())
+        answer = cache(runner.call)  # Some boards serve two rules.
         # The stored cases start with mine clicks. So if those never end, other clicks have not
         # shown yet what they take to load.
         for name in sorted(boards, key=lambda name: name == "mine_click"):
             met = 0
             for case in boards[name]:
                 outcome = answer(case.position)
-                if outcome.is_cut_short and not own.patience.has_timed_out:
+                if outcome.is_cut_short and not runner.patience.has_timed_out:
                     return None
                 if outcome.verdict is Verdict.TLE:
-                    stack.enter_context(own.hurried())
+                    stack.enter_context(runner.hurried())
                 if outcome.fault is Fault.STACK and not is_exact:
-                    own.close()  # An overflow is slow, and a hurried worker gets one slow call.
+                    runner.close()  # An overflow is slow, and a hurried worker gets one slow call.
                 if _is_met(name, case, outcome):
                     met += 1
                 elif not is_exact:

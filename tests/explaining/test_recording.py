@@ -51,7 +51,7 @@ def test_an_endless_loop_gives_its_first_steps_with_values_and_prints(write, nam
     assert [(s["line"], s["printed"]) for s in steps if s["printed"]] == [(3, "héllo\n")]
     assert [(s["line"], s["writes"]) for s in steps if s["writes"]] == [(4, [[0, 0, "B"]])]
     assert steps[2]["values"] == {"b": "the board", "click": "[0, 0]", "n": "7"}
-    assert found.story.words.startswith("the loop on line 4 was still going")
+    assert found.result.explanation.story.startswith("line 4 was still looping after")
 
 
 def test_no_more_of_a_large_value_is_looked_at_than_is_shown(write):
