@@ -1,5 +1,6 @@
 """Grading on a teacher's hidden cases too. Nothing that is shown may give one of them away."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -35,7 +36,7 @@ def on_hidden_cases(
     with runner.another() as own:
         tally = CaseRunner(own, plan.slots).ask(encoded, until=lambda _: False)
     missed = [*(failed.case for failed in tally.failed_cases), *tally.cut_short]
-    passed = [case for case in hidden if case not in missed]
+    passed = list((Counter(hidden) - Counter(missed)).elements())
     if not missed or not run.grade.is_accepted:
         return run, passed
     message = f"fails {len(missed)} of {plural(len(hidden), 'hidden case')}"
