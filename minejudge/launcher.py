@@ -27,9 +27,13 @@ def launch(folder: str) -> None:
     venv = checkout / ".venv"
     project = (checkout / "pyproject.toml").read_text("utf-8-sig")
     try:
-        needs = tomllib.loads(project)["project"]["dependencies"]
+        settings = tomllib.loads(project)["project"]
+        needs = settings["dependencies"]
     except (tomllib.TOMLDecodeError, KeyError) as error:
         fail(f"{checkout / 'pyproject.toml'}: cannot read project.dependencies: {error}")
+    if sys.argv[1:] == ["--version"]:  # It needs no environment.
+        print("minejudge", settings["version"])
+        sys.exit(0)
     inside = Path(sys.prefix).resolve() == venv.resolve()
     try:
         if inside:

@@ -4,6 +4,8 @@ pytest imports this in every project, so it imports the judge only where that is
 """
 
 import os
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -15,10 +17,12 @@ WORKSPACE_MARK = Path("cases", "01-examples.json")
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("minejudge", "Minesweeper solutions as tests")
     group.addoption(
-        "--judge", action="store_true", help="Collect the Minesweeper solutions under these paths."
+        "--minejudge",
+        action="store_true",
+        help="Collect the Minesweeper solutions under these paths.",
     )
     group.addoption(
-        "--judge-shipped",
+        "--minejudge-shipped",
         action="store_true",
         help="Let only minejudge's own solutions fail the run, as `selftest` does.",
     )
@@ -28,7 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
     here = config.invocation_params.dir
     places = [Path(here, argument.partition("::")[0]) for argument in config.args]
     workspace = _workspace_round([*places, here])
-    if workspace or config.getoption("judge"):
+    if workspace or config.getoption("minejudge"):
         from minejudge.testing.collecting import Collector
 
         collector = Collector(config, places, workspace or here)
@@ -37,4 +41,25 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _workspace_round(places: list[Path]) -> Path | None:
     folders = (folder for place in places for folder in (place, *place.parents))
-    return next((folder for folder in folders if os.path.isfile(folder / WORKSPACE_MARK)), None)
+    return next((folder for folder in folders if _is_a_workspace(folder)), None)
+
+
+def _is_a_workspace(folder: Path) -> bool:
+    """Whether a folder has Minesweeper cases. Another kata may have a file of the same name."""
+    if not os.path.isfile(folder / WORKSPACE_MARK):
+        return False
+    from minejudge.files import case_files
+    from minejudge.kata.errors import InputError
+
+    for path in sorted(folder.glob("cases/*.json"))[:10]:  # One of them may have a slip in it.
+        with suppress(InputError):
+            if case_files.read(path):
+                return True
+    return False
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup() -> None:
+    """Give each test fresh boards, even if it shares its cases with an earlier test."""
+    if fresh := sys.modules.get("minejudge.testing.fresh"):
+        fresh.restore_all()

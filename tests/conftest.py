@@ -143,6 +143,16 @@ def judge(tmp_path):
 
 
 @pytest.fixture
+def commit(tmp_path):
+    def commit():
+        git = ["git", "-C", tmp_path, "-c", "user.name=A", "-c", "user.email=a@example.com"]
+        for arguments in ["init"], ["add", "."], ["commit", "-m", "A version"]:
+            subprocess.run([*git, *arguments], check=True, capture_output=True)
+
+    return commit
+
+
+@pytest.fixture
 def few(write):
     """Arguments that grade on three small cases only."""
     return "--cases", write("few.json", case_files.render(SMALL_CASES))

@@ -3,13 +3,14 @@
 import gc
 import importlib
 import sys
+from functools import partial
 from keyword import iskeyword
 from pathlib import Path
 
 import click
 
 from minejudge.cli import output
-from minejudge.files.workspace import Workspace
+from minejudge.files.workspace import Workspace, version
 from minejudge.kata.errors import InputError, cause_of
 
 DEFAULT = "run"
@@ -48,7 +49,7 @@ class Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        named = args and args[0] in (*MODULES, *ctx.help_option_names)
+        named = args and args[0] in (*MODULES, *ctx.help_option_names, "--version")
         return super().parse_args(ctx, args if named else [DEFAULT, *args])
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -61,11 +62,25 @@ class Commands(click.Group):
                 formatter.write_dl(rows)
 
 
+def _show_version(ctx: click.Context, _: click.Parameter, is_asked: bool) -> None:
+    if is_asked:
+        print("minejudge", version())
+        ctx.exit()
+
+
 @click.group(
     cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
     subcommand_metavar="[COMMAND] [ARGS]...",
     options_metavar="",
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
 )
 def commands() -> None:
     """Grade and time solutions to the Minesweeper kata (LeetCode 529).
@@ -73,7 +88,7 @@ def commands() -> None:
     With no command, `run` grades and times everything in solutions/. A PATH is a file, a folder or
     a solution's name. FILE::NAME or FILE::LINE picks one solution in a file.
 
-    Exit status: 0 all is well, 1 a solution failed, 2 bad usage or a bad file.
+    Exit status: 0 all is well, 1 a solution failed, 2 bad usage, a bad file or no verdict.
     """
 
 
@@ -94,7 +109,8 @@ def run_command(arguments: list[str] | None, checkout: Path | None = None) -> in
     """
     output.prepare()
     try:
-        workspace = Workspace(checkout or Path.cwd(), is_checkout=checkout is not None)
+        searching = partial(output.ProgressBar, "Searching the folder", counting=True, after=0.8)
+        workspace = Workspace(checkout or Path.cwd(), checkout is not None, searching)
         status = commands(arguments, workspace.program, obj=workspace, standalone_mode=False)
     except click.ClickException as error:
         error.show()

@@ -15,7 +15,7 @@ from minejudge.files.workspace import Workspace
 from minejudge.grading.plan import GradingOptions, GradingPlan
 from minejudge.judging.judge import judge
 from minejudge.judging.parallel import ParallelJudge
-from minejudge.judging.reports import insist_on_verdicts, new_report
+from minejudge.judging.reports import exit_status, new_report
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results import store
@@ -37,9 +37,9 @@ class Exports(NamedTuple):
             from minejudge.views.exports import to_csv, to_junit
 
             if self.junit_file:
-                output.write(self.junit_file, to_junit(report.solutions))
+                output.write(self.junit_file, to_junit(report))
             if self.csv_file:
-                output.write(self.csv_file, to_csv(report.solutions))
+                output.write(self.csv_file, to_csv(report))
 
 
 grading_flags = options.stacked(
@@ -78,7 +78,8 @@ def run(
     from minejudge.views.changes import show_changes
     from minejudge.views.timings import show_first_times, show_standing
 
-    chosen, plan, outcomes, announced = _grade(workspace, paths, jobs, exports, grading)
+    chosen = lookup.find(workspace, paths, may_show_the_shipped=True)
+    plan, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading)
     graded = new_report(outcomes, chosen.skipped)
     out = output.terminal(*exports)
     _show(out, workspace, graded, announced)
@@ -101,8 +102,7 @@ def run(
         show_changes(out, comparison, history.unreadable, workspace.program)
     if standing:
         show_standing(out, standing, report, workspace.program)
-    insist_on_verdicts(outcomes)
-    return 0 if report.all_accepted else 1
+    return exit_status(results)
 
 
 @click.command(short_help="Give verdicts, and explain each wrong answer.")
@@ -121,23 +121,22 @@ def grade(
 
     A wrong answer comes with the smallest failing board found, and the likely mistake.
     """
-    chosen, _, outcomes, announced = _grade(workspace, paths, jobs, exports, grading)
+    chosen = lookup.find(workspace, paths)
+    _, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading)
     report = new_report(outcomes, chosen.skipped)
     exports.write(report)
     _show(output.terminal(*exports), workspace, report, announced)
-    insist_on_verdicts(outcomes)
-    return 0 if report.all_accepted else 1
+    return exit_status(outcomes)
 
 
 def _grade(
     workspace: Workspace,
-    paths: tuple[str, ...],
+    chosen: lookup.Chosen,
     jobs: int | None,
     exports: Exports,
     grading: GradingOptions,
-) -> tuple[lookup.Chosen, GradingPlan, list[SolutionResult | Ungraded], str | None]:
+) -> tuple[GradingPlan, list[SolutionResult | Ungraded], str | None]:
     """Grade as the flags say. The last item names a solution that has been announced."""
-    chosen = lookup.find(workspace, paths)
     inputs = [
         *grading.case_files(workspace),
         *(solution.path for solution in chosen.solutions),
@@ -154,7 +153,7 @@ def _grade(
             show_verdict_and_board(output.terminal(*exports), result)
 
     plan, outcomes = grade_all(workspace, chosen.solutions, grading, jobs, announce)
-    return chosen, plan, outcomes, next(iter(announced), None)
+    return plan, outcomes, next(iter(announced), None)
 
 
 def grade_all(

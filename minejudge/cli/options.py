@@ -21,11 +21,9 @@ from minejudge.kata.board import Cell
 from minejudge.kata.cases import Case, make_case
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.families import FAMILIES, MAX_SIZE
-from minejudge.languages import registry
 from minejudge.languages.registry import LANGUAGES
 from minejudge.reading import formats
 from minejudge.reading.discovery import holds_solution
-from minejudge.reading.formats import NOTEBOOK
 from minejudge.results import store
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -197,11 +195,8 @@ def why_not_writable(path: Path, is_json: bool = False) -> str | None:
 
     `--json` may replace what an earlier `--json` wrote, but no output may replace a saved report.
     """
-    for file in path, real(path):
-        suffix = file.suffix.lower()
-        is_other_code = suffix in formats.OTHER_LANGUAGES and suffix not in _OURS
-        if registry.by_suffix(file) or suffix == NOTEBOOK or is_other_code:
-            return "is a solution's name"
+    if formats.is_code(path) or formats.is_code(real(path)):
+        return "is a solution's name"
     return _what_it_holds(path, is_json) if os.path.isfile(path) else None
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Self, TextIO, cast
@@ -63,9 +64,11 @@ def say_saved(workspace: Workspace, path: Path, out: "Terminal") -> None:
 class ProgressBar:
     """A bar on standard error, if that is a terminal. Call it with the work done and the whole."""
 
-    def __init__(self, label: str, *, counting: bool = False) -> None:
-        self._display = _rich_bar(label, counting) if sys.stderr.isatty() else None
-        self._drawn = 0.0
+    def __init__(self, label: str, *, counting: bool = False, after: float = 0) -> None:
+        """Work that ends within `after` seconds gets no bar."""
+        self._make = partial(_rich_bar, label, counting) if sys.stderr.isatty() else None
+        self._display = self._make() if self._make and not after else None
+        self._drawn = monotonic() + after if after else 0.0
 
     def __enter__(self) -> Self:
         if self._display:
@@ -77,8 +80,11 @@ class ProgressBar:
             self._display.stop()
 
     def __call__(self, done: float, total: float) -> None:
-        if self._display and monotonic() > self._drawn + REDRAW_SECONDS:
+        if self._make and monotonic() > self._drawn + REDRAW_SECONDS:
             self._drawn = monotonic()
+            if self._display is None:
+                self._display = self._make()
+                self._display.start()
             [task] = self._display.task_ids
             self._display.update(task, completed=done, total=total, refresh=True)
 

@@ -18,7 +18,7 @@ from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.plan import GradingOptions
 from minejudge.judging.judge import explained, opened
-from minejudge.judging.reports import insist_on_verdicts, new_report
+from minejudge.judging.reports import exit_status, new_report
 from minejudge.kata.board import dimensions
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError, NoVerdictError
@@ -178,7 +178,7 @@ def fuzz(
 
     solutions, skipped = lookup.find(workspace, paths)
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
-    out, plan, status = output.terminal(), grading.plan_of([]), 0
+    out, plan = output.terminal(), grading.plan_of([])
     out.say(f"Searching with --seed {seed}", "dim")
     show_skipped(out, [(shown(path), reason) for path, reason in skipped])
     results: list[SolutionResult | Ungraded] = []
@@ -199,7 +199,6 @@ def fuzz(
         if result.is_accepted and result.grade.sweep:
             out.say(f"{result.name}: no failure on {result.grade.sweep.run:,} boards.", "green")
             continue
-        status = 1
         show_failures(out, [result], workspace.program)
         if save and (found := result.shown):
             name = f"{dimensions(found.board)} board that broke {result.name}"
@@ -209,5 +208,4 @@ def fuzz(
             out.say(
                 f"To keep this board for `grade` and `explain`: add --seed {seed} --save", "dim"
             )
-    insist_on_verdicts(results)
-    return status
+    return exit_status(results)

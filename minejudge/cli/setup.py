@@ -62,6 +62,6 @@ def selftest(workspace: Workspace, /, with_slow: bool, arguments: tuple[str, ...
         raise InputError("selftest needs a checkout of the project: python judge.py selftest")
     tier = () if with_slow else QUICK_TIER
     return wait_for(
-        [sys.executable, "-m", "pytest", "--judge-shipped", *IN_PARALLEL, *tier, *arguments],
+        [sys.executable, "-m", "pytest", "--minejudge-shipped", *IN_PARALLEL, *tier, *arguments],
         workspace.root,
     )

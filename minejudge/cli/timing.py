@@ -15,9 +15,10 @@ from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.long_runs import no_progress
 from minejudge.grading.plan import GradingOptions
 from minejudge.judging import benchmarking
-from minejudge.judging.reports import insist_on_verdicts, new_report
+from minejudge.judging.reports import exit_status, new_report
 from minejudge.judging.timed_failures import followed_up
-from minejudge.kata.errors import InputError
+from minejudge.kata.english import listed
+from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.kata.families import FAMILIES, HEADLINE_SIZE, MAX_SIZE
 from minejudge.reading import lookup
 from minejudge.reading.source import Source
@@ -90,8 +91,11 @@ def bench(
     if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
         mark_as_timed_here(report)
-    insist_on_verdicts(results)
-    return 0 if report.all_accepted else 1
+    status = exit_status(results)
+    untimed = [one.name for one in report.solutions if one.name not in report.by_solution()]
+    if untimed and not status:
+        raise NoVerdictError(f"{listed(untimed)}: finished no board, so nothing was checked")
+    return status
 
 
 @click.command(short_help="Say whether a change in speed is real.")
@@ -160,7 +164,7 @@ def _race(
         plan, graded = grade_all(
             workspace, [replace(one, is_named=True) for one in (old, new)], grading
         )
-        insist_on_verdicts(graded)
+        exit_status(graded)  # It raises unless each has a verdict.
         with ProgressBar("Racing") as progress:
             results = new_report(graded).solutions
             comparison, failures = race(old, new, results, families, sizes, progress)
@@ -184,13 +188,18 @@ def _gate_a_new_solution(
     solution = lookup.find_one(workspace, split_version(pair[-1])[0])
     grading_options = grading._replace(size=HEADLINE_SIZE)
     _, graded = grade_all(workspace, [replace(solution, is_named=True)], grading_options)
-    insist_on_verdicts(graded)
+    exit_status(graded)  # It raises unless each has a verdict.
     [result], out = new_report(graded).solutions, output.terminal(json_file)
     summary = summarise(result.name, [], None, result)
-    output.write_json(json_file, Comparison(pair[0], result.name, (), (summary,)))
+    warning = (
+        f"There is nothing to compare {result.name} with: {pair[0]} does not exist, under that "
+        "name or another. Its speed was not checked."
+    )
+    output.write_json(json_file, Comparison(pair[0], result.name, (), (summary,), (warning,)))
     show_failures(out, [result], workspace.program)
     if result.is_accepted:
-        out.say(f"{result.name} is new and accepted. There is no {pair[0]} to race it against.")
+        out.say(f"{result.name} is new and accepted.")
+    out.say(warning, "yellow")
     return 0 if result.is_accepted else 1
 
 

@@ -2,9 +2,12 @@
 
 import os
 import tomllib
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from minejudge.files import case_files
 
@@ -21,9 +24,20 @@ def _shipped() -> list[Path]:
     """
     if SHIPPED.parent == _PACKAGE:
         return sorted(path for path in SHIPPED.glob("*/*") if path.is_file())
-    project = tomllib.loads((SHIPPED / "pyproject.toml").read_text("utf-8-sig"))
-    names = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    names = _project()["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     return sorted(SHIPPED / name for name in names if (SHIPPED / name).exists())
+
+
+def _project() -> dict[str, Any]:
+    return tomllib.loads((SHIPPED / "pyproject.toml").read_text("utf-8-sig"))
+
+
+def version() -> str:
+    if SHIPPED.parent != _PACKAGE:
+        return str(_project()["project"]["version"])
+    from importlib import metadata
+
+    return metadata.version("minejudge")
 
 
 def shipped_solutions() -> list[Path]:
@@ -45,12 +59,21 @@ def shown(path: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
+def relative(path: Path, folder: Path) -> str:
+    """Write a path as it is stored: from a folder, and with forward slashes on every system."""
+    return os.path.relpath(path, folder).replace(os.sep, "/")
+
+
 @dataclass(frozen=True)
 class Workspace:
     """The folder that holds a user's solutions/, cases/ and reports/."""
 
     root: Path
     is_checkout: bool
+    # Gives a function to call with the work done and the whole, while a folder is searched.
+    searching: Callable[[], AbstractContextManager[Callable[[float, float], None]]] = lambda: (
+        nullcontext(lambda done, total: None)
+    )
 
     @property
     def program(self) -> str:

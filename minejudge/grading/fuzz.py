@@ -59,7 +59,7 @@ def on_random_boards(
     build: Build,
     runner: Runner,
     plan: GradingPlan,
-    seed: int,
+    seed: int | str,
     seconds: float = inf,
     most_boards: float = inf,
     swept: SweepResult | None = None,
@@ -80,7 +80,7 @@ def on_random_boards(
 
 
 def _search(
-    case_runner: CaseRunner, seconds: float, most_boards: float, seed: int, longest: int
+    case_runner: CaseRunner, seconds: float, most_boards: float, seed: int | str, longest: int
 ) -> tuple[int, list[FailedCase]]:
     stopwatch, rng = case_runner.runner.stopwatch, Random(seed)
     deadline = stopwatch.read() + seconds

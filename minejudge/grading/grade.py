@@ -42,9 +42,12 @@ def grade(
             raise loaded.refusal
     except StoppedError as stop:
         run = refused(stop)
-        return run._replace(grade=replace(run.grade, total=len(plan.deciding.requests)))
+        refusal = replace(run.grade, total=len(plan.deciding.requests))
+        return run._replace(grade=refusal.noting(build.source.note))
     so_far = replace(so_far, left_out=loaded.left_out, caveat=loaded.caveat).noting(
-        IN_PLACE_OF_YOURS if build.source.solution.is_a_stand_in else None, *loaded.notes
+        IN_PLACE_OF_YOURS if build.source.solution.is_a_stand_in else None,
+        build.source.note,
+        *loaded.notes,
     )
     if not failures.cases:
         return on_large_boards(so_far, build, runner, plan) or _accepted(

@@ -123,7 +123,17 @@ class GradingOptions(NamedTuple):
         return cases
 
     def plan(self, workspace: Workspace) -> GradingPlan:
-        return self.plan_of(self.cases(workspace))
+        plan = self.plan_of(self.cases(workspace))
+        if self.case_paths and not plan.deciding.requests:
+            why = (
+                "has only extended cases, which count only with --strict"
+                if plan.cases
+                else "has no case"
+            )
+            raise InputError(
+                f"{', '.join(map(str, self.case_paths))}: {why}, so nothing would be run"
+            )
+        return plan
 
     def plan_of(self, cases: Sequence[Case]) -> GradingPlan:
         return GradingPlan(

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +17,7 @@ from minejudge.runner.program import Program
 from minejudge.runner.protocol import Mode
 from minejudge.syntax.choosing import picked_line
 from minejudge.syntax.outline import Block
+from minejudge.syntax.trees import parse_with
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -154,11 +154,7 @@ class Language(ABC):
         return not activity.is_computing
 
     def parse(self, text: str) -> "Node":
-        import tree_sitter
-
-        module, function = self.grammar
-        grammar = tree_sitter.Language(getattr(import_module(module), function)())
-        return tree_sitter.Parser(grammar).parse(text.encode(errors="replace")).root_node
+        return parse_with(self.grammar, text)
 
     def helpers(self, code: Code) -> dict[Path, str]:
         """Read the files that the code imports, directly or indirectly."""

@@ -21,7 +21,7 @@ def fingerprint(source: Source) -> str:
     """Hash a solution without its names, imports, comments and layout. A stub gives no hash."""
     if all(entry.is_stub or entry.is_outline for entry in source.entries):
         return ""
-    roots = [source.language.parse(text) for text in (source.text, *source.helpers.values())]
+    roots = [source.language.parse(text) for text in (source.code.text, *source.helpers.values())]
     own = {name for node in walk(*roots) for name in _chosen_at(node)}
     numbers: dict[str, int] = {}
     words = [source.language.name]

@@ -131,7 +131,8 @@ def _has_real_code(source: Source) -> bool:
     if source.entries and all(entry.is_stub for entry in source.entries):
         return False
     return any(
-        not block.is_prose and not block.is_import for block in source.language.blocks(source.text)
+        not block.is_prose and not block.is_import
+        for block in source.language.blocks(source.code.text)
     )
 
 
@@ -147,7 +148,7 @@ def _libraries(source: Source) -> tuple[str, ...]:
     own = {part for path in source.helpers for part in (path.stem, path.parent.name)}
     names = (
         n
-        for text in (source.text, *source.helpers.values())
+        for text in (source.code.text, *source.helpers.values())
         for n in source.language.libraries(text)
     )
     return tuple(name for name in dict.fromkeys(names) if own.isdisjoint(name.split(".")))

@@ -6,13 +6,14 @@ No work is lost silently: a file that may hold a solution is either found or lis
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from minejudge.files import inputs, walking
 from minejudge.files.walking import Skipped
+from minejudge.files.workspace import Workspace
 from minejudge.kata.english import plural
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
@@ -20,7 +21,11 @@ from minejudge.languages.language import MAX_SOURCE_BYTES
 from minejudge.reading import formats
 from minejudge.reading.building import Build
 from minejudge.reading.formats import DOCUMENTS
-from minejudge.reading.other_problems import is_named_for_the_kata, of_other_problems
+from minejudge.reading.other_problems import (
+    is_named_for_the_kata,
+    of_other_problems,
+    speaks_of_the_kata,
+)
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import StoppedError
@@ -35,29 +40,57 @@ DATA = (".csv", ".json", ".log", ".xml", ".lock")  # Such as our own reports, wh
 class Found(NamedTuple):
     paths: list[Path]
     skipped: list[Skipped]
+    is_cut_short: bool = False  # The folder has too many files to be searched.
 
 
-def search(folder: Path, is_a_guess: bool = False) -> Found:
+class _Place(Enum):
+    SOLUTIONS = auto()  # In a solutions/ folder.
+    NAMED = auto()  # In another folder that was named.
+    GUESSED = auto()
+
+
+def search(workspace: Workspace, folder: Path, is_a_guess: bool = False) -> Found:
     """Sort the files under a folder into those to grade, and those to list as skipped.
 
     `is_a_guess` is for a folder that nobody has said holds solutions.
     """
-    listing = walking.walk(folder)
-    readable = list(filter(_is_a_source, listing.files))
-    others = of_other_problems(readable, folder, is_a_guess)
-    sources = {path: Source.at(path) for path in readable if path not in others}
-    importers = {
+    with workspace.searching() as progress:
+        listing = walking.walk(folder)
+        others = of_other_problems(
+            filter(_is_a_source, _counted(listing.files, progress)), folder, is_a_guess
+        )
+        files = [path for path in listing.files if path not in others]
+        sources = {
+            path: Source.at(path) for path in _counted(files, progress) if _is_a_source(path)
+        }
+        importers = _importers(sources)
+        reasons = {
+            path: _why_not_graded(
+                sources[path],
+                folder,
+                importers,
+                _Place.GUESSED if is_a_guess else _place_of(path, folder, workspace),
+            )
+            if path in sources
+            else _why_unread(path) or ""
+            for path in _counted(files, progress)
+        }
+    skipped = [Skipped(path, why) for path, why in reasons.items() if why]
+    skipped += [*_set_aside(listing.set_aside), *_summed_up(others, importers, folder)]
+    return Found([path for path in files if reasons[path] is None], skipped + listing.unopened)
+
+
+def _counted(paths: Sequence[Path], progress: Callable[[float, float], None]) -> Iterator[Path]:
+    for done, path in enumerate(paths):
+        progress(done, len(paths))
+        yield path
+
+
+def _importers(sources: dict[Path, Source]) -> dict[Path, Path]:
+    """Map each helper to a file that imports it."""
+    return {
         helper: path for path in sources if not is_test(path) for helper in sources[path].helpers
     }
-    unread = set(listing.files).difference(readable)
-    reasons = {path: _why_unread(path) for path in unread}
-    for path, source in sources.items():
-        relative = path.relative_to(folder)
-        is_meant = not is_a_guess or is_named_for_the_kata(str(relative))
-        reasons[path] = _why_not_graded(source, relative, importers.get(source.code.path), is_meant)
-    skipped = [Skipped(path, why) for path in listing.files if (why := reasons.get(path))]
-    skipped += [*_set_aside(listing.set_aside), *_summed_up(others, importers, folder)]
-    return Found([path for path in sources if reasons[path] is None], skipped + listing.unopened)
 
 
 def _set_aside(paths: list[Path]) -> Iterator[Skipped]:
@@ -96,35 +129,51 @@ def is_readable_format(path: Path) -> bool:
 
 
 def _why_not_graded(
-    source: Source, relative: Path, importer: Path | None, is_meant: bool
+    source: Source, folder: Path, importers: dict[Path, Path], place: _Place
 ) -> str | None:
-    """Give the reason to skip a file. None means grade it, and "" means ignore it silently.
-
-    `is_meant` says that its place is one for solutions, so that it is graded even if it has none.
-    """
-    language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
+    """Give the reason to skip a file. None means grade it, and "" means ignore it silently."""
+    relative, importer = source.path.relative_to(folder), importers.get(source.code.path)
+    is_document = source.path.suffix.lower() in DOCUMENTS
     if is_document and source.entries and all(entry.is_outline for entry in source.entries):
         return "a document with only the outline of a solution; name it to have it graded"
     if not source.entries and not is_document and (is_in_tests(relative) or is_test(relative)):
         return "a test"
-    if source.problem:
-        return None if language is registry.PYTHON else source.problem
-    try:
-        if _is_a_solution(source, is_meant and not importer):
-            source.language.toolchain()
-            return None
-    except NoVerdictError as error:
-        return str(error)
-    return f"a helper that {importer.name} imports" if importer else _why_no_solution(source)
+    if _is_to_be_graded(source, relative, place, is_a_helper=bool(importer)):
+        return None
+    helper = importer and f"a helper that {importer.name} imports"
+    return source.problem or helper or _why_no_solution(source)
 
 
-def _is_a_solution(source: Source, is_meant: bool) -> bool:
+def _is_to_be_graded(source: Source, relative: Path, place: _Place, is_a_helper: bool) -> bool:
+    if source.problem:  # It would be CE, with nothing run.
+        return registry.by_suffix(source.path) is registry.PYTHON and place is not _Place.GUESSED
+    if place is _Place.SOLUTIONS:
+        return _may_be_a_solution(source, is_a_helper)
+    return _plainly_solves_it(source, relative)
+
+
+def _place_of(path: Path, searched: Path, workspace: Workspace) -> _Place:
+    named = Path(os.path.abspath(searched)).name, *path.parent.relative_to(searched).parts
+    is_ours = Path(os.path.abspath(path)).is_relative_to(workspace.solutions)
+    return _Place.SOLUTIONS if is_ours or "solutions" in named else _Place.NAMED
+
+
+def _may_be_a_solution(source: Source, is_a_helper: bool) -> bool:
+    """Whether to grade a file in solutions/. There, one that is far astray is an attempt too."""
     language, is_document = registry.by_suffix(source.path), source.path.suffix.lower() in DOCUMENTS
     is_named = _names_the_function(source)
     is_an_attempt = language and is_named_for_the_kata(source.path.stem) and not is_named
-    if source.entries or ((language is registry.PYTHON or is_an_attempt) and is_meant):
+    if source.entries or ((language is registry.PYTHON or is_an_attempt) and not is_a_helper):
         return True
     return is_named and bool(not is_document or source.helpers) and _loads(source)
+
+
+def _plainly_solves_it(source: Source, relative: Path) -> bool:
+    """Whether to run a file that is anywhere else. It may be a script that is not ours to run."""
+    return any(entry.takes_two for entry in source.entries) and (
+        is_named_for_the_kata(str(relative))
+        or any(map(speaks_of_the_kata, [source.text, *source.helpers.values()]))
+    )
 
 
 def _names_the_function(source: Source) -> bool:
@@ -132,6 +181,9 @@ def _names_the_function(source: Source) -> bool:
 
 
 def _why_no_solution(source: Source) -> str:
+    if source.entries:
+        name = source.entries[-1].name
+        return f"its {name} may not take a board and a click; name the file to have it graded"
     if language := registry.by_suffix(source.path):
         return f"a {language.title} file that does not define updateBoard"
     is_prose = source.path.suffix.lower() in (".md", ".markdown")
@@ -146,9 +198,13 @@ def _loads(source: Source) -> bool:
     """Whether a file loads. The parser saw no solution in it, but the toolchain has the last
     word.
     """
-    with Build(source, Limits()).runner() as runner, suppress(StoppedError):
-        return bool(runner.load())
-    return False
+    try:
+        with Build(source, Limits()).runner() as runner:
+            return bool(runner.load())
+    except StoppedError:
+        return False
+    except NoVerdictError:  # Its grade will say why.
+        return True
 
 
 def _why_unread(path: Path) -> str | None:

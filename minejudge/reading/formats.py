@@ -76,6 +76,17 @@ def why_not_read(path: Path, data: bytes = b"") -> str | None:
     return f"this is {kind}, which minejudge does not read" if kind else None
 
 
+def is_code(path: Path) -> bool:
+    """Whether a file's name is that of source code, in any language."""
+    suffix = path.suffix.lower()
+    is_a_page = suffix in (".htm", ".html", ".rtf")
+    return (
+        bool(registry.by_suffix(path))
+        or suffix == NOTEBOOK
+        or (suffix in OTHER_LANGUAGES and not is_a_page)
+    )
+
+
 class Fence(NamedTuple):
     line: int  # The index of its first line in the document.
     text: str

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from minejudge.files import walking
 from minejudge.files.walking import Skipped
 from minejudge.files.workspace import Workspace, shipped_solutions, shown
+from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
+from minejudge.reading import formats
 from minejudge.reading.discovery import Found, is_readable_format, name_all, search
 from minejudge.reading.other_problems import NUMBER, is_named_for_the_kata
 from minejudge.reading.source import Solution, Source
@@ -23,10 +25,13 @@ class Chosen(NamedTuple):
     skipped: list[Skipped]
 
 
-def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
-    """Find the solutions for these PATHs. With none: the user's own, or else the shipped ones."""
+def find(workspace: Workspace, texts: Sequence[str], may_show_the_shipped: bool = False) -> Chosen:
+    """Find the solutions for these PATHs, or with none the user's own. Raises InputError.
+
+    With `may_show_the_shipped`, those stand in where the current folder has no code at all.
+    """
     if not texts:
-        return _unasked(workspace)
+        return _unasked(workspace, may_show_the_shipped)
     picks: list[tuple[Path, str | None]] = []
     skipped: list[Skipped] = []
     named: set[Path] = set()
@@ -41,25 +46,56 @@ def find(workspace: Workspace, texts: Sequence[str]) -> Chosen:
     asked_for = {solution.path for solution in solutions}
     left_out = [file for file in dict.fromkeys(skipped) if file.path.absolute() not in asked_for]
     if not solutions:
-        lines = [f"{', '.join(texts)}: no solution files here that can be graded"]
-        lines += [f"  {path}: {reason}" for path, reason in left_out[:20]]
-        raise InputError("\n".join(lines))
+        raise nothing_found(", ".join(texts), left_out)
     return Chosen(solutions, left_out)
 
 
-def _unasked(workspace: Workspace) -> Chosen:
+def _unasked(workspace: Workspace, may_show_the_shipped: bool) -> Chosen:
     own = _own(workspace)
-    solutions = name_all((path, None) for path in own.paths or shipped_solutions())
-    return Chosen([replace(one, is_a_stand_in=not own.paths) for one in solutions], own.skipped)
+    if own.paths:
+        return Chosen(name_all((path, None) for path in own.paths), own.skipped)
+    if (
+        not may_show_the_shipped
+        or workspace.is_checkout
+        or own.skipped
+        or _has_code(workspace.root)
+    ):
+        place = "solutions/" if workspace.is_checkout else "solutions/ and the rest of this folder"
+        raise nothing_found(place, own.skipped)
+    shipped = name_all((path, None) for path in shipped_solutions())
+    return Chosen([replace(solution, is_a_stand_in=True) for solution in shipped], [])
+
+
+def _has_code(folder: Path) -> bool:
+    listing = walking.walk(folder)
+    return any(map(formats.is_code, listing.files + listing.set_aside))
+
+
+def nothing_found(place: str, skipped: Sequence[Skipped]) -> InputError:
+    titles = [language.title for language in registry.LANGUAGES.values()]
+    lines = [
+        f"{place}: no solution files here that can be graded",
+        f"  Looked for update_board or updateBoard, with a board and a click, in {listed(titles)}.",
+        *(f"  Skipped {shown(path)}: {reason}." for path, reason in skipped[:20]),
+    ]
+    return InputError("\n".join(lines))
 
 
 def _own(workspace: Workspace) -> Found:
     """Find the solutions in solutions/ or, if it has none, anywhere in the current folder."""
-    own = search(workspace.solutions) if os.path.isdir(workspace.solutions) else Found([], [])
+    own = (
+        search(workspace, workspace.solutions)
+        if os.path.isdir(workspace.solutions)
+        else Found([], [])
+    )
     if own.paths or workspace.is_checkout:
         return own
     elsewhere = _in_the_current_folder(workspace)
-    return elsewhere if elsewhere.paths else Found([], own.skipped or elsewhere.skipped)
+    return (
+        elsewhere
+        if elsewhere.paths
+        else Found([], list(dict.fromkeys(own.skipped + elsewhere.skipped)))
+    )
 
 
 def _in_the_current_folder(workspace: Workspace) -> Found:
@@ -69,8 +105,8 @@ def _in_the_current_folder(workspace: Workspace) -> Found:
         return Found([], [])
     if walking.has_more_files_than(MAX_FILES, here):
         reason = f"it has more than {MAX_FILES:,} files, so it is searched only if you name it"
-        return Found([], [Skipped(here, reason)])
-    return search(here, is_a_guess=True)
+        return Found([], [Skipped(here, reason)], is_cut_short=True)
+    return search(workspace, here, is_a_guess=True)
 
 
 def find_one(workspace: Workspace, text: str) -> Solution:
@@ -80,6 +116,8 @@ def find_one(workspace: Workspace, text: str) -> Solution:
         raise InputError(
             "\n".join([*lines, *(f"  {shown(solution.path)}" for solution in found[:20])])
         )
+    with errors_about(shown(found[0].path)):
+        Source(found[0]).file()  # Without a toolchain, nothing can be done with it.
     return found[0]
 
 
@@ -93,8 +131,8 @@ def split_pick(text: str) -> tuple[str, str | None]:
 
 def _look_up(workspace: Workspace, text: str) -> Found:
     if os.path.isfile(text):
-        return _named_outright([Path(text)])
-    inside = search(Path(text)) if os.path.isdir(text) else None
+        return Found([Path(text)], [])
+    inside = search(workspace, Path(text)) if os.path.isdir(text) else None
     if inside and inside.paths:
         return inside
     if inside is None and os.path.lexists(text):
@@ -108,26 +146,31 @@ def _by_name(workspace: Workspace, text: str, inside: Found | None) -> Found:
     """Find what a name stands for. `inside` is what a folder of that name holds, if any."""
     own = list(filter(is_readable_format, walking.walk(workspace.solutions).files))
     if named := _answering_to(text, own):
-        return _named_outright(named)
+        return Found(named, [])
     here = _in_the_current_folder(workspace)
     if text.lstrip("0") == NUMBER and (found := _of_the_kata(workspace, here)).paths:
         return found
-    for known in here.paths, shipped_solutions():
+    # A near miss of the user's own must not give way to a shipped solution of the same name.
+    near_misses = [path for path, _ in here.skipped if os.path.isfile(path)]
+    for known in here.paths, near_misses, shipped_solutions():
         if named := _answering_to(text, known):
-            return _named_outright(named)
+            return Found(named, [])
+    if text.lstrip("0") == NUMBER:
+        return inside or here
     if inside is None and (named := _partly_named(text, [*own, *here.paths], workspace)):
-        return _named_outright(named)
+        return Found(named, [])
     if inside:
         return inside
-    raise _not_found(workspace, text, own)
+    raise _not_found(workspace, text, own, here)
 
 
-def _not_found(workspace: Workspace, text: str, own: list[Path]) -> InputError:
+def _not_found(workspace: Workspace, text: str, own: list[Path], here: Found) -> InputError:
     from difflib import get_close_matches
 
     close = get_close_matches(text, [path.stem for path in own + shipped_solutions()], 1)
     hint = f"did you mean {close[0]}?" if close else f"see `{workspace.program} --help`"
-    return InputError(f"{text}: no such file, folder, solution or command; {hint}")
+    unsearched = "".join(f"\n  {path}: {why}" for path, why in here.skipped if here.is_cut_short)
+    return InputError(f"{text}: no such file, folder, solution or command; {hint}{unsearched}")
 
 
 def _of_the_kata(workspace: Workspace, here: Found) -> Found:
@@ -170,14 +213,3 @@ def _partly_named(text: str, known: list[Path], workspace: Workspace) -> list[Pa
         ]
         raise InputError("\n".join(lines))
     return next(iter(matches.values()), [])
-
-
-def _named_outright(paths: list[Path]) -> Found:
-    """Check that files named on the command line have a toolchain, which is an error if missing."""
-    for path in paths:
-        if registry.by_suffix(path) is not registry.PYTHON:
-            source = Source.at(path)
-            if not source.problem:
-                with errors_about(path):
-                    source.language.toolchain()
-    return Found(paths, [])

@@ -5,7 +5,7 @@ the side of keeping a file, which the parser then looks at.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from minejudge.files import inputs
@@ -27,21 +27,27 @@ def is_named_for_the_kata(name: str) -> bool:
     return bool(_THIS_KATA.search(name))
 
 
-def of_other_problems(files: Sequence[Path], top: Path, is_a_guess: bool) -> set[Path]:
+def speaks_of_the_kata(text: str) -> bool:
+    """Whether code has a word that other games with a board to update do not need."""
+    return bool(re.search(r"click|minesweeper|['\"]M['\"]", text, re.IGNORECASE))
+
+
+def of_other_problems(files: Iterable[Path], top: Path, is_a_guess: bool) -> set[Path]:
     """Pick the files under a folder that have nothing to do with this kata.
 
     In a folder that was given as holding solutions, such a file must also look like another
     problem's, or be one among many like it.
     """
-    strangers, certain = set(), set()
+    strangers, certain, total = set(), set(), 0
     for path in files:
+        total += 1
         name, text = path.relative_to(top).as_posix(), _text_of(path)
         is_numbered = bool(_NUMBERED_TITLE.search(name))
         if text is not None and not _may_be_this_kata(name, text, is_numbered):
             strangers.add(path)
             if is_numbered or _FROM_LEETCODE.search(text):
                 certain.add(path)
-    is_a_collection = len(strangers) >= max(FEWEST_IN_A_COLLECTION, len(files) / 2)
+    is_a_collection = len(strangers) >= max(FEWEST_IN_A_COLLECTION, total / 2)
     return strangers if is_a_collection or is_a_guess else certain
 
 

@@ -127,6 +127,8 @@ class Pruner:
         for block in self._blocks:
             if block.is_prose and block != self._home:
                 self._dropped.setdefault(block, block.error or Diagnostic(block.first, "not code"))
+            elif self._is_unclosed_and_unrelated(block):
+                self._dropped.setdefault(block, _never_closes(block))
         self._drop_rivals(diagnostics)
         if len(self._dropped) == before:
             for diagnostic in map(self._placed, diagnostics):
@@ -135,6 +137,13 @@ class Pruner:
                 if blamed and (is_first or blamed.error or blamed.is_import):
                     self._drop_blamed(blamed, diagnostic, diagnostics)
         return len(self._dropped) > before
+
+    def _is_unclosed_and_unrelated(self, block: Block) -> bool:
+        """Whether a block swallows the solution below it, and is no part of that solution."""
+        if not (block.is_unclosed and self._entry and self._home and block < self._home):
+            return False
+        may_be_its_class = not self._entry.owners and "Solution" in block.binds
+        return not (block.entries or block.binds & self._needed or may_be_its_class)
 
     def _placed(self, diagnostic: Diagnostic) -> Diagnostic:
         """Give a missing brace its line, as a compiler notices it only past the end of the file."""

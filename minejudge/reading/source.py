@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.files.inputs import decode
+from minejudge.files.workspace import relative
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.languages.language import MAX_SOURCE_BYTES, Code, Language
 from minejudge.reading import formats
 from minejudge.reading.formats import NOTEBOOK, opened
 from minejudge.reading.readings import cleaned_up
+from minejudge.reading.submit_region import submit_region
 from minejudge.results.solution import SolutionFile
 from minejudge.syntax.choosing import versions
 from minejudge.syntax.outline import MENTION, Entry, entries_in
@@ -55,7 +57,8 @@ class Source:
         except InputError as error:
             self.problem = str(error)
         path = Path(os.path.abspath(self.path))
-        self.code = Code(path, self.text, solution.pick, solution.home, solution.can_be_picked)
+        meant = self.text if solution.pick else submit_region(self.text)
+        self.code = Code(path, meant, solution.pick, solution.home, solution.can_be_picked)
 
     def _read(self) -> None:
         self.problem = formats.why_not_read(self.path)
@@ -78,7 +81,7 @@ class Source:
     @cached_property
     def _cleaned_up(self) -> Code:
         """The code with the clean-ups that can be chosen without asking the toolchain."""
-        return self.code._replace(text=cleaned_up(self.text, self.language)[0])
+        return self.code._replace(text=cleaned_up(self.code.text, self.language)[0])
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -90,13 +93,23 @@ class Source:
     def helpers(self) -> dict[Path, str]:
         return self.language.helpers(self._cleaned_up)
 
+    @property
+    def note(self) -> str | None:
+        """Say so if code is left out because it is outside the submit region."""
+        if self.code.text == self.text:
+            return None
+        lines = zip(self.text.split("\n"), self.code.text.split("\n"), strict=True)
+        outside = self.language.blocks("\n".join("" if kept else line for line, kept in lines))
+        if all(block.is_prose or block.is_import for block in outside):
+            return None
+        return "Took only the code between the plug-in's submit markers, as the plug-in does."
+
     def snapshot(self) -> dict[str, str]:
         """Return its code and that of its helpers, by their paths from its folder."""
         is_document = self.path.suffix.lower() not in self.language.suffixes
         name = self.path.stem + self.language.suffixes[0] if is_document else self.path.name
         return {name: self.text} | {
-            os.path.relpath(path, self.code.path.parent).replace(os.sep, "/"): text
-            for path, text in self.helpers.items()
+            relative(path, self.code.path.parent): text for path, text in self.helpers.items()
         }
 
     def file(self) -> SolutionFile:

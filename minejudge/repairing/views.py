@@ -74,7 +74,7 @@ def show_repair(
         for line in change.diff.replace("\r\n", "\n").splitlines() if out.is_a_terminal else ():
             out.verbatim(line, _DIFF_STYLES.get(line[:1], ""))
     elif change:
-        lines = cleaned_up(source.text, source.language)[0].split("\n")
+        lines = cleaned_up(source.code.text, source.language)[0].split("\n")
         for number in change.lines:
             out.verbatim(words.place(result, number), "dim", indent=2)
             out.clipped(f"  {number:4} | {lines[number - 1].strip()[:200]}")

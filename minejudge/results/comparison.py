@@ -72,7 +72,12 @@ class Summary:
     baseline: str = ""  # The report that its old times come from.
     is_race: bool = False  # Whether its rows come from a race.
     fails_beyond_the_kata: bool = False  # The new version is accepted, but fails larger boards.
-    is_the_same_code: bool = False  # Neither its source nor the toolchain nor the machine changed.
+    is_the_same_code: bool = False  # It is the same program, on the same machine.
+    lacks_a_verdict: bool = False  # The new run has it, but could not grade it.
+
+    @property
+    def is_not_known_to_be_right(self) -> bool:
+        return self.lacks_a_verdict or self.new_verdict not in (None, Verdict.AC)
 
     @property
     def was_accepted_in_both(self) -> bool:
@@ -106,7 +111,8 @@ class Comparison:
     def passes_the_gate(self) -> bool:
         """Whether `--fail-on-slower` passes: something was compared, and nothing is amiss."""
         return self.settles_anything and not any(
-            summary.is_worse or summary.fails_beyond_the_kata for summary in self.solutions
+            summary.is_worse or summary.fails_beyond_the_kata or summary.is_not_known_to_be_right
+            for summary in self.solutions
         )
 
     def rows_of(self, summary: Summary) -> list[Row]:

@@ -80,6 +80,7 @@ class Benchmark:
 class SkippedFile:
     path: str
     reason: str
+    name: str = ""  # Set for a solution that should have had a verdict, and got none.
 
 
 @dataclass(frozen=True)
@@ -156,8 +157,8 @@ class Report:
     commit_info: dict[str, Any] = field(default_factory=dict)
 
     @property
-    def all_accepted(self) -> bool:
-        return all(solution.is_accepted for solution in self.solutions)
+    def without_a_verdict(self) -> list[SkippedFile]:
+        return [file for file in self.skipped if file.name]
 
     def solution(self, name: str) -> SolutionResult | None:
         return next((result for result in self.solutions if result.name == name), None)

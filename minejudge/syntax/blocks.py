@@ -255,6 +255,7 @@ def _entry(name: "Node", definition: _Definition, part: Part) -> Entry:
     function, parameters, qualifier, scopes = definition
     scopes = [scope for scope in scopes if field(scope, "name")]
     owners = [*(text_of(field(scope, "name")) for scope in scopes), *filter(None, [qualifier])]
+    fits = parameters is not None and _takes_two(parameters)
     is_stub, is_outline = _how_empty(field(function, "body"))
     return Entry(
         name=text_of(name),
@@ -262,7 +263,8 @@ def _entry(name: "Node", definition: _Definition, part: Part) -> Entry:
         owners=tuple(owners),
         is_method=bool(qualifier or (scopes and scopes[-1].type not in NAMESPACES)),
         rank=owners[-1:] != ["Solution"],
-        fits=parameters is not None and _takes_two(parameters),
+        fits=fits,
+        takes_two=fits,
         is_stub=is_stub,
         is_outline=is_outline,
         is_conditional=any(ancestor.type.startswith("preproc_") for ancestor in ancestors(name)),

@@ -46,6 +46,7 @@ class Entry(NamedTuple):
     is_method: bool = False
     rank: int = 0  # How usual its name is in its language. The lowest is preferred.
     fits: bool = True  # It takes a board and a click, and needs no other argument.
+    takes_two: bool = False  # The parser has seen that it fits. Otherwise `fits` is only assumed.
     is_stub: bool = False
     is_outline: bool = False  # It may return something, but it computes nothing.
     is_conditional: bool = False  # It is under an `#if`, so the compiler may never see it.

@@ -3,6 +3,7 @@
 import textwrap
 import threading
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -100,3 +101,12 @@ def flaws(root: "Node") -> int:
 def open_braces(root: "Node") -> int:
     kinds = [node.type for node in walk(root) if not node.is_missing]
     return kinds.count("{") + kinds.count("${") - kinds.count("}")
+
+
+def parse_with(grammar: tuple[str, str], text: str) -> "Node":
+    """Parse a text, given a tree-sitter module and its function that returns the grammar."""
+    import tree_sitter
+
+    module, function = grammar
+    language = tree_sitter.Language(getattr(import_module(module), function)())
+    return tree_sitter.Parser(language).parse(text.encode(errors="replace")).root_node

@@ -7,6 +7,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +22,7 @@ from minejudge.reading import lookup
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
+from minejudge.testing.fresh import kept_fresh
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -57,9 +59,17 @@ def positions(max_side: int = 8, midgame: bool = True) -> "SearchStrategy[tuple[
 
 
 def cases() -> list[StoredCase]:
-    """List the stored cases that decide a verdict: the shipped ones, and any in ./cases."""
+    """List the stored cases that decide a verdict: the shipped ones, and any in ./cases.
+
+    Under pytest, their boards are put back as they were before every test.
+    """
     return [
-        StoredCase(case.name, *_as_arguments(case.position), _as_lists(case.expected))
+        StoredCase(
+            case.name,
+            kept_fresh(partial(_as_lists, case.position.board)),
+            kept_fresh(partial(list, case.position.click)),
+            kept_fresh(partial(_as_lists, case.expected)),
+        )
         for case in GradingOptions().cases(Workspace(Path.cwd(), is_checkout=False))
         if not case.extended
     ]

@@ -31,8 +31,9 @@ SPEED_SECONDS = 0.5  # A benchmark gets about as many rounds as fit into this ti
 FEWEST_ROUNDS, MOST_ROUNDS = 5, 20
 
 
-class NotRunError(Exception):
-    """A test is skipped. The message says why."""
+def not_run(why: str) -> BaseException:
+    """Make the exception that skips a test, and shows the skip at the solution's file."""
+    return pytest.skip.Exception(why, _use_item_location=True)
 
 
 class ReportedClock:
@@ -58,6 +59,9 @@ class Checks:
     def close(self) -> None:
         self._runner.close()
 
+    def give_up(self, why: str) -> None:
+        self._why_no_more = why
+
     @cached_property
     def _grade_or_error(self) -> SolutionResult | NoVerdictError:
         try:
@@ -74,7 +78,7 @@ class Checks:
     def _load(self) -> None:
         """Start the worker, unless it has been found that the tests cannot go on."""
         if self._why_no_more:
-            raise NotRunError(self._why_no_more)
+            raise not_run(self._why_no_more)
         try:
             self._runner.load()
         except StoppedError:
@@ -92,7 +96,7 @@ class Checks:
         if not self._graded.is_accepted:
             self._fail(self._graded)
 
-    def random_boards(self, seed: int) -> None:
+    def random_boards(self, seed: int | str) -> None:
         from minejudge.grading.fuzz import on_random_boards
 
         self._load()
@@ -107,7 +111,10 @@ class Checks:
     ) -> None:
         """Time the call alone, in the worker, on a new variant of the board in every round."""
         if self._why_no_more:
-            raise NotRunError(self._why_no_more)
+            raise not_run(self._why_no_more)
+        if not self._graded.is_accepted:
+            self._why_no_more = "not timed, as the solution is not accepted"
+            self._fail(self._graded)
         board = TimedBoard(*key)
         timer = Timer(self._source, limits_for(board.size), calibrates=False)
         with timer.runner:
@@ -124,13 +131,10 @@ class Checks:
         benchmark.pedantic(replay_a_round, rounds=len(times))
 
     def _cannot_be_timed(self, error: RoundError, is_a_gate: bool) -> NoReturn:
-        if not self._graded.is_accepted:
-            self._why_no_more = "not timed, as the solution is not accepted"
-            self._fail(self._graded)
         why = words.safe(f"accepted, but it fails beyond the kata's size, {error}")
         if is_a_gate:
             raise pytest.fail.Exception(why, pytrace=False) from None
-        raise NotRunError(why)
+        raise not_run(why)
 
     def _fail_on(self, failed_case: FailedCase) -> NoReturn:
         """Fail with this case's own boards, and the mistake that the whole grade has found."""

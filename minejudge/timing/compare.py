@@ -85,7 +85,8 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
     rows: list[Row] = []
     summaries: list[Summary] = []
     warnings: list[str] = []
-    for name in {**news, **olds}:
+    ungraded = [file.name for file in news.report.without_a_verdict]
+    for name in dict.fromkeys([*news, *olds, *ungraded]):
         old, new = baselines.get(name, olds[name]), news[name]
         own, race = _rows(name, old, new), _race_between(old, new)
         if race:  # A race is more reliable than two separate reports.
@@ -94,7 +95,14 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
         own = list(map(as_the_same_code, own)) if is_the_same else own
         rows += own
         summary = _summary(name, own, old, olds[name], new)
-        summaries.append(replace(summary, is_race=bool(race), is_the_same_code=is_the_same))
+        summaries.append(
+            replace(
+                summary,
+                is_race=bool(race),
+                is_the_same_code=is_the_same,
+                lacks_a_verdict=name in ungraded,
+            )
+        )
         warnings += _warnings(name, old, new)
     boards = list(dict.fromkeys(benchmark.board for benchmark in news.report.benchmarks))
     places = {board: place for place, board in enumerate(boards)}

@@ -2,14 +2,14 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from minejudge.files.inputs import decode
-from minejudge.kata.errors import InputError
-from minejudge.languages.language import MAX_HELPERS
+from minejudge.files.workspace import shown
+from minejudge.kata.errors import InputError, errors_about
+from minejudge.languages.language import MAX_HELPERS, MAX_SOURCE_BYTES, Language
 from minejudge.reading.source import Source
+from minejudge.syntax.outline import entries_in
 
 SHALLOW = (
     "This clone is shallow: run `git fetch --unshallow`, or in GitHub Actions give the checkout "
@@ -21,52 +21,81 @@ class NotInRevisionError(InputError):
     """A git revision exists, but does not have the file."""
 
 
-def code_in(revision: str, source: Source) -> dict[str, str]:
-    """Read a solution's file and then its helpers, by their paths from its folder."""
-    folder = source.path.parent
-    texts = {source.path.name: decode(_show(folder, revision, source.path.name))}
-    names = list(texts)
-    for name in names:
-        for path in source.language.imported(folder / name, texts[name]):
-            with suppress(InputError):
-                helper = os.path.relpath(path, folder).replace(os.sep, "/")
-                if helper not in texts and len(names) <= MAX_HELPERS:
-                    texts[helper] = decode(_show(folder, revision, helper))
-                    names.append(helper)
-    return texts
+class Revision:
+    """One revision of the repository that holds a file. Paths are those of the working tree."""
 
+    def __init__(self, name: str, file: Path) -> None:
+        """Raises InputError if git has no such revision."""
+        self._name = name
+        self._top = folder = next(parent for parent in file.parents if parent.is_dir())
+        with errors_about(f"{file.name}@{name}"):
+            found = self._git("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+            if found.returncode:
+                said = found.stderr.decode(errors="replace").strip().partition("\n")[0]
+                is_shallow = self._words("rev-parse", "--is-shallow-repository") == ["true\n"]
+                raise InputError(f"git has no such version ({said})" + f". {SHALLOW}" * is_shallow)
+        self._commit = found.stdout.decode().strip()
+        way_up = self._git("rev-parse", "--show-cdup").stdout.decode().strip()
+        self._top = Path(os.path.normpath(folder / way_up))
+        listed = self._words("ls-tree", "-rz", "--name-only", self._commit)
+        self.files = {self._top / name for name in listed}
 
-def files_in(revision: str, folder: Path, paths: Sequence[str]) -> dict[str, bytes]:
-    """Read the files that a revision has at these paths from a folder, or under them."""
-    depth = _git(folder, "rev-parse", "--show-prefix").stdout.count(b"/")
-    inside = [path for path in paths if path.split("/").count("..") <= depth]
-    tops = sorted({"../" * path.split("/").count("..") or "." for path in inside})
-    listed = _git(folder, "ls-tree", "-rz", "--name-only", "--end-of-options", revision, *tops)
-    names = os.fsdecode(listed.stdout).split("\0")
-    named = [n for n in names if any(f"{n}/".startswith(f"{path}/") for path in inside)]
-    return {name: _show(folder, revision, name) for name in named}
+    def read(self, path: Path) -> bytes:
+        return self._git("show", f"{self._commit}:{path.relative_to(self._top).as_posix()}").stdout
 
+    def ignores(self, path: Path) -> bool:
+        """Whether a file is none of git's business: ignored, or outside the repository."""
+        return self._git("check-ignore", "--quiet", "--", str(path)).returncode != 1
 
-def ignores(folder: Path, name: str) -> bool:
-    return _git(folder, "check-ignore", "--quiet", "--", name).returncode == 0
+    def earlier_path(self, source: Source) -> Path:
+        """Find a solution's file in this revision, under its own name or under an earlier one.
 
+        Git misses a rename that came with a rewrite, so a solution that is gone counts too.
+        """
+        if source.path in self.files:
+            return source.path
+        words = self._words("diff", "-z", "--name-status", "-M", "--diff-filter=R", self._commit)
+        renamed = {
+            self._top / new: self._top / old
+            for old, new in zip(words[1::3], words[2::3], strict=True)
+        }
+        if source.path in renamed:
+            return renamed[source.path]
+        gone = [
+            path
+            for path in sorted(self.files.difference(renamed.values()))
+            if path.suffix in source.language.suffixes and not os.path.lexists(path)
+            if entries_in(source.language.blocks(decode(self.read(path)[:MAX_SOURCE_BYTES])))
+        ]
+        if len(gone) > 1:
+            names = " or ".join(f"{shown(path)}@{self._name}" for path in gone[:5])
+            raise InputError(
+                f"{source.name}@{self._name}: may have been renamed; race it against {names}"
+            )
+        if not gone:
+            raise NotInRevisionError(
+                f"{source.path.name}@{self._name}: that revision does not have this file"
+            )
+        return gone[0]
 
-def _show(folder: Path, revision: str, name: str) -> bytes:
-    try:
-        done = _git(folder, "show", "--end-of-options", f"{revision}:./{name}")
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise InputError(f"{name}@{revision}: git cannot be run: {error}") from None
-    if not done.returncode:
-        return done.stdout
-    commit = f"{revision}^{{commit}}"
-    if not _git(folder, "rev-parse", "--verify", "--end-of-options", commit).returncode:
-        raise NotInRevisionError(f"{name}@{revision}: that revision does not have this file")
-    said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-    is_shallow = _git(folder, "rev-parse", "--is-shallow-repository").stdout.startswith(b"true")
-    hint = f". {SHALLOW}" if is_shallow else ""
-    raise InputError(f"{name}@{revision}: git has no such version ({said}){hint}")
+    def code(self, path: Path, language: Language) -> dict[Path, str]:
+        """Read a solution's file, and then its helpers."""
+        texts, waiting = {path: decode(self.read(path))}, [path]
+        for file in waiting:
+            for helper in map(Path, map(os.path.normpath, language.imported(file, texts[file]))):
+                if helper in self.files and helper not in texts and len(texts) <= MAX_HELPERS:
+                    texts[helper] = decode(self.read(helper))
+                    waiting.append(helper)
+        return texts
 
+    def _words(self, *arguments: str) -> list[str]:
+        return list(filter(None, os.fsdecode(self._git(*arguments).stdout).split("\0")))
 
-def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    command = ["git", "-C", str(folder), *arguments]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+    def _git(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+        command = ["git", "-C", str(self._top), *arguments]
+        try:
+            return subprocess.run(
+                command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise InputError(f"git cannot be run: {error}") from None

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from minejudge.files import cache, walking
+from minejudge.files.workspace import relative
 from minejudge.languages.language import Language
 from minejudge.languages.registry import LANGUAGES
 from minejudge.reading.source import Source
@@ -40,7 +41,7 @@ def data_files(language: Language, sources: dict[str, str], folder: Path) -> dic
     hashes = {}
     for named in named_paths(language, sources.values()):
         for path in islice(_files_at(folder / named), MAX_DATA_FILES):
-            name = os.path.relpath(path, folder).replace(os.sep, "/")
+            name = relative(path, folder)
             with suppress(OSError), path.open("rb") as file:
                 hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     return {name: digest for name, digest in hashes.items() if name not in sources}

@@ -7,10 +7,11 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from minejudge.files import writing
-from minejudge.files.workspace import Workspace, shown
+from minejudge.files.workspace import Workspace, relative, shown
 from minejudge.kata.errors import InputError
 from minejudge.languages.registry import LANGUAGES
 from minejudge.reading import lookup
@@ -21,8 +22,8 @@ from minejudge.results.comparison import Comparison
 from minejudge.results.model import Report
 from minejudge.results.solution import SolutionResult
 from minejudge.results.store import History
-from minejudge.timing import git
 from minejudge.timing.compare import compare, compare_with_history
+from minejudge.timing.git import Revision
 from minejudge.timing.identity import data_files, named_paths
 
 MAX_FOLDERS_UP = 4
@@ -56,7 +57,7 @@ class Versions:
     def _at(self, name: str, version: str) -> Solution:
         is_numbered = _REPORT_NUMBER.fullmatch(version)
         if not is_numbered and not version.lower().endswith(".json"):
-            return self._from_git(lookup.find_one(self._workspace, name), version)
+            return self._from_git(self._even_if_gone(name, version), version)
         path = (
             store.numbered(self._workspace.reports, int(version)) if is_numbered else Path(version)
         )
@@ -74,6 +75,16 @@ class Versions:
                 f"give a git revision instead, such as {name}@HEAD"
             )
         return self.from_a_report(now, version, saved)
+
+    def _even_if_gone(self, name: str, revision: str) -> Solution:
+        """Find a solution by its name, or else by a path that only a revision has."""
+        try:
+            return lookup.find_one(self._workspace, name)
+        except InputError:
+            path = Path(os.path.abspath(name))
+            if not (path.suffix and path in Revision(revision, path).files):
+                raise
+            return Solution(path.stem, path)
 
     def _last_different(self, now: Solution) -> Solution:
         source = Source(now)
@@ -104,15 +115,22 @@ class Versions:
             )
         return self._written_out(now, version, saved.timing.sources)
 
-    def _from_git(self, now: Solution, revision: str) -> Solution:
+    def _from_git(self, now: Solution, name: str) -> Solution:
         """Write out a revision with its own data files. Only ignored ones are today's."""
-        source, folder = Source(now), now.path.parent
-        texts = git.code_in(revision, source)
-        data = git.files_in(revision, folder, named_paths(source.language, texts.values()))
-        todays = data_files(source.language, texts, folder).keys() - data.keys()
-        absent = [name for name in todays if not git.ignores(folder, name)]
-        files = texts | {name: data[name] for name in data if name not in texts}
-        return self._written_out(now, revision, files, absent)
+        source, revision = Source(now), Revision(name, now.path)
+        path = revision.earlier_path(source)
+        folder, code = path.parent, revision.code(path, source.language)
+        named = {
+            Path(os.path.normpath(folder / text))
+            for text in named_paths(source.language, code.values())
+        }
+        data = {file for file in revision.files - code.keys() if named & {file, *file.parents}}
+        files = {relative(file, folder): text for file, text in code.items()}
+        todays = data_files(source.language, files, folder)
+        absent = [file for file in todays if not revision.ignores(folder / file)]
+        contents = {relative(file, folder): revision.read(file) for file in data}
+        old = replace(now, path=path, name=now.name if path == now.path else path.stem)
+        return self._written_out(old, name, {**files, **contents}, absent)
 
     def _written_out(
         self,

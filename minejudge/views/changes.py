@@ -32,6 +32,8 @@ def show_comparison(out: Terminal, comparison: Comparison, program: str, is_gate
             why = "something got worse"
         elif any(summary.fails_beyond_the_kata for summary in comparison.solutions):
             why = "a solution fails on boards larger than the kata's"
+        elif any(summary.is_not_known_to_be_right for summary in comparison.solutions):
+            why = "a solution is not accepted"
         out.say(f"--fail-on-slower: failed, because {why}.", "bold red")
 
 

@@ -29,17 +29,18 @@ class Outcome(Enum):
     SAME = "No significant change"
     UNCHANGED = "Unchanged"
     NEW = "New"
+    UNGRADED = "No verdict in the new run"
     GONE = "Not in the new run"
 
     @property
     def is_news(self) -> bool:
         """Whether a solution needs a sentence of its own, and not just its name in a list."""
-        return self not in (Outcome.UNCHANGED, Outcome.NEW, Outcome.GONE)
+        return self not in (Outcome.UNCHANGED, Outcome.NEW, Outcome.UNGRADED, Outcome.GONE)
 
 
 def outcome_of(summary: Summary, rows: Sequence[Row]) -> Outcome:
     if summary.new_verdict is None:
-        return Outcome.GONE
+        return Outcome.UNGRADED if summary.lacks_a_verdict else Outcome.GONE
     if summary.old_verdict is None:
         return Outcome.NEW
     if summary.is_worse:

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import os
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from minejudge.kata.verdict import Verdict
+from minejudge.results.model import Report
 from minejudge.results.solution import SolutionResult
 from minejudge.results.store import flattened
 from minejudge.views.words import about_the_failure, safe
@@ -16,10 +18,14 @@ COLUMNS = (
 )
 
 
-def to_junit(results: Sequence[SolutionResult]) -> str:
-    """Write JUnit XML, with one test case for each solution."""
-    failed = [result for result in results if result.verdict is not Verdict.AC]
-    counts = {"tests": str(len(results)), "failures": str(len(failed)), "errors": "0"}
+def to_junit(report: Report) -> str:
+    """Write JUnit XML, with one test case for each solution. One with no verdict is an error."""
+    results, ungraded = report.solutions, report.without_a_verdict
+    counts = {
+        "tests": str(len(results) + len(ungraded)),
+        "failures": str(sum(not result.is_accepted for result in results)),
+        "errors": str(len(ungraded)),
+    }
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts, name="minejudge")
     for result in results:
@@ -39,6 +45,10 @@ def to_junit(results: Sequence[SolutionResult]) -> str:
             ElementTree.SubElement(case, "system-out").text = safe(result.shown.output)
         if result.is_accepted and result.grade.caveat:
             ElementTree.SubElement(case, "system-err").text = result.grade.caveat
+    for file in ungraded:
+        names = {"classname": "minejudge", "name": safe(file.name), "file": safe(file.path)}
+        case = ElementTree.SubElement(suite, "testcase", names)
+        ElementTree.SubElement(case, "error", type="no verdict", message=safe(file.reason))
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
@@ -54,8 +64,11 @@ def _details(result: SolutionResult) -> str:
     return "\n".join(filter(None, [*lines, *result.notes]))
 
 
-def to_csv(results: Sequence[SolutionResult]) -> str:
-    rows = (_fields(result) for result in results)
+def to_csv(report: Report) -> str:
+    """Write a row for each solution. One with no verdict has the reason as its message."""
+    rows = list(map(_fields, report.solutions))
+    for file in report.without_a_verdict:
+        rows.append({"name": file.name, "path": os.path.abspath(file.path), "message": file.reason})
     return table(COLUMNS, [[row.get(column) for column in COLUMNS] for row in rows])
 
 

@@ -39,7 +39,7 @@ def show_verdicts(
     else:
         show_failures(out, results, program, announced)
         _show_table(out, report)
-        out.say(words.tally(report.solutions), "bold", hang=2)
+        out.say(words.tally(report), "bold", hang=2)
 
 
 def show_on_one_screen(out: Terminal, report: Report, announced: str | None = None) -> None:

@@ -146,11 +146,15 @@ def notes_by_text(results: Sequence[SolutionResult]) -> dict[str, list[str]]:
     return names
 
 
-def tally(results: Sequence[SolutionResult]) -> str:
-    counts = Counter(result.verdict for result in results)
+def tally(report: Report) -> str:
+    counts, ungraded = (
+        Counter(result.verdict for result in report.solutions),
+        report.without_a_verdict,
+    )
     order = sorted(counts, key=lambda verdict: (verdict is not Verdict.AC, verdict.rank))
-    parts = ", ".join(f"{counts[verdict]} {verdict.words.lower()} ({verdict})" for verdict in order)
-    return f"{plural(len(results), 'solution')}: {parts}"
+    parts = [f"{counts[verdict]} {verdict.words.lower()} ({verdict})" for verdict in order]
+    parts += [f"{len(ungraded)} with no verdict"] if ungraded else []
+    return f"{plural(counts.total() + len(ungraded), 'solution')}: {', '.join(parts)}"
 
 
 def size_and_click(failure: Failure) -> str:

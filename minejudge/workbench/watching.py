@@ -104,13 +104,12 @@ class Watcher:
         with suppress(InputError):  # A file may have gone meanwhile. The next look will see that.
             if present or not self._paths:
                 solutions, skipped = lookup.find(self._workspace, present)
-        own = [solution for solution in solutions if not solution.is_a_stand_in]
-        if not own and not problems:
+        if not solutions and not problems:
             problems.append(
                 f"There is no solution in {shown(self._workspace.solutions)} yet. Save one there, "
                 f"or start one: {self._workspace.program} new mine"
             )
-        return lookup.Chosen(own, skipped), "\n".join(problems)
+        return lookup.Chosen(solutions, skipped), "\n".join(problems)
 
     def _stamped(self) -> dict[Path, Stamp]:
         paths = [path for tree in (*self._trees, *self._case_places) for path in walk(tree).files]

@@ -51,7 +51,7 @@ mine: Wrong answer
     14 | board[r][c] = str(mines) if mines else "B"
   solutions/mine.py:2 set FOUR, which has 4 of the 8 directions
      2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]
-  solutions/mine.py:13 chose the neighbours
+  solutions/mine.py:13 never looked at the mine at [1, 1], for the cell [0, 0]
     13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Works so far: mine click.
@@ -103,7 +103,7 @@ def test_users_text_stays_text_in_every_output(judge, write, few, tmp_path):
     ("arguments", "message"),
     [
         ("grade bitbord", "did you mean bitboard?"),
-        ("grade --cases gone.json", "gone.json: no such file"),
+        ("grade bitboard --cases gone.json", "gone.json: no such file"),
         ("grade --time-limit nan", "not a number of seconds"),
         ("grade --jobs 0", "--jobs"),
         ("grade --csv mine.py", "would be overwritten"),
@@ -137,7 +137,7 @@ def test_selftest_stays_parallel_whatever_its_arguments(monkeypatch, arguments, 
     monkeypatch.setattr(setup, "wait_for", lambda command, folder: started.append(command))
     CliRunner().invoke(setup.selftest, arguments, obj=Workspace(ROOT, is_checkout=True))
     assert started == [
-        [sys.executable, "-m", "pytest", "--judge-shipped", *setup.IN_PARALLEL, *tier, "-x"]
+        [sys.executable, "-m", "pytest", "--minejudge-shipped", *setup.IN_PARALLEL, *tier, "-x"]
     ]
 
 

@@ -34,7 +34,7 @@ def test_files_are_written_though_nobody_reads_the_output(judge, write, few, tmp
         ("grade loop.py", "too many levels of symbolic links"),
         ("report pipe.json", "named pipe"),
         ("compare loop.json loop.json", "too many levels of symbolic links"),
-        ("grade --cases pipe.json", "named pipe"),
+        ("grade bitboard --cases pipe.json", "named pipe"),
     ],
 )
 def test_a_bad_stream_or_path_gets_a_message(judge, tmp_path, command, message):

@@ -140,7 +140,9 @@ def test_extended_cases_count_only_when_strict(judge, write):
     [command] = [line.split()[1:] for line in shown.splitlines() if " try " in line]
     assert "beyond the kata: the X at" in judge(*command, status=1).stdout
     only = write("only.json", case_files.render([EXTENDED]))
-    assert "Not run: 1 case beyond the kata" in judge("grade", "--cases", only, status=0).stdout
+    assert "count only with --strict" in judge("grade", "--cases", only, status=2).stderr
+    both = write("both.json", case_files.render([EXTENDED, *SMALL_CASES]))
+    assert "Not run: 1 case beyond the kata" in judge("grade", "--cases", both, status=0).stdout
 
 
 def test_hidden_extended_cases_count_only_when_strict(judge, write):

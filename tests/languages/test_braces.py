@@ -172,7 +172,7 @@ def test_a_missing_toolchain_is_never_a_verdict(judge, write, few, tmp_path):
     error = judge("grade", "in/a.cpp", *few, status=2).stderr
     assert error.count("\n") == 1
     assert "g++" in error or "WSL" in error
-    found = judge.json("grade", "in", *few, status=0)
+    found = judge.json("grade", "in", *few, status=2)
     assert ([result["name"] for result in found["solutions"]], len(found["skipped"])) == (["b"], 1)
 
 

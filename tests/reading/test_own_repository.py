@@ -30,7 +30,7 @@ def test_only_this_kata_is_graded(judge, write, few, layout):
 def test_a_broken_file_that_is_named_for_the_kata_is_reported(judge, write, few, code):
     write("0001-two-sum/solution.py", TWO_SUM)
     write("0529-minesweeper/solution.py", code)
-    assert [result["verdict"] for result in judge.json("grade", *few)["solutions"]] == ["CE"]
+    assert "0529-minesweeper" in judge("grade", *few, status=2).stderr
 
 
 def test_what_may_be_an_attempt_is_never_passed_over(write, tmp_path):
@@ -52,8 +52,9 @@ def test_an_ambiguous_name_lists_its_matches(judge, write):
 
 
 def test_the_shipped_solutions_never_stand_in_unannounced(judge, write, few):
+    judge("grade", *few, status=2)
     write("0001-two-sum.py", TWO_SUM)
-    assert "no solution of yours was found" in judge("grade", *few).stdout
+    judge(*few, status=2)
     judge("grade", "529", status=2)
     mine = write("python/stack_dfs.py", RIGHT)
     assert judge.json("grade", "stack_dfs", *few)["solutions"][0]["path"] == str(mine)

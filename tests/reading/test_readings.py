@@ -1,11 +1,13 @@
 """Valid code reaches its toolchain as it is written."""
 
+import shutil
 from random import Random
 
 import pytest
 from helpers import FIXTURES, RIGHT, SMALL_CASES, as_class, compiled_ones_slow, need_toolchain
 from programs import CPP, JAVA, JS, PROSE, TS
 
+from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import NoVerdictError
 from minejudge.languages.cpp.toolchain import feature_macros
 from minejudge.reading.discovery import search
@@ -92,10 +94,11 @@ def test_a_rewritten_solution_reaches_the_toolchain_unchanged(run, handed_over, 
     assert any(sent.endswith(text) for sent in handed_over)
 
 
-def test_a_folder_run_finds_every_valid_sample_and_no_helper():
+def test_a_folder_run_finds_every_valid_sample_and_no_helper(tmp_path):
     for name in "cpp", "java", "typescript":
         need_toolchain(name)
-    paths, skipped = search(VALID)
+    folder = shutil.copytree(VALID, tmp_path / "solutions")
+    paths, skipped, _ = search(Workspace(tmp_path, False), folder)
     assert len(paths) == 17
     assert {path.name for path, _ in skipped} == {"sym.h", "Grid.java", "grid.cpp", "grid.h"}
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from helpers import RIGHT, ROOT, compiled_ones_slow, doing, need_toolchain
 from hypothesis import find, given
+from programs import CPP
 
 from minejudge.kata.board import Position
 from minejudge.kata.rules import why_not_standard
@@ -75,3 +76,11 @@ def test_the_manuals_examples_run(write, judge):
     write("solutions/mine.py", RIGHT)
     write("test_mine.py", "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
     assert " passed" in judge.pytest("test_mine.py", status=0)
+
+
+@pytest.mark.slow
+def test_cpp_that_is_slow_only_with_the_checks_can_be_loaded(write):
+    need_toolchain("cpp")
+    pause = "\n#ifndef __OPTIMIZE__\nfor (volatile bool on = true; on;) {}\n#endif\nreturn b;"
+    update_board = load(write("a.cpp", CPP.replace("return b;", pause)))
+    assert all(update_board(case.board, case.click) == case.expected for case in cases())

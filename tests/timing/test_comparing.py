@@ -163,7 +163,7 @@ def test_every_timing_command_tells_of_a_skipped_decorator(judge, write, command
 
 
 def test_a_budget_covers_making_the_boards(judge):
-    found = judge.json("bench", "bitboard", "--size", 5000, "--budget", 0.5, status=0)
+    found = judge.json("bench", "bitboard", "--size", 5000, "--budget", 0.5, status=2)
     assert {gap["reason"] for gap in found["solutions"][0]["untimed"]} == {"over budget"}
 
 

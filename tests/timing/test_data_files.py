@@ -1,7 +1,5 @@
 """A solution's data files are part of its program, and an old version runs with its own."""
 
-import subprocess
-
 import pytest
 from helpers import doing
 
@@ -12,16 +10,6 @@ from minejudge.timing.versions import Versions
 
 PAUSING = doing("if len(board) == 60: time.sleep(PAUSE)", "PAUSE = float(open('pause.txt').read())")
 RACE = "--family", "dense", "--size", 60
-
-
-@pytest.fixture
-def commit(tmp_path):
-    def commit():
-        git = ["git", "-C", tmp_path, "-c", "user.name=A", "-c", "user.email=a@example.com"]
-        for arguments in ["init"], ["add", "."], ["commit", "-m", "A version"]:
-            subprocess.run([*git, *arguments], check=True, capture_output=True)
-
-    return commit
 
 
 @pytest.mark.parametrize(

@@ -80,11 +80,11 @@ def diagnostics(output: str, own: str, helpers: dict[str, Path], root: "Node") -
     for file, number, words, symbol, location in _ERROR.findall(output):
         words, file = f"{words}: {symbol}" if symbol else words, file.replace("\\", "/")
         line = min(int(number), last_line) if file == own else None
-        feature = new_symbol(symbol, location) or syntax.get(line or 0)
-        if feature and jdk.release < LEETCODES:
+        feature, version = syntax.get(line or 0) or (new_symbol(symbol, location), LEETCODES)
+        if feature and jdk.release < version:
             words = (
-                f"it uses {feature}, which LeetCode's Java {LEETCODES} has and {jdk.version} "
-                f"lacks: install OpenJDK {LEETCODES} or newer"
+                f"it uses {feature}, which Java {version} has and {jdk.version} lacks: "
+                f"install OpenJDK {version} or newer"
             )
             found.append(Diagnostic(line, words, ErrorKind.LACKING))
         elif file == own:

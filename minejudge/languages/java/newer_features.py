@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from minejudge.syntax.trees import walk
+from minejudge.syntax.trees import text_of, walk
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -51,13 +51,24 @@ def new_symbol(symbol: str, location: str) -> str | None:
     return f"{owner[1]}.{name}" if any(name in methods for methods in gained) else None
 
 
-def new_syntax(root: "Node") -> dict[int, str]:
-    """Find the lines that use new syntax, and name it."""
-    found = {}
+def new_syntax(root: "Node") -> dict[int, tuple[str, int]]:
+    """Find the lines that use new syntax. Name it, with the version of Java that brought it."""
+    found: dict[int, tuple[str, int]] = {}
     for node in walk(root):
         is_a_null_case = (
             node.type == "null_literal" and node.parent and node.parent.type == "switch_label"
         )
         if name := "`case null`" if is_a_null_case else _NEW_SYNTAX.get(node.type):
-            found[node.start_point.row + 1] = name
+            found.setdefault(node.start_point.row + 1, (name, LEETCODES))
+        elif _is_an_unnamed_variable(node):
+            found[node.start_point.row + 1] = "`_` for an unnamed variable", 22
     return {} if root.has_error else found
+
+
+def _is_an_unnamed_variable(node: "Node") -> bool:
+    """Whether a node is a `_` that is being declared. No version of Java can read one."""
+    parent = node.parent or node
+    is_a_lambdas = parent.type == "inferred_parameters" or (
+        parent.type == "lambda_expression" and node == parent.children[0]
+    )
+    return node.type == "underscore_pattern" or (is_a_lambdas and text_of(node) == "_")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from minejudge.languages.python.loading.entries import Statement, lines_of, new_entry
 from minejudge.languages.python.loading.ready_names import is_provided
-from minejudge.syntax.outline import NAMES, Block, Diagnostic
+from minejudge.languages.python.newer_features import as_a_lack
+from minejudge.syntax.outline import NAMES, Block, Diagnostic, Entry
 from minejudge.syntax.trees import PYTHON_PARSER_LOCK
 
 # How many statements an open bracket or string may take in, in search of its end.
@@ -92,26 +93,37 @@ def _broken_block(start: int, lines: list[str], error: SyntaxError) -> Block:
     text, head = "\n".join(lines), next((line for line in lines if line.strip()[:1] != "@"), "")
     bound = _BINDS.match(head[:500])
     names = re.findall(r"\w+", bound[bound.lastindex or 0]) if bound else []
-    owners = tuple(re.findall(r"^\s*class\s+(\w+)", head))
-    entries = []
-    for found in list(_ENTRY.finditer(text))[-1:]:
-        ends_at_its_colon = re.fullmatch(r"[^)]*\)[^()\n]*:(?:\s|#.*)*+", text[found.end() :])
-        is_stub = bool(ends_at_its_colon) and "indented block after function" in error.msg
-        line = start + text.count("\n", 0, found.start()) + 1
-        entry = new_entry(found[1], line, owners, range(start + 1, start + len(lines) + 1))
-        entries.append(entry._replace(is_stub=is_stub, is_outline=is_stub))
+    entries = _broken_entries(text, head, range(start + 1, start + len(lines) + 1), error)
     is_a_definition = bool(bound and bound[1])
-    related = _LINE_NUMBER.search(error.msg)
-    words = f"{type(error).__name__}: {error.msg[:200]}"
+    is_prose = not (bound or entries or re.search(r"(?m)^\s*(?:def|class)\b", text))
+    lack = as_a_lack(text, start + 1, error.lineno or 0)
     return Block(
         first=start + 1,
         last=start + len(lines),
         binds=frozenset(name for name in names if is_a_definition or not is_provided(name)),
         uses=frozenset(re.findall(r"\w+", text)),
-        entries=tuple(entries),
-        error=Diagnostic(error.lineno, words, related_line=int(related[0]) if related else None),
-        is_prose=not (bound or entries or re.search(r"(?m)^\s*(?:def|class)\b", text)),
+        entries=entries,
+        error=lack or _as_diagnostic(error),
+        is_prose=is_prose and not lack,
     )
+
+
+def _broken_entries(text: str, head: str, span: range, error: SyntaxError) -> tuple[Entry, ...]:
+    """Describe the last definition of the solution in a block that does not parse, if any."""
+    *_, found = None, *_ENTRY.finditer(text)
+    if found is None:
+        return ()
+    rest, owners = text[found.end() :], tuple(re.findall(r"^\s*class\s+(\w+)", head))
+    ends_at_its_colon = re.fullmatch(r"[^)]*\)[^()\n]*:(?:\s|#.*)*+", rest)
+    is_stub = bool(ends_at_its_colon) and "indented block after function" in error.msg
+    parameters = [name for name in rest.partition(")")[0].split(",") if "self" not in name]
+    entry = new_entry(found[1], span.start + text.count("\n", 0, found.start()), owners, span)
+    return (entry._replace(is_stub=is_stub, is_outline=is_stub, takes_two=len(parameters) == 2),)
+
+
+def _as_diagnostic(error: SyntaxError) -> Diagnostic:
+    related, words = _LINE_NUMBER.search(error.msg), f"{type(error).__name__}: {error.msg[:200]}"
+    return Diagnostic(error.lineno, words, related_line=int(related[0]) if related else None)
 
 
 @lru_cache(maxsize=16)

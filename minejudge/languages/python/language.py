@@ -16,6 +16,7 @@ from minejudge.kata.board import Position, area
 from minejudge.languages.language import RULES, CleanUp, Code, Language, Purpose, Screener
 from minejudge.languages.python import blocks
 from minejudge.languages.python.loading import python2
+from minejudge.languages.python.newer_features import GRAMMAR
 from minejudge.results.grade import Failure
 from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import Activity, Fault, Loaded
@@ -78,7 +79,7 @@ class Python(Language):
     )
     labels = ("python", "python3", "python2", "py", "py3", "pycon", "ipython", "ipython3")
     modes = frozenset({Mode.MEMORY, Mode.ALLOCATIONS, Mode.TRACE, Mode.SHALLOW, Mode.PROFILE})
-    grammar = ("tree_sitter_python", "language")
+    grammar = GRAMMAR
     shared_state = "a global, a class attribute or a default argument"
 
     def toolchain(self) -> str:

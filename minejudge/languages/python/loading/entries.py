@@ -58,8 +58,10 @@ def _described(entry: Entry, definition: ast.stmt) -> Entry:
     parameters = [given for given in definition.args.args if given.arg not in ("self", "cls")]
     nodes = (node for statement in definition.body for node in ast.walk(statement))
     is_stub = all(map(does_nothing, definition.body))
+    fits = len(parameters) - len(definition.args.defaults) <= 2
     return entry._replace(
-        fits=len(parameters) - len(definition.args.defaults) <= 2,
+        fits=fits,
+        takes_two=fits and len(parameters) >= 2,
         is_stub=is_stub,
         is_outline=is_stub or not any(isinstance(n, ast.Call | ast.Subscript) for n in nodes),
     )
