@@ -75,7 +75,8 @@ def nothing_found(place: str, skipped: Sequence[Skipped]) -> InputError:
     titles = [language.title for language in registry.LANGUAGES.values()]
     lines = [
         f"{place}: no solution files here that can be graded",
-        f"  Looked for update_board or updateBoard, with a board and a click, in {listed(titles)}.",
+        "  Looked for update_board or updateBoard, with a board and a click,",
+        f"  in {listed(titles)}.",
         *(f"  Skipped {shown(path)}: {reason}." for path, reason in skipped[:20]),
     ]
     return InputError("\n".join(lines))

@@ -41,8 +41,10 @@ class Outcome(Enum):
 def outcome_of(summary: Summary, rows: Sequence[Row]) -> Outcome:
     if summary.new_verdict is None:
         return Outcome.UNGRADED if summary.lacks_a_verdict else Outcome.GONE
-    if summary.old_verdict is None:
-        return Outcome.NEW
+    return Outcome.NEW if summary.old_verdict is None else _outcome_of_both(summary, rows)
+
+
+def _outcome_of_both(summary: Summary, rows: Sequence[Row]) -> Outcome:
     if summary.is_worse:
         return Outcome.MIXED if summary.faster and not summary.no_longer_accepted else Outcome.WORSE
     now_accepted = summary.verdict_changed and summary.new_verdict is Verdict.AC

@@ -140,7 +140,7 @@ def test_benchmarks_hold_the_time_of_the_call_and_can_gate(judge, workspace, wri
     [benchmark] = json.loads(saved.read_text())["benchmarks"]
     assert (benchmark["group"], benchmark["stats"]["rounds"] >= 5) == ("dense-200", True)
 
-    write("solutions/mine.py", doing("time.sleep(0.1)"))
+    write("solutions/mine.py", doing("if len(board) > 50: time.sleep(0.1)"))
     printed = judge.pytest(
         *options, "--benchmark-compare", "--benchmark-compare-fail=min:50%", status=1
     )
