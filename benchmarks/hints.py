@@ -35,7 +35,7 @@ def graded(seed: str, folder: Path) -> Graded:
     plan = GradingOptions().plan(Workspace(folder, is_checkout=False))
     result = judge_alone(Source.at(path), replace(plan, slots=WorkerSlots(1)))
     mistake = result.explanation.mistake
-    kind = CAUSE if program.is_named_by(mistake, result.line) else FALSE if mistake else NONE
+    kind = CAUSE if program.is_named_by(mistake) else FALSE if mistake else NONE
     account = f"{path.name} {result.verdict} {program.faults}: {result.explanation.diagnosis}"
     return Graded(program.language, HARMLESS if result.is_accepted else kind, account)
 

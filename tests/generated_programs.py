@@ -3,7 +3,6 @@
 `Program.text` is right if `faults` is empty. What each fault's hint may be is model-labelled.
 """
 
-import difflib
 from dataclasses import dataclass, replace
 
 SUFFIXES = {"python": ".py", "javascript": ".js", "java": ".java", "cpp": ".cpp"}
@@ -20,7 +19,7 @@ CHOICES = {
     "has_a_class": [True, False],
 }
 DIRECTIONS = "direction-missing flood-4-ways count-4-ways both-4-ways mine-not-looked-at"
-# The hints that name each fault. One about a single line must also be about the fault's own line.
+# The hints that name each fault.
 FAULTS = {
     "count misses a side": DIRECTIONS,
     "flood misses a side": DIRECTIONS,
@@ -91,25 +90,17 @@ class Program:
     def suffix(self):
         return SUFFIXES[self.language]
 
-    @property
-    def faulty_lines(self):
-        """The lines that differ from the right program, or are beside one that is missing."""
-        wrong, right = self.text.split("\n"), replace(self, faults=()).text.split("\n")
-        changes = difflib.SequenceMatcher(None, wrong, right, False).get_opcodes()
-        spans = (range(a + 1, b + 1) or (a, a + 1) for kind, a, b, *_ in changes if kind != "equal")
-        return {line for span in spans for line in span}
-
     def can_have(self, fault):
         return (
             self.language in _ONLY_IN.get(fault, SUFFIXES)
-            and not any(fault in group and other in group for group in _GROUPS for other in self.faults)
+            and not any(
+                fault in group and other in group for group in _GROUPS for other in self.faults
+            )
             and replace(self, faults=(*self.faults, fault)).text != self.text
         )
 
-    def is_named_by(self, mistake, line):
+    def is_named_by(self, mistake):
         """Whether a hint names one of the planted faults."""
-        if mistake == "slip":
-            return line in self.faulty_lines
         return any(mistake in FAULTS[fault].split() for fault in self.faults)
 
 
@@ -140,7 +131,9 @@ class _Writer:
         self.counts_apart = program.count != "inline" and not self.is_merged
 
     def by(self, python, js, java, cpp=None):
-        return [python, js, java, java if cpp is None else cpp][list(SUFFIXES).index(self.p.language)]
+        return [python, js, java, java if cpp is None else cpp][
+            list(SUFFIXES).index(self.p.language)
+        ]
 
     # Statements, each as a list of lines
 
@@ -158,14 +151,20 @@ class _Writer:
         lines = self.under(f"{word} {test}" if self.is_python else f"{word} ({test})", body)
         if otherwise is None:
             return lines
-        return lines + self.under("else", otherwise) if self.is_python else lines[:-1] + self.under("} else", otherwise)
+        return (
+            lines + self.under("else", otherwise)
+            if self.is_python
+            else lines[:-1] + self.under("} else", otherwise)
+        )
 
     def loop(self, name, low, high, body):
         """Loop from `low` to `high`, which is given both as its last value and as one more."""
         if self.is_python:
             return self.under(f"for {name} in range({low}, {high[1]})", body)
         test = f"{name} <= {high[0]}" if self.p.has_a_class else f"{name} < {high[1]}"
-        return self.under(f"for ({self.by('', 'let', 'int')} {name} = {low}; {test}; {name}++)", body)
+        return self.under(
+            f"for ({self.by('', 'let', 'int')} {name} = {low}; {test}; {name}++)", body
+        )
 
     def function(self, kind, name, body, parameters=None):
         ints = [f"{'int ' * self.is_typed}{one}" for one in (self.r, self.c)]
@@ -185,7 +184,10 @@ class _Writer:
         return self.by(f"len({of})", f"{of}.length", f"{of}.length", f"(int) {of}.size()")
 
     def on_board(self, r, c, is_negated=False):
-        rows, cols = self.size("board"), self.size("board" if self.has("square assumed") else "board[0]")
+        rows, cols = (
+            self.size("board"),
+            self.size("board" if self.has("square assumed") else "board[0]"),
+        )
         first = ">" if self.has("row 0 is off the board") else ">="
         last = "<=" if self.has("one row too many") else "<"
         tests = [(r, first, 0), (r, last, rows), (c, ">=", 0), (c, "<", cols)]
@@ -202,14 +204,20 @@ class _Writer:
         if self.p.bounds == "skip":
             skip = self.when(self.on_board(i, j, is_negated=True), self.do("continue"))
             return skip + (self.when(test, body) if test else body)
-        inside = f"{self.own}inside(board, {i}, {j})" if self.p.bounds == "helper" else self.on_board(i, j)
+        inside = (
+            f"{self.own}inside(board, {i}, {j})"
+            if self.p.bounds == "helper"
+            else self.on_board(i, j)
+        )
         return self.when(f"{inside} {self.both} {test}" if test else inside, body)
 
     def table(self, name, values):
         text = str(values) if self.is_python else str(values).replace("(", "[").replace(")", "]")
         text = text.replace("[", "{").replace("]", "}") if self.is_typed else text
         depth = 1 + isinstance(values[0], tuple)
-        kind = self.by("", "const ", f"int{'[]' * depth} ", "vector<" * depth + "int" + ">" * depth + " ")
+        kind = self.by(
+            "", "const ", f"int{'[]' * depth} ", "vector<" * depth + "int" + ">" * depth + " "
+        )
         name += "_2" * (self.tables.get(name, (values,))[0] != values)
         self.tables[name] = values, self.do(f"{kind}{name} = {text}")
         return name
@@ -217,20 +225,41 @@ class _Writer:
     def round_the_cell(self, part, body):
         r, c, i, j, style = self.r, self.c, self.i, self.j, self.p.neighbours
         is_short, is_straight = self.has(f"{part} misses a side"), self.has(f"{part} goes 4 ways")
-        steps = [(dr, dc) for dr, dc in AROUND if not ((is_short and dc == 1) or (is_straight and dr and dc))]
+        steps = [
+            (dr, dc)
+            for dr, dc in AROUND
+            if not ((is_short and dc == 1) or (is_straight and dr and dc))
+        ]
         if style == "ranges":
             last = (c, f"{c} + 1") if is_short else (f"{c} + 1", f"{c} + 2")
-            return self.loop(i, f"{r} - 1", (f"{r} + 1", f"{r} + 2"), self.loop(j, f"{c} - 1", last, body))
+            return self.loop(
+                i, f"{r} - 1", (f"{r} + 1", f"{r} + 2"), self.loop(j, f"{c} - 1", last, body)
+            )
         if style == "offsets":
             body = [*self.let(i, f"{r} + dr"), *self.let(j, f"{c} + dc"), *body]
-            return self.loop("dr", -1, (1, 2), self.loop("dc", -1, (0, 1) if is_short else (1, 2), body))
+            return self.loop(
+                "dr", -1, (1, 2), self.loop("dc", -1, (0, 1) if is_short else (1, 2), body)
+            )
         if style == "two tables":
-            rows, cols = (self.table(name, [step[axis] for step in steps]) for axis, name in enumerate(["DR", "DC"]))
+            rows, cols = (
+                self.table(name, [step[axis] for step in steps])
+                for axis, name in enumerate(["DR", "DC"])
+            )
             body = [*self.let(i, f"{r} + {rows}[k]"), *self.let(j, f"{c} + {cols}[k]"), *body]
             return self.loop("k", 0, (len(steps) - 1, len(steps)), body)
-        table, (dr, dc) = self.table("STEPS", steps), ("d[0]", "d[1]") if self.is_typed else ("dr", "dc")
-        head = self.by("for dr, dc in {}", "for (const [dr, dc] of {})", "for (int[] d : {})", "for (auto& d : {})")
-        return self.under(head.format(table), [*self.let(i, f"{r} + {dr}"), *self.let(j, f"{c} + {dc}"), *body])
+        table, (dr, dc) = (
+            self.table("STEPS", steps),
+            ("d[0]", "d[1]") if self.is_typed else ("dr", "dc"),
+        )
+        head = self.by(
+            "for dr, dc in {}",
+            "for (const [dr, dc] of {})",
+            "for (int[] d : {})",
+            "for (auto& d : {})",
+        )
+        return self.under(
+            head.format(table), [*self.let(i, f"{r} + {dr}"), *self.let(j, f"{c} + {dc}"), *body]
+        )
 
     # The parts of the solution
 
@@ -239,12 +268,25 @@ class _Writer:
         return self.own + self.n if self.has("count never reset") else self.n
 
     def counting(self):
-        n, mine = self.counter, self.holds(self.i, self.j, "m" if self.has("count looks for m") else "M")
-        start = [] if self.has("count never reset") else self.let(n, int(self.has("count starts at one")))
-        add = self.do(f"{n} = 1" if self.has("count stops at one") else self.by(f"{n} += 1", f"{n}++", f"{n}++"))
+        n, mine = (
+            self.counter,
+            self.holds(self.i, self.j, "m" if self.has("count looks for m") else "M"),
+        )
+        start = (
+            []
+            if self.has("count never reset")
+            else self.let(n, int(self.has("count starts at one")))
+        )
+        add = self.do(
+            f"{n} = 1"
+            if self.has("count stops at one")
+            else self.by(f"{n} += 1", f"{n}++", f"{n}++")
+        )
         if self.is_merged:
             going = self.when(self.holds(self.i, self.j, "E"), self.going_on())
-            return start + self.round_the_cell("count", self.if_inside("", self.when(mine, add) + going))
+            return start + self.round_the_cell(
+                "count", self.if_inside("", self.when(mine, add) + going)
+            )
         if self.p.count == "sum" and not self.has("count stops at one"):
             adding = self.do(f"{n} += {mine}" if self.is_python else f"{n} += {mine} ? 1 : 0")
             return start + self.round_the_cell("count", self.if_inside("", adding))
@@ -254,7 +296,14 @@ class _Writer:
         i, j = self.i, self.j
         if self.is_recursive:
             return self.do(f"{self.own}reveal(board, {i}, {j})")
-        return self.do(self.by(f"todo.append(({i}, {j}))", f"todo.push([{i}, {j}])", f"todo.add(new int[] {{{i}, {j}}})", f"todo.push_back({{{i}, {j}}})"))
+        return self.do(
+            self.by(
+                f"todo.append(({i}, {j}))",
+                f"todo.push([{i}, {j}])",
+                f"todo.add(new int[] {{{i}, {j}}})",
+                f"todo.push_back({{{i}, {j}}})",
+            )
+        )
 
     @property
     def checks_on_entry(self):
@@ -269,12 +318,23 @@ class _Writer:
 
     def opening(self):
         """Open one cell, and go on to its neighbours."""
-        r, c, cell, leave = self.r, self.c, f"board[{self.r}][{self.c}]", self.do("return" if self.is_recursive else "continue")
+        r, c, cell, leave = (
+            self.r,
+            self.c,
+            f"board[{self.r}][{self.c}]",
+            self.do("return" if self.is_recursive else "continue"),
+        )
         n = self.n if self.counts_apart else self.counter
-        lines = self.when(self.holds(r, c, "E", self.ne), leave) * (self.checks_on_entry and not self.has("no visited check"))
+        lines = self.when(self.holds(r, c, "E", self.ne), leave) * (
+            self.checks_on_entry and not self.has("no visited check")
+        )
         blank = self.symbol("0" if self.has("0 for B") else "B")
         lines += self.do(f"{cell} = {blank}") * self.is_merged
-        lines += self.let(n, f"{self.own}count_mines(board, {r}, {c})") if self.counts_apart else self.counting()
+        lines += (
+            self.let(n, f"{self.own}count_mines(board, {r}, {c})")
+            if self.counts_apart
+            else self.counting()
+        )
         digit = self.by(f"str({n})", f"String({n})", f"(char) ('0' + {n})", f"'0' + {n}")
         digit = self.by(n, n, f"(char) {n}", n) if self.has("raw count") else digit
         flood, style = self.flooding(), self.p.digit
@@ -288,14 +348,23 @@ class _Writer:
             face = f"{n} {self.eq} 0 {self.both} {blank} {self.either} {digit}"
         if style == "lookup" and not self.has("raw count") and not self.has("count never reset"):
             face = f'"{blank[1]}123456789"' + self.by(f"[{n}]", f"[{n}]", f".charAt({n})", f"[{n}]")
-        going = flood if self.has("floods from digits") or not flood else self.when(f"{n} {self.eq} 0", flood)
+        going = (
+            flood
+            if self.has("floods from digits") or not flood
+            else self.when(f"{n} {self.eq} 0", flood)
+        )
         return lines + self.do(f"{cell} = {face}") + going
 
     def revealing(self):
         if self.is_recursive:
             return self.opening()
         r, c, is_a_stack = self.r, self.c, self.p.traversal == "stack"
-        start = self.by(f"todo = deque([({r}, {c})])", f"const todo = [[{r}, {c}]]", f"Deque<int[]> todo = new ArrayDeque<>(List.of(new int[] {{{r}, {c}}}))", f"deque<pair<int, int>> todo = {{{{{r}, {c}}}}}")
+        start = self.by(
+            f"todo = deque([({r}, {c})])",
+            f"const todo = [[{r}, {c}]]",
+            f"Deque<int[]> todo = new ArrayDeque<>(List.of(new int[] {{{r}, {c}}}))",
+            f"deque<pair<int, int>> todo = {{{{{r}, {c}}}}}",
+        )
         if self.has("never pops"):
             take = self.by("todo[0]", "todo[0]", "todo.peek()", "todo.front()")
         elif is_a_stack:
@@ -306,26 +375,39 @@ class _Writer:
             [f"{r}, {c} = {take}"],
             [f"[{r}, {c}] = {take};"],
             [f"int[] cell = {take};", f"{r} = cell[0];", f"{c} = cell[1];"],
-            [f"tie({r}, {c}) = {take};"] + [f"todo.pop_{'back' if is_a_stack else 'front'}();"] * (not self.has("never pops")),
+            [f"tie({r}, {c}) = {take};"]
+            + [f"todo.pop_{'back' if is_a_stack else 'front'}();"] * (not self.has("never pops")),
         )
         test = self.by("todo", "todo.length > 0", "!todo.isEmpty()", "!todo.empty()")
         return self.do(start) + self.when(test, taking + self.opening(), word="while")
 
     def clicking(self):
-        first, second = ("click[1]", "click[0]") if self.has("click swapped") else ("click[0]", "click[1]")
+        first, second = (
+            ("click[1]", "click[0]") if self.has("click swapped") else ("click[0]", "click[1]")
+        )
         lines, (r, c) = [], (first, second)
         if self.p.click == "named":
             r, c = self.r, self.c
             pair = f"{c}, {r}" if self.has("click swapped") else f"{r}, {c}"
-            lines = self.do(self.by(f"{pair} = click", f"const [{pair}] = click", f"int {r} = {first}, {c} = {second}"))
+            lines = self.do(
+                self.by(
+                    f"{pair} = click",
+                    f"const [{pair}] = click",
+                    f"int {r} = {first}, {c} = {second}",
+                )
+            )
         test = self.holds(r, c, "M")
         if self.has("misplaced bracket"):
             test = f"board[click[0][click[1]]] {self.eq} {self.symbol('M')}"
-        mark = self.do(f"board[{r}][{c}] {'==' if self.has('== for =') else '='} {self.symbol('x' if self.has('x for X') else 'X')}")
+        mark = self.do(
+            f"board[{r}][{c}] {'==' if self.has('== for =') else '='} {self.symbol('x' if self.has('x for X') else 'X')}"
+        )
         reveal = self.do(f"{self.own}reveal(board, {r}, {c})")
         answer = "board"
         if self.has("rows as strings"):
-            answer = self.by('["".join(row) for row in board]', 'board.map((row) => row.join(""))', "")
+            answer = self.by(
+                '["".join(row) for row in board]', 'board.map((row) => row.join(""))', ""
+            )
         end = [] if self.has("no final return") else self.do(f"return {answer}")
         if self.has("mine falls through") and not self.checks_on_entry:
             return lines + self.when(test, mark) + reveal + end
@@ -340,15 +422,21 @@ class _Writer:
         click = self.by("click", "click", "int[] click", "vector<int>& click")
         name = "update_board" if self.is_python and not self.own else "updateBoard"
         functions = self.function(kind, name, self.clicking(), [click])
-        functions += self.function("void", "reveal", shared * (not self.counts_apart) + self.revealing())
+        functions += self.function(
+            "void", "reveal", shared * (not self.counts_apart) + self.revealing()
+        )
         if self.counts_apart:
-            functions += self.function("int", "count_mines", shared + self.counting() + self.do(f"return {self.counter}"))
+            functions += self.function(
+                "int", "count_mines", shared + self.counting() + self.do(f"return {self.counter}")
+            )
         if self.p.bounds == "helper":
             test = self.do(f"return {self.on_board(self.r, self.c)}")
             functions += self.function(self.by("", "", "boolean", "bool"), "inside", test)
         tables = [line for _, lines in self.tables.values() for line in lines]
         members = self.let(self.n, 0) * is_shared + functions
         if self.is_typed:
-            whole = self.under("class Solution", self.by([], [], [], ["public:"]) + tables + members)
+            whole = self.under(
+                "class Solution", self.by([], [], [], ["public:"]) + tables + members
+            )
             return [*whole[:-1], self.by("", "", "}", "};")]
         return tables + (self.under("class Solution", members) if self.own else members)

@@ -19,6 +19,7 @@ CORE = [
     "grading",
     "timing",
     "views",
+    "editing",
 ]
 FEATURES = ["explaining", "repairing", "marking", "play", "workbench", "testing"]
 LEVELS = {

@@ -134,7 +134,7 @@ WRONG = {
         ),
         "RE",
         "EE 0 0",
-        "only square boards",
+        None,
     ),
     "square assumed": Wrong(
         edit(QUEUE, SIZES, "len(board), len(board)"), "WA", "EE 0 0", "square board is assumed"
@@ -152,7 +152,7 @@ WRONG = {
         ),
         "WA",
         "EEE 0 0",
-        "stops early",
+        None,
     ),
     "flood sets off mines": Wrong(
         edit(

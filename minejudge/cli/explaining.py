@@ -42,12 +42,12 @@ def explain(
 
     The change itself is kept back unless you ask for it. The file is never edited.
     """
-    from minejudge.repairing.search import grade_and_repair
+    from minejudge.repairing.explain import grade_and_repair
 
     source, plan = Source(lookup.find_one(workspace, path)), grading.plan(workspace)
     output.refuse_to_overwrite([json_file], [source.path])
     with ProgressBar("Searching") as progress:
-        result = grade_and_repair(source, plan, progress)
+        result = grade_and_repair(source, plan, progress, may_reuse=fix)
     output.write_json(json_file, new_report([result]))
     boards = plan.sweeper.total if plan.sweeper else 0
     out = output.terminal(json_file)

@@ -14,7 +14,6 @@ from minejudge.explaining.small_boards import (
     Behaviour,
     Trial,
     changes_nothing,
-    fails_only_off_square,
     is_digit,
     is_square,
     leaves_only_digits_hidden,
@@ -38,7 +37,7 @@ def mistake_tests() -> MistakeTests:
     yield from _misread_rules()
     yield from _misread_bounds()
     yield from _misread_directions()
-    yield from _symptoms()
+    yield from _in_every_answer()
 
 
 def _misread_rules() -> MistakeTests:
@@ -79,7 +78,7 @@ def _misread_directions() -> MistakeTests:
         yield describe(place="among the 8 neighbours"), in_both
 
 
-def _symptoms() -> MistakeTests:
+def _in_every_answer() -> MistakeTests:
     def round_the_edges(cell: Cell, size: Cell) -> Cell:
         return cell[0] % size[0], cell[1] % size[1]
 
@@ -87,7 +86,6 @@ def _symptoms() -> MistakeTests:
     yield MistakeKind.BOARD_WRAPS.described(), wraps
     yield MistakeKind.BOARD_UNCHANGED.described(), changes_nothing
     yield MistakeKind.ANSWER_TRANSPOSED.described(), transposes
-    yield MistakeKind.ONLY_SQUARES_WORK.described(), fails_only_off_square
     yield MistakeKind.DIGITS_STAY_HIDDEN.described(), leaves_only_digits_hidden
 
 

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 
+from minejudge.editing.candidates import TooLargeError, editable, traps
+from minejudge.editing.edits import bounds, structure
+from minejudge.editing.traps import Check, misplaced_brackets, strings_for_characters
 from minejudge.explaining.behaviours import mistake_tests
+from minejudge.explaining.cures import Cured, borne_out
 from minejudge.explaining.explosions import why_the_flood_explodes
 from minejudge.explaining.no_answer import NoAnswer
-from minejudge.explaining.recording.code_map import CodeMap
 from minejudge.explaining.recording.recorder import (
     BROKEN_LIMITS,
     MAX_CHARACTERS,
@@ -17,7 +20,6 @@ from minejudge.explaining.recording.recorder import (
 from minejudge.explaining.recording.tape import Recording
 from minejudge.explaining.small_boards import Behaviour
 from minejudge.explaining.step_history import MAX_CLUES, FirstFault
-from minejudge.explaining.traps import Trap, strings_for_characters, traps_in
 from minejudge.explaining.wrong_cells import WrongCells
 from minejudge.grading.failed_case import Cause, FailedCase
 from minejudge.grading.failures import GradedRun
@@ -33,7 +35,7 @@ from minejudge.results.summary import excerpt
 from minejudge.runner.outcome import Fault
 from minejudge.runner.runner import Runner
 from minejudge.syntax import grammar
-from minejudge.syntax.trees import ancestors
+from minejudge.syntax.trees import walk
 
 MAX_STORY_CELLS = 400  # A larger board gets no story.
 _ABOUT_THE_COUNT = {
@@ -52,7 +54,11 @@ _NEED_NO_MODEL = {
     *(MistakeKind.ZERO_FOR_BLANK, MistakeKind.WRONG_BLANK, MistakeKind.DIGIT_AS_CODE),
     *(MistakeKind.DIGIT_NOT_TEXT, MistakeKind.NOT_A_SYMBOL, MistakeKind.MINE_NOT_MARKED),
     *(MistakeKind.NEGATIVE_INDEX_WRAPS, MistakeKind.COUNT_NOT_WRITTEN, MistakeKind.NO_FLOOD),
-    *(MistakeKind.BOARD_BY_VALUE, MistakeKind.DIGIT_OVERWRITTEN),
+    *(MistakeKind.BOARD_BY_VALUE, MistakeKind.DIGIT_OVERWRITTEN, MistakeKind.MINE_FALLS_THROUGH),
+}
+# A recording shows these where a bounds check is wrong, and then the check is the cause.
+_MAY_BE_A_BOUNDS_CHECK = {
+    *(MistakeKind.INDEX_PAST_END, MistakeKind.MINE_NOT_LOOKED_AT, MistakeKind.CLICK_NOT_WRITTEN)
 }
 
 
@@ -63,26 +69,48 @@ def explain(run: GradedRun, build: Build, runner: Runner, plan: GradingPlan) -> 
         may_run_more = plan.may_run_other_boards and (grade.counterexample or not call.is_wrong)
         with runner.another(plan.roomy_limits) if grade.size else nullcontext(runner) as own:
             explanation = _of_a_call(CallRecorder(build, own), call, plan if may_run_more else None)
-    elif mistake := run.mistake or _trap_that_does_not_compile(grade, build):
-        explanation = Explanation(mistake.kind.id, mistake.words)
+    elif cured := _without_a_recording(run, build, plan):
+        explanation = _naming(cured, explanation)
+    elif run.mistake:
+        explanation = Explanation(run.mistake.kind.id, run.mistake.words)
     return quoting_the_code(explanation, grade, build)
 
 
 def quoting_the_code(explanation: Explanation, grade: Grade, build: Build) -> Explanation:
+    def quoted(clues: Sequence[Clue]) -> tuple[Clue, ...]:
+        return tuple(replace(clue, source_line=build.line(clue.line)) for clue in clues)
+
     result = SolutionResult(build.source.file(), grade, explanation)
     return replace(
         explanation,
         source_line="" if grade.verdict is Verdict.CE else build.line(result.line),
-        clues=tuple(replace(clue, source_line=build.line(clue.line)) for clue in explanation.clues),
+        clues=quoted(explanation.clues),
+        warnings=quoted(explanation.warnings),
         excerpt=excerpt(result.cited_lines, build.code.text),
     )
 
 
-def _trap_that_does_not_compile(grade: Grade, build: Build) -> Mistake | None:
-    if grade.verdict is not Verdict.CE or not grade.line or len(build.code.text) > MAX_CHARACTERS:
+def _without_a_recording(run: GradedRun, build: Build, plan: GradingPlan) -> Cured | None:
+    """Name the mistake in a file that does not compile, or that fails only after other calls."""
+    if run.call and run.call.is_leak and plan.may_run_other_boards:
+        return borne_out([structure.count_resets], build, run.call, plan)
+    if run.grade.verdict is Verdict.CE and not run.mistake:
+        return _refused(
+            build,
+            (run.grade.line, *run.grade.related_lines),
+            misplaced_brackets,
+            strings_for_characters,
+        )
+    return None
+
+
+def _refused(build: Build, lines: Sequence[int | None], *checks: Check) -> Cured | None:
+    """Find code that can never work, on a line where the compiler or the run has failed."""
+    if not any(lines) or len(build.code.text) > MAX_CHARACTERS:
         return None
-    traps = strings_for_characters(build.language.parse(build.code.text))
-    return next((t.hint for t in traps if t.line in (grade.line, *grade.related_lines)), None)
+    nodes = list(walk(build.language.parse(build.code.text)))
+    found = (trap for check in checks for trap in check(nodes))
+    return next((Cured(trap.mistake, trap.line) for trap in found if trap.line in lines), None)
 
 
 def _of_a_call(recorder: CallRecorder, call: FailedCase, plan: GradingPlan | None) -> Explanation:
@@ -126,49 +154,89 @@ def explanation_of(
     plan: GradingPlan | None = None,
 ) -> Explanation:
     """Put together what is known of a failing call. With a `plan`, other boards may be run."""
-    traps = _traps_that_ran(recording, recorder.map) if recording else []
-    trap = traps[0] if traps and not call.outcome.mistake else None
-    mistake = call.outcome.mistake or (trap.hint if trap else _shown(recorder, call, fault, plan))
-    explanation = _with_the_clues(fault, trap)
-    if mistake:
-        explanation = replace(explanation, mistake=mistake.kind.id, diagnosis=mistake.words)
+    explanation = _naming(_mistake(recorder, call, recording, fault, plan), _with_the_clues(fault))
     if recording is None:
         return explanation
-    warnings = tuple(
-        Clue(line, words, recorder.build.line(line), is_the_diagnosis=line == (trap and trap.line))
-        for line, words in _warnings(recording, recorder, traps)[:MAX_CLUES]
-    )
     has_no_flood = not recorder.build.source.helpers and not recorder.map.has_a_flood
-    return replace(explanation, warnings=warnings, has_no_flood=has_no_flood)
+    warnings = {
+        clue.line: clue for clue in (*_warnings(recording, recorder), *explanation.warnings)
+    }
+    return replace(explanation, warnings=tuple(warnings.values()), has_no_flood=has_no_flood)
 
 
-def _with_the_clues(fault: FirstFault | None, trap: Trap | None) -> Explanation:
-    """Choose the lines to show. Beside a trap, only what went wrong is of interest."""
-    on_the_trap = (Clue(trap.line, ""),) if trap else ()
+def _naming(found: Cured | Mistake | None, explanation: Explanation) -> Explanation:
+    """Add the likely mistake. Beside the line of a cure, only what went wrong is of interest."""
+    if isinstance(found, Cured):
+        words = f"on line {found.line}, {found.mistake.words}"
+        story = [clue for clue in explanation.clues if clue.is_the_story]
+        clues = (
+            story
+            if [found.line] == [clue.line for clue in story]
+            else [Clue(found.line, ""), *story]
+        )
+        warning = Clue(found.line, found.mistake.words, is_the_diagnosis=True)
+        explanation = replace(explanation, clues=tuple(clues), warnings=(warning,))
+        found = found.mistake._replace(words=words)
+    if found is None:
+        return explanation
+    return replace(explanation, mistake=found.kind.id, diagnosis=found.words)
+
+
+def _with_the_clues(fault: FirstFault | None) -> Explanation:
+    """Choose the lines to show."""
     if fault is None:
-        return Explanation(clues=on_the_trap)
+        return Explanation()
     first, *others = fault.clues
     story, line = f"line {first.line} {first.did}", first.line
     clues = [replace(first, is_the_story=True), *others]
     if fault.is_a_gap and others:
         clues, line = others, others[0].line
-    if trap:
-        clues = [*on_the_trap, *(clue for clue in clues[:1] if clue.line != trap.line)]
     return Explanation(
         story=story, line=line, clues=tuple(clues[:MAX_CLUES]), related_lines=(first.line,)
     )
 
 
-def _shown(
-    recorder: CallRecorder, call: FailedCase, fault: FirstFault | None, plan: GradingPlan | None
-) -> Mistake | None:
-    """Name the mistake that the recording shows, unless the answers on other boards show more."""
+def _mistake(
+    recorder: CallRecorder,
+    call: FailedCase,
+    recording: Recording | None,
+    fault: FirstFault | None,
+    plan: GradingPlan | None,
+) -> Cured | Mistake | None:
+    """Name the mistake that has the best evidence: an error, a cure, a model or the recording."""
+    build, suspects = recorder.build, [traps, *structure.KINDS]
+    if not _may_swap_the_click(call, recording):
+        suspects.remove(structure.click_swaps)
+    at_the_error = _refused(build, [call.outcome.line], misplaced_brackets)
+    if found := call.outcome.mistake or at_the_error or borne_out(suspects, build, call, plan):
+        return found
     recorded = fault.mistake if fault and not why_not_standard(call.case.position) else None
-    if plan is None or (recorded and recorded.kind in _NEED_NO_MODEL):
+    if recorded and recorded.kind in _NEED_NO_MODEL:
         return recorded
-    modelled = _from_other_boards(recorder, call, plan)
+    modelled = _from_other_boards(recorder, call, plan) if plan else None
     is_refuted = modelled and fault and fault.is_counted_right and modelled.kind in _ABOUT_THE_COUNT
-    return recorded if is_refuted else modelled or recorded
+    if modelled and not is_refuted:
+        return modelled
+    if recorded and recorded.kind not in _MAY_BE_A_BOUNDS_CHECK:
+        return recorded
+    if recorded and recorded.kind is MistakeKind.INDEX_PAST_END and _has_a_limit(build):
+        recorded = None
+    return borne_out(bounds.KINDS, build, call, plan) or recorded
+
+
+def _may_swap_the_click(call: FailedCase, recording: Recording | None) -> bool:
+    """Whether a call may have taken the click's column for its row, and so started elsewhere."""
+    (row, col), accesses = call.case.position.click, recording.accesses if recording else ()
+    cells = [(access.row, access.col) for access in accesses if access.col is not None]
+    return row != col and cells[:1] != [(row, col)]
+
+
+def _has_a_limit(build: Build) -> bool:
+    """Whether the code may compare an index with a limit, so that it needs no advice to do so."""
+    with suppress(TooLargeError):
+        checks = bounds.checks_in(editable(build.code.text, build.language))
+        return any("0" not in texts for texts in checks)
+    return True
 
 
 def _from_other_boards(
@@ -183,30 +251,14 @@ def _from_other_boards(
     return None
 
 
-def _traps_that_ran(recording: Recording, code: CodeMap) -> list[Trap]:
-    """List the traps whose lines ran, in the order in which they first did."""
-    first_runs = {code.statement(step): step.number for step in reversed(recording.steps)}
-    statements, found = set(code.statements), []
-    for trap in traps_in(code.root):
-        statement = next(
-            (node for node in (trap.node, *ancestors(trap.node)) if node in statements), None
-        )
-        if statement in first_runs:
-            found.append((first_runs[statement], trap))
-    return [trap for _, trap in sorted(found, key=lambda pair: pair[0])]
-
-
-def _warnings(
-    recording: Recording, recorder: CallRecorder, traps: Sequence[Trap]
-) -> list[tuple[int, str]]:
-    """List the traps and the compiler's warnings, for the lines that ran. Each line gets one."""
+def _warnings(recording: Recording, recorder: CallRecorder) -> tuple[Clue, ...]:
+    """List the compiler's warnings for the lines that ran. Each line gets one."""
     code = recorder.map
     ran = {code.statement(step) for step in recording.steps}
     lines = {node.start_point.row + 1 for statement in ran for node in code.head(statement)}
     for function in filter(None, map(grammar.function_of, ran)):  # For a missing `return`.
         lines |= {function.start_point.row + 1, function.end_point.row + 1}
-    found = {trap.line: trap.mistake.words for trap in reversed(traps)}
-    for line, words in recorder.warnings:
-        if line in lines:
-            found.setdefault(line, f"the compiler says: {words}")
-    return sorted(found.items())
+    found = {line: words for line, words in reversed(list(recorder.warnings)) if line in lines}
+    return tuple(
+        Clue(line, f"the compiler says: {found[line]}") for line in sorted(found)[:MAX_CLUES]
+    )

@@ -111,9 +111,3 @@ def transposes(behaviour: Behaviour) -> bool:
         return trial.outcome.verdict is Verdict.WA
 
     return all(map(is_transposed, behaviour.trials))
-
-
-def fails_only_off_square(behaviour: Behaviour) -> bool:
-    shapes = {shape(trial.expected) for trial in behaviour.failures}
-    oblongs = [size for size in shapes if min(size) > 1]
-    return all(rows != cols for rows, cols in shapes) and len(oblongs) >= 4

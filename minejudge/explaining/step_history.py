@@ -117,9 +117,9 @@ class StepHistory:
                 if test in path or (can_jump and test.parent in path):
                     yield earlier
 
-    def test_that_chose(self, step: Step) -> Clues:
+    def last_test(self, step: Step) -> Clues:
         for test in list(self.tests_before(step))[:1]:
-            yield Clue(test.line, f"chose that branch{self.with_values(test)}")
+            yield Clue(test.line, f"was tested before that{self.with_values(test)}")
 
     def setter(self, step: Step, name: str) -> Step | None:
         """Find the step that last gave a name its value. For a parameter, that is the call."""

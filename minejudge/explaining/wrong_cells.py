@@ -13,7 +13,6 @@ from minejudge.kata.board import (
     SYMBOLS,
     Cell,
     Grid,
-    area,
     differences,
     neighbours,
     shape,
@@ -23,7 +22,6 @@ from minejudge.results.solution import Clue
 from minejudge.syntax import grammar
 from minejudge.syntax.trees import ancestors, text_of, walk
 
-MAX_FLOOD_CELLS = 16  # If a flood fails only on larger boards, its first gap says little.
 FLOOD_NOT_WRITTEN = "the flood is not written yet: a B must open its neighbours too"
 
 
@@ -77,9 +75,11 @@ class WrongCells(StepHistory):
         clues = [
             Clue(step.line, f"wrote {write.spelt} over the {right!r} at {list(write.cell)}"),
             Clue(earlier.line, f"had written {right!r} there"),
-            *self.test_that_chose(step),
+            *self.last_test(step),
         ]
-        kind = MistakeKind.DIGIT_OVERWRITTEN if write.text == "B" else self._misplaced(write)
+        kind = self._misplaced(write)
+        if right == "X" or (right.isdigit() and write.text == "B"):
+            kind = MistakeKind.MINE_FALLS_THROUGH if right == "X" else MistakeKind.DIGIT_OVERWRITTEN
         mistake = kind.described() if kind else _wrong_symbol(write, right)
         return FirstFault.at(step, clues)._replace(mistake=mistake, is_counted_right=True)
 
@@ -93,10 +93,10 @@ class WrongCells(StepHistory):
         origins = [clue for name, at in read.items() for clue in self.origins(at, [name])]
         values = {self.numbers(at)[name] for name, at in read.items()}
         is_counted_right = not values.isdisjoint([str(FACES.index(right)), repr(right)])
-        clues = [*self.test_that_chose(step), *origins]
+        clues = [*self.last_test(step), *origins]
         if not is_counted_right:
             counting = Counting(self.recording, self.code)
-            clues = [*counting.suspects(step, write), *origins, *self.test_that_chose(step)]
+            clues = [*counting.suspects(step, write), *origins, *self.last_test(step)]
         if mistake is None and write.text in f"0{FACES}":
             kind, seen = self._miscount(write.cell)
             mistake = kind and kind.described()
@@ -157,18 +157,19 @@ class WrongCells(StepHistory):
             writer, write = earlier[-1]
             yield Clue(writer.line, f"wrote {write.spelt} at {list(write.cell)}, but went on")
             for handing in self.about(cell, self.steps[writer.number : step.number])[:1]:
-                yield from self.test_that_chose(handing)
+                yield from self.last_test(handing)
         at: Step | None = step
         while at:
             yield from self.origin_of_the_cell(at)
             at = at.frame.caller
-        yield from self.test_that_chose(step)
+        yield from self.last_test(step)
 
     def _never_written(self, cell: Cell, blank: tuple[Step, Write] | None) -> FirstFault:
         """Follow a cell that stayed hidden: the clicked one, or one beside this new B."""
         for step in self.steps:
             if cell in (write.cell for write in step.stray):
                 return self._written_elsewhere(step, cell)
+        kind = None
         if blank is None:
             step, did = self.last_step, f"ended the call with {list(cell)} unchanged"
             is_a_mine = self.recording.position.clicked == "M"
@@ -178,13 +179,11 @@ class WrongCells(StepHistory):
                 blank[0],
                 f"wrote 'B' at {list(blank[1].cell)}, but {list(cell)} stayed hidden",
             )
-            kind = MistakeKind.FLOOD_STOPS_EARLY
             if not self.code.has_a_flood and len(self._last_writes) == 1:
                 unwritten = Mistake(MistakeKind.NO_FLOOD, FLOOD_NOT_WRITTEN)
                 return FirstFault(step.number, (Clue(step.line, did),), unwritten)
         clues = chain([Clue(step.line, did)], self._why_not_reached(cell, blank and step))
-        is_telling = blank is None or area(self.board) <= MAX_FLOOD_CELLS
-        return FirstFault.at(step, clues, kind if is_telling else None)._replace(is_a_gap=True)
+        return FirstFault.at(step, clues, kind)._replace(is_a_gap=True)
 
     def _written_elsewhere(self, step: Step, cell: Cell) -> FirstFault:
         clues = [Clue(step.line, f"wrote {list(cell)}, but on a board that was not returned")]

@@ -1,4 +1,4 @@
-"""What is slow to make, kept between runs: boards, builds, and the grades of a class.
+"""What is slow to make, kept between runs: boards, builds, searches, and the grades of a class.
 
 An entry is named by a hash of all that went into it, so it cannot go stale, and carries a hash of
 its content, so damage is noticed. A cache that is missing or read-only costs only time.
@@ -6,7 +6,9 @@ its content, so damage is noticed. A cache that is missing or read-only costs on
 
 import hashlib
 import os
+import sys
 from contextlib import suppress
+from functools import cache as once
 from pathlib import Path
 
 from minejudge.files import writing
@@ -34,6 +36,21 @@ def key(*ingredients: str | bytes) -> str:
         )
         digest.update(b"%d:%b" % (len(data), data))
     return digest.hexdigest()[:32]
+
+
+def hash_of(folder: Path) -> str:
+    """Hash the names and contents of all the files under a folder, apart from bytecode."""
+    files = sorted(
+        path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__"
+    )
+    named = ((path.relative_to(folder).as_posix(), path.read_bytes()) for path in files)
+    return key(*(part for pair in named for part in pair))
+
+
+@once
+def this_judge() -> str:
+    """Hash the judge itself, for an entry that another version might make differently."""
+    return key(sys.version, os.environ.get("PYTHONPATH", ""), hash_of(Path(__file__).parents[1]))
 
 
 def load(name: str) -> bytes | None:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from minejudge.grading.confirming import confirm
 from minejudge.grading.failed_case import Cause, FailedCase, run_in_new_worker, worst
 from minejudge.grading.plan import GradingPlan
+from minejudge.grading.rule_boards import rules_broken_by
 from minejudge.grading.shrink import shrink
 from minejudge.kata.board import FACES, count
 from minejudge.kata.mistakes import Mistake, MistakeKind
@@ -33,7 +34,9 @@ class GradedRun(NamedTuple):
         """Add which of the kata's rules work, if that is known."""
         if shares is None:
             return self
-        met = tuple(name for name, share in shares.items() if share == 1)
+        failures = filter(None, [self.grade.failure, self.grade.counterexample])
+        broken = {rule for failure in failures for rule in rules_broken_by(failure)}
+        met = tuple(name for name, share in shares.items() if share == 1 and name not in broken)
         return self._replace(grade=replace(self.grade, rules_met=met), rule_shares=shares)
 
 

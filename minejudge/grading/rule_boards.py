@@ -13,16 +13,29 @@ from random import Random
 from typing import NamedTuple
 
 from minejudge.grading.plan import Extent, GradingPlan
-from minejudge.kata.board import FACES, Cell, Grid, Position, count, differences, find, paint, shape
+from minejudge.kata.board import (
+    FACES,
+    Cell,
+    Grid,
+    Position,
+    area,
+    count,
+    differences,
+    find,
+    paint,
+    shape,
+)
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.families import scatter
 from minejudge.kata.rules import play
 from minejudge.kata.sweep import pick
 from minejudge.kata.verdict import Verdict
+from minejudge.results.grade import Failure
 from minejudge.runner.outcome import Fault, Outcome
 from minejudge.runner.runner import Runner
 
 SEED = 529_027
+MAX_SMALL_CELLS = 42  # The largest of the rules' own boards.
 BOARDS = 10  # For each rule.
 
 _SQUARES = [(4, 4), (5, 5), (6, 6)]
@@ -93,6 +106,22 @@ def _is_met(name: str, case: Case, outcome: Outcome) -> bool:
     return bool(answer and RULES[name].is_met(case, answer))
 
 
+def rules_broken_by(failure: Failure) -> set[str]:
+    """Name the rules that a wrong answer on a small board breaks, whatever their own boards say."""
+    if failure.actual is None or area(failure.board) > MAX_SMALL_CELLS:
+        return set()
+    case = generated(failure.position)
+    opened, due = _opened(case, failure.actual), _opened(case, case.expected)
+    face = _face(case, case.expected)
+    is_broken = {
+        "mine_click": face == "X",
+        "digits": face.isdigit() and _face(case, failure.actual) != face,
+        "flood": face == "B" and bool(due - opened),
+        "stopping": face != "X" and bool(opened - due),
+    }
+    return {rule for rule in is_broken if is_broken[rule]}
+
+
 @lru_cache(maxsize=2)
 def boards_by_rule(public: frozenset[Position]) -> dict[str, list[Case]]:
     """Make each rule's boards. They are the same on every run, and none is a public case."""
@@ -115,7 +144,7 @@ def _boards(rule: Rule, rng: Random, public: Collection[Position]) -> Iterator[C
 
 
 def shares_met(runner: Runner, plan: GradingPlan) -> dict[str, float] | None:
-    """Return the share of each rule's boards that a solution meets, or None if that is unknrunner.
+    """Return the share of each rule's boards that a solution meets, or None if that is unknown.
 
     For a mark, calls get the whole time limit until one has run past it. For a reader they are
     hurried from the start, and a rule is left at its first miss.

@@ -1,6 +1,6 @@
 """The catalogue of known mistakes: the id and the wording of each.
 
-`explaining/` decides which mistake a solution makes, and `repairing/` tries its usual edits.
+`explaining/` decides which mistake a solution makes, and `editing/` has its usual edits.
 """
 
 from enum import Enum
@@ -33,17 +33,16 @@ class MistakeKind(Enum):
     FAR_MINE_COUNTED = "only the 8 neighbours may be counted"
     MINE_NOT_COUNTED = "every mine that is found must end up in the cell's digit"
     COUNT_TOO_HIGH = "the digit must start at 0, and rise only for a mine"
+    COUNT_NOT_RESET = "{name} is not set back to 0, so it still holds the mines of earlier cells"
     COUNT_NOT_WRITTEN = (
         "the mine count is not written yet: a cell with mines beside it gets a digit"
     )
     # Bounds
-    NEGATIVE_INDEX_WRAPS = (
-        "negative indices wrap round to the far side of the board: check row >= 0 and col >= 0"
-    )
+    NEGATIVE_INDEX_WRAPS = "negative indices wrap round to the far side of the board"
     BOARD_WRAPS = (
         "indices wrap round the board in every direction; a cell on the edge has fewer neighbours"
     )
-    INDEX_BELOW_ZERO = "an index goes below zero: check row >= 0 and col >= 0"
+    INDEX_BELOW_ZERO = "an index goes below zero, and is used before any check stops it"
     INDEX_PAST_END = "an index runs past the last row or column: check row < rows and col < cols"
     EDGE_SKIPPED = "an edge is skipped ({edges}): a bounds check is off by one"
 
@@ -52,15 +51,15 @@ class MistakeKind(Enum):
     BOUNDS_SWAPPED = "rows and columns are swapped in the bounds check"
     ANSWER_TRANSPOSED = "the answer comes back transposed: rows and columns are swapped"
     SQUARE_ASSUMED = "a square board is assumed: the number of {used} is used for the {other} too"
-    ONLY_SQUARES_WORK = (
-        "only square boards work: rows and columns are swapped, or a square board is assumed"
-    )
 
     # The flood
     NO_FLOOD = (
         "the flood stops early: only the clicked cell opens, but a B must open its neighbours too"
     )
-    FLOOD_STOPS_EARLY = "the flood stops early: every B must open all of its hidden neighbours"
+    FLOODS_WHILE_COUNTING = (
+        "one loop both counts the mines and floods; finish the count first, and go on to the "
+        "neighbours only if it is 0"
+    )
     FLOOD_PASSES_DIGITS = (
         "the flood passes through digits; it must stop at a cell with a mine beside it"
     )
@@ -79,11 +78,13 @@ class MistakeKind(Enum):
     DIGIT_NOT_TEXT = 'a digit must be a string, such as "1", and not a number'
     NOT_A_SYMBOL = "an opened cell must be B, or one digit from 1 to 8"
     MINE_NOT_MARKED = "the clicked mine is not marked: it must become X"
+    MINE_FALLS_THROUGH = "the code goes on after the clicked mine becomes X; it must stop there"
+    ROWS_AS_STRINGS = "{code} turns a row into one string; each row must stay a list of cells"
     MINE_CLICK_SPREADS = "a click on a mine changes other cells; it must only turn that mine into X"
     REVEALED_CELLS_LOST = (
         "cells revealed by earlier clicks are lost; they must come back as they were"
     )
-    BOARD_UNCHANGED = "the board comes back unchanged: was a copy updated, or == written for =?"
+    BOARD_UNCHANGED = "the board comes back unchanged"
     CLICK_NOT_WRITTEN = (
         "the clicked cell is never written; it must get its B or its digit like any other"
     )
@@ -115,7 +116,7 @@ class MistakeKind(Enum):
     )
     LOOP_NEVER_ENDS = "something in the loop must change what its condition tests"
     NO_RETURN = "every way through the function must return the board"
-    # Traps of a language, which `explaining/traps.py` finds in the code
+    # Traps of a language, which `editing/traps.py` finds in the code
     SELF_INCREMENT = "{code} puts the old value back, so {name} never changes"
     PLUS_AFTER_EQUALS = "{code} stores a number, and adds nothing: the operator is `+=`"
     RESULT_UNUSED = "{code} works out a value, and stores nothing"
@@ -129,6 +130,7 @@ class MistakeKind(Enum):
     LOOP_OVER_INDICES = "`in` goes through the indices, as strings; `of` gives the items"
     REDUCE_WITHOUT_START = "`reduce` has no start value, so it starts from the first item"
     STRING_FOR_CHARACTER = "{code} is a string; a cell is a character, in single quotes"
+    MISPLACED_BRACKET = "a `]` is misplaced: {code} is a number, and cannot take another index"
     SWAPPED_PAIR = "{code} takes the values in the opposite order to the `return` on line {line}"
     # Names, in Python
     MISSING_SELF = "{name} is a method: {advice}"

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from minejudge.files import cache
+from minejudge.files.cache import hash_of
 from minejudge.files.walking import Skipped
 from minejudge.files.writing import real
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.marking.archive import ZIP_ERRORS, Member, of_folder, of_zip
 from minejudge.marking.choosing import Choice, stage_and_choose
-from minejudge.marking.reuse import hash_of
 from minejudge.marking.roster import Roster, Student, as_one_student, roster
 from minejudge.reading.discovery import holds_solution
 from minejudge.reading.source import Solution, Source

@@ -1,13 +1,9 @@
 """What one run of `mark` keeps for the next: each student's grade, and the marks that it gave."""
 
 import json
-import os
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache as once
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -27,7 +23,6 @@ from minejudge.results.model import StudentMark
 T = TypeVar("T")
 
 MAX_REPORTS = 10  # How many saved reports are searched for earlier marks.
-_PACKAGE = Path(__file__).parents[1]
 
 
 class GradeStore:
@@ -36,7 +31,9 @@ class GradeStore:
     def __init__(self, plan: GradingPlan, hidden: Sequence[Case], rubric: Rubric) -> None:
         limits = plan.limits.seconds, plan.limits.memory_mb, plan.strict
         scoring = rubric.by_rules, rubric.total, rubric.slip, sorted(rubric.weights.items())
-        self._conditions = cache.key(repr((plan.cases, hidden, limits, scoring)), _this_judge())
+        self._conditions = cache.key(
+            repr((plan.cases, hidden, limits, scoring)), cache.this_judge()
+        )
         self._names: dict[Solution, str] = {}
 
     def load(self, solution: Solution, is_fresh: bool) -> Assessed | None:
@@ -46,7 +43,7 @@ class GradeStore:
             source = Source(solution)
             chosen = solution.path.relative_to(solution.home).as_posix()
             toolchain = source.language.toolchain(), *source.language.installed_libraries()
-            key = cache.key(self._conditions, chosen, hash_of(solution.home), *toolchain)
+            key = cache.key(self._conditions, chosen, cache.hash_of(solution.home), *toolchain)
             self._names[solution] = f"grade-{key}"
             stored = None if is_fresh else _load(f"grade-{key}", dict[str, object])
             if stored:
@@ -58,20 +55,6 @@ class GradeStore:
     def store(self, solution: Solution, graded: Assessed) -> None:
         if solution in self._names:
             cache.store(self._names[solution], store.to_json(graded).encode())
-
-
-def hash_of(folder: Path) -> str:
-    """Hash the names and contents of all the files under a folder, apart from bytecode."""
-    files = sorted(
-        path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__"
-    )
-    named = ((path.relative_to(folder).as_posix(), path.read_bytes()) for path in files)
-    return cache.key(*(part for pair in named for part in pair))
-
-
-@once
-def _this_judge() -> str:
-    return cache.key(sys.version, os.environ.get("PYTHONPATH", ""), hash_of(_PACKAGE))
 
 
 def earlier_marks(workspace: Workspace) -> dict[tuple[str, str | None], StudentMark]:

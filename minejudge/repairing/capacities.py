@@ -10,8 +10,8 @@ from itertools import product
 
 from tree_sitter import Node
 
+from minejudge.editing.file import Edited, File
 from minejudge.kata.board import Grid, shape
-from minejudge.repairing.file import Edited, File
 from minejudge.syntax import grammar
 from minejudge.syntax.trees import quote, replacing, text_of
 

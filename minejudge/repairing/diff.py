@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from minejudge.files.inputs import encoding_of
@@ -75,3 +76,25 @@ def _edited(before: list[str], old: list[str], new: list[str]) -> list[str]:
             after[-1] += ending
         after[start:end] = [margin + line + ending for line in new[new_start:new_end]]
     return after
+
+
+def changed_lines(before: str, after: str) -> set[str]:
+    """Return the lines that only one of two texts has, or that one has more often."""
+    old, new = Counter(before.split("\n")), Counter(after.split("\n"))
+    return {*(old - new), *(new - old)}
+
+
+def with_one_part_undone(before: str, after: str) -> list[str]:
+    """List the texts that lack one part of a change: one changed line, or one run of new lines."""
+    old, new = before.split("\n"), after.split("\n")
+    parts = []
+    for kind, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
+        if kind == "replace" and b - a == d - c:
+            parts += [(a + at, a + at + 1, c + at, c + at + 1) for at in range(b - a)]
+        elif kind != "equal":
+            parts.append((a, b, c, d))
+    return [
+        "\n".join([*new[:c], *old[a:b], *new[d:]])
+        for a, b, c, d in parts
+        if "".join(old[a:b]).split() != "".join(new[c:d]).split()
+    ]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from minejudge.editing.candidates import Candidate, FailureHints, TooLargeError, candidates
+from minejudge.editing.file import Cost, Edited
 from minejudge.grading.case_runner import CaseRunner, EncodedCases, Tally
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.sweep import small_cases
 from minejudge.reading.building import Build
-from minejudge.repairing.candidates import Candidate, FailureHints, TooLargeError, candidates
-from minejudge.repairing.file import Cost, Edited
 from minejudge.runner.outcome import StoppedError
 from minejudge.syntax.outline import damage
 from minejudge.syntax.trees import flaws
@@ -28,18 +28,24 @@ class _Attempt(NamedTuple):
 
 def make_it_load(build: Build) -> Edited | None:
     """Edit a file until it loads. Each edit must be a likely one, and must remove an error."""
+    return next((edited for edited, loads in steps_to_load(build) if loads), None)
+
+
+def steps_to_load(build: Build) -> Iterator[tuple[Edited, bool]]:
+    """Yield the file after each edit that removes its first error, and whether it then loads."""
     text, whys = build.code.text, list[str]()
     attempt = _attempt(build)
-    while attempt.error_lines is not None and len(whys) < MAX_EDITS:
+    while (before := attempt.error_lines) is not None and len(whys) < MAX_EDITS:
         try:
-            found = _best_edit(build.edited(text), attempt.error_lines)
+            found = _best_edit(build.edited(text), before)
         except TooLargeError:
-            return None
+            return
         if found is None:
-            return None
+            return
         edit, attempt = found
         text, whys = edit.text, [*whys, edit.why]
-    return Edited(text, tuple(whys)) if whys and attempt.error_lines is None else None
+        if attempt.error_lines is None or attempt.error_lines[:1] != before[:1]:
+            yield Edited(text, tuple(whys)), attempt.error_lines is None
 
 
 def _best_edit(build: Build, error_lines: tuple[int, ...]) -> tuple[Candidate, _Attempt] | None:
@@ -60,9 +66,9 @@ def _best_edit(build: Build, error_lines: tuple[int, ...]) -> tuple[Candidate, _
 
 
 def _removes_the_first(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
-    """Whether the first error has gone, and no other has come unless it was hidden behind it."""
+    """Whether the first error has gone. Those further down may have been hidden behind it."""
     is_gone = bool(after) and not set(before[:1]) & set(after)
-    return is_gone and (len(before) < 2 or len(after) < len(before))
+    return is_gone and (len(after) < len(before) or after[:1] > before[:1])
 
 
 def _edits_for(build: Build, error_lines: tuple[int, ...]) -> Iterator[Candidate]:

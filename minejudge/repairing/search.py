@@ -4,22 +4,39 @@ Every version that is one edit away is screened on small boards, the likeliest f
 passes them all goes on to the whole grade, which alone can accept it. If none is accepted, the few
 that got furthest are edited again, for a file with more than one slip. Getting further is never
 taken as evidence by itself. The budget is counted in work and not in time, so that a file gets
-the same answer on a busy machine.
+the same answer on a busy machine. Only code that is slow by itself is also charged for its time.
 """
 
 import heapq
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
+from minejudge.editing.candidates import (
+    DIALECTS,
+    Candidate,
+    FailureHints,
+    TooLargeError,
+    candidates,
+    editable,
+)
+from minejudge.editing.file import Cost, Edited
+from minejudge.editing.screen import (
+    DOES_NOT_LOAD,
+    LARGEST_SCREENED,
+    MAX_STOPS,
+    MEMORY_MB,
+    Batch,
+    Score,
+    Screen,
+)
 from minejudge.grading.failed_case import run_in_new_worker
 from minejudge.grading.grade import grade
 from minejudge.grading.long_runs import Progress, TooSlowError
 from minejudge.grading.plan import Extent, GradingPlan
-from minejudge.judging.judge import judge, opened
 from minejudge.kata.board import area
 from minejudge.kata.cases import Case, generated
 from minejudge.kata.errors import NoVerdictError
@@ -29,29 +46,17 @@ from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.reading.building import Build
-from minejudge.reading.source import Source
-from minejudge.repairing.candidates import (
-    DIALECTS,
-    Candidate,
-    FailureHints,
-    TooLargeError,
-    candidates,
-    editable,
-)
 from minejudge.repairing.capacities import roomier_versions
-from minejudge.repairing.diff import as_repair
-from minejudge.repairing.file import Cost, Edited
+from minejudge.repairing.diff import changed_lines, with_one_part_undone
 from minejudge.repairing.first_step import first_step
-from minejudge.repairing.loading import make_it_load
-from minejudge.repairing.screen import DOES_NOT_LOAD, MAX_STOPS, MEMORY_MB, Batch, Score, Screen
-from minejudge.results.solution import FirstStep, Repairs, SearchSummary, SolutionResult
+from minejudge.results.solution import FirstStep, SearchSummary, SolutionResult
 from minejudge.runner.limits import Limits
 
 MAX_EDITS = 4
 MAX_GRADES = 6
 LEAST_CHARGE = 800  # A version costs at least this many characters of the budget.
 MAX_FOLLOW_UPS = 3  # How many of a version's best edits are edited again.
-LARGEST_SCREENED = 900  # The failing board joins the screen if it has at most this many cells.
+SLOW_SHARE = 0.1  # Of a grade's total time: what versions that are slow may take together.
 
 
 class _GaveUpError(Exception):
@@ -67,14 +72,15 @@ class _Version(NamedTuple):
     text: str
     whys: tuple[str, ...] = ()  # One for each edit so far.
     written: range = range(0)
+    texts: tuple[str, ...] = ()  # The text after each edit.
 
     @property
     def reached(self) -> int:
         return -self.minus_passed
 
     def then(self, edit: Candidate, passed: int, number: int) -> "_Version":
-        whys = (*self.whys, edit.why)
-        return _Version(-passed, self.cost + edit.cost, number, edit.text, whys, edit.written)
+        whys, texts, cost = (*self.whys, edit.why), (*self.texts, edit.text), self.cost + edit.cost
+        return _Version(-passed, cost, number, edit.text, whys, edit.written, texts)
 
 
 class Search:
@@ -90,6 +96,7 @@ class Search:
         self._screen = Screen(build, cases, plan.total_seconds)
         self._budget = effort * DIALECTS[build.language.name].budget
         self._spent = self._tried = self._grades = self._stops = 0
+        self._slow_seconds = 0.0
         self._numbers = count()
         self._single_edits: list[Batch] = []
         self._has_tried_every_single_edit = False
@@ -138,9 +145,27 @@ class Search:
         waiting = [_Version(0, 0, next(self._numbers), self._build.code.text)]
         while waiting:
             if repaired := self._edit(heapq.heappop(waiting), waiting, progress):
-                return Edited(repaired.text, repaired.whys)
+                return self._trimmed(repaired, progress)
             self._has_tried_every_single_edit = True
         return None
+
+    def _trimmed(self, version: _Version, progress: Progress) -> Edited:
+        """Take back each part of a repair that the file passes without."""
+        original, text = self._build.code.text, version.text
+        while len(lesser := with_one_part_undone(original, text)) > 1:
+            batch = self._screen.batch([Candidate(one, 0, "") for one in lesser], text)
+            total = len(self._screen.cases)
+            with closing(self._screen.scores(batch, range(total))) as scores:
+                passing = [score.candidate.text for score in scores if score.passed == total]
+            self._grades = 0
+            shorter = (one for one in passing[:MAX_GRADES] if self._is_accepted(one, progress))
+            if (found := next(shorter, None)) is None:
+                break
+            text = found
+        gone = changed_lines(original, version.text) - changed_lines(original, text)
+        steps = zip(version.whys, pairwise([original, *version.texts]), strict=True)
+        whys = [why for why, texts in steps if not (gone and changed_lines(*texts) <= gone)]
+        return Edited(text, tuple(whys) or version.whys)
 
     def _edit(
         self, version: _Version, waiting: list[_Version], progress: Progress
@@ -150,8 +175,9 @@ class Search:
         edited = candidates(version.text, self._build.language, self._hints(version))
         affordable = (self._budget - self._spent) // max(LEAST_CHARGE, len(version.text))
         with closing(self._scores(version, islice(edited, max(0, int(affordable))))) as scores:
-            for candidate, passed, was_stopped in scores:
-                self._charge(candidate, was_stopped)
+            for score in scores:
+                candidate, passed = score.candidate, score.passed
+                self._charge(score)
                 progress(self._spent, self._budget)
                 new = version.then(candidate, max(0, passed - 1), next(self._numbers))
                 if passed > len(self._screen.cases) and self._is_accepted(candidate.text, progress):
@@ -208,18 +234,21 @@ class Search:
         graded, explanation = self._graded, self._graded.explanation
         warned = [warning.line for warning in explanation.warnings]
         if version.whys:
-            return FailureHints(settled=version.written, warned=warned)
+            return FailureHints(settled=version.written)
         lines = [graded.line, *(clue.line for clue in explanation.clues), *warned]
         mistake = MISTAKES_BY_ID[explanation.mistake] if explanation.mistake else None
         loads = graded.verdict is not Verdict.CE
-        return FailureHints(list(filter(None, lines)), mistake, loads, warned=warned)
+        return FailureHints(list(filter(None, lines)), mistake, loads)
 
-    def _charge(self, candidate: Candidate, was_stopped: bool) -> None:
+    def _charge(self, score: Score) -> None:
         if self._stops >= MAX_STOPS:
             raise _GaveUpError("too many of them broke a limit")
-        self._spent += max(LEAST_CHARGE, len(candidate.text))
+        if self._slow_seconds > SLOW_SHARE * self._plan.total_seconds:
+            raise _GaveUpError("each takes too long to run; --total-time-limit allows more")
+        self._spent += max(LEAST_CHARGE, len(score.candidate.text))
         self._tried += 1
-        self._stops += was_stopped
+        self._stops += score.was_stopped
+        self._slow_seconds += score.slow_seconds
 
     def _is_accepted(self, text: str, progress: Progress) -> bool:
         if self._grades >= MAX_GRADES:
@@ -241,54 +270,9 @@ def _gets_further(edit: Candidate, passed: int, before: int) -> bool:
     """Whether an edit gets further than the version before it.
 
     Making a file load counts only for an obvious edit, as dropping the faulty line would do
-    that too.
+    that too. An obvious cure always counts, as a second fault may fail the same board.
     """
-    if before == DOES_NOT_LOAD or edit.is_certain:
-        return passed != DOES_NOT_LOAD and edit.cost <= Cost.OBVIOUS
+    is_obvious = edit.cost <= Cost.OBVIOUS
+    if before == DOES_NOT_LOAD or (edit.mistake and is_obvious):
+        return passed != DOES_NOT_LOAD and is_obvious
     return passed - 1 > before  # The first board is asked twice.
-
-
-def grade_and_repair(source: Source, plan: GradingPlan, progress: Progress) -> SolutionResult:
-    progress(0, 1)
-    with plan.slots.shared(), opened(source, plan.limits, plan.slots.jobs) as (build, runner):
-        graded = judge(build, runner, plan, progress)
-        runner.close()
-        if graded.is_accepted or source.problem:
-            return graded
-        return replace(graded, repairs=_repairs(build, graded, plan, progress))
-
-
-def _repairs(
-    build: Build, graded: SolutionResult, plan: GradingPlan, progress: Progress
-) -> Repairs:
-    if graded.verdict is Verdict.CE and (loadable := make_it_load(build)):
-        return _once_it_loads(build, loadable, plan, progress)
-    search = Search(build, plan, graded)
-    summary, found = search.run(progress)
-    if found:
-        return _repaired(build, summary, found.text, found.whys)
-    return Repairs(
-        summary, first_step=None if graded.verdict is Verdict.CE else search.first_step()
-    )
-
-
-def _once_it_loads(
-    build: Build, loadable: Edited, plan: GradingPlan, progress: Progress
-) -> Repairs:
-    """Go on from a version that loads. If that cannot be repaired, it is the first step."""
-    text, whys = loadable
-    with build.edited(text) as version, version.runner() as runner:
-        graded = judge(version, runner, plan, progress)
-    if graded.is_accepted:
-        return _repaired(
-            build, SearchSummary(len(whys), has_tried_every_single_edit=False), text, whys
-        )
-    summary, found = Search(version, plan, graded).run(progress)
-    if found:
-        return _repaired(build, summary, found.text, whys + found.whys)
-    return Repairs(summary, first_step=FirstStep(as_repair(build, text, whys), "it does not load"))
-
-
-def _repaired(build: Build, summary: SearchSummary, text: str, whys: Sequence[str]) -> Repairs:
-    repair = as_repair(build, text, whys)
-    return Repairs(summary, repair, build.line(repair.lines[0]))

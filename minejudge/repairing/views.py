@@ -1,7 +1,6 @@
 """What the search for a repair found."""
 
 from minejudge.kata.english import listed, plural
-from minejudge.kata.verdict import Verdict
 from minejudge.reading.readings import cleaned_up
 from minejudge.reading.source import Source
 from minejudge.results.solution import Repair, SearchSummary, SolutionResult
@@ -23,8 +22,7 @@ def sentences(result: SolutionResult, boards: str = "the whole grade") -> list[s
         ]
     found = ["No small change was found that makes this pass.", _extent(result.repairs.search)]
     if step := result.repairs.first_step:
-        gain = "makes it load" if result.verdict is Verdict.CE else f"cures {step.cures}"
-        change = f"a change to {_lines(step.change)} {gain}"
+        change = f"a change to {_lines(step.change)} cures {step.cures}"
         found += [f"A first step, and not the whole fix: {change}.", *_reasons(step.change)]
     return found
 

@@ -189,17 +189,17 @@ def show_explanation(out: Terminal, result: SolutionResult, room: float = inf) -
 
 
 def _show(out: Terminal, result: SolutionResult, paragraphs: Sequence[words.Paragraph]) -> None:
+    """Show paragraphs. The file is named once, and what a line did stands under that line."""
+    code = [paragraph for paragraph in paragraphs if paragraph.kind == "code" and paragraph.line]
     for paragraph in paragraphs:
-        if paragraph.kind == "code" and paragraph.line:
-            out.say(
-                f"{words.place(result, paragraph.line)} {paragraph.text}".rstrip(),
-                "dim",
-                indent=2,
-                hang=2,
-            )
-            out.clipped(f"  {paragraph.line:4} | {paragraph.code}", "cyan")
-        else:
+        if paragraph.kind != "code" or not paragraph.line:
             out.say(paragraph.text, _STYLES.get(paragraph.kind, ""), indent=2)
+            continue
+        if paragraph is code[0]:
+            out.say(words.place(result, paragraph.line), "dim", indent=2, hang=2)
+        out.clipped(f"  {paragraph.line:4} | {paragraph.code}", "cyan")
+        if paragraph.text:
+            out.say(f"| {paragraph.text}", indent=7, hang=2)
 
 
 def _show_score(out: Terminal, result: SolutionResult) -> None:

@@ -103,7 +103,9 @@ def about_the_failure(result: SolutionResult) -> list[Paragraph]:
     if explanation.story and not any(clue.is_the_story for clue in explanation.clues):
         found.append(Paragraph("story", story(result)))
     found += [
-        Paragraph("code", clue.did, clue.line, clue.source_line) for clue in explanation.clues
+        Paragraph("code", clue.did, clue.line, clue.source_line)
+        for clue in explanation.clues
+        if grade.verdict is not Verdict.CE  # The compiler's message has quoted the line.
     ]
     if result.source_line and not explanation.clues:
         found.append(Paragraph("code", "", result.line, result.source_line))

@@ -124,7 +124,7 @@ class WorkbenchState:
         )
 
     def explain(self, name: str, page: str) -> SolutionResult:
-        from minejudge.repairing.search import grade_and_repair
+        from minejudge.repairing.explain import grade_and_repair
 
         watched = self._find(name)
         plan = self.grading_options._replace(case_paths=()).plan(self.workspace)

@@ -184,11 +184,10 @@ def test_an_uninitialised_count_draws_our_warning_and_the_compilers(run):
     assert "'cnt'" in " ".join(compilers)
 
 
-def test_the_trap_that_is_the_likely_mistake_is_not_also_a_warning_but_its_twin_is(grade):
-    result = grade(doing("n = 0\nn =+ 1\nn =+ 1\nreturn board"), cases=TINY_CASES, story=True)
-    first, second = (warning.line for warning in result.warnings)
-    assert (result.mistake, result.clues[0].line) == ("plus-after-equals", first)
-    assert [said.line for said in about_the_failure(result) if said.kind == "warning"] == [second]
+def test_a_trap_that_has_no_part_in_the_failure_is_not_mentioned(grade):
+    result = grade(doing("n = 0\nn =+ 1\nreturn board"), cases=TINY_CASES, story=True)
+    assert (result.mistake, result.warnings) == ("click-not-written", ())
+    assert not [said for said in about_the_failure(result) if "=+" in said.text]
 
 
 def test_the_mine_branch_is_no_clue_on_a_board_with_no_mine(grade):

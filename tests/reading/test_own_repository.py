@@ -62,7 +62,7 @@ def test_the_shipped_solutions_never_stand_in_unannounced(judge, write, few):
 
 def test_lines_are_cited_as_links(judge, write, few):
     write("python/529.py", RIGHT.replace('"B"', '"0"'))
-    assert "python/529.py:13 " in judge("grade", *few).stdout.replace("\\", "/")
+    assert "python/529.py:13\n" in judge("grade", *few).stdout.replace("\\", "/")
     write("python/529.py", RIGHT.replace("while todo:", "while todo"))
     assert "python/529.py:7" in judge("grade", *few).stdout.replace("\\", "/")
 

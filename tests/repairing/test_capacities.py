@@ -3,8 +3,8 @@
 import pytest
 from helpers import FIXTURES, RIGHT, doing, need_toolchain
 
+from minejudge.editing.candidates import editable
 from minejudge.languages.registry import LANGUAGES
-from minejudge.repairing.candidates import editable
 from minejudge.repairing.capacities import roomier_versions
 
 STRIP = ("E" * 51,)

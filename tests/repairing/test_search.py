@@ -1,16 +1,21 @@
 """The search for a repair."""
 
+from random import Random
+from unittest.mock import patch
+
 import pytest
+from generated_programs import drawn
 from helpers import FIXTURES, RIGHT, compiled_ones_slow, need_toolchain
 
+from minejudge.editing.candidates import Candidate
+from minejudge.editing.screen import Screen, sample_cases
 from minejudge.grading.plan import TOTAL_SECONDS, GradingPlan
 from minejudge.kata.sweep import small_cases
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
-from minejudge.repairing.candidates import Candidate
-from minejudge.repairing.screen import Screen
-from minejudge.repairing.search import Search
+from minejudge.repairing.first_step import Standing, _makes_a_test_constant, answers_of
+from minejudge.repairing.search import Search, _Version
 from minejudge.results.grade import Grade
 from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import Limits
@@ -128,7 +133,7 @@ def test_a_version_that_loops_crashes_or_does_not_compile_costs_only_itself(
     ]
     screen = Screen(Build(source, Limits()), small_cases(), TOTAL_SECONDS)
     edits = [Candidate(text, 0, "") for text in texts]
-    [(_, scores)] = screen.screened(source.text, edits, lambda _: range(len(screen.cases)), True)
+    scores = screen.scores(screen.batch(edits, source.text), range(len(screen.cases)))
     assert [score.passed == len(screen.cases) for score in scores] == [False, True] * len(harms)
 
 
@@ -136,8 +141,8 @@ def test_a_version_that_swallows_every_error_is_still_ended_by_its_count_of_line
     text = "def update_board(board, click):\n    while True:\n        try:\n            board = board\n            board = board\n        except:\n            pass\n"
     screen = Screen(Build(Source.at(write("it.py", text)), Limits()), small_cases(), TOTAL_SECONDS)
     edits = [Candidate(text + "\n" * n, 0, "") for n in range(2)]
-    [(batch, _)] = screen.screened(RIGHT, edits, lambda _: [0], True)
-    assert [score[1:] for n in range(4) for score in screen.scores(batch, [n])] == [(0, False)] * 8
+    batch = screen.batch(edits, RIGHT)
+    assert [score[1:3] for n in range(4) for score in screen.scores(batch, [n])] == [(0, False)] * 8
 
 
 @pytest.mark.slow
@@ -148,7 +153,9 @@ def test_with_a_fault_past_repair_a_first_step_is_offered_as_no_more_than_that(j
     assert added(result["first_step"]["change"]) == ['board[r][c] = "X"']
     shown = judge("explain", "it.py", status=1).stdout
     assert "It searched everything" in shown
-    assert "A first step, and not the whole fix: a change to line 4 cures the fault that" in shown
+    assert (
+        "A first step, and not the whole fix: a change to line 4 cures some small boards" in shown
+    )
 
 
 def test_a_search_that_runs_out_of_work_says_so_and_always_at_the_same_place(
@@ -216,3 +223,48 @@ def test_the_first_step_cures_the_fault_that_is_named(judge, name, line):
     need_toolchain(Source.at(path).language.name)
     [result] = judge.json("explain", path, status=1)["solutions"]
     assert line in (result["repair"] or result["first_step"]["change"])["lines"]
+
+
+def test_a_repair_keeps_no_line_that_it_passes_without(write, stored_cases, sweeper):
+    source = Source.at(write("it.py", RIGHT.replace('"X"', '"x"')))
+    graded = SolutionResult(source.file(), Grade(Verdict.WA))
+    search = Search(Build(source, Limits()), GradingPlan(stored_cases, Limits(), None), graded)
+    needless = source.text.replace("while todo:", "while len(todo):")
+    both = needless.replace('"x"', '"X"')
+    version = _Version(0, 0, 0, both, ("needless", "needed"), texts=(needless, both))
+    assert search._trimmed(version, lambda *_: None) == (RIGHT, ("needed",))
+
+
+def test_only_fix_reuses_a_search_and_only_of_the_same_text(judge, write):
+    path = write("it.py", RIGHT.replace('"X"', '"x"'))
+    first = judge.json("explain", path, status=1)["solutions"][0]["repair"]
+    with patch.object(Search, "run", autospec=True, side_effect=Search.run) as searches:
+        assert judge.json("explain", path, "--fix", status=1)["solutions"][0]["repair"] == first
+        assert searches.call_count == 0
+        write("it.py", RIGHT.replace('"X"', '"y"'))
+        assert '"y"' in judge("explain", path, "--fix", status=1).stdout
+        assert searches.call_count == 1
+
+
+@pytest.mark.slow
+def test_a_first_step_mends_the_first_of_many_compile_errors(judge, write):
+    need_toolchain("java")
+    text = drawn(Random(0), 0, "java").text.replace("return board;", "return board", 1)
+    path = write("It.java", text.replace("'B'", "new Unheard(of)"))
+    [result] = judge.json("explain", path, status=1)["solutions"]
+    assert added(result["first_step"]["change"]) == ["return board;"]
+
+
+def test_a_right_answer_beats_a_wrong_one_which_beats_a_crash_or_doing_nothing():
+    right = [case.expected for case in sample_cases()]
+    wrong = [tuple(row.replace("B", "b") for row in answer) for answer in right]
+    untouched = [case.position.board for case in sample_cases()]
+    assert Standing.of(right) > Standing.of(wrong) > Standing.of(untouched) >= Standing.of([])
+
+
+@pytest.mark.parametrize(("test", "is_constant"), [("mines >= 0", True), ("mines >= 1", False)])
+def test_an_edit_that_makes_a_test_constant_is_recognised(write, test, is_constant):
+    text = RIGHT.replace("if mines else block", f"if {test} else block")
+    build, sign = Build(Source.at(write("it.py", text)), Limits()), text.index(test) + 6
+    edit = Candidate(text, 0, "", written=range(sign, sign + 2))
+    assert _makes_a_test_constant(build, edit, answers_of(build)) == is_constant

@@ -3,7 +3,7 @@
 import pytest
 from helpers import FIXTURES, ROOT
 
-from minejudge.explaining.traps import traps_in
+from minejudge.editing.traps import traps_in
 from minejudge.languages.registry import LANGUAGES
 from minejudge.reading.source import Source
 from minejudge.syntax.trees import spliced
@@ -38,6 +38,7 @@ def found_in(language, code):
             "hidden-field",
             "{ m = 1; }",
         ),
+        ("java", "f(g[k[0][k[1]]]);", "misplaced-bracket", "g[k[0]][k[1]]"),
         ("cpp", "int n; n++;", "uninitialised", "int n = 0;"),
         ("python", "s = [[0] * n] * m; s[0][0] = 1", "shared-rows", "[[0] * n for _ in range(m)]"),
         ("javascript", "for (const d in ds) g(d[0]);", "loop-over-indices", "d of ds"),
@@ -56,6 +57,8 @@ def test_a_trap_is_found_and_cured(language, code, mistake, cured):
     [
         ("python", "if 0 <= r < m: n = +1"),
         ("python", "s = [[0] * n] * m; s[0] = []"),
+        ("python", "g[r][c] = n == 0 and 'B' or str(n)"),
+        ("java", "f(g[steps[k][0]][steps[k][1]]);"),
         ("javascript", "while ((cell = todo.pop())) n++;"),
         ("javascript", "for (const k in ds) g(ds[k][0]);"),
         ("javascript", "a.reduce((n, m) => n + m);"),

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit, is_an_else_if
-from minejudge.repairing.scopes import FUNCTION, names_of
+from minejudge.editing.file import Cost, Edit, File, edit, is_an_else_if
+from minejudge.editing.scopes import FUNCTION, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import JUMPS, function_of
 from minejudge.syntax.outline import NAMES
@@ -49,14 +49,14 @@ def _jumps(file: File, node: Node) -> list[str]:
         for value in map(expressions.expression_in, returns)
         if value and value.type in grammar.NAMES
     ]
-    if _is_the_solution(function):
+    if is_the_solution(function):
         values += names_of(file).parameters(function)[:1]
     words = [f"return {value}" for value in dict.fromkeys(values)] or ["return"]
     words += ["continue", "break"] if expressions.is_in_a_loop(node) else []
     return [word + file.dialect.end for word in words]
 
 
-def _is_the_solution(function: Node) -> bool:
+def is_the_solution(function: Node) -> bool:
     return grammar.name_of(function) in NAMES
 
 
@@ -118,7 +118,7 @@ def _values_not_returned(file: File) -> Iterator[Edit]:
 
 def every_return(file: File) -> Iterator[Edit]:
     """Return the board on every way out of a solution that only changes it."""
-    for function in filter(_is_the_solution, file.all(grammar.FUNCTIONS)):
+    for function in filter(is_the_solution, file.all(grammar.FUNCTIONS)):
         body = grammar.statements_in(field(function, "body") or function)
         returns = [node for node in file.all("return_statement") if function_of(node) == function]
         for board in names_of(file).parameters(function)[:1] if body else ():
@@ -239,7 +239,7 @@ def counters(file: File) -> Iterator[Edit]:
 def fresh_starts(file: File) -> Iterator[Edit]:
     """Empty a collection that outlives a call, at the start of each call."""
     owners = {grammar.callee(node)[0] for node in file.all(grammar.CALLS)} - {""}
-    for function in filter(_is_the_solution, file.all(grammar.FUNCTIONS)):
+    for function in filter(is_the_solution, file.all(grammar.FUNCTIONS)):
         for first in grammar.statements_in(field(function, "body") or function)[:1]:
             for name in sorted(owners.intersection(names_of(file).in_view(function))):
                 why = f"`{name}` is made once, so it still holds what the last call left in it"

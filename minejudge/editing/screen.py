@@ -2,29 +2,42 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
+from minejudge.editing.candidates import DIALECTS, Candidate
 from minejudge.grading.slots import usable_cores
+from minejudge.kata.board import area
 from minejudge.kata.cases import Case
+from minejudge.kata.sweep import small_cases
 from minejudge.languages.compilers import CannotShareABuildError
 from minejudge.languages.language import Screener
 from minejudge.reading.building import Build
-from minejudge.repairing.candidates import DIALECTS, Candidate
 from minejudge.runner import protocol
 from minejudge.runner.limits import Limits
-from minejudge.runner.outcome import Outcome, ScreenResult
+from minejudge.runner.outcome import ScreenResult
 from minejudge.runner.runner import Runner
 
 # A worker counts each version's steps. The limits of time and memory catch what the count misses.
 SHARE_OF_THE_TOTAL = 0.02  # Of a grade's total time. The boards are a smaller share of the sweep.
 MEMORY_MB = 400
+SLOW_SECONDS = 0.1  # An ordinary version takes a thousandth of this to fail.
 MAX_GROWTH = 4  # A later batch may be this many times as large as the first.
 MAX_THREADS = 4  # The batches that are built and run side by side.
 MAX_STOPS = 8  # The search gives up once this many versions have killed their worker.
+LARGEST_SCREENED = 900  # The cells of the largest failing board that joins a screen.
+SAMPLE = 60  # The small boards on which an edit's gains and losses are counted.
+MAX_SAMPLED_CELLS = 20
 DOES_NOT_LOAD = -1  # In place of the number of boards that a version passes.
+
+
+def sample_cases() -> list[Case]:
+    """Choose the small boards on which versions are compared. They are always the same."""
+    small = [case for case in small_cases() if area(case.expected) <= MAX_SAMPLED_CELLS]
+    return small[:: len(small) // SAMPLE]
 
 
 class Batch(NamedTuple):
@@ -43,6 +56,7 @@ class Score(NamedTuple):
     candidate: Candidate
     passed: int  # The boards that it passed before its first failure.
     was_stopped: bool = False
+    slow_seconds: float = 0  # The time that it took, if that was far more than is usual.
 
 
 class Screen:
@@ -56,24 +70,36 @@ class Screen:
         )
         self._boards = {".boards": "\n".join(lines).encode()}
 
+    def batch(self, edits: list[Candidate], text: str, limits: Limits | None = None) -> Batch:
+        """Build some edits of a text. The unedited text shares the build, after the last one."""
+        code, texts = self._build.code.edited(text), [*(edit.text for edit in edits), text]
+        return Batch(edits, self._build.language.screener(code, texts, limits or self._limits))
+
     def screened(
         self,
         text: str,
         candidates: Iterable[Candidate],
         boards_for: Callable[[Batch], Sequence[int]],
         is_first_edit: bool,
-    ) -> Generator[tuple[Batch, list[Score]]]:
-        """Build and run the candidates in batches, side by side, and yield those in order."""
+    ) -> Generator[tuple[Batch, Iterable[Score]]]:
+        """Build and run the candidates in batches, side by side, and yield those in order.
+
+        A batch pauses at a version that passes every board or is slow, as the search may end there.
+        """
         threads, limits = min(MAX_THREADS, usable_cores()), self._limits.for_a_side_job()
-        code = self._build.code.edited(text)
 
-        def screen(edits: list[Candidate]) -> tuple[Batch, list[Score]]:
-            texts = [*(edit.text for edit in edits), text]  # The unedited text shares the build.
-            batch = Batch(edits, self._build.language.screener(code, texts, limits))
-            with closing(self.scores(batch, boards_for(batch), limits)) as scores:
-                return batch, list(_until_too_many_stop(scores))
+        def screen(edits: list[Candidate]) -> tuple[Batch, Iterable[Score]]:
+            batch = self.batch(edits, text, limits)
+            boards, so_far, stops, slow = boards_for(batch), list[Score](), 0, 0.0
+            scores = running.enter_context(closing(self.scores(batch, boards, limits)))
+            for score in scores:
+                so_far.append(score)
+                stops, slow = stops + score.was_stopped, slow + score.slow_seconds
+                if score.passed == len(boards) or stops > MAX_STOPS or slow > limits.seconds:
+                    break
+            return batch, chain(so_far, scores)
 
-        with ThreadPoolExecutor(threads) as pool:
+        with ExitStack() as running, ThreadPoolExecutor(threads) as pool:
             try:
                 yield from pool.map(screen, self._in_batches(list(candidates), is_first_edit))
             finally:
@@ -115,45 +141,40 @@ class Screen:
             for number in range(len(batch.candidates))
             if number in tickets
         ]
-        with closing(self._outcomes(batch, requests, limits or self._limits)) as outcomes:
+        with (
+            self._runner(batch, limits or self._limits) as runner,
+            closing(runner.outcomes(requests)) as outcomes,
+        ):
             for number, candidate in enumerate(batch.candidates):
                 if number in tickets:
                     outcome = next(outcomes)
+                    is_slow = outcome.seconds > SLOW_SECONDS and not outcome.stopped
                     passed = (outcome.measured(ScreenResult) or ScreenResult(0)).passed
-                    yield Score(candidate, passed, outcome.stopped)
+                    yield Score(candidate, passed, outcome.stopped, outcome.seconds * is_slow)
                 else:
                     yield Score(candidate, DOES_NOT_LOAD)
 
     def boards_passed(
-        self, batch: Batch, numbers: Sequence[int], boards: Sequence[int]
+        self, batch: Batch, numbers: Sequence[int], boards: Sequence[int], times: int = 1
     ) -> Generator[set[int]]:
-        """Yield the boards that each of these versions passes. It ends if one kills the worker."""
-        _, tickets = batch.screener
-        requests = [
-            protocol.attempt(tickets[number], [board]) for number in numbers for board in boards
-        ]
-        with closing(self._outcomes(batch, requests, self._limits)) as outcomes:
-            for _ in numbers:
-                passed = set()
-                for board, outcome in zip(boards, outcomes, strict=False):
-                    if outcome.stopped:
-                        return
-                    if outcome.measured(ScreenResult) == ScreenResult(1):
-                        passed.add(board)
+        """Yield the boards that each of these versions passes, so many times running.
+
+        A version that kills its worker is not asked its remaining boards.
+        """
+        with self._runner(batch, self._limits) as runner:
+            for number in numbers:
+                ticket, passed = batch.screener.tickets[number], set()
+                requests = [protocol.attempt(ticket, [board] * times) for board in boards]
+                with closing(runner.outcomes(requests)) as outcomes:
+                    for board, outcome in zip(boards, outcomes, strict=True):
+                        if outcome.stopped:
+                            break
+                        if outcome.measured(ScreenResult) == ScreenResult(times):
+                            passed.add(board)
                 yield passed
 
-    def _outcomes(self, batch: Batch, requests: list[bytes], limits: Limits) -> Generator[Outcome]:
-        """Send requests to a batch's program, in a worker that has the boards in its folder."""
+    def _runner(self, batch: Batch, limits: Limits) -> Runner:
+        """Make a runner for a batch's program, with the boards in its folder."""
         program, _ = batch.screener
         program = replace(program, files={**program.files, **self._boards})
-        with Runner(lambda: program, limits) as runner:
-            yield from runner.outcomes(requests)
-
-
-def _until_too_many_stop(scores: Iterable[Score]) -> Iterator[Score]:
-    stops = 0
-    for score in scores:
-        yield score
-        stops += score.was_stopped
-        if stops > MAX_STOPS:
-            return
+        return Runner(lambda: program, limits)

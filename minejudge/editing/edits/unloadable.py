@@ -5,12 +5,12 @@ type.
 import re
 from collections.abc import Iterator
 
-from minejudge.explaining import traps
-from minejudge.repairing.file import Cost, Edit, File, edit
-from minejudge.repairing.scopes import names_of
-from minejudge.syntax import grammar
-from minejudge.syntax.outline import entries_in
-from minejudge.syntax.trees import Splice, field, flaws, inserting, replacing, text_of, walk
+from minejudge.editing import traps
+from minejudge.editing.file import Cost, Edit, File, edit
+from minejudge.editing.scopes import names_of
+from minejudge.syntax import expressions, grammar
+from minejudge.syntax.outline import NAMES, entries_in
+from minejudge.syntax.trees import Splice, field, flaws, inserting, quote, replacing, text_of, walk
 
 MAX_LINES = 8
 _TOKEN = re.compile(rb"\w+|\S")
@@ -94,7 +94,7 @@ def the_solutions_name(file: File) -> Iterator[Edit]:
 
 def strings_for_characters(file: File) -> Iterator[Edit]:
     """Put every cell's symbol in single quotes, in a language where double ones make a string."""
-    if found := list(traps.strings_for_characters(file.root)):
+    if found := list(traps.strings_for_characters(list(walk(file.root)))):
         yield edit(Cost.CERTAIN, found[0].mistake.words, *(trap.edit for trap in found))
 
 
@@ -140,4 +140,22 @@ def missing_values(file: File) -> Iterator[Edit]:
             )
 
 
-FOR_TYPE_ERRORS = (strings_for_characters, sizes, missing_values)
+def undeclared_names(file: File) -> Iterator[Edit]:
+    """Declare a count that is only assigned, or call a function by the name that it has."""
+    names = names_of(file)
+    for target, sign, value in expressions.assignments(file.nodes):
+        is_unknown = target.type in grammar.NAMES and text_of(target) not in names.in_view(target)
+        if is_unknown and sign.type == "=" and value.type in grammar.NUMBERS:
+            why = f"{quote(target)} is never declared"
+            yield edit(Cost.OBVIOUS, why, inserting(target.start_byte, "int "))
+    for call in file.all(grammar.CALLS):
+        (owner, called), given = grammar.callee(call), expressions.arguments_of(call)
+        for name, function in names.functions.items() if called not in names.functions else ():
+            if not owner and len(names.parameters(function)) == len(given) and name not in NAMES:
+                why = f"no function is called `{called}`"
+                yield edit(
+                    Cost.LIKELY, why, replacing(field(call, "name", "function") or call, name)
+                )
+
+
+FOR_TYPE_ERRORS = (undeclared_names, strings_for_characters, sizes, missing_values)

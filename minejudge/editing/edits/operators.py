@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit, is_text
+from minejudge.editing.file import Cost, Edit, File, edit, is_text
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, bracketed, operands, sign_of, signs
 from minejudge.syntax.trees import ancestors, quote, replacing, text_of

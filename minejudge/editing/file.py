@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from minejudge.kata.mistakes import Mistake
 from minejudge.languages.language import Language
 from minejudge.syntax import grammar
 from minejudge.syntax.outline import Block, entries_in, names_needed
@@ -41,6 +42,8 @@ class Edit(NamedTuple):
     why: str  # What was wrong. It does not spell out the change.
     # The edit switches code on or off, so it counts only in a whole repair.
     may_hide_a_fault: bool = False
+    mistake: Mistake | None = None  # The known mistake that this edit would cure.
+    starts_at: int = 0  # The first line of the faulty code, if that may be above the splices.
 
 
 class Edited(NamedTuple):
@@ -76,6 +79,10 @@ class Dialect(NamedTuple):
 
 def edit(cost: float, why: str, *parts: Splices) -> Edit:
     return Edit(cost, tuple(splice for part in parts for splice in part), why)
+
+
+def cure(cost: float, mistake: Mistake, *parts: Splices) -> Edit:
+    return edit(cost, mistake.words, *parts)._replace(mistake=mistake)
 
 
 class File:

@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from minejudge.explaining.traps import traps_in
-from minejudge.kata.mistakes import MistakeKind as M
-from minejudge.languages.language import Language
-from minejudge.repairing.edits import (
+from minejudge.editing.edits import (
+    bounds,
     checks,
     constants,
     cpp,
@@ -18,13 +16,19 @@ from minejudge.repairing.edits import (
     operators,
     placement,
     python,
+    structure,
     unloadable,
 )
-from minejudge.repairing.file import Cost, Edit, EditKind, File
+from minejudge.editing.file import Cost, Edit, EditKind, File, cure
+from minejudge.editing.traps import traps_in
+from minejudge.kata.mistakes import Mistake
+from minejudge.kata.mistakes import MistakeKind as M
+from minejudge.languages.language import Language
 from minejudge.syntax.trees import Splice, depth_of
 
 KINDS: tuple[EditKind, ...] = (
     *(*operators.KINDS, *constants.KINDS, *directions.KINDS, *names.KINDS),
+    *(*structure.KINDS, *bounds.KINDS),
     *(*placement.KINDS, *checks.KINDS, unloadable.the_solutions_name, unloadable.tokens),
 )
 _FOR_BROKEN_SYNTAX = (unloadable.tokens, python.habits)
@@ -60,7 +64,7 @@ _SUITS: dict[tuple[EditKind, ...], tuple[M, ...]] = {
     (checks.writes,): (M.MINE_NOT_MARKED, M.CLICK_NOT_WRITTEN, M.ENDLESS_RECURSION),
     (checks.marks,): (M.MARKS_TOO_LATE, M.OPEN_CELLS_REVISITED),
     (checks.early_exits,): (M.ENDLESS_RECURSION, M.OPEN_CELLS_REVISITED),
-    (placement.missing_jumps,): (M.FLOOD_PASSES_DIGITS, M.DIGIT_OVERWRITTEN),
+    (placement.missing_jumps,): (M.FLOOD_PASSES_DIGITS, M.DIGIT_OVERWRITTEN, M.MINE_FALLS_THROUGH),
     (placement.moves,): (M.ENDLESS_RECURSION,),
     (placement.nesting,): (M.DIGIT_OVERWRITTEN,),
     (constants.letters,): (M.ZERO_FOR_BLANK, M.WRONG_BLANK, M.MINE_NOT_MARKED),
@@ -93,7 +97,6 @@ class FailureHints(NamedTuple):
     mistake: M | None = None
     loads: bool = True
     settled: range = range(0)  # The bytes that the last edit wrote, which are not edited again.
-    warned: Sequence[int] = ()  # The lines that ran and drew a warning.
 
 
 class Candidate(NamedTuple):
@@ -106,7 +109,7 @@ class Candidate(NamedTuple):
     lines: frozenset[int] = frozenset()  # The lines that the edit is on.
     suits_the_mistake: bool = False  # It is of a kind that often repairs the diagnosed mistake.
     may_hide_a_fault: bool = False  # See `Edit`.
-    is_certain: bool = False  # It removes a trap that the failing call ran into.
+    mistake: Mistake | None = None  # See `Edit`.
 
 
 def editable(text: str, language: Language) -> File:
@@ -122,21 +125,32 @@ def editable(text: str, language: Language) -> File:
 def candidates(text: str, language: Language, hints: FailureHints) -> Iterator[Candidate]:
     """Yield every version of the text that is one edit away, the likeliest first."""
     file = editable(text, language)
-    if certain := _without_a_trap(file, hints):
-        yield certain
-        return
     edits, suiting = _edits(file, hints)
-    seen = {text}
-    for edit in _ranked(edits, file, hints):
+    yield from _as_candidates(_ranked(edits, file, hints), file, suiting)
+
+
+def cures(text: str, language: Language, kinds: Sequence[EditKind]) -> list[Candidate]:
+    """List the versions of a text that these kinds of edit make."""
+    file = editable(text, language)
+    return list(_as_candidates([edit for kind in kinds for edit in kind(file)], file, set()))
+
+
+def _as_candidates(edits: list[Edit], file: File, suiting: set[Splice]) -> Iterator[Candidate]:
+    seen = {file.text}
+    for edit in edits:
         changed = file.applied(edit.splices)
         if changed and changed not in seen:
             seen.add(changed)
             start, _, new = edit.splices[0]
-            written = range(start, start + len(new.encode()) * (len(edit.splices) == 1))
-            lines = frozenset(map(file.line_of, edit.splices))
-            suits = suiting.issuperset(edit.splices)
             yield Candidate(
-                changed, edit.cost, edit.why, written, lines, suits, edit.may_hide_a_fault
+                changed,
+                edit.cost,
+                edit.why,
+                written=range(start, start + len(new.encode()) * (len(edit.splices) == 1)),
+                lines=frozenset([*map(file.line_of, edit.splices), edit.starts_at]) - {0},
+                suits_the_mistake=suiting.issuperset(edit.splices),
+                may_hide_a_fault=edit.may_hide_a_fault,
+                mistake=edit.mistake,
             )
 
 
@@ -144,7 +158,7 @@ def _edits(file: File, hints: FailureHints) -> tuple[list[Edit], set[Splice]]:
     """List the edits, and the splices of those that suit the diagnosed mistake."""
     kinds = [
         *KINDS,
-        _traps,
+        traps,
         *file.dialect.kinds,
         *(() if hints.loads else unloadable.FOR_TYPE_ERRORS),
     ]
@@ -154,9 +168,10 @@ def _edits(file: File, hints: FailureHints) -> tuple[list[Edit], set[Splice]]:
     edits, suiting = [], set[Splice]()
     for kind in kinds:
         for edit in kind(file):
-            suiting.update(edit.splices if kind in suited else ())
+            suits = edit.mistake.kind is hints.mistake if edit.mistake else kind in suited
+            suiting.update(edit.splices if suits else ())
             if edit.splices and not _touches(edit, hints.settled):
-                edits.append(edit._replace(cost=edit.cost - SUITING_DISCOUNT * (kind in suited)))
+                edits.append(edit._replace(cost=edit.cost - SUITING_DISCOUNT * suits))
     return edits + _in_several_places(file, edits), suiting
 
 
@@ -172,22 +187,15 @@ def _ranked(edits: list[Edit], file: File, hints: FailureHints) -> list[Edit]:
     )
 
 
-def _traps(file: File) -> Iterator[Edit]:
-    return (Edit(Cost.CERTAIN, trap.edit, trap.mistake.words) for trap in traps_in(file.root))
-
-
-def _without_a_trap(file: File, hints: FailureHints) -> Candidate | None:
-    """Remove one kind of trap that ran, in all its places. The diagnosed kind comes first."""
-    traps = traps_in(file.root) if hints.warned else []
-    ran = [trap for trap in traps if trap.line in hints.warned]
-    if not ran:
-        return None
-    first = next((trap for trap in ran if trap.mistake.kind is hints.mistake), ran[0])
-    alike = [trap for trap in traps if trap.mistake.kind is first.mistake.kind]
-    if text := file.applied(tuple(splice for trap in alike for splice in trap.edit)):
-        lines = frozenset(trap.line for trap in alike)
-        return Candidate(text, Cost.CERTAIN, first.mistake.words, lines=lines, is_certain=True)
-    return None
+def traps(file: File) -> Iterator[Edit]:
+    """Remove each trap, and each kind of trap in all its places."""
+    found = traps_in(file.root)
+    groups = [[trap] for trap in found]
+    for kind in dict.fromkeys(trap.mistake.kind for trap in found):
+        groups.append([trap for trap in found if trap.mistake.kind is kind])
+    for first, *others in groups:
+        cost, parts = Cost.CERTAIN + Cost.NUDGE * bool(others), (trap.edit for trap in others)
+        yield cure(cost, first.mistake, first.edit, *parts)._replace(starts_at=first.line)
 
 
 def _touches(edit: Edit, span: range) -> bool:

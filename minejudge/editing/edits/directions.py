@@ -10,8 +10,8 @@ from itertools import groupby, pairwise, product
 
 from tree_sitter import Node
 
+from minejudge.editing.file import Cost, Edit, File, Splices, edit
 from minejudge.kata.english import listed
-from minejudge.repairing.file import Cost, Edit, File, Splices, edit
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import Pair, number_in
 from minejudge.syntax.grammar import parts

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.edits.constants import is_for_a_mine
-from minejudge.repairing.file import Cost, Edit, File, edit
-from minejudge.repairing.scopes import VALUE, names_of
+from minejudge.editing.edits.constants import is_for_a_mine
+from minejudge.editing.file import Cost, Edit, File, edit
+from minejudge.editing.scopes import VALUE, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import BOTH, EITHER, operands, sign_of, signs
 from minejudge.syntax.trees import ancestors, field, inserting, replacing, text_of

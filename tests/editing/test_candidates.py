@@ -3,9 +3,9 @@
 import pytest
 from helpers import FIXTURES
 
+from minejudge.editing.candidates import FailureHints, candidates
 from minejudge.kata.mistakes import MistakeKind
 from minejudge.languages.registry import by_suffix
-from minejudge.repairing.candidates import FailureHints, candidates
 
 STYLES = FIXTURES / "styles"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from minejudge.repairing.file import Cost, Dialect, Edit, File, edit
+from minejudge.editing.file import Cost, Dialect, Edit, File, edit
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import field, quote, replacing, text_of
 

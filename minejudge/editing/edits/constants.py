@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit, is_text
-from minejudge.repairing.scopes import VALUE, names_of
+from minejudge.editing.file import Cost, Edit, File, edit, is_text
+from minejudge.editing.scopes import VALUE, names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import ancestors, field, quote, replacing, text_of, walk
 

@@ -1,10 +1,10 @@
-"""Code that cannot be what its author meant, though the language allows it. Each has an edit.
+"""Code that is hardly ever what its author meant, with the edit that would cure it.
 
-These are the checks that linters make, on the one syntax tree that every language has here. A check
-must never fire on working code, so each asks for more evidence than a linter would.
+These are the checks that linters make, on the one syntax tree that every language has here. A trap
+is only a suspicion, and is named only once a run has borne it out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -37,9 +37,8 @@ class Trap(NamedTuple):
     def line(self) -> int:
         return self.node.start_point.row + 1
 
-    @property
-    def hint(self) -> Mistake:
-        return self.mistake._replace(words=f"on line {self.line}, {self.mistake.words}")
+
+Check = Callable[[Sequence[Node]], Iterator[Trap]]
 
 
 def traps_in(root: Node) -> list[Trap]:
@@ -49,12 +48,26 @@ def traps_in(root: Node) -> list[Trap]:
     return sorted(found, key=lambda trap: trap.node.start_byte)
 
 
-def strings_for_characters(root: Node) -> Iterator[Trap]:
+def strings_for_characters(nodes: Sequence[Node]) -> Iterator[Trap]:
     """Find `"M"` for `'M'` in C++ or Java. It is a trap only where the compiler has refused it."""
-    for node in _of_type(list(walk(root)), "string_literal"):
+    for node in _of_type(nodes, "string_literal"):
         if text_of(node)[1:-1] in tuple("MEBX0"):
             mistake = MistakeKind.STRING_FOR_CHARACTER.described(code=quote(node))
             yield Trap(node, mistake, replacing(node, f"'{text_of(node)[1]}'"))
+
+
+def misplaced_brackets(nodes: Sequence[Node]) -> Iterator[Trap]:
+    """Find `board[click[0][click[1]]]`, whose first bracket closes too late."""
+    for node in _of_type(nodes, *grammar.INDEXINGS):
+        inner = grammar.indexed(node)[1][-1:]
+        if inner and expressions.is_a_cell(inner[0]):
+            pair, (first, second) = grammar.indexed(inner[0])
+            if text_of(second).startswith(f"{text_of(pair)}["):
+                meant = f"{text_of(parts(node)[0])}[{text_of(pair)}[{text_of(first)}]]"
+                mistake = MistakeKind.MISPLACED_BRACKET.described(
+                    code=f"`{text_of(pair)}[{text_of(first)}]`"
+                )
+                yield Trap(node, mistake, replacing(node, f"{meant}[{text_of(second)}]"))
 
 
 def _of_type(nodes: Sequence[Node], *types: str) -> Iterator[Node]:
@@ -114,7 +127,11 @@ def _constant_tests(nodes: Sequence[Node]) -> Iterator[Trap]:
     """Find `cell == 'M' or 'X'`, `r < 0 and r >= rows` and `r >= 0 or r < rows`."""
     for node in expressions.conditions(nodes):
         own, word = operands(node), sign_of(node)
-        if own[-1].type in grammar.TEXTS and sign_of(own[-2]) in ("==", "===", "!=", "!=="):
+        compares_a_text = any(
+            sign.type in ("==", "===", "!=", "!==") and right.type in grammar.TEXTS
+            for _, sign, right in signs(own[-2])
+        )
+        if own[-1].type in grammar.TEXTS and compares_a_text:
             mistake = MistakeKind.CONSTANT_TEST.described(
                 code=quote(own[-1]), truth="true, as it is compared with nothing"
             )
@@ -303,5 +320,5 @@ def _swapped_pairs(nodes: Sequence[Node]) -> Iterator[Trap]:
 _CHECKS = (
     *(_odd_assignments, _unused_results, _chained_comparisons, _constant_tests, _empty_bodies),
     *(_hidden_fields, _uninitialised_counts, _shared_rows, _loops_over_indices),
-    *(_reductions_without_a_start, _swapped_pairs),
+    *(_reductions_without_a_start, _swapped_pairs, misplaced_brackets),
 )

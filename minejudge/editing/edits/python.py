@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from minejudge.repairing.edits.unloadable import broken_lines
-from minejudge.repairing.file import Cost, Dialect, Edit, File, edit
-from minejudge.repairing.scopes import names_of
+from minejudge.editing.edits.unloadable import broken_lines
+from minejudge.editing.file import Cost, Dialect, Edit, File, edit
+from minejudge.editing.scopes import names_of
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.grammar import function_of, parts
 from minejudge.syntax.trees import Splice, ancestors, field, inserting, quote, replacing, text_of

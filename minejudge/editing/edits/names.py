@@ -7,8 +7,8 @@ from itertools import combinations, pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import Cost, Edit, File, edit
-from minejudge.repairing.scopes import FUNCTION, VALUE, Names, names_of, role_at
+from minejudge.editing.file import Cost, Edit, File, edit
+from minejudge.editing.scopes import FUNCTION, VALUE, Names, names_of, role_at
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.trees import Splice, field, quote, replacing, swapping, text_of
 

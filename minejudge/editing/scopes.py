@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from minejudge.repairing.file import File
+from minejudge.editing.file import File
 from minejudge.syntax import expressions, grammar
 from minejudge.syntax.expressions import Pair
 from minejudge.syntax.grammar import bound_by, function_of
@@ -108,6 +108,10 @@ class Names:
             votes.update(_names_in(row))
             votes.subtract(_names_in(col))
         return votes
+
+    def axis(self, node: Node) -> int:
+        """Score an expression: above zero if it stands for a row, below zero for a column."""
+        return sum(self._axes[name] for name in _names_in(node))
 
     def leaning(self, row: Node, col: Node) -> int:
         """Score a pair's order: below zero if the rest of the file has it the other way round."""

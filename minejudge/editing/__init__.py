@@ -1,0 +1,1 @@
+"""Edited versions of a solution, and trying many of them quickly. Hints and repairs use both."""
