@@ -75,10 +75,7 @@ def _of_type(nodes: Sequence[Node], *types: str) -> Iterator[Node]:
 
 
 def _odd_assignments(nodes: Sequence[Node]) -> Iterator[Trap]:
-    """Find `n = n++`, `n =+ 1` and `if (cell = 'M')`."""
-    tests = [test for node in nodes if (test := expressions.test_of(node))]
-    tests += [part for node in expressions.conditions(nodes) for part in operands(node)]
-    tested = set(map(grammar.unbracketed, tests))
+    """Find `n = n++` and `n =+ 1`."""
     for target, sign, value in expressions.assignments(nodes):
         node, name = sign.parent or sign, text_of(target)
         if sign.type != "=":
@@ -89,7 +86,16 @@ def _odd_assignments(nodes: Sequence[Node]) -> Iterator[Trap]:
         elif text_of(value).startswith("+ ") and value.start_byte == sign.end_byte:
             mistake = MistakeKind.PLUS_AFTER_EQUALS.described(code=quote(node))
             yield Trap(node, mistake, replacing(node, f"{name} += {text_of(value)[2:]}"))
-        elif node in tested and _starts_with_a_literal(value):
+
+
+def assignments_as_tests(nodes: Sequence[Node]) -> Iterator[Trap]:
+    """Find `if (cell = 'M')`."""
+    tests = [test for node in nodes if (test := expressions.test_of(node))]
+    tests += [part for node in expressions.conditions(nodes) for part in operands(node)]
+    tested = set(map(grammar.unbracketed, tests))
+    for _, sign, value in expressions.assignments(nodes):
+        node = sign.parent or sign
+        if sign.type == "=" and node in tested and _starts_with_a_literal(value):
             mistake = MistakeKind.ASSIGNMENT_AS_TEST.described(code=quote(node))
             yield Trap(node, mistake, replacing(sign, "=="))
 
@@ -320,5 +326,5 @@ def _swapped_pairs(nodes: Sequence[Node]) -> Iterator[Trap]:
 _CHECKS = (
     *(_odd_assignments, _unused_results, _chained_comparisons, _constant_tests, _empty_bodies),
     *(_hidden_fields, _uninitialised_counts, _shared_rows, _loops_over_indices),
-    *(_reductions_without_a_start, _swapped_pairs, misplaced_brackets),
+    *(_reductions_without_a_start, _swapped_pairs, misplaced_brackets, assignments_as_tests),
 )

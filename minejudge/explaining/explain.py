@@ -6,7 +6,12 @@ from dataclasses import replace
 
 from minejudge.editing.candidates import TooLargeError, editable, traps
 from minejudge.editing.edits import bounds, structure
-from minejudge.editing.traps import Check, misplaced_brackets, strings_for_characters
+from minejudge.editing.traps import (
+    Check,
+    assignments_as_tests,
+    misplaced_brackets,
+    strings_for_characters,
+)
 from minejudge.explaining.behaviours import mistake_tests
 from minejudge.explaining.cures import Cured, borne_out
 from minejudge.explaining.explosions import why_the_flood_explodes
@@ -95,7 +100,7 @@ def _without_a_recording(run: GradedRun, build: Build, plan: GradingPlan) -> Cur
     if run.call and run.call.is_leak and plan.may_run_other_boards:
         return borne_out([structure.count_resets], build, run.call, plan)
     if run.grade.verdict is Verdict.CE and not run.mistake:
-        return _refused(
+        return _trap_on(
             build,
             (run.grade.line, *run.grade.related_lines),
             misplaced_brackets,
@@ -104,8 +109,8 @@ def _without_a_recording(run: GradedRun, build: Build, plan: GradingPlan) -> Cur
     return None
 
 
-def _refused(build: Build, lines: Sequence[int | None], *checks: Check) -> Cured | None:
-    """Find code that can never work, on a line where the compiler or the run has failed."""
+def _trap_on(build: Build, lines: Sequence[int | None], *checks: Check) -> Cured | None:
+    """Find a trap on a line where the compiler or the run has shown the harm that it does."""
     if not any(lines) or len(build.code.text) > MAX_CHARACTERS:
         return None
     nodes = list(walk(build.language.parse(build.code.text)))
@@ -207,8 +212,14 @@ def _mistake(
     build, suspects = recorder.build, [traps, *structure.KINDS]
     if not _may_swap_the_click(call, recording):
         suspects.remove(structure.click_swaps)
-    at_the_error = _refused(build, [call.outcome.line], misplaced_brackets)
-    if found := call.outcome.mistake or at_the_error or borne_out(suspects, build, call, plan):
+    steps = recording.steps if recording else ()
+    laying_mines = [step.line for step in steps for write in step.writes if write.text == "M"]
+    if (
+        found := call.outcome.mistake
+        or _trap_on(build, [call.outcome.line], misplaced_brackets)
+        or _trap_on(build, laying_mines, assignments_as_tests)
+        or borne_out(suspects, build, call, plan)
+    ):
         return found
     recorded = fault.mistake if fault and not why_not_standard(call.case.position) else None
     if recorded and recorded.kind in _NEED_NO_MODEL:

@@ -22,8 +22,9 @@ from minejudge.syntax import expressions
 from minejudge.syntax.trees import replacing, spliced, walk
 
 MAX_WEIGHED = 40  # The edits that are screened on the sample of boards.
-MAX_CHECKS = 4  # Those of them that are then built alone, and measured.
+MAX_CHECKS = 2  # Those that are then built alone: so many that suit the hint, and as many others.
 _COMPARISONS = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "in", "not in")
+_GAINS = ("some small boards", "a failure to answer", "some wrong cells")  # As in `Standing`.
 
 Answers = list[Grid | None]  # For each board of the sample. None stands for a crash or a time-out.
 
@@ -49,20 +50,14 @@ def first_step(
     build: Build, graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
 ) -> FirstStep | None:
     """Choose a likely edit for which there is evidence. No advice is better than a guess."""
-    edits = list(islice(_promising(graded, screen, batches), MAX_CHECKS))
+    edits = list(_promising(graded, screen, batches))
     before = Standing.of(answers_of(build)) if edits else Standing(0, 0, 0)
     for edit in edits:
         edited = build.edited(edit.text)
         answers = answers_of(edited)
         after = Standing.of(answers)
         if after > before and not _makes_a_test_constant(edited, edit, answers):
-            gain = (
-                "some small boards"
-                if after.right > before.right
-                else "a crash or an endless loop"
-                if after.answered > before.answered
-                else "some wrong cells"
-            )
+            gain = next(words for words, a, b in zip(_GAINS, after, before, strict=True) if a > b)
             return FirstStep(as_repair(build, edit.text, [edit.why]), gain)
     return None
 
@@ -110,7 +105,7 @@ def _has_evidence(edit: Candidate, graded: SolutionResult) -> bool:
 def _promising(
     graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
 ) -> Iterator[Candidate]:
-    """Yield the edits that pass more boards, the best first, and then those that suit the hint."""
+    """Yield the best of the edits that suit the hint, and then of those that pass more boards."""
     sample = {case.position for case in sample_cases()}
     boards = [number for number, case in enumerate(screen.cases) if case.position in sample]
     gains: dict[Candidate, int] = {}
@@ -122,6 +117,10 @@ def _promising(
                 before = next(passes)
                 for number, after in zip(chosen, passes, strict=True):
                     gains[batch.candidates[number]] = len(after - before) - 2 * len(before - after)
-    for edit in sorted(gains, key=lambda edit: (-gains[edit], edit.cost)):
-        if gains[edit] > 0 or (gains[edit] == 0 and (edit.suits_the_mistake or edit.mistake)):
-            yield edit
+    best_first = sorted(gains, key=lambda edit: (-gains[edit], edit.cost))
+    suiting = [edit for edit in best_first if edit.suits_the_mistake]
+    yield from sorted(suiting, key=lambda edit: edit.lines.isdisjoint(graded.cited_lines))[
+        :MAX_CHECKS
+    ]
+    others = (edit for edit in best_first if edit not in suiting and edit.cost <= Cost.COMMON)
+    yield from islice((edit for edit in others if gains[edit] > 0), MAX_CHECKS)

@@ -47,12 +47,13 @@ mine: Wrong answer
       > click, * differs.
 
   3 cells differ: cell [0, 0] is 'B' and should be '1'.
-  solutions/mine.py:14 wrote 'B' at [0, 0], with mines = 0
+  solutions/mine.py:14
     14 | board[r][c] = str(mines) if mines else "B"
-  solutions/mine.py:2 set FOUR, which has 4 of the 8 directions
+       | wrote 'B' at [0, 0], with mines = 0
      2 | FOUR = [(-1, 0), (0, -1), (0, 1), (1, 0)]
-  solutions/mine.py:13 never looked at the mine at [1, 1], for the cell [0, 0]
+       | set FOUR, which has 4 of the 8 directions
     13 | mines = sum(inside(r + i, c + j) and board[r + i][c + j] == "M" for i, j in FOUR)
+       | never looked at the mine at [1, 1], for the cell [0, 0]
   Likely mistake: mines are counted 4 ways; count all 8, diagonals included.
   Works so far: mine click.
   Passes 40 of 91 stored cases; fails "corner counts all three neighbours".

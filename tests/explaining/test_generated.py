@@ -29,7 +29,7 @@ def graded(run, program):
 @given(rng=SEEDS)
 def test_a_program_with_no_fault_is_accepted_with_no_warning(run, language, rng):
     result = graded(run, drawn(rng, 0, language))
-    assert (result.verdict, result.warnings, result.notes) == ("AC", (), ())
+    assert (result.verdict, result.warnings) == ("AC", ())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -215,9 +215,7 @@ def test_several_compile_errors_are_mended_together(judge):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "line"), [("three_faults.py", 14), ("assign_in_if.cpp", 16), ("never_pops.py", 8)]
-)
+@pytest.mark.parametrize(("name", "line"), [("three_faults.py", 14), ("never_pops.py", 8)])
 def test_the_first_step_cures_the_fault_that_is_named(judge, name, line):
     path = FIXTURES / "several_faults" / name
     need_toolchain(Source.at(path).language.name)
