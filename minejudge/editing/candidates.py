@@ -58,6 +58,7 @@ _SUITS: dict[tuple[EditKind, ...], tuple[M, ...]] = {
         M.DIGIT_NOT_TEXT,
         M.NOT_A_SYMBOL,
     ),
+    (constants.numbers,): (M.DIRECTION_MISSING, M.MINE_NOT_LOOKED_AT),
     (checks.lower_bounds,): (M.NEGATIVE_INDEX_WRAPS, M.INDEX_BELOW_ZERO),
     (names.crossed_indices,): (M.FAR_MINE_COUNTED, M.CLICK_SWAPPED),
     (names.dimensions,): (M.SQUARE_ASSUMED,),

@@ -56,6 +56,8 @@ MAX_EDITS = 4
 MAX_GRADES = 6
 LEAST_CHARGE = 800  # A version costs at least this many characters of the budget.
 MAX_FOLLOW_UPS = 3  # How many of a version's best edits are edited again.
+DEAREST_FOLLOW_UP = Cost.POSSIBLE + Cost.NUDGE  # Dearer edits seldom complete a repair.
+SHARE_FOR_FOLLOW_UPS = 0.55  # Edits are combined only until this much of the budget is spent.
 SLOW_SHARE = 0.1  # Of a grade's total time: what versions that are slow may take together.
 
 
@@ -173,7 +175,11 @@ class Search:
         """Screen every edit of one version, and queue the best of them if none is accepted."""
         further = []
         edited = candidates(version.text, self._build.language, self._hints(version))
-        affordable = (self._budget - self._spent) // max(LEAST_CHARGE, len(version.text))
+        budget = self._budget
+        if version.whys:
+            edited = (edit for edit in edited if edit.cost <= DEAREST_FOLLOW_UP)
+            budget *= SHARE_FOR_FOLLOW_UPS
+        affordable = (budget - self._spent) // max(LEAST_CHARGE, len(version.text))
         with closing(self._scores(version, islice(edited, max(0, int(affordable))))) as scores:
             for score in scores:
                 candidate, passed = score.candidate, score.passed
