@@ -21,7 +21,7 @@ from minejudge.runner.outcome import StoppedError
 from minejudge.syntax import expressions
 from minejudge.syntax.trees import replacing, spliced, walk
 
-MAX_WEIGHED = 40  # The edits that are screened on the sample of boards.
+MAX_WEIGHED = 20  # The edits that are screened, on half of the sample of boards.
 MAX_CHECKS = 2  # Those that are then built alone: so many that suit the hint, and as many others.
 _COMPARISONS = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "in", "not in")
 _GAINS = ("some small boards", "a failure to answer", "some wrong cells")  # As in `Standing`.
@@ -68,6 +68,7 @@ def answers_of(build: Build) -> Answers:
     with (
         suppress(StoppedError, NoVerdictError),
         build.runner() as runner,
+        runner.hurried(),
         closing(runner.run(case.position for case in sample_cases())) as outcomes,
     ):
         for outcome in outcomes:
@@ -107,7 +108,7 @@ def _promising(
 ) -> Iterator[Candidate]:
     """Yield the best of the edits that suit the hint, and then of those that pass more boards."""
     sample = {case.position for case in sample_cases()}
-    boards = [number for number, case in enumerate(screen.cases) if case.position in sample]
+    boards = [number for number, case in enumerate(screen.cases) if case.position in sample][::2]
     gains: dict[Candidate, int] = {}
     for batch in batches:
         likely = [number for number, edit in batch.built.items() if _has_evidence(edit, graded)]

@@ -131,7 +131,9 @@ def progress(rules_met: Sequence[str], explanation: Explanation) -> str:
         return "Every rule works on ordinary small boards."
     has_no_flood = explanation.has_no_flood and explanation.mistake != MistakeKind.NO_FLOOD.id
     unwritten = " The flood is not written yet." * (has_no_flood and "flood" not in rules_met)
-    return (f"Works so far: {', '.join(met)}." if met else "No rule works yet.") + unwritten
+    return (
+        f"Works so far: {', '.join(met)}." if met else "No rule works on every board yet."
+    ) + unwritten
 
 
 def date(report: Report) -> str:
