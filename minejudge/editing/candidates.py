@@ -155,19 +155,20 @@ def _as_candidates(edits: list[Edit], file: File, suiting: set[Splice]) -> Itera
             )
 
 
+def _kinds_for(file: File, loads: bool) -> list[EditKind]:
+    kinds = [*KINDS, traps, *file.dialect.kinds]
+    if loads:
+        return kinds
+    if any(block.error for block in file.blocks):
+        return [kind for kind in kinds if kind in _FOR_BROKEN_SYNTAX]
+    return [*kinds, *unloadable.FOR_TYPE_ERRORS]
+
+
 def _edits(file: File, hints: FailureHints) -> tuple[list[Edit], set[Splice]]:
     """List the edits, and the splices of those that suit the diagnosed mistake."""
-    kinds = [
-        *KINDS,
-        traps,
-        *file.dialect.kinds,
-        *(() if hints.loads else unloadable.FOR_TYPE_ERRORS),
-    ]
-    if not hints.loads and any(block.error for block in file.blocks):
-        kinds = [kind for kind in kinds if kind in _FOR_BROKEN_SYNTAX]
     suited = {kind for group in _SUITS if hints.mistake in _SUITS[group] for kind in group}
     edits, suiting = [], set[Splice]()
-    for kind in kinds:
+    for kind in _kinds_for(file, hints.loads):
         for edit in kind(file):
             suits = edit.mistake.kind is hints.mistake if edit.mistake else kind in suited
             suiting.update(edit.splices if suits else ())

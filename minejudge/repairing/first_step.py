@@ -107,6 +107,19 @@ def _promising(
     graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
 ) -> Iterator[Candidate]:
     """Yield the best of the edits that suit the hint, and then of those that pass more boards."""
+    gains = _gains(graded, screen, batches)
+    best_first = sorted(gains, key=lambda edit: (-gains[edit], edit.cost))
+    suiting = [edit for edit in best_first if edit.suits_the_mistake]
+    suiting.sort(key=lambda edit: edit.lines.isdisjoint(graded.cited_lines))
+    yield from suiting[:MAX_CHECKS]
+    others = (edit for edit in best_first if edit not in suiting and edit.cost <= Cost.COMMON)
+    yield from islice((edit for edit in others if gains[edit] > 0), MAX_CHECKS)
+
+
+def _gains(
+    graded: SolutionResult, screen: Screen, batches: Sequence[Batch]
+) -> dict[Candidate, int]:
+    """Count the boards that each likely edit mends, less two for each that it breaks."""
     sample = {case.position for case in sample_cases()}
     boards = [number for number, case in enumerate(screen.cases) if case.position in sample][::2]
     gains: dict[Candidate, int] = {}
@@ -118,10 +131,4 @@ def _promising(
                 before = next(passes)
                 for number, after in zip(chosen, passes, strict=True):
                     gains[batch.candidates[number]] = len(after - before) - 2 * len(before - after)
-    best_first = sorted(gains, key=lambda edit: (-gains[edit], edit.cost))
-    suiting = [edit for edit in best_first if edit.suits_the_mistake]
-    yield from sorted(suiting, key=lambda edit: edit.lines.isdisjoint(graded.cited_lines))[
-        :MAX_CHECKS
-    ]
-    others = (edit for edit in best_first if edit not in suiting and edit.cost <= Cost.COMMON)
-    yield from islice((edit for edit in others if gains[edit] > 0), MAX_CHECKS)
+    return gains
