@@ -72,6 +72,7 @@ _SUITS: dict[tuple[EditKind, ...], tuple[M, ...]] = {
     tuple(dialect.taking for dialect in DIALECTS.values()): (M.QUEUE_NEVER_SHRINKS,),
     (placement.every_return,): (M.NO_RETURN,),
     (operators.other_signs,): (
+        M.DIRECTION_MISSING,
         M.MINE_NOT_LOOKED_AT,
         M.MINE_NOT_COUNTED,
         M.INDEX_PAST_END,

@@ -107,10 +107,10 @@ def explanation_of(
     if recording is None:
         return explanation
     has_no_flood = not recorder.build.source.helpers and not recorder.map.has_a_flood
-    warnings = {
-        clue.line: clue for clue in (*_warnings(recording, recorder), *explanation.warnings)
-    }
-    return replace(explanation, warnings=tuple(warnings.values()), has_no_flood=has_no_flood)
+    cured = {clue.line for clue in explanation.warnings}
+    compilers = (clue for clue in _warnings(recording, recorder) if clue.line not in cured)
+    warnings = (*explanation.warnings, *compilers)
+    return replace(explanation, warnings=warnings, has_no_flood=has_no_flood)
 
 
 def _naming(found: Cured | Mistake | None, explanation: Explanation) -> Explanation:

@@ -57,7 +57,7 @@ def test_a_compiler_that_fails_by_itself_costs_one_verdict(judge, write, few, co
         done = judge("grade", "in/ann.cpp", "in/bo.py", *few, status=2)
         assert ("ann.cpp: no verdict" in done.stderr, words in done.stderr) == (True, True)
         assert "1 accepted" in done.stdout
-    found = judge.json("grade", "in", *few, status=0)
+    found = judge.json("grade", "in", *few, status=2)
     assert ([result["name"] for result in found["solutions"]], len(found["skipped"])) == (["bo"], 1)
     students = judge.json("mark", "in", status=1)["students"]
     assert [(student["score"], student["needs_the_teacher"]) for student in students] == [

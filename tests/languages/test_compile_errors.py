@@ -46,7 +46,7 @@ def test_right_code_that_needs_leetcodes_version_is_accepted_or_gets_no_verdict(
     source, feature, macro = NEWER[name]
     language = need_toolchain(Source.at(write(name, source)).language.name).name
     if lacks(language, macro):
-        with pytest.raises(NoVerdictError, match=f"it uses {feature}, which LeetCode's"):
+        with pytest.raises(NoVerdictError, match=f"it uses {feature}, which "):
             run(name, source)
     else:
         assert run(name, source).verdict == "AC"

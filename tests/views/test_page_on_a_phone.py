@@ -2,14 +2,12 @@
 
 import pytest
 from browsing import CUT_OFF
+from helpers import RIGHT
 
 
 @pytest.mark.slow
 def test_the_figures_and_the_ratios_can_be_reached(judge, write, visit, tmp_path):
-    write(
-        "solutions/`<b>`.py",
-        "def update_board(board, click):\n    board[0][0] == 'X'\n    return board\n",
-    )
+    write("solutions/`<b>`.py", RIGHT.replace('board[r][c] = "X"', 'board[r][c] == "X"'))
     judge(
         "bench", "stack_dfs", "bitboard", "--quick", "--size", 5, "--size", 9, "--family", "empty"
     )
@@ -28,5 +26,5 @@ def test_the_figures_and_the_ratios_can_be_reached(judge, write, visit, tmp_path
     judge("run", status=1)
     judge("report", "--html", "failure.html", status=0)
     page = visit((tmp_path / "failure.html").as_uri(), width=390)
-    assert page.inner_text(".hint code") == "board[0][0] == 'X'"
+    assert page.inner_text(".hint code") == 'board[r][c] == "X"'
     assert page.inner_text(".card h3").startswith("`<b>`")
