@@ -43,7 +43,7 @@ def graded(seed: str, folder: Path) -> Graded:
 def main(scratch: Path) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", default="0")
-    parser.add_argument("--programs", type=int, default=1100)
+    parser.add_argument("--programs", type=int, default=1000)
     parser.add_argument("--keep", type=Path, default=scratch, help="a folder for the programs")
     asked = parser.parse_args()
     seeds = [f"{asked.seed}_{number}" for number in range(asked.programs)]
