@@ -28,8 +28,9 @@ def borne_out(
 ) -> Cured | None:
     """Name the mistake whose cure mends the failing board, and does the most for other boards.
 
-    Many an edit mends one tiny board by chance, so it must not break the others. A leak of state
-    has no one failing board, so there only the others count. Without a `plan`, none is run.
+    Many an edit mends one tiny board by chance, so it must also mend far more than it breaks.
+    A leak of state has no one failing board, so there only the others count. Without a `plan`,
+    no other board is run.
     """
     with suppress(TooLargeError, CannotShareABuildError, NoVerdictError):
         edits = cures(build.code.text, build.language, kinds)[:MAX_CURES]

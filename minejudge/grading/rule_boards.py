@@ -22,7 +22,6 @@ from minejudge.kata.board import (
     count,
     differences,
     find,
-    paint,
     shape,
 )
 from minejudge.kata.cases import Case, generated
@@ -102,7 +101,7 @@ RULES = {
 
 
 def _is_met(name: str, case: Case, outcome: Outcome) -> bool:
-    answer = outcome.board and paint(outcome.board, dict.fromkeys(outcome.mistyped, "?"))
+    answer = outcome.strict_board
     return bool(answer and RULES[name].is_met(case, answer))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from minejudge.editing.candidates import Candidate
 from minejudge.editing.file import Cost
 from minejudge.editing.screen import Batch, Screen, sample_cases
-from minejudge.kata.board import Grid, differences, paint
+from minejudge.kata.board import Grid, differences
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.building import Build
@@ -74,9 +74,7 @@ def answers_of(build: Build) -> Answers:
         for outcome in outcomes:
             if outcome.stopped or outcome.verdict is Verdict.TLE:
                 break
-            answers.append(
-                outcome.board and paint(outcome.board, dict.fromkeys(outcome.mistyped, "?"))
-            )
+            answers.append(outcome.strict_board)
     return answers
 
 

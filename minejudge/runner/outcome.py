@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
-from minejudge.kata.board import Cell, Grid, describe_difference
+from minejudge.kata.board import Cell, Grid, describe_difference, paint
 from minejudge.kata.mistakes import Mistake
 from minejudge.kata.verdict import Verdict
 
@@ -78,6 +78,11 @@ class Outcome(NamedTuple):
     def measured(self, kind: type[F]) -> F | None:
         """Return this call's measurement, if it is of the given kind."""
         return self.measurement if isinstance(self.measurement, kind) else None
+
+    @property
+    def strict_board(self) -> Grid | None:
+        """The answer with `?` in each cell of the wrong type, so that it never looks right."""
+        return self.board and paint(self.board, dict.fromkeys(self.mistyped, "?"))
 
     def against(self, expected: Grid) -> Verdict:
         """Give the verdict on this call."""
