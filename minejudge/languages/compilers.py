@@ -1,4 +1,4 @@
-"""Paragraph a toolchain, and running its compiler."""
+"""Finding a toolchain, and running its compiler."""
 
 import marshal
 import os

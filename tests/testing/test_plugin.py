@@ -126,7 +126,8 @@ def test_unpacked(solve, name, board, click, expected):
 
 def test_each_test_gets_fresh_boards(judge, write):
     write("test_it.py", RIGHT + SHARING_THE_CASES)
-    printed = judge.pytest("--tb=no", "-rp", status=1)
+    # Where the variable CI is set, pytest would spend minutes on diffs of the large boards.
+    printed = judge.pytest("--assert=plain", "--tb=no", "-rp", status=1)
     passed = [line for line in printed.splitlines() if line.startswith("PASSED")]
     assert len(passed) == len([line for line in passed if "right" in line]) == 2 * len(cases())
 
