@@ -13,7 +13,8 @@ from minejudge.kata.errors import InputError
 from minejudge.languages.language import RULES
 from minejudge.languages.registry import LANGUAGES
 from minejudge.launcher import wait_for
-from minejudge.views.words import quoted
+from minejudge.runner.limits import Limits
+from minejudge.views.words import PARTS_OF_A_MARK, quoted
 
 # A later argument overrides these, so `-n 0` runs the tests one by one.
 IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", "--benchmark-disable")
@@ -34,7 +35,7 @@ def init(workspace: Workspace, /, folder: Path, student: bool, language: str | N
     if student:
         chosen = LANGUAGES[language or "python"]
         stub = Path("solutions", f"solution{chosen.suffixes[0]}")
-        readme = HANDOUT.read_text("utf-8").format(rules=RULES, file=stub.as_posix())
+        readme = _handout(stub)
         contents |= {stub: chosen.stub(False).encode(), Path("README.md"): readme.encode()}
     for name, content in contents.items():
         target = folder / name
@@ -47,6 +48,22 @@ def init(workspace: Workspace, /, folder: Path, student: bool, language: str | N
         f"{workspace.program} {place}" if workspace.is_checkout else f"cd {place} && minejudge"
     )
     out.say(f"Wrote {plural(written, 'file')} to {folder}. Next:\n  {command}")
+
+
+def _handout(stub: Path) -> str:
+    from minejudge.marking.rubric import Rubric
+    from minejudge.marking.scoring import MAX_WITHOUT_ACCEPTANCE
+
+    rubric = Rubric(by_rules=True)
+    rows = (f"| {PARTS_OF_A_MARK[rule]} | {points} |" for rule, points in rubric.weights.items())
+    return HANDOUT.read_text("utf-8").format(
+        rules=RULES,
+        file=stub.as_posix(),
+        most=MAX_WITHOUT_ACCEPTANCE,
+        points="\n".join(rows),
+        slip=f"{rubric.slip:g}",
+        seconds=f"{Limits.seconds:g}",
+    )
 
 
 @click.command(

@@ -99,10 +99,7 @@ def compiled(
     code. Any other raises NoVerdictError.
     """
     files = [part for name, content in sorted(compiler.files.items()) for part in (name, content)]
-    folders = [
-        folder for name in _SEARCH_PATHS for folder in os.environ.get(name, "").split(os.pathsep)
-    ]
-    surroundings = repr((version, bool(limits.secrets), _stamps(folders)))
+    surroundings = repr((version, bool(limits.secrets), _stamps(search_paths())))
     name = "built-" + cache.key(surroundings, *compiler.command, *files)
     if stored := cache.load(name):
         said, made, stamps = marshal.loads(stored)
@@ -121,6 +118,11 @@ def compiled(
         said = finished.output.strip().partition("\n")[0] or f"status {finished.status}"
         raise UnexplainedFailureError(f"the compiler failed: {said[:200]}")
     return finished
+
+
+def search_paths() -> list[str]:
+    """List the folders that the environment adds to a C++ compiler's search."""
+    return [path for name in _SEARCH_PATHS for path in os.environ.get(name, "").split(os.pathsep)]
 
 
 class CannotShareABuildError(Exception):

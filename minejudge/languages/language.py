@@ -145,8 +145,8 @@ class Language(ABC):
     def libraries(self, text: str) -> list[str]:
         """List what the code imports from outside the standard library, helpers included."""
 
-    def installed_libraries(self) -> list[str]:
-        """List the libraries that a solution could import here, as a grade may depend on them."""
+    def surroundings(self) -> list[str]:
+        """List what a grade may depend on besides the toolchain, such as libraries and flags."""
         return []
 
     def may_be_setting_up(self, code: Code, activity: Activity) -> bool:

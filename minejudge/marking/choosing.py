@@ -40,6 +40,7 @@ class Choice(NamedTuple):
     # Another file held a different attempt, which this one did not replace.
     was_a_real_choice: bool = False
     guess: str = ""  # What the judge had to guess, in words.
+    other_attempts: tuple[tuple[str, Path], ...] = ()  # Each as a name in the download and a copy.
 
 
 class _Candidate(NamedTuple):
@@ -111,14 +112,23 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
         return Choice(None, None, _why_nothing(files, foreign, unpacker.passed_over), is_late)
 
     best = candidates[-1]
-    upload = _upload_of(best.path, folder, uploads)
-    inside = best.path.relative_to(folder).parts[len(upload.member.parts) :]
-    file = "/".join([upload.original, *inside])
+    file = _name_in_the_download(best.path, folder, uploads)
     why = f"took {file}: {_reason(candidates, folder, uploads)}"
     had_rivals = sum(candidate.is_solving for candidate in candidates) > 1
     is_real = any(_is_a_real_rival(candidate, best) for candidate in candidates)
     choice = Choice(best.path, file, why, is_late, had_rivals, home=folder)
-    return choice._replace(was_a_real_choice=is_real, guess=_guess(candidates, file))
+    others = tuple(
+        (_name_in_the_download(other.path, folder, uploads), other.path)
+        for other in reversed(candidates[:-1])
+        if other.is_written
+    )
+    guess = _guess(candidates, file)
+    return choice._replace(was_a_real_choice=is_real, guess=guess, other_attempts=others)
+
+
+def _name_in_the_download(path: Path, folder: Path, uploads: list[Upload]) -> str:
+    upload = _upload_of(path, folder, uploads)
+    return "/".join([upload.original, *path.relative_to(folder).parts[len(upload.member.parts) :]])
 
 
 def _candidates(files: list[Path], folder: Path, uploads: list[Upload]) -> list[_Candidate]:
@@ -166,9 +176,12 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     # A beginner may call the solution test.py.
     if (is_test(path) and not is_solving) or not (is_code or is_written):
         return None
+    is_an_attempt = is_written or (not is_solving and _has_the_katas_symbols(source))
+    if not (is_an_attempt or MENTION.search(source.text)) and defines_something(source):
+        return None  # It is another problem's.
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
     return _Candidate(
-        is_an_attempt=is_written or (not is_solving and _has_the_katas_symbols(source)),
+        is_an_attempt=is_an_attempt,
         is_solving=is_solving,
         fits=any(entry.fits for entry in entries),
         order=_upload_of(path, folder, uploads).order,
@@ -193,6 +206,12 @@ def _may_hold_code(relative: Path, path: Path) -> bool:
     with suppress(InputError):
         return bool(MENTION.search(inputs.read_text(path, MAX_SOURCE_BYTES)))
     return False
+
+
+def defines_something(source: Source) -> bool:
+    """Whether a file holds code that parses, and is more than notes or imports."""
+    blocks = source.language.blocks(source.text)
+    return any(block.binds and not (block.error or block.is_import) for block in blocks)
 
 
 def _has_the_katas_symbols(source: Source) -> bool:

@@ -15,7 +15,7 @@ from minejudge.files.writing import real
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.languages import registry
 from minejudge.marking.archive import ZIP_ERRORS, Member, of_folder, of_zip
-from minejudge.marking.choosing import Choice, stage_and_choose
+from minejudge.marking.choosing import Choice, defines_something, stage_and_choose
 from minejudge.marking.roster import Roster, Student, as_one_student, roster
 from minejudge.reading.discovery import holds_solution
 from minejudge.reading.source import Solution, Source
@@ -28,6 +28,7 @@ class Submission(NamedTuple):
     choice: Choice
     id: str = ""  # The student's id in Canvas or Moodle.
     upload: str = ""  # A short hash of the work.
+    code: str = ""  # The text of the file that was chosen.
 
 
 def submissions(
@@ -47,10 +48,7 @@ def submissions(
             Submission(student.name, stage_and_choose(student, scratch / str(number)), student.id)
             for number, student in enumerate(students)
         ]
-    found = [
-        work._replace(upload=_hash_of_the_work(work.choice, scratch / str(number)))
-        for number, work in enumerate(found)
-    ]
+    found = [_with_its_content(work, scratch / str(number)) for number, work in enumerate(found)]
     if not is_one_student:
         found = _without_loose_strays(students, found, scratch, strays)
     if not found:
@@ -58,12 +56,13 @@ def submissions(
     return found, strays, warnings
 
 
-def _hash_of_the_work(choice: Choice, folder: Path) -> str:
+def _with_its_content(work: Submission, folder: Path) -> Submission:
     """Hash the solution and its helpers or, where there is none, all that was handed in."""
-    if choice.path is None:
-        return hash_of(folder)[:UPLOAD_DIGITS]
-    source = Source(Solution("", choice.path, home=choice.home))
-    return cache.key(*source.snapshot().values())[:UPLOAD_DIGITS]
+    if work.choice.path is None:
+        return work._replace(upload=hash_of(folder)[:UPLOAD_DIGITS])
+    source = Source(Solution("", work.choice.path, home=work.choice.home))
+    upload = cache.key(*source.snapshot().values())[:UPLOAD_DIGITS]
+    return work._replace(upload=upload, code=source.text)
 
 
 @contextmanager
@@ -104,13 +103,18 @@ def _without_loose_strays(
     kept = dict(enumerate(found))
     for number, student in loose.items():
         names = {upload.original for upload in student.uploads}
-        is_a_note = all(Path(name).suffix.lower() in (".md", ".txt", "") for name in names)
-        is_no_work = names <= empty.keys() and (is_a_note or len(loose) < len(students))
+        is_no_work = names <= empty.keys() and (
+            len(loose) < len(students) or all(_is_a_note(empty[name]) for name in names)
+        )
         if names <= helpers or is_no_work:
             why = "a helper that a solution imports" if names <= helpers else "holds no solution"
             strays += [Skipped(Path(name), why) for name in names]
             del kept[number]
     return list(kept.values())
+
+
+def _is_a_note(path: Path) -> bool:
+    return path.suffix.lower() in (".md", ".txt", "") and not defines_something(Source.at(path))
 
 
 def _without_a_solution(students: dict[int, Student], scratch: Path) -> dict[str, Path]:

@@ -1,4 +1,8 @@
-"""The folder of feedback texts. A text that the teacher has edited is never replaced."""
+"""The folder of feedback texts. A text that the teacher has edited is never replaced.
+
+Each text ends with a checksum of itself as it was written. So the file alone tells whether it has
+been edited, and whether it is about today's grade.
+"""
 
 import json
 import re
@@ -13,6 +17,8 @@ from minejudge.kata.errors import InputError
 from minejudge.views.words import one_line
 
 OPENING = "Feedback for "
+_CHECKSUM = re.compile(r"^\(checksum ([0-9a-f]{12})\)$", re.MULTILINE)
+_OURS = re.compile(f"^{OPENING}|{_CHECKSUM.pattern}", re.MULTILINE)
 _A_DEVICE_ON_WINDOWS = re.compile(
     r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³]|con(?:in|out)\$) *(?:\.|$)"
 )
@@ -28,12 +34,12 @@ class FeedbackFolder:
     def __init__(self, folder: Path, students: Sequence[str]) -> None:
         """Raise InputError if a student's file name is taken by something that is not feedback."""
         self.path, self._names = folder, _file_names(students)
-        # The cache notes a hash of each text as it was written. Without it, all count as edited.
-        self._entry = f"feedback-{cache.key(str(writing.real(folder)))}"
-        self._hashes: dict[str, str] = json.loads(cache.load(self._entry) or "{}")
+        # Release 1.0.0 kept its texts' checksums in the cache.
+        entry = cache.load(f"feedback-{cache.key(str(writing.real(folder)))}")
+        self._cached: dict[str, str] = json.loads(entry or "{}")
         writing.refuse_unless_writable(folder)
         for path in (folder / name for name in self._names.values()):
-            if path.exists() and path.name not in self._hashes and not _is_feedback(path):
+            if path.exists() and path.name not in self._cached and not _is_feedback(path):
                 raise InputError(
                     f"{path}: exists, and is not feedback that minejudge wrote; "
                     "choose another folder"
@@ -43,10 +49,10 @@ class FeedbackFolder:
         """Write each student's text, beside their file if the teacher has edited that."""
         written, current = Written([], {}, []), set(self._names.values())
         for student, name in self._names.items():
-            text = f"{OPENING}{one_line(student)}\n\n{texts[student]}"
+            text = f"{OPENING}{one_line(student)}\n\n{texts[student].rstrip()}\n"
             if self._may_replace(name, text):
                 self._write(name, text)
-            elif self._hashes.get(name) == cache.key(text):
+            elif self._as_written(name) == _checksum(text):
                 written.edited.append(name)
             else:
                 besides = (
@@ -57,24 +63,37 @@ class FeedbackFolder:
                 self._write(beside, text)
                 current.add(beside)
                 written.outdated[name] = beside
-        cache.store(self._entry, json.dumps(self._hashes).encode())
         others = (path for path in sorted(self.path.glob("*.txt")) if path.name not in current)
         written.stale.extend(path.name for path in others if _is_feedback(path))
         return written
 
     def _may_replace(self, name: str, text: str) -> bool:
-        if not (path := self.path / name).exists():
+        if not (self.path / name).exists():
             return True
-        return cache.key(path.read_bytes()) in (self._hashes.get(name), cache.key(text))
+        now = _checksum(_CHECKSUM.sub("", self._text(name)).rstrip("\n") + "\n")
+        return now in (self._as_written(name), _checksum(text))
+
+    def _as_written(self, name: str) -> str:
+        """Return the checksum that a file's text had before any edit, if that is known."""
+        found = _CHECKSUM.search(self._text(name))
+        return found[1] if found else self._cached.get(name, "")[:12]
+
+    def _text(self, name: str) -> str:
+        with suppress(InputError):
+            return inputs.read_text(self.path / name)
+        return ""
 
     def _write(self, name: str, text: str) -> None:
-        writing.write(self.path / name, text)
-        self._hashes[name] = cache.key(text)
+        writing.write(self.path / name, f"{text}\n(checksum {_checksum(text)})\n")
+
+
+def _checksum(text: str) -> str:
+    return cache.key(text)[:12]
 
 
 def _is_feedback(path: Path) -> bool:
     with suppress(InputError):
-        return path.is_file() and f"\n{OPENING}" in f"\n{inputs.read_text(path)}"
+        return path.is_file() and bool(_OURS.search(inputs.read_text(path)))
     return False
 
 

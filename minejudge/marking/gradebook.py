@@ -3,14 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from minejudge.files import inputs
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.marking.gradebook_layout import FEEDBACK_BEGINS, number_in, read
-from minejudge.marking.matching import Person, match
+from minejudge.marking.matching import Person, called, match
 from minejudge.marking.scoring import on_a_scale_of
 from minejudge.results.model import StudentMark
 
@@ -21,13 +22,19 @@ _CODE_PAGES = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
     *("cp874", "cp932", "cp936", "cp949", "cp950", "mac_roman"),
 )
+KINDS = ("points", "complete")
+NO_GROUPS_IN_CANVAS = (
+    "Group work cannot be filled in: Canvas names its files after the group, and its gradebook "
+    "does not say who is in which. Enter those marks from --csv."
+)
 _COMPLETION = ("incomplete", "complete")
 
 
 class Filled(NamedTuple):
     data: bytes
     marks: int
-    differing: list[str]  # Students who had another mark already, each with both marks.
+    kept: list[str]  # Students who had another mark already, each with both marks.
+    replaced: list[str]  # The same, where the new mark has taken its place.
     unmarked: list[str]
     only_in_the_gradebook: list[str]
     only_in_the_download: list[str]
@@ -35,8 +42,13 @@ class Filled(NamedTuple):
 
 
 class Gradebook:
-    def __init__(self, path: Path, column: str | None, people: Sequence[Person]) -> None:
-        """Read an export and match its rows. Raises InputError if none can be filled in."""
+    def __init__(
+        self, path: Path, column: str | None, people: Sequence[Person], kind: str | None = None
+    ) -> None:
+        """Read an export and match its rows. Raises InputError if none can be filled in.
+
+        `kind` is one of KINDS, if the teacher has said how Canvas shows the marks.
+        """
         with errors_about(path):
             data = inputs.read_bytes(path).rstrip(b"\x1a")
             if data.startswith(_OF_A_WORKBOOK):
@@ -55,36 +67,74 @@ class Gradebook:
             self._matches = match(self.layout, people)
             if not self._matches.names:
                 raise InputError(self._why_nobody_matches())
+            self.is_complete_or_not = self._is_complete_or_not(kind)
         needs_a_bom = self.is_unicode and data.decode(errors="ignore") != text  # For Excel.
         self._opening = "\ufeff" if needs_a_bom else ""
         self._ending = "\r\n" if "\r" in text else "\n"
+
+    def _is_complete_or_not(self, kind: str | None) -> bool:
+        """Whether the assignment has no points. Canvas exports one like any other, as numbers."""
+        layout = self.layout
+        if kind == "complete" and layout.platform != "Canvas":
+            raise InputError("is from Moodle, and `--marks-as complete` is only for Canvas")
+        grades = (row.line.cell(layout.grade).casefold() for row in layout.rows.values())
+        if kind == "complete" or (kind is None and any(grade in _COMPLETION for grade in grades)):
+            return True
+        if not layout.points:
+            raise InputError(
+                "the assignment is worth 0 points, so there is nothing to scale the marks to; "
+                "if it is complete or incomplete, give --marks-as complete"
+            )
+        return False
+
+    def lateness(self) -> dict[str, bool]:
+        """Say who was late, where all of a student's or a group's rows tell the same."""
+        told: dict[str, set[bool | None]] = defaultdict(set)
+        for number, name in self._matches.names.items():
+            told[name].add(self.layout.rows[number].is_late)
+        return {name: True in said for name, said in told.items() if said in ({True}, {False})}
+
+    def rows_of(self, name: str) -> set[str]:
+        """Find the ids of the rows that a teacher means by a name from either side, or by an id."""
+        if own := {number for number, theirs in self._matches.names.items() if theirs == name}:
+            return own
+        people = [Person(row.name, number) for number, row in self.layout.rows.items()]
+        return {called(name, people).id or ""}
+
+    def scaled(self, student: StudentMark) -> StudentMark:
+        return on_a_scale_of(self.layout.points or student.out_of, student)
 
     def _why_nobody_matches(self) -> str:
         why = f"none of its {self.layout.platform} ids is in the download"
         if self._matches.disagreeing:
             why = f"its names are not the download's ({self._matches.disagreeing[0]})"
-        return f"{why}; use the same assignment's download, without anonymous grading"
+        why += "; use the same assignment's download, without anonymous grading"
+        return f"{why}. {NO_GROUPS_IN_CANVAS}" if self.layout.platform == "Canvas" else why
 
     def filled(
         self,
         students: Sequence[StudentMark],
         feedback: Callable[[StudentMark], str],
-        may_replace: bool,
+        may_replace: Collection[str],
     ) -> Filled:
-        """Fill in the marks. `feedback` words one that is on the gradebook's scale, as HTML."""
+        """Fill in the marks. A different one is replaced only in the rows with those ids.
+
+        `feedback` words a mark that is on the gradebook's scale, as HTML.
+        """
         layout, by_name = self.layout, {mark.student: mark for mark in students}
-        differing, unmarked, changed = [], [], {}
+        kept, replaced, unmarked, changed = list[str](), list[str](), [], {}
         for number, name in self._matches.names.items():
-            student, row = on_a_scale_of(layout.points, by_name[name]), layout.rows[number]
+            student, row = self.scaled(by_name[name]), layout.rows[number]
             if student.score is None:
                 unmarked.append(name)
                 continue
             cells = [*row.line.cells, *[""] * (layout.width - len(row.line.cells))]
-            old, new = row.line.cell(layout.grade), self._spelt(student.score)
-            is_the_same = old == new or number_in(old) == student.score
+            old, new = row.line.cell(layout.grade), self._spelt(student.score, student.out_of)
+            is_the_same = self._is_the_same(old, new)
             if old and not is_the_same:
-                differing.append(f"{row.name} (it had {old}, and the new mark is {new})")
-                if not may_replace:
+                both = f"{row.name} (it had {old}, and the new mark is {new})"
+                (replaced if number in may_replace else kept).append(both)
+                if number not in may_replace:
                     continue
             cells[layout.grade] = cells[layout.grade] if is_the_same else new
             if layout.feedback is not None:
@@ -98,7 +148,8 @@ class Gradebook:
         return Filled(
             data=self._text(changed).encode(errors="surrogateescape"),
             marks=len(changed),
-            differing=differing,
+            kept=kept,
+            replaced=replaced,
             unmarked=list(dict.fromkeys(unmarked)),
             only_in_the_gradebook=[
                 row.name for number, row in layout.rows.items() if number not in self._matches.names
@@ -107,20 +158,22 @@ class Gradebook:
             disagreeing=self._matches.disagreeing,
         )
 
-    @property
-    def is_complete_or_not(self) -> bool:
-        """Whether the assignment has no points, but is only complete or incomplete."""
-        grades = (row.line.cell(self.layout.grade) for row in self.layout.rows.values())
-        return any(grade.casefold() in _COMPLETION for grade in grades)
+    def _is_the_same(self, old: str, new: str) -> bool:
+        number = number_in(old)
+        if number is None:
+            return old.casefold() == new
+        if self.is_complete_or_not:
+            return new == _COMPLETION[number > 0]
+        return number == number_in(new)
 
     @property
     def _new_separator(self) -> str:
         """The separator to write: Moodle accepts only commas, and Canvas semicolons too."""
         return ";" if (self._separator, self.layout.platform) == (";", "Canvas") else ","
 
-    def _spelt(self, mark: float) -> str:
+    def _spelt(self, mark: float, out_of: float) -> str:
         if self.is_complete_or_not:  # Canvas would take any mark above 0 as complete.
-            return _COMPLETION[mark == self.layout.points]
+            return _COMPLETION[mark == out_of]
         text = f"{mark:.2f}".rstrip("0").rstrip(".")
         is_excels = self._separator != self._new_separator
         return text.replace(".", ",") if self.layout.has_decimal_commas and not is_excels else text

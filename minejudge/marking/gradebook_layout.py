@@ -15,10 +15,9 @@ _ASSIGNMENT = re.compile(r"(.*?) *\((\d+)\)", re.DOTALL)
 _PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")
 _NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,2}|[.,]\d{4,9})?")  # 1,000 could be read two ways.
 MAX_TITLE_LINES = 10
-
-
 _SEPARATORS = ",;\t"
 FEEDBACK_BEGINS = "Feedback from minejudge"
+_NOT_LATE = ("extension granted", "assignment is overdue")  # In Moodle. The last is for no work.
 _CANVAS_IDENTITY = (
     *("student", "lastname", "firstname", "id", "sis user id", "sis login id", "integration id"),
     *("root account", "section"),
@@ -47,6 +46,7 @@ class Row(NamedTuple):
     line: Line
     groups: Sequence[str] = ()  # The cells that may name the student's group.
     anonymous_name: str = ""  # What Moodle calls the student's folder under anonymous marking.
+    is_late: bool | None = None  # None where the gradebook does not tell.
 
 
 class Layout(NamedTuple):
@@ -116,13 +116,27 @@ def _moodle(header: Line, rows: list[Line], column: str | None) -> Layout:
         )
     grade = names.index("grade") if "grade" in names else maxima[-1] - 1
     group_columns = [names.index("group")] if "group" in names else range(2, grade)
-    people = [
-        (found[2], Row(line.cell(1), line, [line.cell(at) for at in group_columns], found[1]))
-        for found, line in participants
-    ]
+    status = names.index("status") if "status" in names else width
+    people = []
+    for found, line in participants:
+        groups = [line.cell(at) for at in group_columns]
+        row = Row(line.cell(1), line, groups, found[1], _is_late(line.cell(status)))
+        people.append((found[2], row))
     grade = _chosen(header, range(width), column) if column else grade
     layout = _layout("Moodle", header, people, grade, rows[0], maxima[-1])
     return layout._replace(feedback=_feedback_column(names, lines, maxima[-1]))
+
+
+def _is_late(status: str) -> bool | None:
+    """Read a status such as `Submitted for grading - 2 days 3 hours late - Graded`.
+
+    In another language, only one without a number can be read: it cannot say how late.
+    """
+    parts = status.casefold().split(" - ")
+    if any(re.fullmatch(r"\d.* late", part) for part in parts):
+        return True
+    dated = [part for part in parts if re.search(r"\d", part)]
+    return False if status and all(part.startswith(_NOT_LATE) for part in dated) else None
 
 
 def _feedback_column(names: list[str], lines: list[Line], maximum: int) -> int | None:
@@ -164,7 +178,7 @@ def _layout(
     points_column: int,
 ) -> Layout:
     points = number_in(text := points_row.cell(points_column))
-    if not points:
+    if points is None:
         raise InputError(
             f"line {points_row.number}: {text!r} is not a number of points to scale the marks to"
         )

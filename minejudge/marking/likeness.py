@@ -1,10 +1,14 @@
 """Telling which students have the same code."""
 
 import hashlib
+from collections import defaultdict
+from functools import cache
 from typing import TYPE_CHECKING
 
+from minejudge.files.workspace import shipped_examples, shipped_solutions
 from minejudge.reading.source import Source
 from minejudge.syntax import grammar
+from minejudge.syntax.choosing import by_preference
 from minejudge.syntax.trees import field, text_of, walk
 
 if TYPE_CHECKING:
@@ -15,13 +19,32 @@ _IMPORTS = (
     *("import_statement", "import_from_statement", "future_import_statement", "import_declaration"),
     *("package_declaration", "preproc_include", "using_declaration"),
 )
+_CONTAINERS = grammar.TOPS | {
+    *("class_definition", "class_declaration", "class_specifier", "struct_specifier", "block"),
+    *("namespace_definition", "export_statement", "decorated_definition"),
+}
+
+
+@cache
+def shipped_fingerprints(language: str) -> dict[str, str]:
+    """Name the solutions in a language that come with minejudge, by their fingerprints."""
+    sources = map(Source.at, [*shipped_solutions(), *shipped_examples()])
+    return {
+        fingerprint(source): "/".join(source.path.parts[-2:])
+        for source in sources
+        if source.language.name == language
+    }
 
 
 def fingerprint(source: Source) -> str:
-    """Hash a solution without its names, imports, comments and layout. A stub gives no hash."""
+    """Hash the code that a solution uses, without its names, imports, comments and layout.
+
+    So a `main` or a test makes no difference. A stub gives no hash.
+    """
     if all(entry.is_stub or entry.is_outline for entry in source.entries):
         return ""
-    roots = [source.language.parse(text) for text in (source.code.text, *source.helpers.values())]
+    files = [source.language.parse(text) for text in (source.code.text, *source.helpers.values())]
+    roots = _used_by(by_preference(source.entries, None)[0].name, files)
     own = {name for node in walk(*roots) for name in _chosen_at(node)}
     numbers: dict[str, int] = {}
     words = [source.language.name]
@@ -42,6 +65,28 @@ def fingerprint(source: Source) -> str:
         else:
             words.append(text_of(node))
     return hashlib.sha256(" ".join(words).encode()).hexdigest()
+
+
+def _used_by(name: str, files: list["Node"]) -> list["Node"]:
+    """List the definitions that a name leads to, in the order in which they are first used."""
+    definitions: dict[str, list[Node]] = defaultdict(list)
+    waiting = files[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.type in _CONTAINERS:
+            waiting += reversed(node.named_children)
+        elif node.type in grammar.FUNCTIONS:
+            definitions[grammar.name_of(node)].append(node)
+        elif node.type in grammar.DECLARATIONS or node.type == "expression_statement":
+            for defined in {*grammar.changed_by(node), *grammar.changed_by(node.children[0])}:
+                definitions[defined].append(node)
+    used = definitions.pop(name, files)
+    for definition in used:
+        nodes = list(walk(definition))
+        local = {own for node in nodes for own in _chosen_at(node)}
+        for word in (text_of(node) for node in nodes if node.type in grammar.NAMES):
+            used += [] if word in local else definitions.pop(word, [])
+    return used
 
 
 def _chosen_at(node: "Node") -> list[str]:

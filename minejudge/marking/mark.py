@@ -19,12 +19,17 @@ from minejudge.kata.cases import Case
 from minejudge.kata.english import plural
 from minejudge.marking.download import Submission, submissions
 from minejudge.marking.marker import Assessed, Marker
-from minejudge.marking.reuse import GradeStore, earlier_marks, keep_marks
+from minejudge.marking.matching import Person
+from minejudge.marking.own_marks import OwnMarks
+from minejudge.marking.reuse import GradeStore, keep_marks, last_marks, past_marks
+from minejudge.marking.review import Reason, Review, Urgency, listed_for
 from minejudge.marking.rubric import Rubric
-from minejudge.marking.scoring import MarkingFacts, MarkSheet, earned, reasons, tidy, worths
+from minejudge.marking.scoring import MarkingFacts, earned, tidy, worths
+from minejudge.reading.building import Build
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results.model import ChargedEdit, Report, StudentMark
 from minejudge.results.solution import SolutionResult
+from minejudge.runner.runner import Runner
 
 _PACKAGE = Path(__file__).parents[1]
 _WITH_SOLUTIONS = ("solutions", "examples", "tests", "benchmarks", "reports", ".git")
@@ -54,33 +59,44 @@ def mark(
     grading_options: GradingOptions,
     jobs: int | None,
     progress: Progress,
-    check: Callable[[Sequence[Submission]], None] = lambda _: None,
+    prepare: Callable[[Sequence[Person]], Mapping[str, bool]] = lambda _: {},
 ) -> Marked:
-    """Mark a class. `check` is given the students before any is graded, and may refuse."""
+    """Mark a class.
+
+    `prepare` is given the students before any is graded, and may refuse. It returns whatever
+    else is known of who was late.
+    """
     download, rubric, hidden_paths, teachers_files, is_one_student, _ = assignment
     plan, hidden = _plan_and_hidden_cases(workspace, assignment, grading_options)
     counted = [case for case in hidden if grading_options.strict or not case.extended]
+    own_marks = OwnMarks(rubric, is_noted=not is_one_student)
     with writing.temporary_folder() as scratch:
         not_work = [*hidden_paths, *teachers_files, workspace.reports]
         found, strays, warnings = submissions(download, scratch, is_one_student, not_work)
+        people = [Person(work.student, work.id or None) for work in found]
         if rubric.file and not is_one_student:
-            rubric.file.refuse_strangers(_names_and_ids(found))
-        check(found)
+            rubric.file.refuse_unclear_names(people)
+        lateness = prepare(people)
+        found = [_with_lateness(work, lateness) for work in found]
         graded, reused = _grade(found, assignment, plan, counted, jobs, progress)
     if left_out := len(hidden) - len(counted):
         why = f"{plural(left_out, 'hidden case')} of the extended suite, as --strict was not given"
         strays = [*strays, Skipped(hidden_paths[0], why)]
-    last_marks = {} if is_one_student else earlier_marks(workspace)
-    keys = {work.student: (work.student, work.id or None) for work in found}
-    earlier = {name: last_marks.pop(key) for name, key in keys.items() if key in last_marks}
-    report = replace(_report(found, strays, graded, rubric, earlier), warnings=tuple(warnings))
-    if not is_one_student:
-        keep_marks(workspace, [*last_marks.values(), *report.students])
+    report = _report(found, strays, graded, rubric)
+    students = own_marks.applied(report.students, () if is_one_student else past_marks(workspace))
+    report = replace(report, students=tuple(students), warnings=(*warnings, *own_marks.save()))
+    if is_one_student:
+        return Marked(report, {}, reused)
+    last = last_marks(workspace)
+    earlier = {one.name: last.pop((one.name, one.id)) for one in people if one in last}
+    keep_marks(workspace, [*students, *last.values()])
     return Marked(report, earlier, reused)
 
 
-def _names_and_ids(found: Sequence[Submission]) -> list[str]:
-    return [name for work in found for name in (work.student, work.id) if name]
+def _with_lateness(work: Submission, lateness: Mapping[str, bool]) -> Submission:
+    if work.choice.is_late is not None:
+        return work
+    return work._replace(choice=work.choice._replace(is_late=lateness.get(work.student)))
 
 
 def _plan_and_hidden_cases(
@@ -123,13 +139,16 @@ def _grade(
             graded[solution.name] = known
     reused = len(graded)
     due = [solution for solution in solutions if solution.name not in graded]
-    with ParallelJudge(due, plan.limits, jobs, Marker(assignment.rubric, hidden).assess) as judge:
+    marker = Marker(assignment.rubric, hidden, {work.student: work.choice for work in found})
+
+    def assess(build: Build, runner: Runner, plan: GradingPlan, progress: Progress) -> Assessed:
+        assessed = marker.assess(build, runner, plan, progress)
+        stored.store(build.source.solution, assessed)  # At once, in case `mark` is killed.
+        return assessed
+
+    with ParallelJudge(due, plan.limits, jobs, assess) as judge:
         judge.begin(plan)
-        results = judge.results(progress)
-    for solution, result in zip(due, results, strict=True):
-        graded[solution.name] = result
-        if isinstance(result, Assessed):
-            stored.store(solution, result)
+        graded.update(zip((one.name for one in due), judge.results(progress), strict=True))
     return graded, reused
 
 
@@ -138,28 +157,26 @@ def _report(
     strays: Sequence[Skipped],
     graded: Mapping[str, Assessed | Ungraded],
     rubric: Rubric,
-    earlier: Mapping[str, StudentMark],
 ) -> Report:
+    assessed = {name: one for name, one in sorted(graded.items()) if isinstance(one, Assessed)}
     alike: dict[str, list[str]] = defaultdict(list)
-    for name, grade in sorted(graded.items()):
-        if isinstance(grade, Assessed) and grade.facts.fingerprint:
-            alike[grade.facts.fingerprint].append(name)
-    students, results = [], []
+    for name, one in assessed.items():
+        if one.facts.fingerprint:
+            alike[one.facts.fingerprint].append(name)
+    students, results, review = [], [], Review(assessed, rubric)
     for work in found:
-        outcome = graded.get(work.student)
+        name, outcome = work.student, graded.get(work.student)
         if isinstance(outcome, Assessed):
-            others = tuple(
-                name for name in alike[outcome.facts.fingerprint] if name != work.student
-            )
+            others = tuple(other for other in alike[outcome.facts.fingerprint] if other != name)
             student = replace(_marked(work, outcome.result, outcome.facts, rubric), same_as=others)
-            file = replace(outcome.result.file, name=work.student, path=work.choice.file or "")
+            student = listed_for(student, *review.reasons(name, work.choice))
+            file = replace(outcome.result.file, name=name, path=work.choice.file or "")
             results.append(replace(outcome.result, file=file))
         else:
             student = _unmarked(work, outcome)
-        student = replace(
-            student, id=work.id or None, upload=work.upload, out_of=tidy(rubric.total)
+        students.append(
+            replace(student, id=work.id or None, upload=work.upload, out_of=tidy(rubric.total))
         )
-        students.append(_as_the_teacher_says(student, rubric, earlier.get(work.student)))
     return replace(new_report(results, strays), students=tuple(students))
 
 
@@ -169,6 +186,8 @@ def _marked(
     name, choice = submission.student, submission.choice
     sheet = earned(rubric, result.grade, facts, bool(choice.is_late))
     edits = (*facts.mends, *facts.slips) if rubric.by_rules else ()
+    repaired = facts.repair.lines if facts.repair else ()
+    right_line = facts.right_version.line if facts.right_version else 0
     return StudentMark(
         student=name,
         file=choice.file,
@@ -187,7 +206,8 @@ def _marked(
         hidden_total=facts.hidden_total,
         slips=tuple(ChargedEdit(why, tidy(rubric.slip)) for why in edits),
         repair=facts.repair,
-        review=tuple(reasons(result.grade, facts, choice, rubric, sheet.score)),
+        code=submission.code,
+        lines=tuple(sorted({*result.cited_lines, *repaired, right_line} - {0})),
     )
 
 
@@ -195,35 +215,15 @@ def _unmarked(submission: Submission, ungraded: Ungraded | None) -> StudentMark:
     name, choice = submission.student, submission.choice
     why = f"not marked: {ungraded.reason}" if ungraded else choice.why
     message = f"{choice.file}: {why}" if choice.file else why
-    return StudentMark(
+    student = StudentMark(
         student=name,
         late=choice.is_late,
         message=message,
         needs_the_teacher=choice.is_for_the_teacher or ungraded is not None,
-        review=(f"no verdict: {message}",),
+        code=submission.code,
     )
-
-
-def _as_the_teacher_says(
-    student: StudentMark, rubric: Rubric, earlier: StudentMark | None
-) -> StudentMark:
-    """Apply any mark that the teacher has set, unless it was given for another upload."""
-    given = rubric.marks.get(student.student, rubric.marks.get(student.id or ""))
-    if given is None:
-        return student
-    before = earlier.teachers_mark if earlier else None
-    first_used_on = before.upload if before and before.mark == given.mark else student.upload
-    upload = given.upload or first_used_on
-    given = replace(given, mark=tidy(given.mark), upload=upload, is_used=upload == student.upload)
-    if not given.is_used:
-        why = (
-            f"your mark of {given.mark} was for an earlier upload, and is not used; to keep it, "
-            f'write {{ mark = {given.mark}, upload = "{student.upload}" }}'
-        )
-        return replace(student, teachers_mark=given, review=(*student.review, why))
-    sheet = MarkSheet(student.parts)
-    sheet.move_to(given.mark, "teacher")
-    return replace(student, score=sheet.score, parts=sheet.parts, teachers_mark=given)
+    urgency = Urgency.WHOLE_WORK if student.needs_the_teacher else Urgency.PART_OF_THE_WORK
+    return listed_for(student, Reason(urgency, f"no verdict: {message}"))
 
 
 def secrets(workspace: Workspace, others: Iterable[Path]) -> tuple[Path, ...]:

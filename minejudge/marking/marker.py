@@ -1,20 +1,29 @@
 """Everything that marking runs on one file: its grade, the hidden cases, the rules and a repair."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from minejudge.grading.grade import grade
 from minejudge.grading.hidden_cases import on_hidden_cases, unless_hidden
 from minejudge.grading.long_runs import Progress, no_progress
-from minejudge.grading.plan import GradingPlan
+from minejudge.grading.plan import Extent, GradingPlan
 from minejudge.judging.judge import explained
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
+from minejudge.marking.choosing import Choice
 from minejudge.marking.likeness import fingerprint
 from minejudge.marking.rubric import Rubric
-from minejudge.marking.scoring import MarkingFacts, by_cases, earned, is_far_below, once_repaired
+from minejudge.marking.scoring import (
+    MarkingFacts,
+    RightVersion,
+    by_cases,
+    earned,
+    is_far_below,
+    once_repaired,
+)
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import as_repair
@@ -22,12 +31,15 @@ from minejudge.repairing.loading import make_it_load
 from minejudge.repairing.search import Search
 from minejudge.results.solution import Repair, SolutionResult
 from minejudge.runner.runner import Runner
+from minejudge.syntax.choosing import by_preference
 from minejudge.syntax.grammar import BRANCHES
 from minejudge.syntax.trees import walk
 
 # Shares of `explain`'s budget. Under the `cases` rubric, a repair only prompts a review.
 EFFORT_UNDER_RULES = 0.35
 EFFORT_UNDER_CASES = 0.05
+SHARE_FOR_OTHER_VERSIONS = 0.2  # Of the total time limit, for edited and passed-over versions.
+MAX_OTHER_VERSIONS = 4
 A_WHOLE_TEST = "a whole `if` was missing, which counts as a second edit"
 
 
@@ -40,14 +52,18 @@ class Assessed:
 
 
 class Marker:
-    def __init__(self, rubric: Rubric, hidden: Sequence[Case]) -> None:
-        self._rubric, self._hidden = rubric, hidden
+    def __init__(
+        self, rubric: Rubric, hidden: Sequence[Case], choices: Mapping[str, Choice]
+    ) -> None:
+        """`choices` says, for each student, which other files hold a solution."""
+        self._rubric, self._hidden, self._choices = rubric, hidden, choices
 
     def assess(
         self, build: Build, runner: Runner, plan: GradingPlan, progress: Progress
     ) -> Assessed:
         """Grade a file, make it load if it does not, and search for a repair if that earns more."""
         own = standing = self._graded(build, runner, plan, progress)
+        plan = replace(plan, total_seconds=SHARE_FOR_OTHER_VERSIONS * plan.total_seconds)
         version, has_real_code = build, _has_real_code(build.source)
         if has_real_code and own.result.verdict is Verdict.CE and self._rubric.by_rules:
             with suppress(NoVerdictError):
@@ -61,8 +77,31 @@ class Marker:
             libraries=_libraries(build.source),
             fingerprint=fingerprint(build.source),
             has_real_code=has_real_code,
+            right_version=None if own.result.is_accepted else self._right_version(build, plan),
         )
         return Assessed(own.result, facts)
+
+    def _right_version(self, build: Build, plan: GradingPlan) -> RightVersion | None:
+        """Grade the versions that were passed over, in this file and in the student's others."""
+        solution, entries = build.source.solution, build.source.entries
+        others = {
+            RightVersion(line=entry.line): replace(solution, pick=str(entry.line))
+            for entry in by_preference(entries, None)
+            if len(entries) > 1 and not entry.is_outline
+        } | {
+            RightVersion(file): replace(solution, path=path)
+            for file, path in self._choices[solution.name].other_attempts
+        }
+        plan = replace(plan, cases=[*plan.cases, *self._hidden], extent=Extent.VERDICT_ONLY)
+        for version, other in islice(others.items(), MAX_OTHER_VERSIONS):
+            with (
+                suppress(NoVerdictError),
+                Build(Source(other), build.limits) as built,
+                built.runner() as runner,
+            ):
+                if grade(built, runner, plan).grade.is_accepted:
+                    return version
+        return None
 
     def _graded(
         self, build: Build, runner: Runner, plan: GradingPlan, progress: Progress
@@ -106,11 +145,9 @@ class Marker:
         """Search for a repair that passes the hidden cases too, and return the text after it."""
         plan, text = replace(plan, cases=[*plan.cases, *self._hidden]), build.code.text
         effort = EFFORT_UNDER_RULES if self._rubric.by_rules else EFFORT_UNDER_CASES
-        summary, found = Search(build, plan, result, effort).run(no_progress)
+        _, found = Search(build, plan, result, effort).run(no_progress)
         if found is None:
-            return text, replace(
-                facts, has_been_searched_in_part=not summary.has_tried_every_single_edit
-            )
+            return text, facts
         added = _tests_in(build.source, found.text) - _tests_in(build.source, text)
         new_tests = 0 if result.verdict is Verdict.CE else max(0, added)
         return found.text, replace(facts, slips=found.whys + (A_WHOLE_TEST,) * new_tests)

@@ -1,7 +1,7 @@
 """What one run of `mark` keeps for the next: each student's grade, and the marks that it gave."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
@@ -22,14 +22,14 @@ from minejudge.results.model import StudentMark
 
 T = TypeVar("T")
 
-MAX_REPORTS = 10  # How many saved reports are searched for earlier marks.
+MAX_REPORTS = 10  # How many saved reports are searched for the marks that have changed.
 
 
 class GradeStore:
     """Grades in the cache, each under a hash of everything that could change it."""
 
     def __init__(self, plan: GradingPlan, hidden: Sequence[Case], rubric: Rubric) -> None:
-        limits = plan.limits.seconds, plan.limits.memory_mb, plan.strict
+        limits = plan.limits.seconds, plan.limits.memory_mb, plan.total_seconds, plan.strict
         scoring = rubric.by_rules, rubric.total, rubric.slip, sorted(rubric.weights.items())
         self._conditions = cache.key(
             repr((plan.cases, hidden, limits, scoring)), cache.this_judge()
@@ -42,7 +42,7 @@ class GradeStore:
         with suppress(InputError, OSError):  # With no toolchain, there is no grade to keep.
             source = Source(solution)
             chosen = solution.path.relative_to(solution.home).as_posix()
-            toolchain = source.language.toolchain(), *source.language.installed_libraries()
+            toolchain = source.language.toolchain(), *source.language.surroundings()
             key = cache.key(self._conditions, chosen, cache.hash_of(solution.home), *toolchain)
             self._names[solution] = f"grade-{key}"
             stored = None if is_fresh else _load(f"grade-{key}", dict[str, object])
@@ -57,18 +57,27 @@ class GradeStore:
             cache.store(self._names[solution], store.to_json(graded).encode())
 
 
-def earlier_marks(workspace: Workspace) -> dict[tuple[str, str | None], StudentMark]:
-    """Find the last mark that this workspace gave each student, by name and id.
+def last_marks(workspace: Workspace) -> dict[tuple[str, str | None], StudentMark]:
+    """Find the last mark that this workspace gave each student, by name and id."""
+    marks = _load(_name_of_the_marks(workspace), list[StudentMark])
+    if marks is None:
+        marks = list(_in_reports(workspace, MAX_REPORTS))
+    return {(mark.student, mark.id): mark for mark in reversed(marks)}
+
+
+def past_marks(workspace: Workspace) -> Iterator[StudentMark]:
+    """Yield every mark that this workspace remembers, the newest first.
 
     The cache has those of runs that saved no report, and the reports outlive the cache.
     """
-    marks = _load(_name_of_the_marks(workspace), list[StudentMark])
-    if marks is None:
-        marks = []
-        for path in reversed(list(islice(reversed(store.saved(workspace.reports)), MAX_REPORTS))):
-            with suppress(InputError):
-                marks += store.load(path).students
-    return {(mark.student, mark.id): mark for mark in marks}
+    yield from _load(_name_of_the_marks(workspace), list[StudentMark]) or ()
+    yield from _in_reports(workspace)
+
+
+def _in_reports(workspace: Workspace, most: int | None = None) -> Iterator[StudentMark]:
+    for path in islice(reversed(store.saved(workspace.reports)), most):
+        with suppress(InputError):
+            yield from store.load(path).students
 
 
 def keep_marks(workspace: Workspace, marks: Sequence[StudentMark]) -> None:

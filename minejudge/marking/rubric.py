@@ -3,7 +3,7 @@
 import os
 import tomllib
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from minejudge.files import inputs
 from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError
+from minejudge.marking.matching import Person, called
 from minejudge.results.model import TeachersMark
 
 MAX_BYTES = 2**20
@@ -94,25 +95,27 @@ class RubricFile:
         mark = self._number("marks", student, "mark", most=total)
         return TeachersMark(mark, given.get("comment", ""), given.get("upload", ""))
 
-    def refuse_strangers(self, students: Collection[str]) -> None:
-        """Raise InputError if the rubric sets a mark for someone who is not in the class."""
-        self._refuse_unknown(self._table("marks"), students, "marks")
+    def refuse_unclear_names(self, students: Sequence[Person]) -> None:
+        """Raise InputError unless each mark is for one student, and is that student's only one."""
+        keys: dict[Person, str] = {}
+        for key in self._table("marks"):
+            try:
+                student = called(key, students)
+            except InputError as error:
+                raise self.error(str(error), "marks", key) from None
+            if keys.setdefault(student, key) != key:
+                raise self.error(f"is the same student as {keys[student]!r}", "marks", key)
 
     def _refuse_unknown(
         self, table: Mapping[str, Any], known: Collection[str], *place: str
     ) -> None:
         for key in (name for name in table if name not in known):
-            advice = (
-                f"use {listed(list(known))}"
-                if len(known) < 8
-                else "see the names that `mark` shows"
-            )
+            advice = f"use {listed(list(known))}"
             if key in _KEYS and place:
                 advice = f"put it above [{place[0]}]"
             elif close := get_close_matches(key, known, 1):
                 advice = f"did you mean {close[0]!r}?"
-            what = "student" if place == ("marks",) else "setting"
-            raise self.error(f"is not a known {what}; {advice}", *place, key)
+            raise self.error(f"is not a known setting; {advice}", *place, key)
 
     def _table(self, key: str) -> dict[str, Any]:
         table = self._values.get(key, {})

@@ -1,12 +1,9 @@
 """Turning what is known about one file into a mark, in parts that add up. See docs/marking.md."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import floor
 
-from minejudge.kata.board import area, dimensions
-from minejudge.kata.english import listed, plural
-from minejudge.marking.choosing import Choice
 from minejudge.marking.rubric import Rubric
 from minejudge.results.grade import Grade
 from minejudge.results.model import StudentMark
@@ -14,10 +11,15 @@ from minejudge.results.solution import Repair
 
 MAX_WITHOUT_ACCEPTANCE = 90  # The highest percentage for a solution that is not accepted.
 MAX_WITH_A_SLIP = 99  # The highest percentage for one that a repair makes right.
-
-
-TINY_CELLS = 16
 FAR = 0.25  # A mark is far below another if the gap is this share of the total.
+
+
+@dataclass(frozen=True)
+class RightVersion:
+    """Another version of a student's, which is accepted where the one that was marked is not."""
+
+    file: str = ""  # Empty if it is in the same file.
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,10 @@ class MarkingFacts:
     is_right_once_mended: bool = False
     slips: tuple[str, ...] = ()  # The same, for each further edit that makes it right.
     repair: Repair | None = None  # All those edits.
-    has_been_searched_in_part: bool = False
     libraries: tuple[str, ...] = ()  # What it imports from outside the standard library.
     fingerprint: str = ""
     has_real_code: bool = False  # It is more than an empty file or a stub.
+    right_version: RightVersion | None = None
 
     @property
     def edits(self) -> int | None:
@@ -127,32 +129,3 @@ def tidy(points: float) -> float:
 
 def is_far_below(score: float, rubric: Rubric, edits: int) -> bool:
     return once_repaired(rubric, edits) - score >= FAR * rubric.total
-
-
-def reasons(
-    grade: Grade, facts: MarkingFacts, choice: Choice, rubric: Rubric, score: float
-) -> Iterator[str]:
-    """Yield the reasons for the teacher to look at a mark."""
-    yield from _why_it_may_be_too_low(grade, facts, rubric, score)
-    if choice.guess:
-        yield choice.guess
-    if choice.was_a_real_choice:
-        yield f"had more than one file to choose from; {choice.why}"
-    if others := [library for library in facts.libraries if library not in rubric.imports]:
-        yield f"imports {listed(others)}, from outside the standard library"
-
-
-def _why_it_may_be_too_low(
-    grade: Grade, facts: MarkingFacts, rubric: Rubric, score: float
-) -> Iterator[str]:
-    shown = grade.shown
-    if grade.passed == grade.total and shown and area(shown.board) <= TINY_CELLS:
-        yield f"passes every public case, but fails a tiny board ({dimensions(shown.board)})"
-    if facts.edits and not rubric.by_rules and is_far_below(score, rubric, facts.edits):
-        would = tidy(once_repaired(rubric, facts.edits))
-        yield f"{plural(facts.edits, 'edit')} would make it right, which is worth {would} by rules"
-    is_in_doubt = facts.has_been_searched_in_part and grade.passed < grade.total
-    if is_in_doubt and rubric.by_rules and is_far_below(score, rubric, 1):
-        yield "the search for a repair gave up early, so it may be only a slip"
-    if score == 0 and facts.has_real_code:
-        yield "has 0, though there is code in the file"

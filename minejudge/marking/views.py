@@ -75,17 +75,21 @@ def show_review(out: Terminal, report: Report) -> None:
         out.say(words.ALIKE_BY_NATURE, "dim", indent=2)
     for warning in report.warnings:
         out.say(f"\n{words.one_line(warning)}", "yellow")
-    to_look_at = [student for student in report.students if student.review]
+    to_look_at = summary.to_look_at(report)
     out.say(
         f"\nTo look at: {plural(len(to_look_at), 'student') if to_look_at else 'nobody'}", "bold"
     )
     for student in to_look_at:
         out.say(
-            words.one_line(f"{student.student}: {'; '.join(student.review)}."),
+            words.one_line(f"{_with_the_mark(student)}: {'; '.join(student.review)}."),
             "yellow",
             indent=2,
             hang=2,
         )
+
+
+def _with_the_mark(student: StudentMark) -> str:
+    return student.student if student.score is None else f"{student.student} ({student.score})"
 
 
 def _row(student: StudentMark) -> list[str | Text]:

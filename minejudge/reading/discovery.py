@@ -1,4 +1,4 @@
-"""Paragraph the solutions among the files in a folder, and naming them.
+"""Finding the solutions among the files in a folder, and naming them.
 
 No work is lost silently: a file that may hold a solution is either found or listed as skipped.
 """

@@ -127,6 +127,9 @@ class StudentMark:
     slips: tuple[ChargedEdit, ...] = ()  # The edits that make it load, or make it right.
     repair: Repair | None = None  # Those edits as a diff. It is for the teacher alone.
     teachers_mark: TeachersMark | None = None
+    urgency: int = 0  # How much the first of `review` matters, from 0 to 4.
+    code: str = ""  # The whole text of `file`.
+    lines: tuple[int, ...] = ()  # The lines of `code` that are in question.
 
 
 @dataclass(frozen=True)

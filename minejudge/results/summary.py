@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from minejudge.kata.mistakes import MISTAKES_BY_ID
 from minejudge.kata.verdict import Verdict
-from minejudge.results.model import Benchmark, Report
+from minejudge.results.model import Benchmark, Report, StudentMark
 from minejudge.results.solution import SolutionResult
 
 BANDS = ((100, 100), (80, 99), (60, 79), (40, 59), (20, 39), (1, 19), (0, 0))
@@ -152,6 +152,12 @@ def undiagnosed(report: Report) -> list[str]:
     """Name the solutions that failed with no recognised mistake."""
     failed = (result for result in report.solutions if not result.is_accepted)
     return [result.name for result in failed if not _mistake_in(result)]
+
+
+def to_look_at(report: Report) -> list[StudentMark]:
+    """List the students who need a look: the most doubtful first, and of those the lowest mark."""
+    listed = (student for student in report.students if student.review)
+    return sorted(listed, key=lambda student: (-student.urgency, student.score or 0))
 
 
 def alike(report: Report) -> list[list[str]]:

@@ -38,7 +38,8 @@ class Limits:
     load_seconds: float = 10.0  # For the solution's top-level code.
     start_seconds: float = 60.0  # For the runtime to start, before any of the solution runs.
     patience: float = 10.0  # The longest that a one-off cost, such as a JIT's, may take.
-    # Paths that the program may not read. With any, it may read only what it needs.
+    # Paths that the program may not read. With any, it gets only the files and the environment
+    # variables that it needs.
     secrets: tuple[Path, ...] = ()
     cancel: threading.Event = field(default_factory=threading.Event)  # Once set, all work ends.
 

@@ -10,7 +10,7 @@ from minejudge.kata.families import HEADLINE
 from minejudge.languages.registry import LANGUAGES
 from minejudge.results import store, summary
 from minejudge.results.comparison import Comparison, Row
-from minejudge.results.model import Benchmark, Report
+from minejudge.results.model import Benchmark, Report, StudentMark
 from minejudge.results.solution import SolutionResult, Trace
 from minejudge.results.summary import ranking
 from minejudge.runner.protocol import Mode
@@ -61,7 +61,9 @@ def render(
         interval_bar=_interval_bar,
         excerpt=_excerpt,
         charted=charted,
-        cards={result.name: f"failure-{number}" for number, result in enumerate(failed, 1)},
+        whole_file=_whole_file,
+        cards={one.student: f"student-{number}" for number, one in enumerate(report.students, 1)}
+        or {result.name: f"failure-{number}" for number, result in enumerate(failed, 1)},
     )
     return environment.get_template("page.html").render(
         title=title,
@@ -160,6 +162,12 @@ def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:
         lines = ((result.line, result.source_line),)
     margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
     return [(number, text[margin:], number in result.cited_lines) for number, text in lines]
+
+
+def _whole_file(student: StudentMark) -> list[tuple[int, str, bool]]:
+    """List each line's number and text, and whether it is in question."""
+    lines = student.code.rstrip().expandtabs(4).split("\n") if student.code.strip() else []
+    return [(number, text, number in student.lines) for number, text in enumerate(lines, 1)]
 
 
 def _interval_bar(row: Row) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from minejudge.kata.mistakes import MistakeKind
 from minejudge.kata.rules import why_not_standard
 from minejudge.kata.verdict import Verdict
 from minejudge.results.grade import Failure, Grade
-from minejudge.results.model import Report
+from minejudge.results.model import Report, StudentMark
 from minejudge.results.solution import Explanation, SolutionResult
 from minejudge.runner.limits import MAX_RECORDED_CELLS
 
@@ -134,6 +134,25 @@ def progress(rules_met: Sequence[str], explanation: Explanation) -> str:
     return (
         f"Works so far: {', '.join(met)}." if met else "No rule works on every board yet."
     ) + unwritten
+
+
+def account_of(student: StudentMark) -> list[tuple[str, str]]:
+    """Tell the teacher how a mark came about, as labels and amounts that add up to it."""
+    parts = dict(student.parts)
+    if "only_a_slip" not in parts:
+        return [(PARTS_OF_A_MARK.get(name, name), points_for(name, student)) for name in parts]
+    after = [name for name in ("late", "teacher") if name in parts]
+    rows = [("It is right once it is repaired", f"{student.out_of:g}")]
+    rows += [(sentence(slip.why), f"{-slip.cost:+g}") for slip in student.slips]
+    repaired = sum(points for name, points in parts.items() if name not in after)
+    if rest := round(repaired - student.out_of + sum(slip.cost for slip in student.slips), 2):
+        rows.append(("Rounded down, and kept below a full mark", f"{rest:+g}"))
+    return rows + [(PARTS_OF_A_MARK[name], points_for(name, student)) for name in after]
+
+
+def points_for(part: str, student: StudentMark) -> str:
+    points = student.parts[part]
+    return f"{points:g} of {student.most[part]:g}" if part in student.most else f"{points:+g}"
 
 
 def date(report: Report) -> str:

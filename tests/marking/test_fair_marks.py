@@ -45,7 +45,7 @@ def test_a_file_that_does_not_load_earns_its_rule_points_less_the_edits(judge, w
     assert [mark["score"] for mark in (loads, colon, two, hopeless, stub)] == [45, 30, 70, 0, 0]
     assert (colon["verdict"], colon["slips"]) == ("CE", [{"why": "a `:` is missing", "cost": 15}])
     assert (hopeless["review"][0], stub["review"]) == (
-        "has 0, though there is code in the file",
+        "under half marks for an attempt; start at line 2 (SyntaxError: unmatched ']')",
         [],
     )
     assert re.search(r"3  a syntax error", shown)
@@ -75,15 +75,13 @@ def test_the_page_answers_an_appeal(judge, write, visit, tmp_path):
         "a",
         "look.",
     ]
-    for summary in page.locator(".account summary").all():
-        summary.click()
-    shown = " ".join(page.inner_text("#class").split())
+    shown = " ".join(page.inner_text("body").split())
     for words in (
         *(
             "ann 15 of 20",
-            "A click on a mine 3 of 3",
+            "once it is repaired 20",
             "Handed in late -2",
-            "Costs 3.",
+            ". -3",
             "+ return board",
         ),
         *(

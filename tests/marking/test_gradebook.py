@@ -28,6 +28,7 @@ Participant 3,Cy Kim,Submitted,,15.00,Yes,-,-,
 Participant 9,Absent,No submission,,15.00,Yes,-,-,
 """
 GERMAN = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar"
+FILLING = "mark", "class", "--gradebook", "export.csv", "--gradebook-out", "up.csv"
 STUDENTS = [
     StudentMark("mllerzo", id="1", score=85),
     StudentMark("leebo", id="2", score=100),
@@ -53,10 +54,14 @@ def as_excel_saves_it(text, encoding):
 
 @pytest.fixture
 def fill(write):
-    def fill(content, column=None, may_replace=False, students=STUDENTS):
+    def fill(content, column=None, may_replace=False, students=STUDENTS, kind=None):
         people = [Person(mark.student, mark.id) for mark in students]
-        book = Gradebook(write("export.csv", content), column, people)
-        return book.filled(students, lambda mark: f"{mark.score} of {mark.out_of}\n", may_replace)
+        book = Gradebook(write("export.csv", content), column, people, kind)
+        return book.filled(
+            students,
+            lambda mark: f"{mark.score} of {mark.out_of}\n",
+            book.layout.rows if may_replace else (),
+        )
 
     return fill
 
@@ -81,6 +86,7 @@ def test_canvas_gets_only_the_chosen_column_and_everyone_else_is_listed(fill):
     assert filled[1:] == (
         1,
         ["Lee, Bo (it had EX, and the new mark is 15)"],
+        [],
         ["kimcy"],
         ["Student, Test"],
         ["new"],
@@ -115,7 +121,7 @@ def test_a_file_in_a_code_page_comes_back_in_its_own_bytes(write, encoding, name
     export = MOODLE.replace("Zoë Müller", name).replace("Bo Lee", other).encode(encoding)
     students = [StudentMark(name, id="1", score=100), StudentMark(name + "x", id="2", score=0)]
     book = Gradebook(write("export.csv", export), None, [Person(m.student, m.id) for m in students])
-    filled = book.filled(students, lambda _: "学 é\n", may_replace=True)
+    filled = book.filled(students, lambda _: "学 é\n", book.layout.rows)
     assert rows(filled.data, ",", encoding)[1][1::2][:2] == [name, "15"]
     assert filled.data.endswith(export[export.index(b"Participant 2") :])
     assert (b"&#23398; &#233;" in filled.data, len(filled.disagreeing)) == (True, 1)
@@ -157,7 +163,7 @@ def test_moodle_gets_feedback_in_any_language_and_the_teachers_own_stays(fill, h
         ("", ""),
         ("", ""),
     ]
-    assert (fill(once).data, fill(once).differing) == (once, [])
+    assert (fill(once).data, fill(once).kept) == (once, [])
     assert rows(fill(text).data)[2] == rows(text)[2]
     exported = as_moodle_exports_it(once).replace("feedback.", "feedback. See me.")
     assert rows(fill(exported).data)[2][-1] == "Good" + ours("15 of 15") + " See me."
@@ -183,7 +189,7 @@ def test_feedback_with_no_closing_words_is_replaced_too(fill):
             "line 1: there are several assignments; choose with --column from 'Quiz (11)' and 'Minesweeper (12)'",
         ),
         (CANVAS, "Lab", "no column is called 'Lab'"),
-        (CANVAS.replace("15.00", "0"), "12", "line 3: '0' is not a number of points"),
+        (CANVAS.replace("15.00", "0"), "12", "worth 0 points"),
         (CANVAS.replace(",2,", ",1,"), "12", "line 5: the id 1 is on line 4 too"),
         (CANVAS.replace(",2,", ",1.2E+7,"), "12", "line 5: '1.2E+7' is not an id"),
         (CANVAS.replace('Cy"', "Cy"), "12", "line 6: its quotation marks"),
@@ -217,3 +223,55 @@ def test_from_a_download_to_the_upload_with_students_text_kept_as_text(judge, wr
     assert "&lt;img src=x&gt;" in cy[-1]
     assert "Mark:    15 of 15" in zoe[-1]
     assert "In the gradebook only: Bo Lee; Absent." in shown
+
+
+def test_canvas_is_told_complete_or_not_only_when_the_teacher_says_so(judge, write, tmp_path):
+    write("class/leebo_2_20_a.py", RIGHT), write("class/kimcy_3_30_a.py", doing("return board"))
+    write("export.csv", CANVAS.replace("EX", "15.00"))
+    options = *FILLING, "--column", "12"
+    assert "Assumed to be marked in points" in judge(*options).stdout
+    for points in "15.00", "0.00":
+        write("export.csv", CANVAS.replace("EX", "").replace("15.00", points))
+        assert "Assumed" not in judge(*options, "--marks-as", "complete").stdout
+        written = rows((tmp_path / "up.csv").read_text("utf-8"))
+        assert [row[4] for row in written[4:6]] == ["complete", "incomplete"]
+
+
+def test_a_completion_that_canvas_exports_as_a_number_is_no_other_mark(fill):
+    assert fill(CANVAS.replace("EX", "15.00"), "12", kind="complete").kept == []
+    assert len(fill(CANVAS.replace("EX", "0.00"), "12", kind="complete").kept) == 1
+
+
+def test_a_group_download_from_canvas_says_why_it_cannot_be_filled_in(fill):
+    with pytest.raises(InputError, match="its gradebook does not say who is in which"):
+        fill(CANVAS, "12", students=[StudentMark("teamred", id="2", score=1)])
+
+
+def test_one_appeal_replaces_one_mark(judge, write, tmp_path):
+    for name in "Bo Lee_2", "Cy Kim_3", "Cy Kim_9":
+        write(f"class/{name}_assignsubmission_file/a.py", RIGHT)
+    write("export.csv", MOODLE.replace(",,15.00", ",1,15.00").replace("Absent", "Cy Kim"))
+    options = *FILLING, "--replace-marks-of"
+    assert "did you mean id 3 or id 9?" in judge(*options, "Cy Kim", status=2).stderr
+    for name, marks in ("Bo Lee", ["15", "1", "1"]), ("9", ["3.00", "1", "15"]):
+        judge(*options, name, status=0)
+        assert [row[3] for row in rows((tmp_path / "up.csv").read_text("utf-8"))[2:]] == marks
+
+
+@pytest.mark.parametrize(
+    ("status", "late", "score"),
+    [
+        ("Submitted for grading - 2 days 3 hours late", True, 16),
+        ("Submitted for grading - 45 secs late - Graded", True, 16),
+        ("Submitted for grading - Extension granted until: 2 March 2026", False, 20),
+        ("Zur Bewertung abgegeben", False, 20),
+        ("Zur Bewertung abgegeben - 2 Tage zu spät", None, 20),
+    ],
+)
+def test_moodles_status_tells_who_was_late(judge, write, status, late, score):
+    write("class/Bo Lee_2_assignsubmission_file/a.py", RIGHT)
+    write("export.csv", MOODLE.replace("Submitted", status)), write("r.toml", "total=20\nlate=4")
+    options = *FILLING, "--rubric", "r.toml"
+    [bo] = judge.json(*options)["students"]
+    assert (bo["late"], bo["score"]) == (late, score)
+    assert ("Status could not be read" in judge(*options).stdout) is (late is None)

@@ -71,7 +71,7 @@ def test_marks_feedback_and_the_spreadsheet(judge, write, tmp_path):
         assert not [word for word in [*texts.keys() - {name}, "secret", "'E', 'E'"] if word in text]
 
     judge("report", status=0)
-    assert "1 of 6 students accepted" in (tmp_path / "reports/0001.html").read_text("utf-8")
+    assert "1 accepted · 4 not accepted" in (tmp_path / "reports/0001.html").read_text("utf-8")
 
 
 @pytest.mark.slow

@@ -160,11 +160,11 @@ def test_a_class_page_links_each_mistake_to_its_students_and_counts_the_rest(wri
         "2 other kinds of mistake. student9, student10 2",
         "Not accepted, with no mistake recognised. student11 1",
         "student1 40 of 100 Wrong answer · late a slip",
-        "absent - Nothing was handed in.",
+        "absent no mark Nothing was handed in.",
         "no mark 1",
     } <= set(rows)
     page.click("#class td a:text('student1')")
-    assert page.inner_text(".card:target h3") == "student1: Wrong answer"
+    assert page.inner_text(".card:target h3") == "student1: 40 of 100 · Wrong answer"
     assert page.evaluate(CUT_OFF) == []
 
 

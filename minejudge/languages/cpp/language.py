@@ -11,7 +11,7 @@ from minejudge.files import inputs
 from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
 from minejudge.languages.braces import BraceLanguage, Version
-from minejudge.languages.compilers import home_of
+from minejudge.languages.compilers import home_of, search_paths
 from minejudge.languages.cpp import building, toolchain
 from minejudge.languages.cpp.building import Compilation, Sources, built_together, call_of
 from minejudge.languages.cpp.messages import read_crash, warnings_in
@@ -97,6 +97,9 @@ public:
 
     def toolchain(self) -> str:
         return toolchain.compiler().version
+
+    def surroundings(self) -> list[str]:
+        return [*toolchain.compiler().command, *search_paths()]
 
     def compile(self, code: Code, entry: Entry, purpose: Purpose, limits: Limits) -> Program:
         for_purpose = (

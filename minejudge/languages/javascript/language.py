@@ -226,7 +226,7 @@ var updateBoard = function (board, click) {
         others = (name for name in names if name and not name.startswith((".", "node:")))
         return [name for name in others if name not in self._node.built_in_modules]
 
-    def installed_libraries(self) -> list[str]:
+    def surroundings(self) -> list[str]:
         return sorted(
             path.name for folder in self._node.library_folders() for path in folder.iterdir()
         )

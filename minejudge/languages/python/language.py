@@ -115,7 +115,7 @@ class Python(Language):
     def libraries(self, text: str) -> list[str]:
         return [name.partition(".")[0] for name in self._modules(text) if name[0] != "."]
 
-    def installed_libraries(self) -> list[str]:
+    def surroundings(self) -> list[str]:
         folders = [folder for folder in sys.path if "-packages" in folder and os.path.isdir(folder)]
         return sorted(name for folder in folders for name in os.listdir(folder) if "-info" in name)
 

@@ -20,6 +20,18 @@ _START = (
 _PACKAGE_HOME = str(Path(__file__).parents[3])
 
 _LONGEST_CRASH_REPORT = 2**16
+# All that other people's code is told of the user's environment, which may hold passwords.
+_FOR_TOOLCHAINS = frozenset(
+    """
+    PATH HOME LANG LC_ALL LC_CTYPE TZ MINEJUDGE_SYSTEM MINEJUDGE_PEAK_RESET
+    SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA PROCESSOR_ARCHITECTURE
+    LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH
+    CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX
+    SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET CONDA_BUILD_SYSROOT
+    NIX_CFLAGS_COMPILE NIX_LDFLAGS
+    JAVA_HOME PYTHONHOME PYTHONUSERBASE PYTHONUTF8 ASDF_DIR ASDF_DATA_DIR VOLTA_HOME
+    """.split()  # noqa: SIM905
+)
 
 
 def command(program: Program, limits: Limits) -> list[str]:
@@ -41,8 +53,9 @@ def environment(program: Program, limits: Limits, scratch: Path) -> dict[str, st
     in_force = guards.available()
     if limits.secrets and "files" in in_force:
         in_force.append("reading")
+    passed_on = os.environ.keys() & _FOR_TOOLCHAINS if limits.secrets else os.environ
     return {
-        **os.environ,
+        **{name: os.environ[name] for name in passed_on},
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME"), str(scratch)),
         guards.VARIABLE: " ".join(in_force),
         wire.KEPT_BYTES: str(limits.kept_bytes),

@@ -24,3 +24,10 @@ for (const chart of document.querySelectorAll(".chart")) {
 for (const link of document.querySelectorAll("figcaption a[href^='#figures-']")) {
   link.addEventListener("click", () => document.getElementById(link.hash.slice(1))?.closest("details")?.setAttribute("open", ""));
 }
+
+// Nothing can be unfolded on paper.
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details:not([open])");
+  folded.forEach((details) => (details.open = true));
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
+});

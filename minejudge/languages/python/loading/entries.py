@@ -1,4 +1,4 @@
-"""Paragraph the functions in a Python file that may be the solution."""
+"""Finding the functions in a Python file that may be the solution."""
 
 import ast
 from collections.abc import Callable, Iterator
