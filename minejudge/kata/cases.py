@@ -17,6 +17,7 @@ from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.rules import reveal, why_not_standard
 
 MAX_CELLS = 1_000_000
+GENERATED = "a generated board"  # The name of every case that the judge makes up.
 
 
 class Case(NamedTuple):
@@ -34,7 +35,7 @@ def solved(name: str, position: Position) -> Case:
 
 def generated(position: Position, expected: Grid | None = None) -> Case:
     """Make a case for a board that the judge made up, and that has no name of its own."""
-    return Case("a generated board", position, expected or reveal(position), is_generated=True)
+    return Case(GENERATED, position, expected or reveal(position), is_generated=True)
 
 
 def in_its_suite(case: Case) -> Case:

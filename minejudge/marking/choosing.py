@@ -122,7 +122,7 @@ def _choose(uploads: list[Upload], folder: Path, is_late: bool | None) -> Choice
         for other in reversed(candidates[:-1])
         if other.is_written
     )
-    guess = _guess(candidates, file)
+    guess = _guess(best, file, is_alone=len(files) == 1)
     return choice._replace(was_a_real_choice=is_real, guess=guess, other_attempts=others)
 
 
@@ -139,12 +139,11 @@ def _candidates(files: list[Path], folder: Path, uploads: list[Upload]) -> list[
     return ranked
 
 
-def _guess(candidates: list[_Candidate], file: str) -> str:
-    best = candidates[-1]
+def _guess(best: _Candidate, file: str, is_alone: bool) -> str:
     if not is_readable_format(best.path):
         language = Source.at(best.path).language.title
         return f"the name {file} does not tell its language, so it was read as {language}"
-    if not best.is_solving and len(candidates) > 1:
+    if not (best.is_solving or is_alone):
         return f"no file has a written updateBoard or update_board, so {file} was taken"
     return ""
 

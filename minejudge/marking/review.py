@@ -121,6 +121,6 @@ def _behaviour(graded: Assessed) -> tuple[object, ...]:
 def _what_to_read(result: SolutionResult) -> str:
     place = f"start at line {result.line}" if result.line else "read the whole file"
     message = "" if result.verdict is Verdict.WA else result.grade.message.partition("\n")[0]
-    message = message.removeprefix(f"line {result.line}: ")[:MAX_QUOTED]
-    cause = result.explanation.diagnosis or message
-    return f"{place} ({cause})" if cause else place
+    if cause := result.explanation.diagnosis:
+        return f"{place} ({cause})"
+    return f"read this first: {message[:MAX_QUOTED]}" if message else place

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from minejudge.files.workspace import shown
 from minejudge.kata.board import area, dimensions, shape
+from minejudge.kata.cases import GENERATED
 from minejudge.kata.english import figure, listed, plural
 from minejudge.kata.mistakes import MistakeKind
 from minejudge.kata.rules import why_not_standard
@@ -205,7 +206,8 @@ def score(grade: Grade) -> str | None:
     if grade.not_run:
         ran = grade.total - grade.not_run
         count = f"Passes {grade.passed} of the {ran} stored cases that ran, out of {grade.total}"
-    if grade.shown and grade.shown.case == grade.failure.case and not grade.sweep:
+    is_shown = grade.shown and grade.shown.case == grade.failure.case and not grade.sweep
+    if is_shown or grade.failure.case == GENERATED:
         return f"{count}."
     return f'{count}; fails "{one_line(grade.failure.case)}".'
 

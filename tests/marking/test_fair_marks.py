@@ -45,7 +45,7 @@ def test_a_file_that_does_not_load_earns_its_rule_points_less_the_edits(judge, w
     assert [mark["score"] for mark in (loads, colon, two, hopeless, stub)] == [45, 30, 70, 0, 0]
     assert (colon["verdict"], colon["slips"]) == ("CE", [{"why": "a `:` is missing", "cost": 15}])
     assert (hopeless["review"][0], stub["review"]) == (
-        "under half marks for an attempt; start at line 2 (SyntaxError: unmatched ']')",
+        "under half marks for an attempt; read this first: line 2: SyntaxError: unmatched ']'",
         [],
     )
     assert re.search(r"3  a syntax error", shown)
