@@ -35,7 +35,7 @@ def update_board(board, click, solve=update_board):
 COMMANDS = {"bare": ["run"], "bench": ["bench"], "quick": ["bench", "--quick"]}
 CHANGED = ("faster", "slower")
 
-Paragraph = tuple[str, bool]  # A row's change, and whether it is conclusive.
+Finding = tuple[str, bool]  # A row's change, and whether it is conclusive.
 
 
 def plant(folder: Path, factor: float) -> Path:
@@ -61,7 +61,7 @@ def load(is_busy: bool) -> Iterator[None]:
             spinner.wait()
 
 
-def show(label: str, findings: Iterable[Paragraph], wanted: tuple[str, ...]) -> None:
+def show(label: str, findings: Iterable[Finding], wanted: tuple[str, ...]) -> None:
     if rows := list(findings):
         hits = sum(change in wanted for change, _ in rows) / len(rows)
         unsure = sum(not conclusive for _, conclusive in rows) / len(rows)
@@ -112,7 +112,7 @@ def races(folder: Path, runs: int, is_busy: bool) -> None:
         ("25% slower, caught", 1.25, ("slower",)),
     ]:
         old, new = plant(folder / "old", 1.0), plant(folder / "new", factor)
-        findings: list[Paragraph] = []
+        findings: list[Finding] = []
         with load(is_busy):
             for _, path in product(range(runs), shipped_solutions()):
                 said = judge("compare", old / path.name, new / path.name, "--json", "-")

@@ -14,29 +14,37 @@ from minejudge.files.workspace import Workspace, version
 from minejudge.kata.errors import InputError, cause_of
 
 DEFAULT = "run"
-# The commands under their headings in the help, each with the module that it is imported from.
+# The commands under their headings in the help, each with its module and its summary.
+# Importing the modules would take longer than all the rest of `--help`.
 GROUPS = {
     "Is it right?": {
-        "run": "judging",
-        "grade": "judging",
-        "new": "practice",
-        "watch": "practice",
-        "try": "explaining",
-        "explain": "explaining",
-        "debug": "explaining",
-        "fuzz": "practice",
-        "cases": "case_commands",
+        "run": ("judging", "Grade, time and save a report (the default)."),
+        "grade": ("judging", "Give verdicts, and explain each wrong answer."),
+        "new": ("practice", "Start a solution file."),
+        "watch": ("practice", "Grade again on every save; --web steps through it too."),
+        "try": ("explaining", "Run it on one board, and see each step."),
+        "explain": ("explaining", "Find the faulty line, and prove it with a fix."),
+        "debug": ("explaining", "Step through a board under pdb."),
+        "fuzz": ("practice", "Search at random for a failing board."),
+        "cases": ("case_commands", "List, check and add cases."),
     },
     "How fast is it?": {
-        "bench": "timing",
-        "compare": "timing",
-        "profile": "timing",
-        "report": "timing",
+        "bench": ("timing", "Time solutions on families of large boards."),
+        "compare": ("timing", "Say whether a change in speed is real."),
+        "history": ("history", "List a solution's versions, and get one back."),
+        "profile": ("timing", "Show which lines take the time."),
+        "report": ("timing", "Write a saved report as one offline page."),
     },
-    "For a class:": {"mark": "marking", "init": "setup"},
-    "More:": {"play": "play", "selftest": "setup"},
+    "For a class:": {
+        "mark": ("marking", "Mark a class: one row and one feedback text a student."),
+        "init": ("setup", "Make a workspace of your own, or a handout for students."),
+    },
+    "More:": {
+        "play": ("play", "Play Minesweeper, or let a solution drive it."),
+        "selftest": ("setup", "Run the project's own tests."),
+    },
 }
-MODULES = {name: module for group in GROUPS.values() for name, module in group.items()}
+MODULES = {name: module for group in GROUPS.values() for name, (module, _) in group.items()}
 
 
 class Commands(click.Group):
@@ -55,7 +63,7 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, group in GROUPS.items():
             names = [name for name in self.list_commands(ctx) if name in group]
-            rows = [(f"{n:8}", self.get_command(ctx, n).get_short_help_str(66)) for n in names]
+            rows = [(f"{name:8}", group[name][1]) for name in names]
             formatter.write_paragraph()
             formatter.write_text(title)
             with formatter.indentation():

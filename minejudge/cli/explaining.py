@@ -18,7 +18,6 @@ from minejudge.kata.errors import InputError
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.registry import PYTHON
 from minejudge.launcher import wait_for
-from minejudge.reading import lookup
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.repairing.diff import for_patch
@@ -28,7 +27,7 @@ from minejudge.views.verdicts import show_essentials
 from minejudge.views.words import quoted
 
 
-@click.command(short_help="Find the faulty line, and prove it with a fix.")
+@click.command()
 @click.argument("path")
 @click.option("--fix", is_flag=True, help="Show the change as a diff.")
 @options.size
@@ -44,7 +43,7 @@ def explain(
     """
     from minejudge.repairing.explain import grade_and_repair
 
-    source, plan = Source(lookup.find_one(workspace, path)), grading.plan(workspace)
+    source, plan = Source(options.find_one(workspace, path)), grading.plan(workspace)
     output.refuse_to_overwrite([json_file], [source.path])
     with ProgressBar("Searching") as progress:
         result = grade_and_repair(source, plan, progress, may_reuse=fix)
@@ -57,7 +56,7 @@ def explain(
     return 0 if result.is_accepted else 1
 
 
-@click.command("try", short_help="Run it on one board, and see each step.")
+@click.command("try")
 @click.argument("path")
 @options.board
 @click.option("--steps", is_flag=True, help="Show the calls, and the cells that each wrote.")
@@ -81,7 +80,7 @@ def try_(
     BOARD is EEE/EEM, or a file or - in any form that `cases add` reads. Without one, it is the
     smallest board that fails, or else a small flood.
     """
-    source = Source(lookup.find_one(workspace, path))
+    source = Source(options.find_one(workspace, path))
     output.refuse_to_overwrite([json_file, html_file], [source.path, Path(named.board or path)])
     case, graded = _board_for(workspace, source, named, grading)
     with ProgressBar("Running") as progress:
@@ -105,7 +104,7 @@ def try_(
     return 0 if tried.result.is_accepted else 1
 
 
-@click.command(short_help="Step through a board under pdb.")
+@click.command()
 @click.argument("path")
 @options.board
 @options.cases
@@ -118,7 +117,7 @@ def debug(
 
     It stops at the first line, or at your own breakpoint(). This run has no sandbox and no limits.
     """
-    source, out = Source(lookup.find_one(workspace, path)), output.terminal()
+    source, out = Source(options.find_one(workspace, path)), output.terminal()
     if source.language is not PYTHON:
         raise InputError(
             f"{source.name}: is {source.language.title}; debug is for Python only. "

@@ -54,7 +54,7 @@ grading_flags = options.stacked(
 )
 
 
-@click.command(short_help="Grade, time and save a report (the default).")
+@click.command()
 @grading_flags
 @options.no_save
 @options.gathered
@@ -71,28 +71,25 @@ def run(
 
     The limits are those of grading. Timing has larger ones of its own.
     """
-    from minejudge.judging.benchmarking import time_the_accepted
-    from minejudge.results.store import History
+    from minejudge.judging.benchmarking import BareTiming
     from minejudge.timing.compare import compare_with_history
-    from minejudge.timing.race import mark_as_timed_here, rematches
+    from minejudge.timing.last_versions import mark_as_timed_here
     from minejudge.views.changes import show_changes
-    from minejudge.views.timings import show_first_times, show_standing
+    from minejudge.views.standing import show_standing
+    from minejudge.views.timings import show_first_times
 
-    chosen = lookup.find(workspace, paths, may_show_the_shipped=True)
+    chosen = options.find(workspace, paths, may_show_the_shipped=True)
     plan, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading)
     graded = new_report(outcomes, chosen.skipped)
     out = output.terminal(*exports)
     _show(out, workspace, graded, announced)
+    history, versions = store.History.of(workspace.reports), options.versions(workspace)
     with ProgressBar("Timing") as progress:
-        results, benchmarks, standing = time_the_accepted(
-            chosen.solutions, outcomes, plan, progress, wants_a_standing=not out.is_quiet
-        )
-    report = new_report(results, chosen.skipped, benchmarks)
-    history = History.of(workspace.reports)
+        timing = BareTiming(plan, history, versions, progress, wants_a_standing=not out.is_quiet)
+        timed = timing.of(chosen.solutions, outcomes)
+    report = new_report(timed.results, chosen.skipped, timed.benchmarks)
+    report = replace(report, races=timed.races, standing=timed.standing)
     show_first_times(out, graded, report, workspace.program)
-    with ProgressBar("Racing what changed") as progress:
-        races = tuple(rematches(workspace, history, chosen.solutions, report, progress))
-    report = replace(report, races=races)
     exports.write(report)
     if not no_save and report.solutions:
         output.say_saved(workspace, store.save(report, workspace.reports), out)
@@ -100,12 +97,11 @@ def run(
     if report.solutions:
         comparison = compare_with_history(history, report, "this run")
         show_changes(out, comparison, history.unreadable, workspace.program)
-    if standing:
-        show_standing(out, standing, report, workspace.program)
-    return exit_status(results)
+    show_standing(out, report, timed.last_standing, workspace.program)
+    return exit_status(timed.results)
 
 
-@click.command(short_help="Give verdicts, and explain each wrong answer.")
+@click.command()
 @grading_flags
 @options.size
 @options.gathered
@@ -121,7 +117,7 @@ def grade(
 
     A wrong answer comes with the smallest failing board found, and the likely mistake.
     """
-    chosen = lookup.find(workspace, paths)
+    chosen = options.find(workspace, paths)
     _, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading)
     report = new_report(outcomes, chosen.skipped)
     exports.write(report)

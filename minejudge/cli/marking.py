@@ -62,7 +62,7 @@ class MarkOptions(NamedTuple):
     no_save: bool
 
 
-@click.command(short_help="Mark a class: one row and one feedback text a student.")
+@click.command()
 @click.argument("download", metavar="SUBMISSIONS", type=click.Path(path_type=Path))
 @click.option(
     "--rubric",

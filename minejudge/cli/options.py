@@ -4,12 +4,12 @@ import math
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import wraps
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -22,9 +22,14 @@ from minejudge.kata.cases import Case, make_case
 from minejudge.kata.errors import InputError, errors_about
 from minejudge.kata.families import FAMILIES, MAX_SIZE
 from minejudge.languages.registry import LANGUAGES
-from minejudge.reading import formats
+from minejudge.reading import formats, lookup
 from minejudge.reading.discovery import holds_solution
+from minejudge.reading.lookup import Chosen
+from minejudge.reading.source import Solution
 from minejudge.results import store
+
+if TYPE_CHECKING:
+    from minejudge.timing.versions import Versions
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
@@ -141,6 +146,28 @@ size = click.option(
 )
 
 
+def _to_click(_: click.Context, __: click.Parameter, text: str | None) -> Cell | None:
+    found = re.fullmatch(r"[\[( ]*(-?\d{1,9}) *[, ] *(-?\d{1,9})[\]) ]*", text or "")
+    if text is not None and not found:
+        raise click.BadParameter(f"{text!r} is not a row and a column, such as 0,2.")
+    return (int(found[1]), int(found[2])) if found else None
+
+
+own_boards = stacked(
+    click.option(
+        "--board",
+        "board_files",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        metavar="FILE",
+        help="Boards of your own, in place of the families; repeatable.",
+    ),
+    click.option(
+        "--click", "cell", metavar="R,C", callback=_to_click, help="For a --board that has none."
+    ),
+)
+
+
 def boards(sizes: str, families: str) -> Callable[[F], F]:
     return stacked(
         click.option(
@@ -159,6 +186,7 @@ def boards(sizes: str, families: str) -> Callable[[F], F]:
             metavar="NAME",
             help=f"One of {', '.join(FAMILIES)}; repeatable. Default: {families}.",
         ),
+        own_boards,
     )
 
 
@@ -190,6 +218,24 @@ jobs = click.option(
 strict = click.option("--strict", is_flag=True, help="Let the extended suite decide too.")
 
 
+def find(workspace: Workspace, texts: Sequence[str], may_show_the_shipped: bool = False) -> Chosen:
+    """Find the solutions that some PATHs name, past versions included."""
+    if any("@" in text for text in texts):
+        return versions(workspace).find(texts)
+    return lookup.find(workspace, texts, may_show_the_shipped)
+
+
+def find_one(workspace: Workspace, text: str) -> Solution:
+    return versions(workspace).find_one(text) if "@" in text else lookup.find_one(workspace, text)
+
+
+def versions(workspace: Workspace) -> "Versions":
+    """Make a finder of past versions, whose files last until the command ends."""
+    from minejudge.timing.versions import Versions
+
+    return click.get_current_context().with_resource(Versions(workspace))
+
+
 def why_not_writable(path: Path, is_json: bool = False) -> str | None:
     """Say why no output may go to this path. A source file's name is refused even if it is free.
 
@@ -215,13 +261,6 @@ def _what_it_holds(path: Path, is_json: bool) -> str | None:
         if case_files.parse(inputs.read_text(path)):
             return "holds cases"
     return None
-
-
-def _to_click(_: click.Context, __: click.Parameter, text: str | None) -> Cell | None:
-    found = re.fullmatch(r"[\[( ]*(-?\d{1,9}) *[, ] *(-?\d{1,9})[\]) ]*", text or "")
-    if text is not None and not found:
-        raise click.BadParameter(f"{text!r} is not a row and a column, such as 0,2.")
-    return (int(found[1]), int(found[2])) if found else None
 
 
 board = stacked(

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Self, TextIO, cast
 from minejudge.files import writing
 from minejudge.files.workspace import Workspace, shown
 from minejudge.kata.errors import InputError, cause_of
-from minejudge.results import store
 
 if TYPE_CHECKING:
     import rich.progress
@@ -54,7 +53,9 @@ def write(path: Path, content: str | bytes) -> None:
 
 def write_json(path: Path | None, result: object) -> None:
     if path:
-        write(path, store.to_json(result))
+        from minejudge.results.store import to_json  # Slow to import, and `--help` needs none.
+
+        write(path, to_json(result))
 
 
 def say_saved(workspace: Workspace, path: Path, out: "Terminal") -> None:

@@ -21,7 +21,6 @@ from minejudge.kata.rules import reveal
 from minejudge.play import prompt
 from minejudge.play.game import MAX_SIDE, PRESETS, Game, IllegalMoveError, open_block
 from minejudge.play.session import Referee, Session
-from minejudge.reading import lookup
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
@@ -59,7 +58,7 @@ class GameOptions(NamedTuple):
             return fixed(paste.parse_layout(text), classic)
 
 
-@click.command(short_help="Play Minesweeper, or let a solution drive it.")
+@click.command()
 @click.option(
     "--preset",
     type=click.Choice(list(PRESETS)),
@@ -101,7 +100,7 @@ def play(
         refuse_if_too_dense(session.game)
     with ExitStack() as stack:
         if solution:
-            source = Source(lookup.find_one(workspace, solution))
+            source = Source(options.find_one(workspace, solution))
             runner = stack.enter_context(Build(source, grading.limits).runner())
             try:
                 runner.load()

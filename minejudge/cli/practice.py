@@ -23,7 +23,6 @@ from minejudge.kata.board import dimensions
 from minejudge.kata.cases import in_its_suite, solved
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.languages import registry
-from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Source, Ungraded
 from minejudge.results.solution import SolutionResult
 from minejudge.views.terminal import Terminal
@@ -33,7 +32,7 @@ from minejudge.workbench.state import WorkbenchState
 from minejudge.workbench.watching import Watcher
 
 
-@click.command(short_help="Start a solution file.")
+@click.command()
 @click.argument("name")
 @options.language
 @click.option("--leetcode", is_flag=True, help="In Python, use LeetCode's class form.")
@@ -55,7 +54,7 @@ def new(workspace: Workspace, /, name: str, language: str | None, leetcode: bool
     output.terminal().say(f"Wrote {shown(path)}. To have it graded on every save:\n  {command}")
 
 
-@click.command(short_help="Grade again on every save; --web steps through it too.")
+@click.command()
 @options.paths
 @click.option("--web", is_flag=True, help="Open the workbench, to step through it in a browser.")
 @click.option(
@@ -148,7 +147,7 @@ def _grade(due: list[Solution], watcher: Watcher, workbench: WorkbenchState, out
         show_on_one_screen(out, new_report(graded, skipped), announced)
 
 
-@click.command(short_help="Search at random for a failing board.")
+@click.command()
 @options.paths
 @click.option(
     "--seconds",
@@ -176,7 +175,7 @@ def fuzz(
     from minejudge.grading.fuzz import fuzz as search
     from minejudge.views.verdicts import show_skipped
 
-    solutions, skipped = lookup.find(workspace, paths)
+    solutions, skipped = options.find(workspace, paths)
     seed = int.from_bytes(os.urandom(3)) if seed is None else seed
     out, plan = output.terminal(), grading.plan_of([])
     out.say(f"Searching with --seed {seed}", "dim")

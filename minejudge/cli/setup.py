@@ -22,7 +22,7 @@ HANDOUT = Path(__file__).parents[1] / "marking/templates/handout.md"
 QUICK_TIER = ("-m", "not slow")
 
 
-@click.command(short_help="Make a workspace of your own, or a handout for students.")
+@click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
 @click.option("--student", is_flag=True, help="A handout: a stub, the cases and a README.")
 @options.language
@@ -67,7 +67,6 @@ def _handout(stub: Path) -> str:
 
 
 @click.command(
-    short_help="Run the project's own tests.",
     context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
 )
 @click.option("--all", "with_slow", is_flag=True, help="Run the slow tests too.")

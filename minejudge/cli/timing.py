@@ -4,19 +4,21 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from minejudge.cli import options, output
 from minejudge.cli.judging import grade_all
 from minejudge.cli.output import ProgressBar
-from minejudge.files import inputs, writing
+from minejudge.files import inputs
 from minejudge.files.workspace import Workspace, shown
 from minejudge.grading.long_runs import no_progress
 from minejudge.grading.plan import GradingOptions
 from minejudge.judging import benchmarking
 from minejudge.judging.reports import exit_status, new_report
 from minejudge.judging.timed_failures import followed_up
+from minejudge.kata.board import Cell
 from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.kata.families import FAMILIES, HEADLINE_SIZE, MAX_SIZE
@@ -25,14 +27,17 @@ from minejudge.reading.source import Source
 from minejudge.results import store
 from minejudge.results.comparison import Comparison
 from minejudge.results.solution import SolutionResult
+from minejudge.runner.limits import limits_for
 from minejudge.timing import profiling
-from minejudge.timing.bench import BenchOptions, entrant_for
+from minejudge.timing.bench import BenchOptions
+from minejudge.timing.boards import Boards, own_boards
 from minejudge.timing.decision import summarise
 from minejudge.timing.failures import fails_only_beyond_the_kata
 from minejudge.timing.git import NotInRevisionError
-from minejudge.timing.race import is_right, mark_as_timed_here, race
+from minejudge.timing.last_versions import mark_as_timed_here
+from minejudge.timing.race import is_right, race
+from minejudge.timing.standing import furthest_behind
 from minejudge.timing.versions import (
-    Versions,
     compare_reports,
     last_report,
     names_reports,
@@ -45,7 +50,29 @@ from minejudge.views.timings import show_every_measurement, show_profile, show_s
 from minejudge.views.verdicts import show_beyond_the_kata, show_failures, show_notes, show_skipped
 
 
-@click.command(short_help="Time solutions on families of large boards.")
+class BoardFlags(NamedTuple):
+    """--family, --size, --board and --click."""
+
+    families: Sequence[str] = ()
+    sizes: Sequence[int] = ()
+    board_files: Sequence[Path] = ()
+    cell: Cell | None = None
+
+    def boards(self) -> Boards:
+        if self.board_files and (self.families or self.sizes):
+            raise click.UsageError("--board takes the place of --family and --size.")
+        if self.cell and not self.board_files:
+            raise click.UsageError("--click needs a --board to click on.")
+        files = []
+        for path in self.board_files:
+            cases, left_out = options.pasted(path, self.cell)
+            if left_out:
+                raise InputError(f"{path}: {left_out[0]}")
+            files.append((path, cases))
+        return Boards(self.families, self.sizes, own_boards(files))
+
+
+@click.command()
 @options.paths
 @options.boards("25, 50, 100 and 200", "all")
 @click.option("--quick", is_flag=True, help="Fewer rounds, and only four boards of 200x200.")
@@ -69,17 +96,17 @@ def bench(
     json_file: Path | None,
     no_save: bool,
     asked: BenchOptions,
+    flags: BoardFlags,
 ) -> int:
     """Time solutions, check every timed answer, and say how time grows with the board.
 
     Takes about a minute: slow boards get fewer rounds.
     """
-    solutions, skipped = lookup.find(workspace, paths)
-    output.refuse_to_overwrite([json_file], [solution.path for solution in solutions])
+    solutions, skipped = options.find(workspace, paths)
+    output.refuse_to_overwrite([json_file], [*flags.board_files, *(one.path for one in solutions)])
+    plan, grading = asked.plan(flags.boards()), GradingOptions().plan(workspace)
     with ProgressBar("Timing") as progress:
-        plan, grading = asked.plan(), GradingOptions().plan(workspace)
-        entrants = [entrant_for(solution, None, plan) for solution in solutions]
-        results, benchmarks, _ = benchmarking.bench(entrants, plan, grading, progress)
+        results, benchmarks, *_ = benchmarking.bench(solutions, plan, grading, progress)
     report, out = new_report(results, skipped, benchmarks), output.terminal(json_file)
     output.write_json(json_file, report)
     show_failures(out, report.solutions, workspace.program)
@@ -98,7 +125,7 @@ def bench(
     return status
 
 
-@click.command(short_help="Say whether a change in speed is real.")
+@click.command()
 @click.argument("pair", nargs=-1, metavar="[OLD] [NEW]")
 @click.option(
     "--fail-on-slower",
@@ -114,8 +141,7 @@ def compare(
     /,
     pair: tuple[str, ...],
     fail_on_slower: bool,
-    sizes: Sequence[int],
-    families: Sequence[str],
+    flags: BoardFlags,
     grading: GradingOptions,
     json_file: Path | None,
 ) -> int:
@@ -132,15 +158,16 @@ def compare(
     if len(pair) > 2:
         raise click.UsageError("Give two reports, one or two solutions, or nothing.")
     is_race, out = not names_reports(workspace, pair), output.terminal(json_file)
+    output.refuse_to_overwrite([json_file], flags.board_files)
     if is_race:
         try:
-            comparison = _race(workspace, pair, families, sizes, grading, out)
+            comparison = _race(workspace, pair, flags.boards(), grading, out)
         except NotInRevisionError:
             if not fail_on_slower or (len(pair) == 2 and split_version(pair[1])[1]):
                 raise
             return _gate_a_new_solution(workspace, pair, grading, json_file)
-    elif sizes or families:
-        raise click.UsageError("--size and --family apply to a race of two solutions.")
+    elif any(flags):
+        raise click.UsageError("--size, --family and --board apply to a race of two solutions.")
     else:
         comparison = compare_reports(workspace, pair)
     output.write_json(json_file, comparison)
@@ -153,28 +180,25 @@ def compare(
 def _race(
     workspace: Workspace,
     pair: tuple[str, ...],
-    families: Sequence[str],
-    sizes: Sequence[int],
+    boards: Boards,
     grading: GradingOptions,
     out: Terminal,
 ) -> Comparison:
     """Grade two solutions, race them, and show any failure that the race meets."""
-    with writing.temporary_folder() as scratch:
-        old, new = Versions(workspace, scratch).pair(pair)
-        plan, graded = grade_all(
-            workspace, [replace(one, is_named=True) for one in (old, new)], grading
-        )
-        exit_status(graded)  # It raises unless each has a verdict.
-        with ProgressBar("Racing") as progress:
-            results = new_report(graded).solutions
-            comparison, failures = race(old, new, results, families, sizes, progress)
-            explained = [
-                followed_up(failure, Source(solution), plan, progress)
-                for solution, failure in failures.items()
-                if not solution.path.is_relative_to(scratch)  # A past version has no file.
-            ]
+    old, new = options.versions(workspace).pair(pair)
+    plan, graded = grade_all(
+        workspace, [replace(one, is_named=True) for one in (old, new)], grading
+    )
+    exit_status(graded)  # It raises unless each has a verdict.
+    with ProgressBar("Racing") as progress:
+        comparison, failures = race(old, new, new_report(graded).solutions, boards, progress)
+        explained = [
+            followed_up(failure, Source(solution), plan, progress)
+            for solution, failure in failures.items()
+            if not solution.typed_as  # A past version cannot be mended.
+        ]
     for failure in explained:
-        if not sizes and fails_only_beyond_the_kata(failure):
+        if not (boards.sizes or boards.own) and fails_only_beyond_the_kata(failure):
             show_beyond_the_kata(out, failure, workspace.program)
         else:
             show_failures(out, [failure], workspace.program)
@@ -203,22 +227,21 @@ def _gate_a_new_solution(
     return 0 if result.is_accepted else 1
 
 
-@click.command(short_help="Show which lines take the time.")
+@click.command()
 @click.argument("path")
 @click.option(
     "--family",
     type=click.Choice(list(FAMILIES)),
-    default=profiling.FAMILY,
     metavar="NAME",
-    help=f"One of {', '.join(FAMILIES)}. Default: {profiling.FAMILY}.",
+    help=f"One of {', '.join(FAMILIES)}. Default: where it was furthest behind, or sparse.",
 )
 @click.option(
     "--size",
     type=click.IntRange(1, MAX_SIZE),
-    default=profiling.SIZE,
     metavar="N",
-    help=f"An N x N board. Default: {profiling.SIZE}.",
+    help=f"An N x N board. Default: {HEADLINE_SIZE}, or less for slow code.",
 )
+@options.own_boards
 @options.limits("30", "4096")
 @options.as_json
 @options.gathered
@@ -226,15 +249,28 @@ def profile(
     workspace: Workspace,
     /,
     path: str,
-    family: str,
-    size: int,
+    family: str | None,
+    size: int | None,
+    flags: BoardFlags,
     time_limit: float | None,
     memory_limit: int | None,
     json_file: Path | None,
 ) -> int:
     """Show the source with each line's share of the time (Python) or of the lines run."""
-    source = Source(lookup.find_one(workspace, path))
-    grade, found = profiling.profile(source, family, size, time_limit, memory_limit)
+    source = Source(options.find_one(workspace, path))
+    output.refuse_to_overwrite([json_file], flags.board_files)
+    own = (
+        flags._replace(families=[family] if family else (), sizes=[size] if size else ())
+        .boards()
+        .own
+    )
+    if len(own) > 1:
+        raise InputError(f"{flags.board_files[0]}: `profile` takes one board, not {len(own)}")
+    history = store.History.of(workspace.reports)
+    behind = None if own or family else furthest_behind(history, source.solution)
+    key = next(iter(own), (family or behind or profiling.FAMILY, size or 0))
+    limits = limits_for(key[1] or HEADLINE_SIZE, time_limit or profiling.TIME_LIMIT, memory_limit)
+    grade, found = profiling.profile(source, key, own.get(key), limits)
     result = SolutionResult(source.file(), grade)
     if not result.is_accepted:
         result = followed_up(result, source, GradingOptions().plan(workspace), no_progress)
@@ -242,11 +278,15 @@ def profile(
     output.write_json(json_file, found)
     show_failures(out, [result], workspace.program)
     if result.is_accepted:
+        if behind:
+            out.say(f"When it was last timed, it was furthest behind on {behind} boards.", "dim")
+        if not key[1] and found.size < HEADLINE_SIZE:
+            out.say(f"It is too slow to profile at {HEADLINE_SIZE}x{HEADLINE_SIZE}.", "dim")
         show_profile(out, found, source.text)
     return 0 if result.is_accepted else 1
 
 
-@click.command(short_help="Write a saved report as one offline page.")
+@click.command()
 @click.argument("which", required=False, metavar="[REPORT]")
 @click.option("--html", "html_file", type=options.Output(), help="Default: beside the report.")
 @options.gathered

@@ -67,7 +67,7 @@ class NoAnswer(StepHistory):
         if step is None:
             return None
         off_the_board, kind = self._last_index_off_the_board()
-        failed = Clue(line, f"failed{self.with_values(step)}")
+        failed = Clue(line, f"failed here{self.with_values(step)}")
         nearby = self.steps[max(0, step.number - 3) :]  # A helper that it called comes after it.
         cells = set(self.code.cells(step))
         tests = (

@@ -84,3 +84,10 @@ SMALL_OPENING = "dense"  # The family on which a click opens little, as most rea
 HEADLINE_FAMILIES = ("empty", "sparse", "serpentine", SMALL_OPENING)
 HEADLINE_SIZE = 200
 HEADLINE = tuple((family, HEADLINE_SIZE) for family in HEADLINE_FAMILIES)
+
+
+def title(family: str, size: int, is_short: bool = False) -> str:
+    """Name a board that was timed. The name of a user's own board has its shape in it already."""
+    if family not in FAMILIES:
+        return family
+    return f"{family} {size}" if is_short else f"{family} {size}x{size}"

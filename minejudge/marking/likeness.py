@@ -9,6 +9,7 @@ from minejudge.files.workspace import shipped_examples, shipped_solutions
 from minejudge.reading.source import Source
 from minejudge.syntax import grammar
 from minejudge.syntax.choosing import by_preference
+from minejudge.syntax.sameness import is_a_docstring
 from minejudge.syntax.trees import field, text_of, walk
 
 if TYPE_CHECKING:
@@ -99,8 +100,7 @@ def _chosen_at(node: "Node") -> list[str]:
 
 
 def _is_layout(node: "Node") -> bool:
-    is_a_docstring = node.type == "expression_statement" and node.children[0].type in grammar.TEXTS
-    return is_a_docstring or node.is_extra or node.type in _PUNCTUATION
+    return is_a_docstring(node) or node.is_extra or node.type in _PUNCTUATION
 
 
 def _is_an_import(node: "Node") -> bool:

@@ -33,6 +33,7 @@ class Solution:
     is_named: bool = False  # Whether it was asked for by name, and not found in a folder.
     can_be_picked: bool = True  # Whether messages may suggest FILE::NAME and FILE::LINE.
     is_a_stand_in: bool = False  # A shipped solution, taken because the user has none.
+    typed_as: str = ""  # For a past version, whose file is a temporary one: what results call it.
 
 
 class Ungraded(NamedTuple):
@@ -116,7 +117,7 @@ class Source:
         """Describe this file for a result. Raises NoVerdictError if it has no toolchain."""
         return SolutionFile(
             name=self.name,
-            path=str(self.path),
+            path=self.solution.typed_as or str(self.path),
             source_hash=hashlib.sha256(self.data).hexdigest()[:16],
             language=self.language.name,
             toolchain="" if self.problem else self.language.toolchain(),

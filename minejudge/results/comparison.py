@@ -74,6 +74,7 @@ class Summary:
     fails_beyond_the_kata: bool = False  # The new version is accepted, but fails larger boards.
     is_the_same_code: bool = False  # It is the same program, on the same machine.
     lacks_a_verdict: bool = False  # The new run has it, but could not grade it.
+    changed_in_between: bool = False  # A report since the baseline has other code.
 
     @property
     def is_not_known_to_be_right(self) -> bool:
@@ -124,3 +125,26 @@ class Comparison:
         for row in self.rows:
             rows.setdefault(row.solution, []).append(row)
         return rows
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A model solution. The rows give another solution's time over this one's."""
+
+    name: str
+    path: str
+    overall: Row
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one accepted solution stands among the model solutions of its language."""
+
+    solution: str
+    rivals: tuple[Rival, ...]  # The slowest first.
+
+    @property
+    def places(self) -> dict[str, Change]:
+        """Whether the solution is faster or slower than each model that could be timed."""
+        return {rival.name: rival.overall.change for rival in self.rivals if rival.rows}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import Comparison
+from minejudge.results.comparison import Comparison, Standing
 from minejudge.results.solution import Repair, SolutionResult
 
 FORMAT = 1
@@ -53,7 +53,7 @@ class ExtraInfo:
     median_low: float
     median_high: float
     calibration: tuple[tuple[float, float], ...]  # Before and after each round in `Stats.data`.
-    process: tuple[int, ...]  # For each round, which worker process ran it.
+    process: tuple[int, ...]  # For each round, its pass. Every pass has new worker processes.
     memory_bytes: int | None = None
     memory_resolution: int = 2**20  # A smaller `memory_bytes` is only known to be below this.
     busy: bool = False  # Other programs wanted every core.
@@ -153,6 +153,7 @@ class Report:
     # From `mark`, which names each solution after its student.
     students: tuple[StudentMark, ...] = ()
     races: tuple[Comparison, ...] = ()  # Each changed solution against its last version.
+    standing: Standing | None = None  # For a lone solution, against the model solutions.
     warnings: tuple[str, ...] = ()  # From `mark`: what it had to guess about the whole download.
     timing_method: int = 1
     missing_guards: tuple[str, ...] = ()

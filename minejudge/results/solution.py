@@ -113,6 +113,8 @@ class Timing:
     sources: dict[str, str] = field(default_factory=dict)  # The code that was timed, by file name.
     # A hash of each data file that the code names. None in a report that did not record them.
     data_files: dict[str, str] | None = None
+    # A hash of the last version's `sources`, if only comments or layout have changed since.
+    reworded_from: str = ""
     growth: dict[str, float] = field(default_factory=dict)
     growth_words: dict[str, str] = field(default_factory=dict)
     untimed: tuple[Untimed, ...] = ()

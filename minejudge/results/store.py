@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import fields, is_dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
@@ -72,6 +73,22 @@ def load(path: Path) -> Report:
         if problem := next(_problems(report), None):
             raise InputError(f"corrupt report: {problem}")
     return report
+
+
+def skimmed(path: Path, is_wanted: Callable[[str, str], bool]) -> Report:
+    """Read only the versions and times of some solutions, ten times as fast as `load`.
+
+    `is_wanted` is given each solution's name and path. Raises InputError.
+    """
+    from minejudge.results.skimming import skim
+
+    with suppress(OSError, InputError, ValueError, RecursionError):
+        report = skim(inputs.read_bytes(path, MAX_BYTES), is_wanted)
+        if report.format == FORMAT and not next(_problems(report), None):
+            return report
+    report = load(path)  # It has been saved again by another program, or is damaged.
+    wanted = (one for one in report.solutions if is_wanted(one.name, one.file.path))
+    return replace(report, solutions=() if report.students else tuple(wanted))
 
 
 def _parsed(text: str) -> Report:

@@ -18,11 +18,11 @@ from minejudge.kata.cases import Case, make_case
 from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.kata.families import FAMILIES, MAX_SIZE
-from minejudge.reading import lookup
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.runner.outcome import StoppedError
 from minejudge.testing.fresh import kept_fresh
+from minejudge.timing.versions import Versions
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -92,7 +92,10 @@ def load(path: str | os.PathLike[str]) -> Callable[[Board, Click], Board]:
     """
     try:
         workspace = Workspace(Path.cwd(), is_checkout=False)
-        return _LoadedSolution(Source(lookup.find_one(workspace, os.fspath(path))))
+        versions = Versions(workspace)
+        loaded = _LoadedSolution(Source(versions.find_one(os.fspath(path))))
+        weakref.finalize(loaded, versions.close)
+        return loaded
     except (InputError, StoppedError) as error:
         raise SolutionError(f"cannot load {os.fspath(path)}: {error}") from None
 

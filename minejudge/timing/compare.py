@@ -7,11 +7,13 @@ from statistics import fmean
 from typing import NamedTuple
 
 from minejudge.files.workspace import shown
+from minejudge.kata.families import FAMILIES, title
 from minejudge.results.comparison import Comparison, Doubt, Row, Summary, WhyUntimed
 from minejudge.results.model import Benchmark, Report
 from minejudge.results.solution import SolutionResult
 from minejudge.results.store import History
 from minejudge.timing.decision import (
+    UNKNOWN_ERROR,
     Estimate,
     as_the_same_code,
     decide,
@@ -19,12 +21,10 @@ from minejudge.timing.decision import (
     shift_between,
     summarise,
 )
-from minejudge.timing.identity import code_hash, is_the_same_program
+from minejudge.timing.identity import code_hash, is_the_same_program, source_changed
 
 SMALLEST_CHANGE = 1.14  # Identical runs differ by less than this too often to believe it.
 MIN_ROUNDS = 3  # With fewer rounds, the spread of the times is unknown.
-# An interval is widened by this for an error of unknown size, which may be half as much again.
-UNKNOWN_ERROR = log(1.5)
 PRIOR_WEIGHT = 0.02  # On a steady machine there is no slope to fit, and this makes it 1.
 MAX_SENSITIVE = 2.5
 
@@ -64,21 +64,30 @@ def compare_with_history(history: History, new: Report, new_name: str) -> Compar
     news = _Sides(new, new_name)
     previous = None
     baselines: dict[str, Side] = {}
+    passed_over: set[str] = set()  # The solutions with other code in a report after their baseline.
     for path, report in history:
         olds = _Sides(report, shown(path))
         previous = olds if previous is None else previous
         for name in news.keys() - baselines.keys():
             if _has_times_for(olds[name], news[name]):
                 baselines[name] = olds[name]
+            elif (then := olds[name].result) and (now := news[name].result):
+                passed_over.update([name] if source_changed(then, now) else [])
         if len(baselines) == len(news):
             break
-    return None if previous is None else _comparison(previous, news, baselines)
+    if previous is None:
+        return None
+    found = _comparison(previous, news, baselines)
+    summaries = (
+        replace(one, changed_in_between=one.solution in passed_over) for one in found.solutions
+    )
+    return replace(found, solutions=tuple(summaries))
 
 
 def _has_times_for(old: Side, new: Side) -> bool:
     untimed = new.result.timing.untimed if new.result else ()
     wanted = {*new.benchmarks, *((gap.family, gap.size) for gap in untimed)}
-    return not wanted.isdisjoint(old.benchmarks) if wanted else bool(old.benchmarks)
+    return not wanted.isdisjoint(_under_the_new_names(old, new)) if wanted else bool(old.benchmarks)
 
 
 def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Comparison:
@@ -88,18 +97,14 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
     ungraded = [file.name for file in news.report.without_a_verdict]
     for name in dict.fromkeys([*news, *olds, *ungraded]):
         old, new = baselines.get(name, olds[name]), news[name]
-        own, race = _rows(name, old, new), _race_between(old, new)
-        if race:  # A race is more reliable than two separate reports.
-            own = [*race.rows, *(row for row in own if row.unfinished)]
-        is_the_same = _is_the_same_here(old, new)
-        own = list(map(as_the_same_code, own)) if is_the_same else own
+        own = rows_between(name, old, new)
         rows += own
         summary = _summary(name, own, old, olds[name], new)
         summaries.append(
             replace(
                 summary,
-                is_race=bool(race),
-                is_the_same_code=is_the_same,
+                is_race=bool(_race_between(old, new)),
+                is_the_same_code=_is_the_same_here(old, new),
                 lacks_a_verdict=name in ungraded,
             )
         )
@@ -109,6 +114,24 @@ def _comparison(olds: _Sides, news: _Sides, baselines: dict[str, Side]) -> Compa
     rows.sort(key=lambda row: places.get((row.family, row.size), len(boards)))
     warnings = list(dict.fromkeys(warnings))
     return Comparison(olds.name, news.name, tuple(rows), tuple(summaries), tuple(warnings))
+
+
+def rows_between(name: str, old: Side, new: Side) -> list[Row]:
+    """Compare one solution's times in two reports. A race of the two versions is more reliable."""
+    rows = _rows(name, old._replace(benchmarks=_under_the_new_names(old, new)), new)
+    if race := _race_between(old, new):
+        rows = [*race.rows, *(row for row in rows if row.unfinished)]
+    return list(map(as_the_same_code, rows)) if _is_the_same_here(old, new) else rows
+
+
+def _under_the_new_names(old: Side, new: Side) -> dict[tuple[str, int], Benchmark]:
+    """Know a board of the user's own by its hash, whatever its file is called now."""
+    own = {
+        timed.extra_info.board_hash: board
+        for board, timed in new.benchmarks.items()
+        if board[0] not in FAMILIES
+    }
+    return {own.get(one.extra_info.board_hash, board): one for board, one in old.benchmarks.items()}
 
 
 def _is_the_same_here(old: Side, new: Side) -> bool:
@@ -198,10 +221,10 @@ def _warnings(name: str, old: Side, new: Side) -> list[str]:
         for key in before
         if before[key] != now[key]
     ]
-    for board in old.benchmarks.keys() & new.benchmarks.keys():
-        hashes = {side.benchmarks[board].extra_info.board_hash for side in (old, new)}
-        if len(hashes) > 1:
-            warnings.append(f"Not compared, as the boards differ: {board[0]} {board[1]}.")
+    olds = _under_the_new_names(old, new)
+    for board in olds.keys() & new.benchmarks.keys():
+        if olds[board].extra_info.board_hash != new.benchmarks[board].extra_info.board_hash:
+            warnings.append(f"Not compared, as the boards differ: {title(*board, is_short=True)}.")
     if old.result and new.result and old.result.file.language != "python":
         was, is_now = old.result.file.toolchain, new.result.file.toolchain
         if was != is_now:

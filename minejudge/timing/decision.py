@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
-from math import comb, cos, pi, sin, sqrt, tan
+from math import comb, cos, log, pi, sin, sqrt, tan
 from statistics import fmean, geometric_mean, median, stdev
 from typing import NamedTuple
 
@@ -14,12 +14,10 @@ from minejudge.results.solution import SolutionResult
 from minejudge.timing.identity import source_changed
 
 MUST_SHOW = 1.25  # "The same" is said only where a change this large is ruled out.
-
-
+# An interval is widened by this for an error of unknown size, which may be half as much again.
+UNKNOWN_ERROR = log(1.5)
 # Wider than the 1.96 that gives 95% for independent rounds: those of one process are not.
 STANDARD_ERRORS = 2.15
-
-
 FALSE_ALARMS = 0.01  # The chance that a race of equal code calls a change on any of its boards.
 # Alpha spending: by the number of values so far, the share of that chance that a check uses up.
 LOOKS = {3: 0.5, 4: 0.3, 5: 0.06, 6: 0.02, **dict.fromkeys(range(7, 12), 0.01), 12: 0.07}
@@ -126,15 +124,20 @@ def median_interval(values: Sequence[float]) -> tuple[float, float]:
 
 
 def interval_so_far(values: Sequence[float], boards: int = 1) -> tuple[float, float, float]:
-    """Return the mean and a confidence interval that may be checked after every new value.
+    """Return the mean of some log ratios, and an interval that may be checked after each new one.
 
     Each check on each of a race's boards uses up a part of FALSE_ALARMS. So that is the most
-    chance that any of them excludes the true mean, whenever the race stops.
+    chance that any of them excludes the true mean, whenever the race stops. A gap that is far
+    beyond any noise needs no such test, and shows after two values.
     """
     mean, count = fmean(values), len(values)
-    critical = critical_t(FALSE_ALARMS * LOOKS[count] / boards, count - 1)
+    most_noise = UNKNOWN_ERROR * (2 if count == 1 else 1)
+    low, high = min(values) - most_noise, max(values) + most_noise
+    if count < min(LOOKS):
+        return mean, low, high
+    critical = critical_t(FALSE_ALARMS * LOOKS[min(count, max(LOOKS))] / boards, count - 1)
     margin = critical * stdev(values) / sqrt(count)
-    return mean, mean - margin, mean + margin
+    return mean, max(low, mean - margin), min(high, mean + margin)
 
 
 @functools.cache

@@ -1,11 +1,12 @@
 """How a solution's time grows with the board, fitted to its times at several sizes."""
 
 from collections.abc import Mapping, Sequence
-from math import log
+from math import exp, log
 from statistics import linear_regression
 from typing import NamedTuple
 
 from minejudge.kata.english import rough_duration
+from minejudge.timing.decision import UNKNOWN_ERROR
 
 FITTED_SIZES = 3  # Growth is fitted to the largest boards, as fixed costs hide it on small ones.
 NOISE = 0.15  # The least relative error that any one time is assumed to have.
@@ -39,8 +40,13 @@ def projected(point: Point, exponent: float, size: int) -> float:
     return float(point.seconds * (size / point.size) ** (2 * exponent))
 
 
-def fit_growth(points: Mapping[str, Sequence[Point]]) -> tuple[dict[str, float], dict[str, str]]:
-    """Fit the growth in each family of boards. Return the exponents, and words for them."""
+def fit_growth(
+    points: Mapping[str, Sequence[Point]], is_busy: bool = False
+) -> tuple[dict[str, float], dict[str, str]]:
+    """Fit the growth in each family of boards. Return the exponents, and words for them.
+
+    It is called worse than linear only if it is so even at the low end of its doubt.
+    """
     exponents, words = {}, dict.fromkeys(points, "the data cannot tell")
     for family in points:
         own = sorted(points[family])[-FITTED_SIZES:]
@@ -49,18 +55,19 @@ def fit_growth(points: Mapping[str, Sequence[Point]]) -> tuple[dict[str, float],
         xs, ys = [2 * log(point.size) for point in own], [log(point.seconds) for point in own]
         slope, intercept = linear_regression(xs, ys)
         misfit = max(abs(y - intercept - slope * x) for x, y in zip(xs, ys, strict=True))
-        if 2 * max(NOISE, misfit) / (xs[-1] - xs[0]) <= MAX_DOUBT:
-            exponents[family], words[family] = round(slope, 2), _in_words(slope, own[0], own[-1])
+        doubt = 2 * max(UNKNOWN_ERROR if is_busy else NOISE, misfit) / (xs[-1] - xs[0])
+        if slope - doubt > MAX_LINEAR or (slope < MAX_LINEAR and doubt <= MAX_DOUBT):
+            exponents[family] = round(slope, 2)
+            words[family] = _in_words(slope, doubt, own[0], own[-1])
     return exponents, words
 
 
-def _in_words(exponent: float, smallest: Point, largest: Point) -> str:
+def _in_words(exponent: float, doubt: float, smallest: Point, largest: Point) -> str:
     if exponent < 0.3 and largest.revealed < 2 * smallest.revealed:
         return "flat, like the opening"
     word = next(word for most, word in WORDS if exponent < most)
     if exponent < MAX_LINEAR:
         return word
-    if word == "quadratic":  # Far out, the noise in the exponent would swamp the projection.
-        exponent = 2
     size = PROJECTED_SIZE if largest.size < PROJECTED_SIZE else 2 * largest.size
-    return f"{word}: about {rough_duration(projected(largest, exponent, size))} at {size}x{size}"
+    least = projected(largest, exponent - doubt, size) / exp(UNKNOWN_ERROR)
+    return f"{word}: over {rough_duration(least)} at {size}x{size}"

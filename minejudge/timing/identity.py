@@ -13,8 +13,11 @@ from minejudge.files import cache, walking
 from minejudge.files.workspace import relative
 from minejudge.languages.language import Language
 from minejudge.languages.registry import LANGUAGES
-from minejudge.reading.source import Source
+from minejudge.reading.source import Solution, Source
+from minejudge.reading.submit_region import submit_region
+from minejudge.results.model import Report
 from minejudge.results.solution import SolutionResult
+from minejudge.syntax.sameness import are_the_same_code
 from minejudge.syntax.trees import text_of, walk
 
 MAX_DATA_FILES = 1000  # In one folder that the code names.
@@ -58,7 +61,8 @@ def is_the_same_program(old: SolutionResult, new: SolutionResult) -> bool:
         pick = result.name.partition("::")[2].partition("@")[0]
         return result.file.toolchain, result.timing.left_out, pick, result.timing.data_files or {}
 
-    if source_changed(old, new) or build_of(old) != build_of(new):
+    is_other_code = source_changed(old, new) and new.timing.reworded_from != code_hash(old)
+    if is_other_code or build_of(old) != build_of(new):
         return False
     return new.timing.data_files is not None or not _names_a_file(new)
 
@@ -75,6 +79,33 @@ def source_changed(old: SolutionResult, new: SolutionResult) -> bool:
         return True
     before, now = old.timing.sources, new.timing.sources
     return bool(before and now) and list(before.items())[1:] != list(now.items())[1:]
+
+
+def is_only_reworded(old: SolutionResult, new: SolutionResult) -> bool:
+    """Whether two versions differ in nothing but comments and layout."""
+    before, now = old.timing.sources, new.timing.sources
+    is_picked_by_line = new.name.partition("::")[2].isdecimal()
+    if not before or list(before) != list(now) or is_picked_by_line:
+        return False
+    parse = LANGUAGES[new.file.language].parse
+    return all(
+        are_the_same_code(parse(submit_region(before[name])), parse(submit_region(now[name])))
+        for name in now
+        if before[name] != now[name]
+    )
+
+
+def saved_in(report: Report, now: Solution) -> SolutionResult | None:
+    """Find a solution in a report: by its path, or by its name if the workspace has moved."""
+    for result in report.solutions:
+        if (
+            result.file.path == str(now.path)
+            and (result.name.partition("::")[2] or None) == now.pick
+        ):
+            return result
+    named = report.solution(now.name)
+    is_another_file = named and os.path.exists(named.file.path) and os.path.exists(now.path)
+    return None if is_another_file else named
 
 
 def code_hash(result: SolutionResult) -> str:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from statistics import median
+from time import monotonic
 
 from minejudge.kata.board import Position, count_opened, differences, paint
 from minejudge.kata.errors import NoVerdictError
+from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Ungraded
@@ -17,6 +19,7 @@ from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
 from minejudge.timing.boards import BoardKey, TimedBoard
 from minejudge.timing.decision import median_interval
+from minejudge.timing.duel import Times, by_pass
 from minejudge.timing.failures import failed
 from minejudge.timing.growth import Point, fit_growth
 from minejudge.timing.rounds import Memory, Round, RoundError, Timer
@@ -35,25 +38,28 @@ class Series:
 
     board: TimedBoard
     rounds: list[Round]
-    cost: float  # Seconds that a round is expected to take.
-    further: int = 0  # Rounds that it gets after the first.
+    wall_seconds: float  # What the first round took, with its warm-up and any wait for a core.
+
+    @property
+    def cost(self) -> float:
+        """The seconds that a round is expected to take on a quiet machine."""
+        return self.rounds[0].cost
 
     @property
     def typical(self) -> float:
         return median(round_.seconds for round_ in self.rounds)
 
 
-@dataclass
+@dataclass(eq=False)
 class Measurements:
     """All that one solution has been timed on so far."""
 
     timer: Timer
     result: SolutionResult  # As it was before this benchmark.
     boards: Sequence[BoardKey]
-    is_reported: bool = True  # A model solution is timed only for another's standing.
+    is_reported: bool = True  # A model or a last version is timed only for another's sake.
     series: dict[tuple[str, int], Series] = field(default_factory=dict)
-    # By family, the size at which it broke a limit.
-    ran_out: dict[str, tuple[int, WhyUntimed]] = field(default_factory=dict)
+    errors: dict[str, RoundError] = field(default_factory=dict)  # By family, on its smallest board.
     memory: dict[tuple[str, int], Memory | None] = field(default_factory=dict)
     trouble: NoVerdictError | None = None
     failure: Grade | None = None  # Set by a wrong answer or an error.
@@ -77,22 +83,41 @@ class Measurements:
         except (RoundError, NoVerdictError) as error:
             self.drop(error)
 
-    def cost_of_a_pass(self, passes: int) -> float:
-        return sum(series.cost * series.further / passes for series in self.series.values())
+    def run_a_round(self, board: TimedBoard, number: int, core: int | None) -> None:
+        if not self.may_run(board):
+            return
+        start = monotonic()
+        try:
+            timed = self.timer.round_on(core, board)._replace(number=number)
+        except (RoundError, NoVerdictError) as error:
+            self.drop(error)
+        else:
+            self.series.setdefault(board.key, Series(board, [], monotonic() - start)).rounds += [
+                timed
+            ]
+
+    @property
+    def times(self) -> Times:
+        return {
+            key: by_pass((one.number, one.seconds) for one in series.rounds)
+            for key, series in self.series.items()
+        }
+
+    def ran_out_on(self, family: str, size: int) -> WhyUntimed | None:
+        """Say which limit it broke on this board, or on a smaller one of the family."""
+        error = self.errors.get(family)
+        return error.ran_out if error and error.board.size <= size else None
 
     def may_run(self, board: TimedBoard) -> bool:
-        if board.family in self.ran_out and self.ran_out[board.family][0] <= board.size:
-            return False
-        return self.is_right and not self.trouble
+        return self.is_right and not self.trouble and not self.ran_out_on(*board.key)
 
     def drop(self, error: RoundError | NoVerdictError) -> None:
         """Handle a failed round. A broken limit skips larger boards; a wrong answer drops all."""
         if isinstance(error, NoVerdictError):
             self.trouble = error
-        elif error.ran_out:
-            self.ran_out[error.board.family] = error.board.size, error.ran_out
         else:
-            self.failure = failed(error, self.result.grade.graded)
+            self.errors[error.board.family] = error
+            self.failure = None if error.ran_out else failed(error, self.result.grade.graded)
         self.series = {
             key: series for key, series in self.series.items() if self.may_run(series.board)
         }
@@ -108,7 +133,9 @@ class Measurements:
         timing = replace(result.timing, notes=tuple(notes), left_out=loaded.left_out)
         if self.trouble or not self.is_right:
             return replace(result, grade=self.failure or result.grade, timing=timing), []
-        growth, words = fit_growth({family: self._points(family) for family, _ in self.boards})
+        points = {family: self._points(family) for family, _ in self.boards if family in FAMILIES}
+        is_busy = any(one.busy for series in self.series.values() for one in series.rounds)
+        growth, words = fit_growth(points, is_busy)
         missing = (key for key in self.boards if key not in self.series)
         timing = replace(
             timing,
@@ -119,7 +146,8 @@ class Measurements:
             why_untraced=self.why_untraced,
         )
         benchmarks = [
-            _benchmark(result.name, series, self.memory[key]) for key, series in self.series.items()
+            _benchmark(result.name, series, self.memory.get(key))
+            for key, series in self.series.items()
         ]
         return replace(result, timing=timing), benchmarks
 
@@ -150,11 +178,10 @@ class Measurements:
         return points if len(points) > 1 else points + probes
 
     def _why_untimed(self, family: str, size: int) -> WhyUntimed:
-        if family not in self.ran_out or size < self.ran_out[family][0]:
+        if not (reason := self.ran_out_on(family, size)):
             return WhyUntimed.BUDGET
-        first_size, reason = self.ran_out[family]
-        was_reported = size > first_size and (family, first_size) in self.boards
-        return WhyUntimed.SKIPPED if was_reported else reason
+        first = self.errors[family].board
+        return WhyUntimed.SKIPPED if size > first.size and first.key in self.boards else reason
 
 
 def _benchmark(name: str, series: Series, memory: Memory | None) -> Benchmark:
@@ -182,7 +209,7 @@ def _benchmark(name: str, series: Series, memory: Memory | None) -> Benchmark:
             median_low=low,
             median_high=high,
             calibration=tuple(round_.calibration for round_ in rounds),
-            process=tuple(round_.process for round_ in rounds),
+            process=tuple(round_.number for round_ in rounds),
             memory_bytes=memory.added if memory else None,
             memory_resolution=memory.resolution if memory else 0,
             busy=2 * sum(round_.busy for round_ in rounds) > len(rounds),

@@ -1,26 +1,30 @@
 """Where a solution's time goes, line by line."""
 
 from dataclasses import dataclass, replace
+from math import inf
 
 from minejudge.grading.failures import refused
+from minejudge.kata.board import Position
 from minejudge.kata.errors import InputError
+from minejudge.kata.families import HEADLINE_SIZE
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
 from minejudge.results.grade import Grade
-from minejudge.runner.limits import limits_for
+from minejudge.runner.limits import Limits
 from minejudge.runner.outcome import LineTimes, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.syntax.outline import CompileError
-from minejudge.timing.boards import TimedBoard
+from minejudge.timing.boards import BoardKey, TimedBoard
 from minejudge.timing.failures import failed
-from minejudge.timing.rounds import FIRST_CALL, RoundError
+from minejudge.timing.rounds import FIRST_CALL, SHORTEST, RoundError
 
 FAMILY = "sparse"
-SIZE = 100
-TIME_LIMIT = 30.0  # The profiler makes a call several times slower.
+SMALLER_SIZES = (50, 100)
+SLOWED = 10  # The profiler makes a call up to this many times slower.
+TIME_LIMIT = 30.0
 SECONDS = 1.0  # Calls are repeated for about this long.
 MAX_CALLS = 20
 
@@ -44,14 +48,16 @@ class Profile:
 
 
 def profile(
-    source: Source, family: str, size: int, time_limit: float | None, memory_limit: int | None
+    source: Source, key: BoardKey, own: Position | None, limits: Limits
 ) -> tuple[Grade, Profile]:
-    board, is_counted = TimedBoard(family, size), Mode.PROFILE not in source.language.modes
-    found = Profile(source.name, family, size, is_counted=is_counted)
-    build = Build(source, limits_for(size, time_limit or TIME_LIMIT, memory_limit))
+    """Profile on one board. A size of 0 asks for the headline size, or the nearest that it can."""
+    (family, size), is_counted = key, Mode.PROFILE not in source.language.modes
+    found, build = Profile(source.name, family, size, is_counted=is_counted), Build(source, limits)
     with build.runner(Purpose.TIMING) as runner:
         try:
             loaded = runner.load()
+            board = TimedBoard(family, size or _affordable_size(runner, family), own)
+            found = replace(found, size=board.size)
             totals = _counts(build, runner, board) if is_counted else _times(runner, board)
         except StoppedError as stop:
             return refused(stop).grade, found
@@ -66,6 +72,20 @@ def profile(
         helper_lines=tuple(line_share for line_share in shares if line_share.file),
         left_out=loaded.left_out,
     )
+
+
+def _affordable_size(runner: Runner, family: str) -> int:
+    """Double the side up to the headline size, while the next board looks as if it would finish."""
+    runner.call(FIRST_CALL)
+    last = inf
+    for size in SMALLER_SIZES:
+        board, start = TimedBoard(family, size), runner.stopwatch.read()
+        _by_line(runner, board, 0, Mode.SOLVE)
+        seconds = runner.stopwatch.read() - start
+        if SLOWED * seconds * max(4, seconds / last) > runner.limits.seconds:
+            return size
+        last = max(seconds, SHORTEST)
+    return HEADLINE_SIZE
 
 
 def _times(runner: Runner, board: TimedBoard) -> dict[tuple[str, int], float]:

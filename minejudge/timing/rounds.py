@@ -8,9 +8,9 @@ from itertools import pairwise
 from statistics import harmonic_mean
 from typing import NamedTuple, TypeVar
 
-from minejudge.kata.board import Position
+from minejudge.kata.board import Position, area
 from minejudge.kata.english import rough_duration
-from minejudge.kata.families import HEADLINE_SIZE
+from minejudge.kata.families import FAMILIES, HEADLINE_SIZE
 from minejudge.kata.variants import Variant
 from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
@@ -56,10 +56,10 @@ T = TypeVar("T")
 class Round(NamedTuple):
     seconds: float
     calibration: tuple[float, float]
-    process: int
     cost: float  # About what the whole round takes on a quiet machine.
     disturbed: bool
     busy: bool = False
+    number: int = 0  # Of the pass that it belongs to.
 
 
 class RoundError(Exception):
@@ -81,7 +81,9 @@ class ForeseenTimeOutError(RoundError):
     """A board was not run, as by the growth on smaller ones it could not have finished."""
 
     def __init__(self, board: TimedBoard, seconds: float) -> None:
-        message = f"it would take about {rough_duration(seconds)}, going by smaller boards"
+        message = (
+            f"it would take over {rough_duration(seconds / HOPELESS)}, going by smaller boards"
+        )
         super().__init__(board, board.variant(0), Outcome(verdict=Verdict.TLE, message=message))
 
     @property
@@ -104,7 +106,6 @@ class Timer:
         self.source, self._calibrates = source, calibrates
         self.runner = Build(source, limits).runner(Purpose.TIMING)
         self.loaded = Loaded()
-        self._process = -1
         self._calls: Counter[BoardKey] = Counter()  # In this process, by board.
         self._usual: dict[BoardKey, float] = {}  # What a warm call takes, by board.
         self._needs_no_warm_up: set[BoardKey] = set()
@@ -117,7 +118,6 @@ class Timer:
         """Start a worker unless one is running. Any failure is raised by the next round."""
         if self.runner.is_running:
             return
-        self._process += 1
         self._calls.clear()
         try:
             self.loaded = self.runner.load()
@@ -127,13 +127,15 @@ class Timer:
             self._refusal = stop.outcome
         self.runner.freeze(True)
 
-    def round_on(self, core: int, board: TimedBoard) -> Round:
+    def round_on(self, core: int | None, board: TimedBoard) -> Round:
         """Time a round on one core, because cores differ in speed.
 
         A solution that may spread its work over threads or processes keeps every core.
         """
         self._ready_for(board)
-        may_spread = self._spreads_work.get(board.key) or self.source.language.hides_its_threads
+        may_spread = (
+            self._spreads_work.get(board.key, True) or self.source.language.hides_its_threads
+        )
         self.runner.pin(None if may_spread else core)
         try:
             return self.round(board)
@@ -151,7 +153,7 @@ class Timer:
         return found
 
     def _round(self, board: TimedBoard) -> Round:
-        handling = SECONDS_PER_CELL * board.size**2
+        handling = SECONDS_PER_CELL * area(board.expected)
         usual = self._usual.get(board.key, BURST_SECONDS)
         calls = max(1, min(MAX_CALLS, int(BURST_SECONDS / (usual + handling))))
         is_busy = system.is_busy()
@@ -160,12 +162,12 @@ class Timer:
         if self._calibrates:
             before, after = own_seconds(timed.pop(0)), own_seconds(timed.pop())
         times = sorted(map(own_seconds, timed))
+        self._spreads_work[board.key] = any(clocks.shared for clocks in timed)
         if paces := [seconds for clocks in timed for seconds in clocks.paces if seconds > 0]:
             before = after = harmonic_mean([before, *paces, after])
         return Round(
             seconds=times[(calls - 1) // 4],  # The slower calls of a burst ran on cold caches.
             calibration=(before, after),
-            process=self._process,
             cost=sum(times) + calls * handling + before + after,
             busy=is_busy,
             disturbed=is_busy and any(map(suffers_from_load, timed)),
@@ -200,7 +202,8 @@ class Timer:
         self.start()
         if self._refusal:
             raise RoundError(board, board.variant(0), self._refusal)
-        if board.size > max(PROBE_SIZES) and board.key not in self._usual:
+        can_be_probed = board.family in FAMILIES and board.size > max(PROBE_SIZES)
+        if can_be_probed and board.key not in self._usual:
             seconds = self._least_expected(board)
             if seconds > HOPELESS * self.runner.limits.seconds:
                 raise ForeseenTimeOutError(board, seconds)
@@ -247,7 +250,7 @@ class Timer:
         idle = 0
         while idle < JIT_PATIENCE and spent < (JIT_SECONDS if idle else SLOW_SECONDS):
             seconds = self._time_once(board)
-            spent += seconds + SECONDS_PER_CELL * board.size**2
+            spent += seconds + SECONDS_PER_CELL * area(board.expected)
             idle = 0 if seconds * JIT_GAIN < best else idle + 1
             best = min(best, seconds)
         return best

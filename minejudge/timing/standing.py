@@ -1,26 +1,23 @@
 """Where one accepted solution stands among the model solutions of its language.
 
-The models are timed in the same benchmark as the solution, but stay out of its report.
+The models are timed in the same series as the solution, but stay out of its report.
 """
 
 from collections.abc import Sequence
-from statistics import geometric_mean
-from typing import NamedTuple
+from math import inf
 
 from minejudge.files.workspace import shipped_examples, shipped_solutions
+from minejudge.kata.families import FAMILIES
 from minejudge.languages.registry import LANGUAGES, by_suffix
 from minejudge.reading.discovery import name_all
 from minejudge.reading.source import Solution
-from minejudge.timing.boards import BoardKey
+from minejudge.results.comparison import Rival, Standing, WhyUntimed
+from minejudge.results.store import History
+from minejudge.timing.duel import Duel, times_in
+from minejudge.timing.identity import saved_in
 from minejudge.timing.measurements import Measurements
 
-
-class Standing(NamedTuple):
-    name: str
-    boards: Sequence[BoardKey]
-    # The solution's time over each model's, on the boards that both finished.
-    # The model that it does best against comes first.
-    ratios: dict[Solution, dict[BoardKey, float]]
+_FOR_TIME = (WhyUntimed.TIME, WhyUntimed.TOO_SLOW)
 
 
 def models_for(solution: Solution, language: str) -> list[Solution]:
@@ -30,13 +27,28 @@ def models_for(solution: Solution, language: str) -> list[Solution]:
 
 
 def standing(own: Measurements, models: Sequence[Measurements]) -> Standing:
-    ratios = {
-        model.timer.source.solution: {
-            board: own.series[board].typical / model.series[board].typical
-            for board in own.boards
-            if board in own.series and board in model.series
-        }
-        for model in models
-    }
-    in_order = sorted(ratios, key=lambda model: geometric_mean(ratios[model].values() or [1]))
-    return Standing(own.result.name, own.boards, {model: ratios[model] for model in in_order})
+    rivals = []
+    for model in models:
+        duel, source = Duel(own.result.name, model.times, own.times), model.timer.source
+        rivals.append(
+            Rival(source.name, str(source.path), duel.overall(), (*duel.rows().values(),))
+        )
+    rivals.sort(key=lambda rival: rival.overall.ratio or 1)
+    return Standing(own.result.name, tuple(rivals))
+
+
+def furthest_behind(history: History, solution: Solution) -> str | None:
+    """Name the family on which a solution did worst beside others, when it last ran with some."""
+    for _, report in history:
+        if not (result := saved_in(report, solution)):
+            continue
+        times = {name: times_in(own) for name, own in report.by_solution().items()}
+        duels = (Duel("", other, times.get(result.name, {})) for other in times.values())
+        rows = [row for duel in duels for row in duel.rows().values()]
+        if report.standing and report.standing.solution == result.name:
+            rows += [row for rival in report.standing.rivals for row in rival.rows]
+        gaps = [(row.ratio or 1, row.family) for row in rows if row.change == "slower"]
+        gaps += [(inf, gap.family) for gap in result.timing.untimed if gap.reason in _FOR_TIME]
+        if usual := [gap for gap in gaps if gap[1] in FAMILIES]:
+            return max(usual)[1]
+    return None

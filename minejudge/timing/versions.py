@@ -1,4 +1,4 @@
-"""What the arguments of `compare` name: a report, or a solution as it once was.
+"""What an argument names: a report, or a solution as it once was.
 
 NAME@3 is a solution in saved report 3, and NAME@HEAD~1 is one in git.
 """
@@ -6,8 +6,9 @@ NAME@3 is a solution in saved report 3, and NAME@HEAD~1 is one in git.
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from minejudge.files import writing
@@ -19,22 +20,45 @@ from minejudge.reading.discovery import holds_solution, is_readable_format, name
 from minejudge.reading.source import Solution, Source
 from minejudge.results import store
 from minejudge.results.comparison import Comparison
-from minejudge.results.model import Report
 from minejudge.results.solution import SolutionResult
 from minejudge.results.store import History
 from minejudge.timing.compare import compare, compare_with_history
 from minejudge.timing.git import Revision
-from minejudge.timing.identity import data_files, named_paths
+from minejudge.timing.identity import data_files, named_paths, saved_in
 
 MAX_FOLDERS_UP = 4
 _REPORT_NUMBER = re.compile(r"[0-9]{1,6}")  # A longer one is a git hash.
 
 
-class Versions:
-    """Finds the solutions for a race. Old ones are written out under `scratch`."""
+class Versions(ExitStack):
+    """Finds solutions, past and present. Past ones are written out, and kept until it is closed."""
 
-    def __init__(self, workspace: Workspace, scratch: Path) -> None:
-        self._workspace, self._scratch = workspace, scratch
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+
+    @cached_property
+    def _scratch(self) -> Path:
+        return self.enter_context(writing.temporary_folder())
+
+    def find(self, texts: Sequence[str]) -> lookup.Chosen:
+        """Do as `lookup.find` does, for names of which some may be past versions."""
+        past = [self.find_one(text) for text in texts if split_version(text)[1]]
+        plain = [text for text in texts if not split_version(text)[1]]
+        now = lookup.find(self._workspace, plain) if plain else lookup.Chosen([], [])
+        distinct = {solution.name: solution for solution in past + now.solutions}
+        return now._replace(solutions=list(distinct.values()))
+
+    def find_one(self, text: str) -> Solution:
+        name, version = split_version(text)
+        if not version:
+            return lookup.find_one(self._workspace, text)
+        try:
+            return replace(self._at(name, version), typed_as=text.partition("::")[0])
+        except InputError:
+            with suppress(InputError):  # A solution's own name may have an @ in it.
+                return lookup.find_one(self._workspace, text)
+            raise
 
     def pair(self, texts: tuple[str, ...]) -> tuple[Solution, Solution]:
         """Find the old and the new solution. Given one name, the old is its last different
@@ -44,15 +68,11 @@ class Versions:
             name, version = split_version(texts[0])
             now = lookup.find_one(self._workspace, name)
             return self._at(name, version) if version else self._last_different(now), now
-        old, new = (self._resolve(text) for text in texts)
+        old, new = (self.find_one(text) for text in texts)
         if all(split_version(text)[1] is None for text in texts):
             named = name_all([(old.path, old.pick), (new.path, new.pick)])
             return named[0], named[-1]
         return old, new
-
-    def _resolve(self, text: str) -> Solution:
-        name, version = split_version(text)
-        return self._at(name, version) if version else lookup.find_one(self._workspace, text)
 
     def _at(self, name: str, version: str) -> Solution:
         is_numbered = _REPORT_NUMBER.fullmatch(version)
@@ -149,7 +169,11 @@ class Versions:
                 raise InputError(f"{now.name}@{version}: its file {name!r} lies outside its folder")
             writing.write(path, content)
         _link_the_rest(now.path.parent, folder, {folder / name for name in absent})
-        return Solution(f"{now.name}@{version}", folder / next(iter(files)), now.pick)
+        name = f"{now.name}@{version}"
+        typed_as = name.partition("::")[0]
+        return Solution(
+            name, folder / next(iter(files)), now.pick, is_named=True, typed_as=typed_as
+        )
 
 
 def _link_the_rest(today: Path, old: Path, absent: set[Path]) -> None:
@@ -184,19 +208,6 @@ def split_version(text: str) -> tuple[str, str | None]:
         return text, None
     at = next((at for at in cuts if os.path.exists(text[:at])), cuts[0])
     return text[:at], text[at + 1 :]
-
-
-def saved_in(report: Report, now: Solution) -> SolutionResult | None:
-    """Find a solution in a report: by its path, or by its name if the workspace has moved."""
-    for result in report.solutions:
-        if (
-            result.file.path == str(now.path)
-            and (result.name.partition("::")[2] or None) == now.pick
-        ):
-            return result
-    named = report.solution(now.name)
-    is_another_file = named and os.path.exists(named.file.path) and os.path.exists(now.path)
-    return None if is_another_file else named
 
 
 def report_path(workspace: Workspace, text: str) -> Path | None:

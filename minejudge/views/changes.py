@@ -7,7 +7,9 @@ from rich.text import Text
 
 from minejudge.kata import english
 from minejudge.kata.english import listed, plural
+from minejudge.kata.families import FAMILIES, title
 from minejudge.results.comparison import Comparison, Row, Summary
+from minejudge.timing.duel import is_open
 from minejudge.views import comparing, words
 from minejudge.views.comparing import Outcome
 from minejudge.views.terminal import Terminal
@@ -40,19 +42,29 @@ def show_comparison(out: Terminal, comparison: Comparison, program: str, is_gate
 def show_changes(
     out: Terminal, comparison: Comparison | None, unreadable: Sequence[str], program: str
 ) -> None:
-    """Show a short comparison at the end of a run, with the rows of only what was raced."""
+    """Show a short comparison at the end of a run, with the rows of races that found a change."""
     for message in unreadable:
         out.say(f"Left out of the comparison: {message}", "yellow")
     if comparison is None:
         return
     out.say(f"\nSince {comparison.old}", "bold")
-    _show_rows(out, comparison, [summary for summary in comparison.solutions if summary.is_race])
+    changed = [
+        one for one in comparison.solutions if one.source_changed and not one.is_the_same_code
+    ]
+    raced = [summary for summary in changed if summary.is_race]
+    _show_rows(out, comparison, [one for one in raced if one.faster or one.is_worse])
     _show_outcomes(out, comparison)
-    changed = [summary for summary in comparison.solutions if summary.source_changed]
-    if unraced := [summary for summary in changed if summary.ratio and not summary.is_race]:
-        out.say("Old code from a report is run only when you ask. To race it:", "dim")
-        for summary in unraced[:MAX_COMMANDS]:
-            out.verbatim(f"{program} compare {words.quoted(summary.solution)}", indent=2)
+    unraced = [summary for summary in changed if summary.ratio and not summary.is_race]
+    offers = {
+        "Old code from a report is run only when you ask. To race it:": unraced,
+        "To look closer:": [one for one in raced if any(map(is_open, comparison.rows_of(one)))],
+    }
+    for heading, summaries in offers.items():
+        if summaries:
+            out.say(heading, "dim")
+        for summary in summaries[:MAX_COMMANDS]:
+            old = _in_report(summary.solution, summary.baseline)
+            out.verbatim(f"{program} compare {old} {words.quoted(summary.solution)}", indent=2)
 
 
 def _show_outcomes(out: Terminal, comparison: Comparison) -> None:
@@ -89,6 +101,8 @@ def _race_for(comparison: Comparison, summary: Summary) -> str:
     pair = [_in_report(summary.solution, name) for name in (summary.baseline, comparison.new)]
     rows = [row for row in comparison.rows_of(summary) if row.doubt]
     worst = max(rows, key=lambda row: (row.size, row.ratio or 0), default=None)
+    if worst and worst.family not in FAMILIES:
+        return " ".join([*pair, "--board FILE"])
     return " ".join(pair) + (f" --family {worst.family} --size {worst.size}" if worst else "")
 
 
@@ -129,8 +143,9 @@ def _row(comparison: Comparison, row: Row) -> list[str | Text]:
         english.duration(seconds) if seconds else "-"
         for seconds in (row.old_seconds, row.new_seconds)
     ]
-    if comparing.has_a_ratio(row):
-        figures += [f"{row.ratio:.2f}{'*' * row.is_corrected}", f"{row.low:.2f}-{row.high:.2f}"]
+    if comparing.has_an_interval(row):
+        ratio = comparing.decimal(row.ratio) if comparing.has_changed(row) else "-"
+        figures += [ratio + "*" * row.is_corrected, comparing.interval(row)]
     figures += ["-"] * (4 - len(figures))
     change = Text(comparing.change(comparison, row), style)
-    return [row.solution, f"{row.family} {row.size}", *figures, change]
+    return [row.solution, title(row.family, row.size, is_short=True), *figures, change]

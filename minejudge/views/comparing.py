@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from math import ceil, log10
 
 from minejudge.kata.english import figure, plural
-from minejudge.kata.families import SMALL_OPENING
+from minejudge.kata.families import FAMILIES, SMALL_OPENING, title
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Comparison, Doubt, Row, Summary
 
@@ -27,6 +28,8 @@ class Outcome(Enum):
     NOT_COMPARED = "Not compared"
     UNSURE = "Cannot tell on some boards"
     SAME = "No significant change"
+    RESTORED = "Back to an earlier version"
+    REWORDED = "Changed only in comments or layout"
     UNCHANGED = "Unchanged"
     NEW = "New"
     UNGRADED = "No verdict in the new run"
@@ -35,7 +38,7 @@ class Outcome(Enum):
     @property
     def is_news(self) -> bool:
         """Whether a solution needs a sentence of its own, and not just its name in a list."""
-        return self not in (Outcome.UNCHANGED, Outcome.NEW, Outcome.UNGRADED, Outcome.GONE)
+        return list(Outcome).index(self) <= list(Outcome).index(Outcome.SAME)
 
 
 def outcome_of(summary: Summary, rows: Sequence[Row]) -> Outcome:
@@ -51,7 +54,9 @@ def _outcome_of_both(summary: Summary, rows: Sequence[Row]) -> Outcome:
     if summary.faster or now_accepted or any(row.was_unfinished for row in rows):
         return Outcome.BETTER
     if summary.is_the_same_code and not summary.verdict_changed:
-        return Outcome.UNCHANGED
+        if summary.changed_in_between:
+            return Outcome.RESTORED
+        return Outcome.REWORDED if summary.source_changed else Outcome.UNCHANGED
     if summary.ratio is None:
         return Outcome.NOT_COMPARED
     return Outcome.UNSURE if summary.inconclusive else Outcome.SAME
@@ -71,13 +76,27 @@ def shown_rows(comparison: Comparison, summary: Summary) -> list[Row]:
     return [row for row in rows if row.ratio or row.unfinished or row.was_unfinished]
 
 
-def has_a_ratio(row: Row) -> bool:
-    """Whether a row's ratio is worth showing. One between two timing methods means nothing."""
+def has_changed(row: Row) -> bool:
+    """Whether a row shows a real difference. No other ratio is printed."""
+    return row.change in ("faster", "slower")
+
+
+def has_an_interval(row: Row) -> bool:
+    """Whether a row's interval is worth showing. One between two timing methods means nothing."""
     return row.ratio is not None and row.doubt is not Doubt.METHOD
 
 
+def decimal(ratio: float | None) -> str:
+    """Write a ratio with two places, or with as many as show it to be more than 0."""
+    return f"{ratio:.{max(2, ceil(-log10(ratio)))}f}" if ratio else "-"
+
+
+def interval(row: Row) -> str:
+    return f"{decimal(row.low)}-{decimal(row.high)}"
+
+
 def board_of(row: Row) -> str:
-    return f"{row.family} {row.size}x{row.size}"
+    return title(row.family, row.size)
 
 
 def times(ratio: float) -> str:
@@ -147,8 +166,9 @@ def _on_speed(summary: Summary, rows: Sequence[Row]) -> list[str]:
         most = max(alike, key=_size_of_the_change)
         changes.append(f"{times(most.ratio or 1)} on a small opening ({board_of(most)})")
     parts = [", ".join(changes)] if changes else []
-    if same := summary.same - summary.inconclusive:
-        parts.append(f"no significant change on {plural(same, 'board')}")
+    if same := [row for row in timed if row.change == "same" and not row.doubt]:
+        ruled_out = ceil(100 * max(row.detectable or 1 for row in same) - 100 - 1e-9)
+        parts.append(f"no change beyond {ruled_out}% on {plural(len(same), 'board')}")
     if summary.inconclusive:
         why = " or ".join(DOUBTS[doubt] for doubt in summary.doubts)
         parts.append(f"cannot tell on {plural(summary.inconclusive, 'board')}, as {why}")
@@ -166,7 +186,8 @@ def _on_floods(alike: Sequence[Row], compared: int) -> str:
     least, *_, most = sorted([*alike, alike[0]], key=_size_of_the_change)
     if len(alike) == 1:
         return f"{times(most.ratio or 1)} on {board_of(most)}"
-    which = "floods" if len(alike) == compared else f"{len(alike)} of {compared} floods"
+    kind = "floods" if all(row.family in FAMILIES for row in alike) else "your boards"
+    which = kind if len(alike) == compared else f"{len(alike)} of {compared} {kind.split()[-1]}"
     ends = (f"{_factor(row.ratio or 1)} on {board_of(row)}" for row in (least, most))
     return f"{most.change} on {which} (from {' to '.join(ends)})"
 

@@ -1,12 +1,11 @@
 """A saved report as one HTML page that needs nothing else."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from minejudge.kata.families import HEADLINE
+from minejudge.kata import families
 from minejudge.languages.registry import LANGUAGES
 from minejudge.results import store, summary
 from minejudge.results.comparison import Comparison, Row
@@ -14,23 +13,16 @@ from minejudge.results.model import Benchmark, Report, StudentMark
 from minejudge.results.solution import SolutionResult, Trace
 from minejudge.results.summary import ranking
 from minejudge.runner.protocol import Mode
-from minejudge.timing.boards import BoardKey
 from minejudge.timing.compare import compare_with_history
-from minejudge.views import charts, comparing, timings, words
+from minejudge.timing.history import Past, Version, versions_of
+from minejudge.views import charts, comparing, history, timings, words
 from minejudge.views.boards import crop
 from minejudge.views.charts import Chart, Column, time_chart
 from minejudge.views.templating import templates
 
 CHARTED = 8  # The solutions in a chart: the page has this many colours and shapes.
-HISTORY = 10  # The reports that the history shows.
+HISTORY = 10  # The versions of a solution that the page shows.
 BAR_REACH = 2  # The interval bars run from this many times faster to this many times slower.
-
-
-class Timeline(NamedTuple):
-    board: str  # The board that its times are for, if there is one.
-    columns: list[Column]  # The oldest first.
-    reports: list[Report]
-    chart: Chart | None
 
 
 class Page(NamedTuple):
@@ -39,14 +31,20 @@ class Page(NamedTuple):
 
 
 def page_of_saved(path: Path) -> Page:
-    report, history = store.load(path), store.History.before(path)
-    change = compare_with_history(history, report, path.stem)
-    earlier = {file.stem: saved for file, saved in reversed(list(history))}
-    return Page(render(path.stem, report, change, earlier), history.unreadable)
+    report = store.load(path)
+    change = compare_with_history(store.History.before(path), report, path.stem)
+    neighbours, names = store.saved(path.parent), {result.name for result in report.solutions}
+    files = {result.file.path for result in report.solutions}
+    so_far = neighbours[: neighbours.index(path) + 1] if path in neighbours else []
+    past = Past(
+        [] if report.students else so_far, lambda name, file: name in names or file in files
+    )
+    histories = {result.name: versions_of(past.of(result)) for result in report.solutions}
+    return Page(render(path.stem, report, change, histories), past.unreadable)
 
 
 def render(
-    title: str, report: Report, change: Comparison | None, earlier: Mapping[str, Report]
+    title: str, report: Report, change: Comparison | None, histories: Mapping[str, list[Version]]
 ) -> str:
     environment = templates()
     places = ranking(report)
@@ -57,6 +55,8 @@ def render(
         comparing=comparing,
         timings=timings,
         charts=charts,
+        past=history,
+        board_title=families.title,
         crop=crop,
         interval_bar=_interval_bar,
         excerpt=_excerpt,
@@ -78,21 +78,25 @@ def render(
         not_flooded=left_out([place.result for place in places], CHARTED),
         was_busy=any(benchmark.extra_info.busy for benchmark in report.benchmarks),
         memory=summary.memory_use(report),
-        history=None if report.students else _history({**earlier, title: report}, charted),
+        places=timings.leaderboard(report),
+        history={name: versions for name, versions in histories.items() if len(versions) > 1},
+        most_versions=HISTORY,
     )
 
 
 def _growth_charts(report: Report, charted: list[str]) -> dict[str, Chart]:
     """Chart time against size, for each family that was timed at more than one size."""
-    families: dict[str, list[Column]] = {}
+    by_family: dict[str, list[Column]] = {}
     for (family, size), benchmarks in sorted(
         report.by_board().items(), key=lambda item: item[0][1]
     ):
         if own := _of(charted, benchmarks):
             column = Column(log(size), str(size), f"{family} {size}x{size}", own)
-            families.setdefault(family, []).append(column)
+            by_family.setdefault(family, []).append(column)
     return {
-        name: time_chart(columns, charted) for name, columns in families.items() if len(columns) > 1
+        name: time_chart(columns, charted)
+        for name, columns in by_family.items()
+        if len(columns) > 1
     }
 
 
@@ -102,55 +106,6 @@ def _of(names: list[str], benchmarks: list[Benchmark]) -> dict[str, Benchmark]:
         for benchmark in benchmarks
         if benchmark.params.solution in names
     }
-
-
-def _history(runs: Mapping[str, Report], charted: list[str]) -> Timeline | None:
-    """Tabulate the last reports, with times on the board that most of them share."""
-    *_, now = runs.values()
-    names = [result.name for result in now.solutions]
-    related = {name: run for name, run in runs.items() if any(map(run.solution, names))}
-    (family, size), times = _on_the_commonest_board(related, names, now.timing_method)
-    kept = [
-        name
-        for name, run in related.items()
-        if times[name] or run is now or _has_a_verdict(run, names)
-    ]
-    columns = [
-        Column(place, name.lstrip("0"), f"Report {name}, {words.date(runs[name])}", times[name])
-        for place, name in enumerate(kept[-HISTORY:])
-    ]
-    if len(columns) < 2:
-        return None
-    label = f"{family} {size}x{size}" if size else ""
-    return Timeline(
-        label, columns, [runs[name] for name in kept[-HISTORY:]], _chart(columns, charted)
-    )
-
-
-def _on_the_commonest_board(
-    runs: Mapping[str, Report], names: list[str], method: int
-) -> tuple[BoardKey, dict[str, dict[str, Benchmark]]]:
-    timed = {
-        name: run.by_board() if run.timing_method == method else {} for name, run in runs.items()
-    }
-    shares = Counter(board for boards in [*timed.values()][-HISTORY:] for board in boards)
-    board = max(shares, key=lambda key: (shares[key], key in HEADLINE, key[1]), default=("", 0))
-    return board, {name: _of(names, boards.get(board, [])) for name, boards in timed.items()}
-
-
-def _chart(columns: list[Column], charted: list[str]) -> Chart | None:
-    drawn = [
-        column._replace(benchmarks=_of(charted, [*column.benchmarks.values()]))
-        for column in columns
-    ]
-    return time_chart(drawn, charted) if sum(bool(one.benchmarks) for one in drawn) > 1 else None
-
-
-def _has_a_verdict(run: Report, names: list[str]) -> bool:
-    return any(
-        result.grade.graded or not result.is_accepted
-        for result in filter(None, map(run.solution, names))
-    )
 
 
 def _excerpt(result: SolutionResult) -> list[tuple[int, str, bool]]:

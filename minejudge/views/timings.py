@@ -2,29 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from statistics import geometric_mean
 from typing import NamedTuple
 
 from rich.text import Text
 
-from minejudge.files.workspace import shown
 from minejudge.kata import english
 from minejudge.kata.english import listed
-from minejudge.kata.families import FAMILIES, HEADLINE_FAMILIES
-from minejudge.languages.registry import PYTHON
+from minejudge.kata.families import FAMILIES, HEADLINE_FAMILIES, title
 from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import Benchmark, ExtraInfo, Report
 from minejudge.results.solution import SolutionResult, Timing
-from minejudge.results.summary import MemoryUse, Rank, memory_use, ranking
+from minejudge.results.summary import MemoryUse, memory_use, ranking
 from minejudge.timing import profiling
+from minejudge.timing.duel import Duel, times_in
 from minejudge.timing.growth import MAX_LINEAR
 from minejudge.timing.profiling import Profile
-from minejudge.timing.standing import Standing
-from minejudge.views import comparing, words
+from minejudge.views import words
 from minejudge.views.terminal import Terminal
 from minejudge.views.verdicts import show_beyond_the_kata, show_failures
 
-LEVEL = 1.3  # Two rounds cannot tell a smaller ratio from noise.
+CANNOT_TELL = "cannot tell"  # In place of a ratio that the rounds do not bear out.
 MAX_COLUMNS = 5  # More columns of times would not fit a terminal 80 wide.
 
 TIMED = """
@@ -52,6 +49,37 @@ class TableRow(NamedTuple):
     memory: str = "-"
 
 
+class Place(NamedTuple):
+    rank: str  # It ends in `=` if this solution cannot be told from the one above.
+    result: SolutionResult
+    relative: str
+
+
+def leaderboard(report: Report) -> list[Place]:
+    """Word the ranking. A ratio to the fastest is given only where the rounds bear it out."""
+    ranks, places = ranking(report), list[Place]()
+    largest = set(dict(sorted(report.by_board())).items())
+    timed = {
+        name: [benchmark for benchmark in benchmarks if benchmark.board in largest] or benchmarks
+        for name, benchmarks in report.by_solution().items()
+    }
+    for number, (result, relative, _) in enumerate(ranks):
+        if relative is None:
+            places.append(Place(str(number + 1), result, "-"))
+            continue
+        fastest, above = (timed[ranks[at].result.name] for at in (0, max(0, number - 1)))
+        is_tied = _relative(above, timed[result.name], relative) == CANNOT_TELL
+        rank = f"{number + 1}{'=' * is_tied}"
+        places.append(Place(rank, result, _relative(fastest, timed[result.name], relative)))
+    return places
+
+
+def _relative(faster: list[Benchmark], slower: list[Benchmark], ratio: float) -> str:
+    duel = Duel("", times_in(faster), times_in(slower))
+    is_shown = faster == slower or duel.overall().change == "slower"
+    return words.relative(ratio) if is_shown else CANNOT_TELL
+
+
 def show_first_times(out: Terminal, graded: Report, timed: Report, program: str) -> None:
     """Show what the bare command's timing found: any failures, and then the times."""
     accepted = {result.name for result in graded.solutions if result.is_accepted}
@@ -65,18 +93,18 @@ def show_first_times(out: Terminal, graded: Report, timed: Report, program: str)
     _show_medians(out, _only(timed, accepted - limited.keys()))
     _show_medians(out, _only(timed, limited.keys()))
     for result in timed.solutions:
-        if family := _steepest(result):
+        if family := steepest(result):
             growth = f"its time on {family} boards is {result.timing.growth_words[family]}"
             out.say(
                 f"{words.one_line(result.name)}: {growth}. To see which lines take it:",
                 "yellow",
                 hang=2,
             )
-            board = "" if family == profiling.FAMILY else f" --family {family}"
-            out.verbatim(f"{program} profile {words.path_argument(result)}{board}", indent=2)
+            path = words.path_argument(result)
+            out.verbatim(f"{program} profile {path} --family {family}", indent=2)
 
 
-def _steepest(result: SolutionResult) -> str | None:
+def steepest(result: SolutionResult) -> str | None:
     """Name a family of boards on which a solution's time grows much faster than the board."""
     steep = [family for family, exponent in result.timing.growth.items() if exponent > MAX_LINEAR]
     return profiling.FAMILY if profiling.FAMILY in steep else next(iter(steep), None)
@@ -100,44 +128,45 @@ def _without_failing_boards(timing: Timing) -> Timing:
 
 def _show_medians(out: Terminal, timed: Report) -> None:
     """Show a table with a row for each solution, and a column for each board."""
-    if not (places := ranking(timed)):
+    if not (places := leaderboard(timed)):
         return
     tables = measurement_tables(timed)
     medians = [{row.solution: row.median for row in rows} for rows in tables.values()]
     out.say(f"Median time of one click on {max(_sizes(tables))} boards", "bold")
     rows = [
-        [
-            str(rank),
-            result.name,
-            *(column[result.name] for column in medians),
-            words.relative(relative),
-        ]
-        for rank, (result, relative, _) in enumerate(places, 1)
+        [rank, result.name, *(column[result.name] for column in medians), relative]
+        for rank, result, relative in places
     ]
-    headings = [">#", "solution", *(f">{family}" for family, _ in tables), ">relative"]
+    headings = ["#", "solution", *(f">{family}" for family, _ in tables), ">relative"]
     shown_columns = slice(None) if len(places) > 1 else slice(1, -1)  # One alone has no rank.
     out.table(headings[shown_columns], [row[shown_columns] for row in rows])
+    _explain_ties(out, places)
+
+
+def _explain_ties(out: Terminal, places: Sequence[Place]) -> None:
+    if any(place.rank.endswith("=") for place in places):
+        out.say("= too close to the one above to tell. `compare` races two for longer.", "dim")
 
 
 def _sizes(tables: dict[tuple[str, int], list[TableRow]]) -> list[str]:
-    return [f"{size}x{size}" for size in sorted({size for _, size in tables})]
+    return [
+        f"{size}x{size}" for size in sorted({size for name, size in tables if name in FAMILIES})
+    ]
 
 
 def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
     """Show the result of `bench` on one screen."""
-    if not (places := ranking(report)):
+    if not (places := leaderboard(report)):
         return
     tables, uses = measurement_tables(report), {use.solution: use for use in memory_use(report)}
     sizes = _sizes(tables)
     out.say("Overall, on the largest board of each family", "bold")
-    headings = [">#", "solution", ">relative", ">memory", ">reads", ">writes", "growth"]
+    headings = ["#", "solution", ">relative", ">memory", ">reads", ">writes", "growth"]
     out.table(
         headings if len(sizes) > 1 else headings[:-1],
-        [
-            [str(rank), *_overall(place, uses.get(place.result.name), len(sizes) > 1)]
-            for rank, place in enumerate(places, 1)
-        ],
+        [_overall(place, uses.get(place.result.name), len(sizes) > 1) for place in places],
     )
+    _explain_ties(out, places)
     out.say(
         "memory: the most that a warm call added. reads, writes: for each revealed cell.", "dim"
     )
@@ -151,11 +180,12 @@ def show_summary(out: Terminal, report: Report, hints_at_more: bool) -> None:
         out.say("--full prints every measurement, with its interval.", "dim")
 
 
-def _overall(place: Rank, use: MemoryUse | None, has_growth: bool) -> list[str]:
+def _overall(place: Place, use: MemoryUse | None, has_growth: bool) -> list[str]:
     result, trace = place.result, place.result.timing.trace
     cells = [
+        place.rank,
         result.name,
-        words.relative(place.relative),
+        place.relative,
         memory(use.most.extra_info) if use and use.most else "-",
         f"{trace.reads_per_cell:.1f}" if trace else "-",
         f"{trace.writes_per_cell:.1f}" if trace else "-",
@@ -182,7 +212,9 @@ def _show_largest_boards(
     for (family, size), table in tables.items():
         if size == largest[family]:
             medians = {row.solution: row.median for row in table}
-            rows.append([f"{family} {size}", *(medians.get(name, "-") for name in names)])
+            rows.append(
+                [title(family, size, is_short=True), *(medians.get(name, "-") for name in names)]
+            )
     out.say("\nMedian time of one click", "bold")
     out.table(["board", *(f">{words.one_line(name)}" for name in names)], rows)
 
@@ -190,7 +222,7 @@ def _show_largest_boards(
 def show_every_measurement(out: Terminal, report: Report) -> None:
     rows: list[Sequence[str | Text]] = []
     for (family, size), table in measurement_tables(report).items():
-        rows.append([Text(f"{family} {size}", "bold")])
+        rows.append([Text(words.one_line(title(family, size, is_short=True)), "bold")])
         rows += [row._replace(solution=f"  {row.solution}") for row in table]
     if rows:
         out.say()
@@ -199,7 +231,7 @@ def show_every_measurement(out: Terminal, report: Report) -> None:
 
 def show_profile(out: Terminal, profile: Profile, source: str) -> None:
     lines = source.rstrip("\n").split("\n")
-    board = f"{profile.family} {profile.size}x{profile.size}"
+    board = words.one_line(title(profile.family, profile.size))
     which = "the lines that run most often" if profile.is_counted else "the hottest lines"
     out.say(f"{words.one_line(profile.solution)} on {board}: {which}", "bold")
     ranked = sorted(profile.lines + profile.helper_lines, key=lambda line: -line.share)
@@ -221,55 +253,6 @@ def _style(share: float) -> str:
     if share >= HOT:
         return "bold red"
     return "" if share >= NOTICEABLE else "dim"
-
-
-def show_standing(out: Terminal, standing: Standing, report: Report, program: str) -> None:
-    """Compare a solution with the model solutions, and suggest the next command."""
-    result, ratios, size = report.solution(standing.name), standing.ratios, standing.boards[0][1]
-    assert result
-    name = words.one_line(result.name)
-    if any(ratios.values()):
-        out.say(
-            f"\n{name} beside the model solutions, by a quick look at {size}x{size} boards", "bold"
-        )
-        out.table(
-            ["against", *(f">{family}" for family, _ in standing.boards)],
-            (
-                [model.name, *(_beside(own.get(board)) for board in standing.boards)]
-                for model, own in ratios.items()
-            ),
-        )
-    else:
-        why = "it finished no board that they did" if ratios else "its language has no other"
-        out.say(f"\n{name} has no standing among the model solutions, as {why}.", "dim")
-    if result.timing.beyond_the_kata or _steepest(result):  # It has been told what to run next.
-        return
-    if profiling.FAMILY in result.timing.growth:
-        growth = result.timing.growth_words[profiling.FAMILY]
-        out.say(f"Its time, as {profiling.FAMILY} boards grow: {growth}.")
-    advice, command = _next_step(result, standing)
-    out.say(f"Next, {advice}:", "dim")
-    out.verbatim(f"{program} {command}", indent=2)
-
-
-def _next_step(result: SolutionResult, standing: Standing) -> tuple[str, str]:
-    """Choose a command for a tuner, with words for what it does."""
-    path, ratios = words.path_argument(result), standing.ratios
-    ahead = [model for model, own in ratios.items() if own and geometric_mean(own.values()) > LEVEL]
-    if not ahead:
-        return "time it on every kind of board", f"bench {path}"
-    if len(ahead) == len(ratios):
-        return "see which lines take the time", f"profile {path}"
-    rival = ahead[0]
-    is_known_by_name = result.file.language == PYTHON.name and "/" not in rival.name
-    other = rival.name if is_known_by_name else words.quoted(shown(rival.path))
-    return f"race {rival.name}, whose idea is in docs/approaches.md", f"compare {path} {other}"
-
-
-def _beside(ratio: float | None) -> str:
-    if ratio is None:
-        return "not timed"
-    return "about level" if 1 / LEVEL < ratio < LEVEL else comparing.times(ratio)
 
 
 def measurement_tables(report: Report) -> dict[tuple[str, int], list[TableRow]]:
@@ -296,7 +279,7 @@ def _row(benchmark: Benchmark, fastest: Benchmark) -> TableRow:
         solution=benchmark.params.solution,
         median=english.duration(median),
         interval=english.span(extra.median_low, extra.median_high) if has_spread else "one round",
-        relative=words.relative(median / fastest.stats.median),
+        relative=_relative([fastest], [benchmark], median / fastest.stats.median),
         per_cell=english.duration(median / max(1, extra.revealed)),
         memory=memory(extra),
     )

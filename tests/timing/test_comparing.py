@@ -8,7 +8,6 @@ import pytest
 from fed_reports import benchmark, report
 from helpers import FIXTURES, RIGHT, Flat, changed, doing
 
-from minejudge.judging.benchmarking import for_the_bare_command
 from minejudge.kata.families import HEADLINE, HEADLINE_SIZE
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
