@@ -6,6 +6,7 @@ Standard library only, and few imports: this runs before anything is installed, 
 import gc
 import os
 import re
+import site
 import sys
 import tomllib
 from pathlib import Path
@@ -42,7 +43,8 @@ def launch(folder: str) -> None:
         elif not are_installed(needs):
             if not is_current(venv, project) and not is_complete(venv, needs):
                 set_up(venv, project, needs, inside=False)
-            replace_process([python_of(venv), str(checkout / "judge.py"), *sys.argv[1:]])
+            if not has_entered(venv):
+                replace_process([python_of(venv), str(checkout / "judge.py"), *sys.argv[1:]])
         from minejudge.cli import main
     except KeyboardInterrupt:
         sys.exit(130)
@@ -77,6 +79,18 @@ def are_installed(needs: list[str], folders: list[str] = sys.path) -> bool:
 
 def python_of(venv: Path) -> str:
     return str(venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
+
+
+def has_entered(venv: Path) -> bool:
+    """Switch to an environment that was made from this very Python, without starting another."""
+    packages = venv / f"lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages"
+    if not (packages.is_dir() and os.path.samefile(python_of(venv), sys.executable)):
+        return False
+    foreign = {*site.getsitepackages(), site.getusersitepackages()}
+    sys.path[:] = [folder for folder in sys.path if folder not in foreign]
+    sys.prefix, sys.exec_prefix, sys.executable = str(venv), str(venv), python_of(venv)
+    site.addsitedir(str(packages))
+    return True
 
 
 def is_current(venv: Path, project: str) -> bool:

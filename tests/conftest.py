@@ -18,7 +18,7 @@ from hypothesis import HealthCheck, settings
 from minejudge.cli import run_command
 from minejudge.explaining import explain
 from minejudge.files import case_files
-from minejudge.files.workspace import shipped_cases
+from minejudge.files.workspace import Workspace, shipped_cases
 from minejudge.grading.case_runner import EncodedCases
 from minejudge.grading.plan import GradingPlan
 from minejudge.grading.sweeper import Sweeper, _fetch
@@ -26,6 +26,7 @@ from minejudge.judging.judge import judge_alone
 from minejudge.reading.source import Solution, Source
 from minejudge.runner.limits import Limits
 from minejudge.testing.collecting import SolutionTest
+from minejudge.timing.versions import Versions
 
 SAMPLE = 800  # Boards.
 
@@ -140,6 +141,12 @@ def write(tmp_path):
 @pytest.fixture
 def judge(tmp_path):
     return Judge(tmp_path)
+
+
+@pytest.fixture
+def versions(tmp_path):
+    with Versions(Workspace(tmp_path, False)) as versions:
+        yield versions
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,15 +16,17 @@ from minejudge.files.workspace import Workspace
 from minejudge.grading.plan import GradingOptions, GradingPlan
 from minejudge.judging.judge import judge
 from minejudge.judging.parallel import ParallelJudge
-from minejudge.judging.reports import exit_status, new_report
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
-from minejudge.results import store
-from minejudge.results.model import Report
 from minejudge.results.solution import SolutionResult
 
 if TYPE_CHECKING:
+    from minejudge.results.model import Report
     from minejudge.views.terminal import Terminal
+
+
+# These are slow to import, so that is done while the first solutions run.
+_NEEDED_AFTERWARDS = ("minejudge.views.verdicts", "minejudge.judging.reports")
 
 
 class Exports(NamedTuple):
@@ -31,7 +34,7 @@ class Exports(NamedTuple):
     csv_file: Path | None
     json_file: Path | None
 
-    def write(self, report: Report) -> None:
+    def write(self, report: "Report") -> None:
         output.write_json(self.json_file, report)
         if self.junit_file or self.csv_file:
             from minejudge.views.exports import to_csv, to_junit
@@ -72,6 +75,8 @@ def run(
     The limits are those of grading. Timing has larger ones of its own.
     """
     from minejudge.judging.benchmarking import BareTiming
+    from minejudge.judging.reports import exit_status, new_report
+    from minejudge.results import store
     from minejudge.timing.compare import compare_with_history
     from minejudge.timing.last_versions import mark_as_timed_here
     from minejudge.views.changes import show_changes
@@ -119,6 +124,8 @@ def grade(
     """
     chosen = options.find(workspace, paths)
     _, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading)
+    from minejudge.judging.reports import exit_status, new_report
+
     report = new_report(outcomes, chosen.skipped)
     exports.write(report)
     _show(output.terminal(*exports), workspace, report, announced)
@@ -168,7 +175,8 @@ def grade_all(
     with ParallelJudge(solutions, grading.limits, jobs, judge) as grader:
         plan = grading.plan(workspace)
         grader.begin(replace(plan, announce=early.put))
-        import minejudge.views.verdicts  # noqa: F401  Slow to import, so it overlaps the grading.
+        for module in _NEEDED_AFTERWARDS:
+            import_module(module)
 
         with ProgressBar("Grading", counting=True) as bar:
 
@@ -182,7 +190,7 @@ def grade_all(
             return plan, grader.results(progress)
 
 
-def _show(out: "Terminal", workspace: Workspace, report: Report, announced: str | None) -> None:
+def _show(out: "Terminal", workspace: Workspace, report: "Report", announced: str | None) -> None:
     from minejudge.views.verdicts import show_verdicts
 
     if report.solutions:

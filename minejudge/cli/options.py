@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share. What few of them need is imported late."""
 
 import math
 import os
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
-from minejudge.files import case_files, inputs, paste
+from minejudge.files import case_files, inputs
 from minejudge.files.workspace import Workspace
 from minejudge.files.writing import real
 from minejudge.grading.plan import TOTAL_SECONDS
@@ -26,9 +26,9 @@ from minejudge.reading import formats, lookup
 from minejudge.reading.discovery import holds_solution
 from minejudge.reading.lookup import Chosen
 from minejudge.reading.source import Solution
-from minejudge.results import store
 
 if TYPE_CHECKING:
+    from minejudge.files.paste import Paste
     from minejudge.timing.versions import Versions
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -247,6 +247,8 @@ def why_not_writable(path: Path, is_json: bool = False) -> str | None:
 
 
 def _what_it_holds(path: Path, is_json: bool) -> str | None:
+    from minejudge.results import store
+
     if path.suffix.lower() not in _OURS and holds_solution(path):
         return "holds a solution"
     file = real(path)
@@ -270,8 +272,10 @@ board = stacked(
 )
 
 
-def pasted(source: Path, cell: Cell | None = None) -> paste.Paste:
+def pasted(source: Path, cell: Cell | None = None) -> "Paste":
     """Read the cases in a file or, for `-`, those pasted into the terminal."""
+    from minejudge.files import paste
+
     from_stdin = source == Path("-")
     if from_stdin and sys.stdin.isatty():
         print("Paste, then press Ctrl-D on a new line (Windows: Ctrl-Z, Enter).", file=sys.stderr)
@@ -294,6 +298,8 @@ class BoardOptions(NamedTuple):
 
     def case(self, stored: Callable[[], list[Case]]) -> Case | None:
         """Return the case that these describe, or None if none of them was given."""
+        from minejudge.files import paste
+
         board, cell, name = self
         if board is None and name is None:
             if cell:

@@ -12,9 +12,9 @@ from minejudge.judging.timed_failures import followed_up
 from minejudge.kata.families import HEADLINE_FAMILIES, HEADLINE_SIZE
 from minejudge.kata.rules import STANDARD_SIDE
 from minejudge.reading.source import Solution, Ungraded
-from minejudge.results.comparison import Comparison, Standing, WhyUntimed
+from minejudge.results.comparison import Comparison, Standing
 from minejudge.results.model import Benchmark
-from minejudge.results.solution import SolutionResult, Untimed
+from minejudge.results.solution import SolutionResult, Untimed, WhyUntimed
 from minejudge.results.store import History
 from minejudge.runner.limits import limits_for
 from minejudge.timing.bench import SharedTime
@@ -103,7 +103,9 @@ class BareTiming:
         self, graded: Mapping[Solution, SolutionResult], size: int, is_lone: bool
     ) -> Timings:
         boards = [(family, size) for family in HEADLINE_FAMILIES]
-        plan = Plan(boards, limits_for(size), max(LOOKS) - 1, shares_a_core=True)
+        plan = Plan(
+            boards, limits_for(size), max(LOOKS) - 1, shares_a_core=True, measures_all_memory=False
+        )
         entrants = [entrant_for(solution, result, plan) for solution, result in graded.items()]
         ranked = [entrant for entrant in entrants if entrant.is_right]
         pasts = {one: past for one in ranked if (past := self._past_of(one))}

@@ -6,19 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from minejudge.kata.verdict import Verdict
+from minejudge.results.solution import WhyUntimed
 
 Change = Literal["faster", "slower", "same", "added", "removed"]
-
-
-class WhyUntimed(StrEnum):
-    TIME = "out of time"
-    MEMORY = "out of memory"
-    STACK = "out of stack"
-    OUTPUT = "out of output"
-    TOO_SLOW = "too slow"  # By its growth on smaller boards it would run out, so it was not run.
-    FAILS = "fails"  # It is accepted, but goes wrong on boards larger than the kata's.
-    SKIPPED = "skipped"  # It broke a limit on a smaller board of the same family.
-    BUDGET = "over budget"  # The benchmark's time ran out, which is no fault of the solution.
 
 
 class Doubt(StrEnum):

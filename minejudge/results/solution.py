@@ -1,10 +1,10 @@
 """All that is known of one solution: its grade, and what each later step has added beside it."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from minejudge.kata.board import Cell, Grid
 from minejudge.kata.verdict import Verdict
-from minejudge.results.comparison import WhyUntimed
 from minejudge.results.grade import Failure, Grade
 
 
@@ -97,6 +97,17 @@ class Trace:
     order: tuple[tuple[int, int, str], ...]
     reads_per_cell: float
     writes_per_cell: float
+
+
+class WhyUntimed(StrEnum):
+    TIME = "out of time"
+    MEMORY = "out of memory"
+    STACK = "out of stack"
+    OUTPUT = "out of output"
+    TOO_SLOW = "too slow"  # By its growth on smaller boards it would run out, so it was not run.
+    FAILS = "fails"  # It is accepted, but goes wrong on boards larger than the kata's.
+    SKIPPED = "skipped"  # It broke a limit on a smaller board of the same family.
+    BUDGET = "over budget"  # The benchmark's time ran out, which is no fault of the solution.
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from minejudge.files.workspace import shown
 from minejudge.kata.families import FAMILIES, title
-from minejudge.results.comparison import Comparison, Doubt, Row, Summary, WhyUntimed
+from minejudge.results.comparison import Comparison, Doubt, Row, Summary
 from minejudge.results.model import Benchmark, Report
-from minejudge.results.solution import SolutionResult
+from minejudge.results.solution import SolutionResult, WhyUntimed
 from minejudge.results.store import History
 from minejudge.timing.decision import (
     UNKNOWN_ERROR,

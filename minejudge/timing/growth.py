@@ -56,7 +56,8 @@ def fit_growth(
         slope, intercept = linear_regression(xs, ys)
         misfit = max(abs(y - intercept - slope * x) for x, y in zip(xs, ys, strict=True))
         doubt = 2 * max(UNKNOWN_ERROR if is_busy else NOISE, misfit) / (xs[-1] - xs[0])
-        if slope - doubt > MAX_LINEAR or (slope < MAX_LINEAR and doubt <= MAX_DOUBT):
+        is_surely_steep = slope - doubt > MAX_LINEAR and doubt <= 2 * MAX_DOUBT
+        if is_surely_steep or (slope < MAX_LINEAR and doubt <= MAX_DOUBT):
             exponents[family] = round(slope, 2)
             words[family] = _in_words(slope, doubt, own[0], own[-1])
     return exponents, words

@@ -11,10 +11,9 @@ from minejudge.kata.families import FAMILIES
 from minejudge.kata.rules import reveal
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.source import Ungraded
-from minejudge.results.comparison import WhyUntimed
 from minejudge.results.grade import Grade
 from minejudge.results.model import Benchmark, ExtraInfo, Params, Stats
-from minejudge.results.solution import SolutionResult, Trace, Untimed
+from minejudge.results.solution import SolutionResult, Trace, Untimed, WhyUntimed
 from minejudge.runner.outcome import Usage
 from minejudge.runner.protocol import Mode
 from minejudge.timing.boards import BoardKey, TimedBoard
@@ -76,10 +75,13 @@ class Measurements:
         except NoVerdictError as error:
             self.drop(error)
 
-    def measure_memory(self, board: TimedBoard) -> None:
+    def prepare(self, board: TimedBoard, with_memory: bool) -> None:
+        """Do the work on a board that is not timed, which can run beside another solution's."""
         try:
-            if self.may_run(board) and self.is_reported:
+            if self.may_run(board) and self.is_reported and with_memory:
                 self.memory[board.key] = self.timer.memory_added(board)
+            elif self.may_run(board):
+                self.timer.start_for(board)
         except (RoundError, NoVerdictError) as error:
             self.drop(error)
 

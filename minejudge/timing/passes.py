@@ -41,6 +41,7 @@ class Plan:
     is_capped: bool = False  # Whether to stop at `seconds` even if boards are left untimed.
     shares_a_core: bool = False  # Whether all run on the same core in a pass, as cores differ.
     calibrates: bool = True  # Only times that are saved need it.
+    measures_all_memory: bool = True  # If not, memory is measured on the first board alone.
     own_boards: Mapping[BoardKey, Position] = field(default_factory=dict)  # From the user's files.
 
 
@@ -81,14 +82,16 @@ class _Series:
         plan, groups = self._plan, list(_in_groups([one for one in self._entrants if one in due]))
         core, done = number // 2 if plan.shares_a_core else None, count()
         for group in groups:
-            side_by_side(Measurements.start, group, plan.limits)
+            # The first pass may have to compile, which takes too much memory to do for all at once.
+            side_by_side(Measurements.start, group, plan.limits, len(group) if number else 2)
             for key in plan.boards:
                 share = next(done) / (len(groups) * len(plan.boards))
                 self._progress(number + share, plan.passes + 1)
                 board = self._board(key)
                 if number == 0:
-                    memory = partial(Measurements.measure_memory, board=board)
-                    side_by_side(memory, group, plan.limits)
+                    with_memory = plan.measures_all_memory or key == plan.boards[0]
+                    prepare = partial(Measurements.prepare, board=board, with_memory=with_memory)
+                    side_by_side(prepare, group, plan.limits)
                 for turn in range(max(due[entrant].get(key, 0) for entrant in group)):
                     for entrant in reversed(group) if number % 2 else group:
                         if turn < due[entrant].get(key, 0):

@@ -12,10 +12,11 @@ from minejudge.timing.passes import START_SECONDS, Pass
 
 PASSES = 4  # After the first. Only a race goes on for more.
 QUICK_SECONDS = 0.04  # A round this quick costs less than starting a worker, so it is repeated.
+# The whole series ends after about the sum of these, unless its first two passes take longer.
 LEAST_SECONDS = 1.2
 SECONDS_FOR_EACH = 0.55
-SECONDS_FOR_MODELS = 1.6
-SECONDS_FOR_RACES = 2.5
+SECONDS_FOR_MODELS = 1.2
+SECONDS_FOR_RACES = 2.1
 
 
 class WhileInDoubt:

@@ -16,7 +16,7 @@ from minejudge.kata.verdict import Verdict
 from minejudge.languages.language import Purpose
 from minejudge.reading.building import Build
 from minejudge.reading.source import Source
-from minejudge.results.comparison import WhyUntimed
+from minejudge.results.solution import WhyUntimed
 from minejudge.runner import protocol
 from minejudge.runner.limits import MB, Limits
 from minejudge.runner.outcome import Clocks, Fault, Loaded, MemoryAdded, Outcome, StoppedError
@@ -29,7 +29,7 @@ from minejudge.timing.growth import MAX_LINEAR, Point, exponent_between, project
 # A warm-up call, which pays for lazy imports.
 FIRST_CALL = Position(("EEEEEE",) * 4 + ("EEEEEM",), (0, 0))
 BURST_SECONDS = 0.02  # Short calls are repeated for about this long, so that they are timed warm.
-MAX_CALLS = 6
+MAX_CALLS = 4
 SECONDS_PER_CELL = 4e-8  # What sending a board and checking its answer add to a call.
 JIT_PATIENCE = 25  # A JIT has settled once this many calls in a row have brought no gain.
 JIT_GAIN = 1.1  # A call is a gain if it is this many times as fast as the best before it.
@@ -166,7 +166,7 @@ class Timer:
         if paces := [seconds for clocks in timed for seconds in clocks.paces if seconds > 0]:
             before = after = harmonic_mean([before, *paces, after])
         return Round(
-            seconds=times[(calls - 1) // 4],  # The slower calls of a burst ran on cold caches.
+            seconds=times[0],  # The slower calls of a burst ran on cold caches.
             calibration=(before, after),
             cost=sum(times) + calls * handling + before + after,
             busy=is_busy,
@@ -181,7 +181,7 @@ class Timer:
         """
         if Mode.MEMORY not in self.source.language.modes:
             return None
-        self._start_for(board)
+        self.start_for(board)
         is_warm = any(family == board.family for family, _ in self._calls)
         [outcome] = self._ask(board, Mode.MEMORY, 1)
         if outcome.seconds <= BURST_SECONDS or not is_warm:
@@ -198,7 +198,8 @@ class Timer:
                 return Memory(traced.added, 0)
         return Memory(resident.added, RESIDENT_RESOLUTION) if resident else None
 
-    def _start_for(self, board: TimedBoard) -> None:
+    def start_for(self, board: TimedBoard) -> None:
+        """Start a worker, and see from smaller boards whether this one could finish."""
         self.start()
         if self._refusal:
             raise RoundError(board, board.variant(0), self._refusal)
@@ -236,7 +237,7 @@ class Timer:
         return Point(size, seconds, board.revealed)
 
     def _ready_for(self, board: TimedBoard) -> None:
-        self._start_for(board)
+        self.start_for(board)
         is_cold = self._warms_up and not self._calls[board.key]
         if is_cold or board.key not in {*self._usual, *self._needs_no_warm_up}:
             seconds = self._warm_up(board)
@@ -286,9 +287,11 @@ class Timer:
         return outcomes
 
 
-def side_by_side(work: Callable[[T], object], items: Sequence[T], limits: Limits) -> None:
-    """Run work that is not timed on two threads."""
-    with ThreadPoolExecutor(2) as pool:
+def side_by_side(
+    work: Callable[[T], object], items: Sequence[T], limits: Limits, threads: int = 2
+) -> None:
+    """Run work that is not timed."""
+    with ThreadPoolExecutor(threads) as pool:
         try:
             list(pool.map(work, items))
         except KeyboardInterrupt:

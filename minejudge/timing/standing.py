@@ -11,7 +11,8 @@ from minejudge.kata.families import FAMILIES
 from minejudge.languages.registry import LANGUAGES, by_suffix
 from minejudge.reading.discovery import name_all
 from minejudge.reading.source import Solution
-from minejudge.results.comparison import Rival, Standing, WhyUntimed
+from minejudge.results.comparison import Rival, Standing
+from minejudge.results.solution import WhyUntimed
 from minejudge.results.store import History
 from minejudge.timing.duel import Duel, times_in
 from minejudge.timing.identity import saved_in

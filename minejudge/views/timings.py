@@ -9,9 +9,8 @@ from rich.text import Text
 from minejudge.kata import english
 from minejudge.kata.english import listed
 from minejudge.kata.families import FAMILIES, HEADLINE_FAMILIES, title
-from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import Benchmark, ExtraInfo, Report
-from minejudge.results.solution import SolutionResult, Timing
+from minejudge.results.solution import SolutionResult, Timing, WhyUntimed
 from minejudge.results.summary import MemoryUse, memory_use, ranking
 from minejudge.timing import profiling
 from minejudge.timing.duel import Duel, times_in

@@ -74,7 +74,7 @@ def test_the_interval_of_a_median_follows_the_binomial_table():
     ("times", "words"),
     [
         ({25: 0.001, 50: 0.004, 100: 0.016}, "linear"),
-        ({50: 0.0015, 100: 0.024}, "quadratic: about 4 min at 1000x1000"),
+        ({50: 0.0015, 100: 0.024}, "quadratic: over 59 s at 1000x1000"),
         ({50: 0.001, 60: 0.009}, "the data cannot tell"),
         ({25: 0.001, 50: 0.02, 100: 0.004}, "the data cannot tell"),
         ({100: 0.016}, "the data cannot tell"),
@@ -84,6 +84,12 @@ def test_growth_in_words(times, words):
     exponents, said = fit_growth({"empty": [Point(size, t, size**2) for size, t in times.items()]})
     assert said == {"empty": words}
     assert ("empty" in exponents) == ("cannot" not in words)
+
+
+def test_on_a_busy_machine_only_clearly_steep_growth_is_called_so():
+    for seconds, words in (0.05, "the data cannot tell"), (0.256, "quadratic"):
+        points = {"empty": [Point(50, 0.001, 2500), Point(200, seconds, 40_000)]}
+        assert fit_growth(points, is_busy=True)[1]["empty"].startswith(words)
 
 
 def test_compare_prints_its_findings_and_can_fail_on_them(judge, tmp_path):

@@ -8,15 +8,15 @@ import pytest
 from fed_reports import benchmark, report
 from helpers import FIXTURES, RIGHT, Flat, changed, doing
 
-from minejudge.kata.families import HEADLINE, HEADLINE_SIZE
+from minejudge.kata.families import HEADLINE
 from minejudge.kata.verdict import Verdict
 from minejudge.results import store
-from minejudge.results.comparison import WhyUntimed
 from minejudge.results.model import Params
-from minejudge.results.solution import Untimed
+from minejudge.results.solution import Untimed, WhyUntimed
 from minejudge.results.summary import ranking
 from minejudge.runner.outcome import Clocks
 from minejudge.timing.bench import BenchOptions
+from minejudge.timing.boards import Boards
 from minejudge.timing.compare import compare, fit_sensitivity
 from minejudge.timing.rounds import own_seconds
 from minejudge.views import timings
@@ -252,9 +252,8 @@ def test_every_solution_is_accounted_for(judge, tmp_path):
 
 @pytest.mark.parametrize("quick", [True, False])
 def test_every_default_benchmark_has_the_headline_boards(quick):
-    plan = BenchOptions(quick=quick).plan()
+    plan = BenchOptions(quick=quick).plan(Boards())
     assert set(HEADLINE) <= set(plan.boards)
-    assert tuple(for_the_bare_command(1, HEADLINE_SIZE).boards) == HEADLINE
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,8 @@
 import pytest
 from helpers import doing
 
-from minejudge.files.workspace import Workspace
 from minejudge.languages.registry import LANGUAGES
 from minejudge.timing.identity import data_files
-from minejudge.timing.versions import Versions
 
 PAUSING = doing("if len(board) == 60: time.sleep(PAUSE)", "PAUSE = float(open('pause.txt').read())")
 RACE = "--family", "dense", "--size", 60
@@ -33,7 +31,7 @@ def test_the_data_files_are_those_that_a_string_in_the_code_names(
 
 
 def test_a_revision_gets_its_own_data_files_and_of_todays_only_the_ignored(
-    write, tmp_path, commit, monkeypatch
+    versions, write, tmp_path, commit, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     write("kata/it.py", "names = 'tables', 'added.txt', 'made.bin', '../above.txt', '../../out'")
@@ -51,8 +49,7 @@ def test_a_revision_gets_its_own_data_files_and_of_todays_only_the_ignored(
         "above.txt",
     ):
         write(name, "new")
-    (scratch := tmp_path / "scratch").mkdir()
-    old, _ = Versions(Workspace(tmp_path, False), scratch).pair(("kata/it.py@HEAD",))
+    old, _ = versions.pair(("kata/it.py@HEAD",))
     folder = old.path.parent
     assert sorted(path.name for path in folder.rglob("*")) == [
         "a.bin",

@@ -1,6 +1,6 @@
 import os
 import subprocess
-from math import log
+from math import exp, log
 from random import Random
 
 import pytest
@@ -14,8 +14,9 @@ from minejudge.results.grade import Grade
 from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import limits_for
 from minejudge.timing import race, rounds
-from minejudge.timing.boards import TimedBoard
+from minejudge.timing.boards import Boards, TimedBoard
 from minejudge.timing.decision import LOOKS, critical_t
+from minejudge.timing.duel import SMALLEST_CHANGE, Duel
 from minejudge.timing.versions import Versions
 
 TINY = ("--family", "empty", "--size", 12)
@@ -29,20 +30,19 @@ def test_a_race_gives_the_new_time_over_the_old(monkeypatch, write, old, new, ch
 
     def fed_round(timer, board):
         asked.append(timer)
-        return rounds.Round({"old": old, "new": new}[timer.source.name], (1, 1), 0, 1, False)
+        return rounds.Round({"old": old, "new": new}[timer.source.name], (1, 1), 1, False)
 
     monkeypatch.setattr(rounds.Timer, "round", fed_round)
     pair = [Solution(name, write(f"{name}.py", f"{RIGHT}# {name}")) for name in ("old", "new")]
     [row] = race.race(
         *pair,
         [SolutionResult(Source(solution).file(), Grade(Verdict.AC)) for solution in pair],
-        ["empty"],
-        [10],
+        Boards(["empty"], [10]),
         lambda *_: None,
     ).comparison.rows
     assert (row.change, log(row.ratio)) == (change, pytest.approx(log(new / old)))
     assert (row.old_seconds, row.new_seconds, row.is_corrected) == (old, new, False)
-    assert len(asked) == 2 * race.PAIRS * min(LOOKS)  # It stopped as soon as it knew.
+    assert len(asked) == 2 + 2 * race.PAIRS * (min(LOOKS) - 1)  # It stopped as soon as it knew.
 
 
 @pytest.mark.linux
@@ -67,12 +67,12 @@ def test_the_critical_values_are_those_of_the_tables(chance, freedom, value):
 
 
 def simulated_race(random, shift, spread):
-    lanes = [race._BoardRace(None, 4) for _ in range(4)]
-    for _ in range(max(LOOKS)):
-        for lane in [lane for lane in lanes if lane.is_open]:
-            lane.log_ratios.append(random.gauss(shift, spread))
-        race._share_out_the_chance(lanes)
-    return lanes
+    """Return each board's row, with the number of figures that it took."""
+    old, new = ({(name, 1): {} for name in "abcd"} for _ in range(2))
+    for number in range(max(LOOKS)):
+        for board in Duel("", old, new).open_boards() if number >= min(LOOKS) else new:
+            old[board][number], new[board][number] = [1], [exp(random.gauss(shift, spread))]
+    return [(row, len(new[board])) for board, row in Duel("", old, new).rows().items()]
 
 
 @pytest.mark.slow
@@ -81,28 +81,46 @@ def test_the_error_rate_holds_for_a_whole_race(shift, least, most):
     """The bounds for equal code are 1%, give or take two standard errors of 2,000 races."""
     random, trials = Random(1), 2000
     races = (simulated_race(random, shift, 0.08) for _ in range(trials))
-    assert least <= sum(any(lane.has_changed for lane in lanes) for lanes in races) / trials <= most
+    assert (
+        least
+        <= sum(any(row.change != "same" for row, _ in rows) for rows in races) / trials
+        <= most
+    )
 
 
 def test_a_race_stops_early_at_the_same_only_once_a_change_is_ruled_out():
     random = Random(1)
-    lanes = [lane for _ in range(40) for lane in simulated_race(random, 0.02, 0.008)]
-    early = [
-        lane.bounds for lane in lanes if len(lane.log_ratios) < max(LOOKS) and not lane.has_changed
-    ]
+    rows = [found for _ in range(40) for found in simulated_race(random, 0.02, 0.008)]
+    early = [row.high for row, figures in rows if figures < max(LOOKS) and row.change == "same"]
     assert early
-    assert max(high for _, _, high in early) < race.SMALLEST_CHANGE
+    assert max(early) <= SMALLEST_CHANGE
+
+
+@pytest.mark.parametrize(
+    ("ratios", "change"),
+    [
+        ([1.34, 1.34], "same"),
+        ([2], "same"),
+        ([3], "slower"),
+        ([1.6, 9], "slower"),
+        ([1.2, 9], "same"),
+    ],
+)
+def test_few_passes_tell_only_a_gap_that_is_far_beyond_noise(ratios, change):
+    old, new = ({("a", 1): dict(enumerate([t] for t in side))} for side in ([1, 1], ratios))
+    [row] = Duel("", old, new).rows().values()
+    assert (row.change, row.conclusive) == (change, change == "slower")
 
 
 def test_past_its_deadline_a_race_still_takes_enough_figures_for_an_interval(monkeypatch, write):
     monkeypatch.setattr(race, "SECONDS", -1)
     times = iter([1, 9, 1, 1, 9, 1])  # The first figure alone would say 9 times as fast.
     monkeypatch.setattr(
-        rounds.Timer, "round", lambda *_: rounds.Round(next(times), (1, 1), 0, 1, False)
+        rounds.Timer, "round", lambda *_: rounds.Round(next(times), (1, 1), 1, False)
     )
     pair = [Solution(name, write(f"{name}.py", f"{RIGHT}# {name}")) for name in ("old", "new")]
     graded = [SolutionResult(Source(solution).file(), Grade(Verdict.AC)) for solution in pair]
-    [row] = race.race(*pair, graded, ["empty"], [10], lambda *_: None).comparison.rows
+    [row] = race.race(*pair, graded, Boards(["empty"], [10]), lambda *_: None).comparison.rows
     assert (row.change, row.conclusive) == ("same", False)
 
 
@@ -138,19 +156,16 @@ def test_a_version_can_be_named_by_git_revision(write, tmp_path):
 
     write("solutions/mine.py", "from helper import update_board\n")
     commit("first"), commit("second")
-    (scratch := tmp_path / "scratch").mkdir()
-    old, new = Versions(Workspace(tmp_path, False), scratch).pair(("mine@HEAD~1", "mine"))
-    assert (old.name, new.name) == ("mine@HEAD~1", "mine")
-    assert [Source(solution).snapshot()["helper.py"] for solution in (old, new)] == [
-        "first",
-        "second",
-    ]
+    with Versions(Workspace(tmp_path, False)) as versions:
+        pair = versions.pair(("mine@HEAD~1", "mine"))
+        helpers = {one.name: Source(one).snapshot()["helper.py"] for one in pair}
+    assert helpers == {"mine@HEAD~1": "first", "mine": "second"}
 
     shallow = tmp_path / "shallow"
     subprocess.run(["git", "clone", "-q", "--depth=1", tmp_path.as_uri(), shallow], check=True)
     for folder, has_hint in (shallow, True), (tmp_path, False):
         with pytest.raises(InputError, match="git has no such version") as refusal:
-            Versions(Workspace(folder, False), scratch).pair(("mine@HEAD~5", "mine"))
+            Versions(Workspace(folder, False)).pair(("mine@HEAD~5", "mine"))
         assert ("fetch-depth: 0" in str(refusal.value)) == has_hint
 
 

@@ -6,7 +6,10 @@ from types import SimpleNamespace
 import pytest
 from helpers import FIXTURES, ROOT, changed
 
+from minejudge.judging import benchmarking
+from minejudge.languages.registry import LANGUAGES
 from minejudge.results import store
+from minejudge.syntax.sameness import are_the_same_code
 from minejudge.timing.compare import compare
 from minejudge.timing.standing import standing
 
@@ -44,7 +47,7 @@ def test_the_code_in_a_report_from_elsewhere_runs_only_when_asked(judge, write, 
     path.unlink()
     store.save(replace(report, solutions=(theirs,)), path.parent)
     shown = judge(*few, status=0).stdout
-    assert "minejudge compare mine" in shown
+    assert "minejudge compare mine@1 mine" in shown
     assert not store.load(store.numbered(path.parent, 2)).races
     assert "ZeroDivisionError" in judge("compare", f"mine@{path}", "mine").stdout
 
@@ -63,19 +66,62 @@ def test_one_accepted_solution_is_told_where_it_stands_and_what_to_try(judge, wr
 
 def test_a_standing_compares_on_each_board_that_both_finished():
     def timed(name, **seconds):
-        series = {board: SimpleNamespace(typical=time) for board, time in seconds.items()}
-        timer = SimpleNamespace(source=SimpleNamespace(solution=name))
-        return SimpleNamespace(
-            series=series, timer=timer, result=SimpleNamespace(name=name), boards="abc"
-        )
+        times = {(board, 1): {0: [time], 1: [time]} for board, time in seconds.items()}
+        timer = SimpleNamespace(source=SimpleNamespace(name=name, path=""))
+        return SimpleNamespace(times=times, timer=timer, result=SimpleNamespace(name=name))
 
-    models = [timed("fast", a=1, b=2), timed("slow", a=8, b=8, c=9), timed("broken")]
+    models = [timed("fast", a=1, b=2), timed("slow", a=8, c=9), timed("broken"), timed("copy", a=3)]
     found = standing(timed("mine", a=4, b=4), models)
-    assert list(found.ratios.items()) == [
-        ("slow", {"a": 0.5, "b": 0.5}),
-        ("broken", {}),
-        ("fast", {"a": 4, "b": 2}),
-    ]
+    assert list(found.places.items()) == [("slow", "faster"), ("copy", "same"), ("fast", "slower")]
+    assert [row.ratio for row in found.rivals[-1].rows] == pytest.approx([4, 2])
+
+
+@pytest.mark.slow
+def test_one_series_feeds_the_table_and_the_race_and_a_comment_needs_neither(
+    judge, write, few, monkeypatch
+):
+    series, measure = [], benchmarking.measure
+
+    def noted(entrants, *rest):
+        series.extend([[one.result.name for one in entrants]] if entrants else [])
+        measure(entrants, *rest)
+
+    monkeypatch.setattr(benchmarking, "measure", noted)
+    said = []
+    for more in "", "\n# A comment.\n", "UNUSED = 1\n":
+        write("solutions/mine.py", FAST + more)
+        said.append(judge(*few, status=0).stdout)
+    assert series[1:] == [["mine"], ["mine", "mine@2", *series[0][1:]]]
+    assert "Changed only in comments or layout: mine." in said[1]
+    assert ["beside the model" in text for text in said[:2]] == [True, False]
+    last = store.load(store.numbered(judge.folder / "reports", 3))
+    medians = [timed.stats.median for timed in last.benchmarks]
+    assert [row.new_seconds for row in last.races[0].rows] == medians
+
+
+@pytest.mark.parametrize(
+    ("language", "old", "new", "is_the_same"),
+    [
+        (
+            "python",
+            "def f(a):\n  return a+1",
+            '# Hm.\ndef f( a ):\n    """Doc."""\n    return a + 1\n',
+            True,
+        ),
+        ("python", "if a:\n  b()\n  c()", "if a:\n  b()\nc()", False),
+        ("python", 'a = "x # y"', 'a = "x # z"', False),
+        ("python", 'a = "\\n x"', 'a = "\\n  x"', False),
+        ("python", '"1"\nn = int(__doc__)', '"9"\nn = int(__doc__)', False),
+        ("cpp", "int f(){return 1;}", "int f() {\n  /* One. */ return 1; // Yes.\n}", True),
+        ("cpp", "int a;", '#pragma GCC optimize("O3")\nint a;', False),
+        ("cpp", "#define N 1\n", "#define N 2\n", False),
+        ("java", "class A{int a;}", "/** A. */\nclass A {\n  int a;\n}", True),
+        ("javascript", "function f() { return 1 }", "function f() { return\n1 }", False),
+        ("javascript", "f()", '"use strict"\nf()', False),
+    ],
+)
+def test_only_comments_and_layout_leave_code_the_same(language, old, new, is_the_same):
+    assert are_the_same_code(*map(LANGUAGES[language].parse, (old, new))) is is_the_same
 
 
 @pytest.mark.slow

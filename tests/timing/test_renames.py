@@ -4,9 +4,7 @@ import pytest
 from helpers import RIGHT, doing
 from wrong_solutions import QUEUE
 
-from minejudge.files.workspace import Workspace
 from minejudge.kata.errors import InputError
-from minejudge.timing.versions import Versions
 
 SLOW = doing("if len(board) == 60: time.sleep(0.03)")
 
@@ -23,14 +21,15 @@ def test_a_file_that_was_renamed_and_slowed_fails_the_gate(judge, write, commit,
     assert (found["old"], found["solutions"][0]["slower"]) == ("a@HEAD~1", 1)
 
 
-def test_of_several_solutions_that_are_gone_one_must_be_named(write, commit, tmp_path, monkeypatch):
+def test_of_several_solutions_that_are_gone_one_must_be_named(
+    versions, write, commit, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     gone = [write("a.py", QUEUE), write("b.py", QUEUE + "# b"), write("notes.py", "x = 1")]
     commit()
     for path in gone:
         path.unlink()
     write("c.py", RIGHT), (scratch := tmp_path / "_scratch").mkdir()
-    versions = Versions(Workspace(tmp_path, False), scratch)
     with pytest.raises(InputError, match=r"against a\.py@HEAD or b\.py@HEAD$"):
         versions.pair(("c@HEAD", "c"))
     assert versions.pair(("b.py@HEAD", "c"))[0].path.read_text() == QUEUE + "# b"

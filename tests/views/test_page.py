@@ -10,7 +10,9 @@ from conftest import Judge
 from fed_reports import benchmark, report
 from helpers import FIXTURES, RIGHT, Flat, changed, doing
 
+from minejudge.kata.families import HEADLINE_FAMILIES
 from minejudge.kata.verdict import Verdict
+from minejudge.languages.braces import Version
 from minejudge.results import store
 from minejudge.results.model import Params, StudentMark
 from minejudge.results.solution import Trace
@@ -120,7 +122,7 @@ def test_three_hundred_solutions_fit_a_phone(look):
         return replace(report(*fed), solutions=tuple(results))
 
     old, new = run(1), run(5)
-    seen = look(render("2", new, compare(old, new, "1", "2"), {"1": old}))
+    seen = look(render("2", new, compare(old, new, "1", "2"), {}))
     assert "299 of 300 accepted" in seen["answer"]
     assert "5.00x slower" in seen["answer"]
     assert (seen["cutOff"], seen["text"].count("A shared note."), seen["bars"]) == ([], 1, 8)
@@ -135,7 +137,7 @@ def test_sections_with_nothing_to_say_are_left_out():
 
 def test_a_report_of_format_1_makes_a_page():
     old = store.load(FIXTURES / "report-format-1.json")
-    text = render("1", old, compare(old, old, "0", "1"), {"0": old})
+    text = render("1", old, compare(old, old, "0", "1"), {})
     assert all(html.escape(result.name) in text for result in old.solutions)
 
 
@@ -181,17 +183,16 @@ def test_a_change_past_the_scale_gets_the_longest_bar():
     assert "left: 0%; right: 50%" in render("2", old, compare(new, old, "1", "2"), {})
 
 
-def test_a_long_history_keeps_the_last_columns_that_hold_something(write, visit):
-    runs = {
-        f"{n:04}": report(benchmark(0.01, size=100 if n % 2 else 7), graded=False)
+def test_a_long_history_shows_its_last_versions_even_on_a_phone(write, visit):
+    seconds, changes = (dict.fromkeys(HEADLINE_FAMILIES, value) for value in (0.0123, None))
+    versions = [
+        Version(n, "2026-01-01T10:00", "", Verdict.AC, True, seconds, changes, ["dense"], False)
         for n in range(1, 30)
-    }
-    page = visit(write("page.html", render("31", runs["0001"], None, runs)).as_uri())
-    headings = [
-        heading.split()[0] for heading in page.locator("#history thead th").all_inner_texts()
     ]
-    assert headings == ["Solution", *map(str, range(13, 32, 2))]
-    assert "-" not in page.locator("#history td").all_inner_texts()
+    page = visit(write("p.html", render("29", report(), None, {"it": versions})).as_uri(), 390)
+    rows = page.locator("#history tbody th").all_inner_texts()
+    assert [int(row.split()[0]) for row in rows] == list(range(20, 30))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def test_the_flood_says_who_is_missing_and_why(write, visit):

@@ -130,11 +130,13 @@ class Worker:
         for request in requests:
             _, row, col, board = request.split()
             if board != last_board:  # The sweep asks about each board several times in a row.
-                last_board, rows = board, board.split("/")
+                last_board, rows = board, [*map(list, board.split("/"))]
                 widths = [len(rows[0])] * len(rows)
                 self.depth.allow_for(len(rows) * len(rows[0]))
             try:
-                endings.append(to_reply(solve([*map(list, rows)], [int(row), int(col)]), widths))
+                endings.append(
+                    to_reply(solve([*map(list.copy, rows)], [int(row), int(col)]), widths)
+                )
             except BaseException as error:
                 endings.append(self.failure(error, "solve"))
                 if perf_counter() - start > PROMPT_SECONDS:  # Report a slow failure at once.
