@@ -10,6 +10,7 @@ from typing import BinaryIO
 from minejudge.kata.errors import InputError, errors_about
 
 MAX_BYTES = 16 * 2**20
+_USUAL_BYTES = 2**18
 
 # Given every code page to choose from, the library takes a short Western file for Korean. So it
 # chooses among these, and the one that a coding line names. Latin-1 can read any bytes at all.
@@ -19,7 +20,9 @@ ANY_MESS = 1000.0
 
 
 def read_limited(stream: BinaryIO, limit: int = MAX_BYTES) -> bytes:
-    data = stream.read(limit + 1)
+    data = stream.read(min(limit + 1, _USUAL_BYTES))  # Room is set aside for all that is asked for.
+    if len(data) == _USUAL_BYTES:
+        data += stream.read(limit + 1 - len(data))
     if len(data) > limit:
         raise InputError(f"larger than the limit of {limit // 2**20} MB")
     return data

@@ -7,7 +7,7 @@ import msgspec
 from minejudge.kata.verdict import Verdict
 from minejudge.results.comparison import Comparison
 from minejudge.results.grade import Grade
-from minejudge.results.model import Benchmark, Machine, Report
+from minejudge.results.model import Benchmark, ExtraInfo, Machine, Params, Report, Stats
 from minejudge.results.solution import SolutionFile, SolutionResult, Timing, Untimed
 
 
@@ -37,12 +37,23 @@ class _Solution(msgspec.Struct):
         return SolutionResult(file, Grade(self.verdict, graded=self.graded), timing=timing)
 
 
+class _Benchmark(msgspec.Struct):
+    params: Params
+    stats: msgspec.Raw
+    extra_info: msgspec.Raw
+
+    def decoded(self) -> Benchmark:
+        stats = msgspec.json.decode(self.stats, type=Stats)
+        extra = msgspec.json.decode(self.extra_info, type=ExtraInfo)
+        return Benchmark("", "", "", self.params, stats, extra)
+
+
 class _Report(msgspec.Struct):
     format: int
     datetime: str
     machine_info: Machine
     solutions: list[_Solution]
-    benchmarks: list[Benchmark]
+    benchmarks: list[_Benchmark]
     students: list[msgspec.Raw] = []
     races: tuple[Comparison, ...] = ()
     timing_method: int = 1
@@ -52,11 +63,8 @@ _DECODER = msgspec.json.Decoder(_Report)
 
 
 def skim(data: bytes, is_wanted: Callable[[str, str], bool]) -> Report:
-    """Keep the wanted solutions, unless they are students'. Raises ValueError."""
-    try:
-        stored = _DECODER.decode(data)
-    except msgspec.DecodeError as error:
-        raise ValueError(error) from None
+    """Keep the wanted solutions, unless they are students'. Raises DecodeError."""
+    stored = _DECODER.decode(data)
     kept = [
         one for one in stored.solutions if not stored.students and is_wanted(one.name, one.path)
     ]
@@ -66,7 +74,7 @@ def skim(data: bytes, is_wanted: Callable[[str, str], bool]) -> Report:
         stored.datetime,
         stored.machine_info,
         tuple(one.result() for one in kept),
-        tuple(one for one in stored.benchmarks if one.params.solution in names),
+        tuple(one.decoded() for one in stored.benchmarks if one.params.solution in names),
         races=stored.races,
         timing_method=stored.timing_method,
     )

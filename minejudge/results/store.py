@@ -76,13 +76,15 @@ def load(path: Path) -> Report:
 
 
 def skimmed(path: Path, is_wanted: Callable[[str, str], bool]) -> Report:
-    """Read only the versions and times of some solutions, ten times as fast as `load`.
+    """Read only the versions and times of some solutions, which is far quicker than `load`.
 
     `is_wanted` is given each solution's name and path. Raises InputError.
     """
+    from msgspec import DecodeError
+
     from minejudge.results.skimming import skim
 
-    with suppress(OSError, InputError, ValueError, RecursionError):
+    with suppress(OSError, InputError, DecodeError, ValueError, RecursionError):
         report = skim(inputs.read_bytes(path, MAX_BYTES), is_wanted)
         if report.format == FORMAT and not next(_problems(report), None):
             return report

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import lru_cache
 from math import exp, log
 from statistics import fmean
 from typing import NamedTuple
@@ -142,7 +143,7 @@ def _is_the_same_here(old: Side, new: Side) -> bool:
 
 def _race_between(old: Side, new: Side) -> Comparison | None:
     """Find a race of exactly these two versions in the new report."""
-    if not (old.result and new.result):
+    if not (old.result and new.result and new.report.races):
         return None
     wanted = new.result.name, code_hash(old.result)
     return next(
@@ -258,5 +259,11 @@ def corrected(benchmark: Benchmark, sensitivity: float) -> list[float]:
 
 
 def _logs(benchmark: Benchmark) -> tuple[list[float], list[float]]:
-    paces = [log(before * after) / 2 for before, after in benchmark.extra_info.calibration]
-    return list(map(log, benchmark.stats.data)), paces
+    return _logs_of(benchmark.stats.data, benchmark.extra_info.calibration)
+
+
+@lru_cache(maxsize=64)  # A history compares each benchmark several times running.
+def _logs_of(
+    times: tuple[float, ...], calibration: tuple[tuple[float, float], ...]
+) -> tuple[list[float], list[float]]:
+    return list(map(log, times)), [log(before * after) / 2 for before, after in calibration]

@@ -122,7 +122,7 @@ def distinct(sides: dict[int, Side]) -> dict[int, Side]:
 
 
 def versions_of(sides: dict[int, Side]) -> list[Version]:
-    """Compare each version with the last, and with the first and the latest of the best so far."""
+    """Compare each version with the one before it, and with the first of the best so far."""
     sides, before = distinct(sides), None
     changes = functools.cache(lambda old, new: _changes(sides[old], sides[new]))
     leaders: dict[str, list[int]] = {family: [] for family in HEADLINE_FAMILIES}
@@ -130,11 +130,13 @@ def versions_of(sides: dict[int, Side]) -> list[Version]:
     for number, side in sides.items():
         steps[number] = changes(before, number) if before else {}
         for family, _ in side.benchmarks:
-            best = leaders[family]
-            found = [changes(other, number).get(family) for other in best[:1] + best[-1:]]
-            if "faster" in found:
-                del best[0 if found[0] == "faster" else -1 :]
-            if "slower" not in found:
+            best, step = leaders[family], steps[number].get(family)
+            if step == "faster" and best[-1:] == [before]:
+                best.pop()
+            found = changes(best[0], number).get(family) if best and step != "slower" else step
+            if found == "faster":
+                best.clear()
+            if found != "slower":
                 best.append(number)
         before = number if side.benchmarks else before
     best_on = {family: set(numbers) for family, numbers in leaders.items()}

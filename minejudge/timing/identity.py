@@ -61,8 +61,8 @@ def is_the_same_program(old: SolutionResult, new: SolutionResult) -> bool:
         pick = result.name.partition("::")[2].partition("@")[0]
         return result.file.toolchain, result.timing.left_out, pick, result.timing.data_files or {}
 
-    is_other_code = source_changed(old, new) and new.timing.reworded_from != code_hash(old)
-    if is_other_code or build_of(old) != build_of(new):
+    is_reworded = new.timing.reworded_from and new.timing.reworded_from == code_hash(old)
+    if (source_changed(old, new) and not is_reworded) or build_of(old) != build_of(new):
         return False
     return new.timing.data_files is not None or not _names_a_file(new)
 

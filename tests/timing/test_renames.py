@@ -29,7 +29,7 @@ def test_of_several_solutions_that_are_gone_one_must_be_named(
     commit()
     for path in gone:
         path.unlink()
-    write("c.py", RIGHT), (scratch := tmp_path / "_scratch").mkdir()
+    write("c.py", RIGHT)
     with pytest.raises(InputError, match=r"against a\.py@HEAD or b\.py@HEAD$"):
         versions.pair(("c@HEAD", "c"))
     assert versions.pair(("b.py@HEAD", "c"))[0].path.read_text() == QUEUE + "# b"
