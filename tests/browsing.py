@@ -50,3 +50,16 @@ def visit(browser):
 def cells(page, selector):
     """Those that match, as `[row, col] symbol`."""
     return [cell.get_attribute("title") for cell in page.query_selector_all(selector)]
+
+
+def missed_by_tab(page):
+    """Press Tab until it has gone all the way round, and list the stops that it never reached."""
+    page.evaluate("""() => {
+        window.stops = new Set([...document.querySelectorAll("a[href], button, input, select, textarea, summary, [tabindex]")]
+            .filter((each) => each.tabIndex >= 0 && !each.disabled && each.checkVisibility())
+            .filter((each) => each.type !== "radio" || each.checked));
+        addEventListener("focusin", (event) => stops.delete(event.target));
+    }""")
+    for _ in range(2 * page.evaluate("stops.size") + 5):
+        page.keyboard.press("Tab")
+    return page.evaluate("[...stops].map((each) => each.outerHTML.slice(0, 60))")

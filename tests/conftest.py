@@ -197,7 +197,7 @@ def grade(write, stored_cases, sweeper):
         cases = cases or (stored_cases if fully else SMALL_CASES)
         plan = GradingPlan(cases, limits or Limits(), sweeper if fully else None, **plan)
         is_recorded = fully if story is None else story
-        with patch.object(explain, "MAX_STORY_CELLS", explain.MAX_STORY_CELLS * is_recorded):
+        with patch.object(explain, "MAX_RECORDED_CELLS", explain.MAX_RECORDED_CELLS * is_recorded):
             return Flat.of(judge_alone(Source(Solution("it", path, pick)), plan))
 
     return grade

@@ -81,7 +81,10 @@ def watch(
     """Grade solutions, and again whenever one is saved. Ctrl-C stops."""
     if not web and (port is not None or no_browser):
         raise click.UsageError("--port and --no-browser go with --web.")
-    watcher = Watcher(workspace, paths, grading.case_paths)
+    found = {text: options.find(workspace, [text]).solutions for text in paths if "@" in text}
+    past = {text: found[text][0] for text in found if found[text][0].typed_as}
+    present = [text for text in paths if text not in past]
+    watcher = Watcher(workspace, present, grading.case_paths, list(past.values()))
     with WorkbenchState(workspace, grading) as workbench, ExitStack() as stack:
         workbench.follow(watcher.snapshot)
         address = ""

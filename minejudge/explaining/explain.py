@@ -25,11 +25,10 @@ from minejudge.reading.building import Build
 from minejudge.results.grade import Grade
 from minejudge.results.solution import Clue, Explanation, SolutionResult
 from minejudge.results.summary import excerpt
+from minejudge.runner.limits import MAX_RECORDED_CELLS
 from minejudge.runner.outcome import Fault
 from minejudge.runner.runner import Runner
 from minejudge.syntax import grammar
-
-MAX_STORY_CELLS = 400  # A larger board gets no story.
 
 
 def explain(run: GradedRun, build: Build, runner: Runner, plan: GradingPlan) -> Explanation:
@@ -63,8 +62,8 @@ def quoting_the_code(explanation: Explanation, grade: Grade, build: Build) -> Ex
 def _of_a_call(recorder: CallRecorder, call: FailedCase, plan: GradingPlan | None) -> Explanation:
     recording, fault, notes = None, None, list[str]()
     try:
-        if call.cells <= MAX_STORY_CELLS:
-            recording = recorder.record(call.case.position, call.outcome)
+        if call.cells <= MAX_RECORDED_CELLS:
+            recording = recorder.record_a_failure(call.case, call.outcome)
             fault = first_fault(recorder, recording, call.case.expected)
     except CannotRecordError as error:
         recording, notes = error.other_call, [str(error)]
@@ -84,7 +83,7 @@ def first_fault(recorder: CallRecorder, recording: Recording, expected: Grid) ->
         return no_answer.endless_loop()
     if outcome.fault is Fault.STACK:
         return no_answer.endless_recursion()
-    if recording.is_cut:
+    if recording.is_cut and not recording.focus:
         return None
     if outcome.fault or outcome.stopped:
         return no_answer.crash()

@@ -26,7 +26,7 @@ def why_the_flood_explodes(recorder: CallRecorder) -> Mistake | None:
     cases = [_empty(side, side) for side in GROWING_SIDES]
     try:
         with (
-            recorder.probed(recorder.runner.limits.seconds) as probed,
+            recorder.probed(recorder.runner.limits) as probed,
             ThreadPoolExecutor(1) as pool,
         ):
             counting = pool.submit(_explodes, probed, cases)

@@ -4,7 +4,7 @@ from itertools import chain
 
 from minejudge.explaining.recording.code_map import length_of, look_up
 from minejudge.explaining.recording.recorder import busy_loop_in
-from minejudge.explaining.recording.tape import Frame, Step
+from minejudge.explaining.recording.tape import Step
 from minejudge.explaining.step_history import FirstFault, StepHistory
 from minejudge.kata.board import area, shape
 from minejudge.kata.english import plural
@@ -45,9 +45,13 @@ class NoAnswer(StepHistory):
         return "", None
 
     def endless_recursion(self) -> FirstFault | None:
-        for step in self.steps:
-            frame, call = step.frame, step.frame.caller
-            if call and step.number == call.number + 1 and _is_within_itself(frame):
+        """Find the outermost call that is still open, and has the arguments of one round it."""
+        frames, seen = [self.steps[-1].frame], set()
+        while caller := frames[-1].caller:
+            frames.append(caller.frame)
+        for frame in reversed(frames):
+            call, signature = frame.caller, (frame.function, *frame.arguments.items())
+            if call and signature in seen:
                 did = f"called {frame.function} with the arguments of a call that had not returned"
                 tests = reversed(list(self.tests_before(call)))
                 clues = [
@@ -59,6 +63,7 @@ class NoAnswer(StepHistory):
                 return FirstFault.at(
                     call, clues, MistakeKind.ENDLESS_RECURSION if is_in_a_flood else None
                 )
+            seen.add(signature)
         return None
 
     def crash(self) -> FirstFault | None:
@@ -110,13 +115,3 @@ class NoAnswer(StepHistory):
             clues.append(Clue(function.end_point.row + 1, "ends the function"))
         gives_a_value = is_a_return and grammar.parts(statement)
         return FirstFault.at(last, clues, None if gives_a_value else MistakeKind.NO_RETURN)
-
-
-def _is_within_itself(frame: Frame) -> bool:
-    outer = frame.caller
-    while outer and (outer.frame.function, outer.frame.arguments) != (
-        frame.function,
-        frame.arguments,
-    ):
-        outer = outer.frame.caller
-    return outer is not None

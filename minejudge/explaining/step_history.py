@@ -64,7 +64,7 @@ class StepHistory:
         """Yield the earlier steps of the same call, the latest first."""
         return (
             earlier
-            for earlier in reversed(self.steps[: step.number])
+            for earlier in reversed(self.steps[self.recording.first : step.number])
             if earlier.frame is step.frame
         )
 
@@ -128,7 +128,7 @@ class StepHistory:
                 return other_step
         if name in step.frame.arguments:
             return step.frame.caller
-        earlier = reversed(self.steps[: step.number])
+        earlier = () if self.recording.skipped else reversed(self.steps[: step.number])
         return next(
             (s for s in earlier if name in self.code.assigned(self.code.statement(s))), None
         )
@@ -154,7 +154,8 @@ class StepHistory:
     def last_to_have(self, what: str, about: list[Step]) -> Clues:
         """Yield the line that dropped a cell, given the steps that refer to it."""
         last = about[-1]
-        yield Clue(last.line, f"was the last to look at {what}{self.with_values(last)}")
+        did = "looked at" if self.recording.is_cut else "was the last to look at"
+        yield Clue(last.line, f"{did} {what}{self.with_values(last)}")
         if about[:-1] and about[-2].frame is not last.frame:
             yield Clue(about[-2].line, f"passed on {what}")
         yield from self.origins(last, list(self.numbers(last, with_indices=False)))

@@ -57,7 +57,7 @@ class TriedCall:
                 "writes": [[*write.cell, write.text] for write in step.writes],
                 "printed": step.printed,
             }
-            for step in (self.recording.steps if self.recording else ())
+            for step in (self.recording.steps[self.recording.first :] if self.recording else ())
         ]
         return {
             "board": self.call.board,
@@ -70,6 +70,7 @@ class TriedCall:
             "notes": self.result.notes,
             "printed": self.call.output,
             "is_complete": bool(self.recording and self.recording.is_complete),
+            "skipped_steps": self.recording.skipped if self.recording else 0,
             "steps": steps,
         }
 
@@ -108,7 +109,10 @@ def try_once(source: Source, case: Case, limits: Limits, needs_steps: bool = Tru
 
 def _recorded(tried: TriedCall, call: FailedCase, recorder: CallRecorder) -> TriedCall:
     try:
-        recording = recorder.record(call.case.position, call.outcome)
+        if tried.result.is_accepted:
+            recording = recorder.record(call.case.position, call.outcome)
+        else:
+            recording = recorder.record_a_failure(call.case, call.outcome)
     except CannotRecordError as error:
         result = replace(tried.result, explanation=Explanation(notes=(str(error),)))
         return replace(tried, result=result)

@@ -22,6 +22,7 @@ from minejudge.views.verdicts import show_explanation
 
 MAX_ROWS = 50
 DEEPEST_INDENT = 16
+OPEN_CALLS = 3  # Of those that were open when a recording began, the innermost are listed.
 MAX_COLOURED_LINE = 500  # Characters.
 
 
@@ -60,7 +61,7 @@ def show_tried(out: Terminal, tried: TriedCall, with_steps: bool) -> None:
 def _show_tree(out: Terminal, recording: Recording) -> None:
     seen: set[Frame] = set()
     writers = {step.frame for step in recording.steps if step.writes or step.stray}
-    for step in recording.steps:
+    for step in recording.steps[max(0, recording.first - OPEN_CALLS) :]:
         frame = step.frame
         indent = "  " * min(frame.depth, DEEPEST_INDENT)
         if frame not in seen:
@@ -74,8 +75,16 @@ def _show_tree(out: Terminal, recording: Recording) -> None:
         for line in step.printed.splitlines():
             out.clipped(f"{indent}  line {step.line} printed: {line}")
     if not recording.is_complete:
-        out.say(f"The recording was cut after {len(recording.steps):,} steps.", "yellow", indent=2)
+        out.say(_which_stretch(recording), "yellow", indent=2)
     out.say()
+
+
+def _which_stretch(recording: Recording) -> str:
+    length = len(recording.steps) - recording.first
+    if not recording.skipped:
+        return f"The recording was cut after {length:,} steps."
+    steps = f"steps {recording.skipped + 1:,} to {recording.skipped + length:,}"
+    return f"This call is long, so the recording holds only {steps}: the stretch round the fault."
 
 
 def signature(frame: Frame) -> str:
@@ -88,7 +97,8 @@ def step_page(tried: TriedCall) -> str:
 
 
 def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
-    result, call = tried.result, tried.call
+    result, call, recording = tried.result, tried.call, tried.recording
+    is_a_part = recording and (recording.is_cut or recording.skipped)
     said: dict[str, list[str]] = defaultdict(list)
     for paragraph in words.about_the_failure(result):
         said[paragraph.kind].append(words.safe(paragraph.text))
@@ -109,7 +119,11 @@ def for_the_stepper(tried: TriedCall) -> dict[str, Any]:
         "expected": call.expected,
         "actual": call.actual,
         "printed": words.safe(call.output),
-        "isCut": bool(tried.recording and tried.recording.is_cut),
+        "isCut": bool(recording and recording.is_cut),
+        "stretch": _which_stretch(recording) if recording and is_a_part else "",
+        "start": recording.board_at_the_start if recording else call.board,
+        "skipped": recording.skipped if recording else 0,
+        "first": recording.first if recording else 0,
         "fault": _fault(tried),
         **_steps(tried),
     }
@@ -120,13 +134,13 @@ def _fault(tried: TriedCall) -> int | None:
     if tried.result.is_accepted or not tried.recording:
         return None
     if tried.fault:
-        return tried.fault.step
+        return max(tried.fault.step, tried.recording.first)
     steps, expected = tried.recording.steps, tried.call.expected
     for step in steps if tried.call.actual else ():
         for (row, col), text, _ in step.writes:
             if text != expected[row][col] and (tried.call.actual or ())[row][col] == text:
                 return step.number
-    return None if tried.recording.is_cut else len(steps) - 1
+    return None if tried.recording.is_cut and not tried.recording.skipped else len(steps) - 1
 
 
 def _steps(tried: TriedCall) -> dict[str, Any]:

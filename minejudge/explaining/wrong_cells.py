@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from minejudge.explaining.counting import Counting
 from minejudge.explaining.recording.code_map import CodeMap
+from minejudge.explaining.recording.stretch import first_wrong_cell
 from minejudge.explaining.recording.tape import Recording, Step, Write
 from minejudge.explaining.step_history import Clues, FirstFault, StepHistory, with_a_place_for
 from minejudge.kata.board import (
@@ -13,7 +14,6 @@ from minejudge.kata.board import (
     SYMBOLS,
     Cell,
     Grid,
-    differences,
     neighbours,
     shape,
 )
@@ -42,18 +42,23 @@ class WrongCells(StepHistory):
         }
 
     def first(self) -> FirstFault | None:
-        wrong = sorted(
-            {*differences(self._expected, self._actual), *self.recording.outcome.mistyped}
-        )
-        if written := [self._last_writes[cell] for cell in wrong if cell in self._last_writes]:
-            return self._wrong_write(*min(written, key=lambda pair: pair[0].number))
-        if self.click in wrong:
-            return self._never_written(self.click, None)
-        for cell in wrong:
-            beside = filter(None, map(self._last_writes.get, neighbours(self.board, cell)))
-            if blanks := [(step, write) for step, write in beside if write.text == "B"]:
-                return self._never_written(cell, min(blanks, key=lambda pair: pair[0].number))
-        return None
+        recording = self.recording
+        if (recording.is_cut or recording.skipped) and not recording.focus:
+            return self._in_the_last_stretch()
+        last = {cell: (step.number, write) for cell, (step, write) in self._last_writes.items()}
+        if not (found := first_wrong_cell(recording, self._expected, last)):
+            return None
+        if found.written == found.cell:
+            return self._wrong_write(*self._last_writes[found.cell])
+        return self._never_written(found.cell, found.written and self._last_writes[found.written])
+
+    def _in_the_last_stretch(self) -> FirstFault | None:
+        """Follow a long call in which no step wrote a wrong cell, or a B beside one."""
+        row, col = self.click
+        is_left_alone = self._actual[row][col] == self.board[row][col] != self._expected[row][col]
+        if self.recording.is_cut or not is_left_alone:
+            return None
+        return self._never_written(self.click, None)
 
     def _wrong_write(self, step: Step, write: Write) -> FirstFault:
         (r, c), test = write.cell, next(self.tests_before(step), step)
@@ -106,7 +111,8 @@ class WrongCells(StepHistory):
 
     def _miscount(self, cell: Cell) -> tuple[MistakeKind | None, Clue | None]:
         """Follow the count for a cell, in a call that starts there and so counts it first."""
-        recording = self.recording if cell == self.click else self._record_a_click(cell)
+        is_at_hand = cell == self.click and not self.recording.skipped
+        recording = self.recording if is_at_hand else self._record_a_click(cell)
         return Counting(recording, self.code).miscount() if recording else (None, None)
 
     def _negative_indices(self, step: Step, cell: Cell) -> Cell | None:
@@ -122,7 +128,8 @@ class WrongCells(StepHistory):
     def _misplaced(self, write: Write) -> MistakeKind | None:
         """Name the mistake that is shown by which cell was written."""
         r, c = write.cell
-        if r != c and self.click == (c, r) and self.click not in self._last_writes:
+        is_first = not self.recording.skipped and self.click not in self._last_writes
+        if r != c and self.click == (c, r) and is_first:
             return MistakeKind.CLICK_SWAPPED
         if self.board[r][c] not in HIDDEN:
             return MistakeKind.REVEALED_CELLS_LOST
@@ -205,7 +212,7 @@ class WrongCells(StepHistory):
         yield from self._never_ran(cell)
         if blank:  # The neighbours may have been gathered before the cell was written.
             yield from self.choice_of_neighbours(self.steps[: blank.number])
-        for step in reversed(later):
+        for step in () if self.recording.is_cut else reversed(later):
             if self.code.is_a(step, grammar.BRANCHES | grammar.WHILES):
                 yield Clue(step.line, f"was the last test to run{self.with_values(step)}")
                 break

@@ -267,12 +267,14 @@ class Pruner:
         for line, words, kind, _ in errors:
             if kind is ErrorKind.LACKING:
                 return NoVerdictError(f"line {line}: {words}" if line else words)
-        line = first.line or (self._entry.line if self._entry else None)
+        # Once a broken helper has been left out, the errors only say that it is missing.
+        in_helpers = [why for why in self._faulty().values() if why.kind is ErrorKind.IN_A_HELPER]
+        first, *others = in_helpers or errors
+        entry = None if first.kind is ErrorKind.IN_A_HELPER else self._entry
+        line = first.line or (entry.line if entry else None)
         if not line or first.kind is ErrorKind.NO_SOLUTION:
             return cannot_load(first.words)
-        errors = independent(
-            [first._replace(line=line), *errors[1:]], self._whole.text, self._language
-        )
+        errors = independent([first._replace(line=line), *others], self._whole.text, self._language)
         return as_refusal(errors, self._whole.text, self._how_to_pick(older))
 
     def _is_in_needed_code(self, error: Diagnostic) -> bool:

@@ -34,6 +34,7 @@ class Limits:
     output_mb: int = 16  # Printed by one call.
     kept_bytes: int = 2000  # How much of the printed output is kept.
     steps: int = 6000  # The length of one recording.
+    skipped_steps: int = 0  # The steps that run before a recording begins.
     recording_seconds: float = 5.0  # The steps bound a recording, unless one line never ends.
     load_seconds: float = 10.0  # For the solution's top-level code.
     start_seconds: float = 60.0  # For the runtime to start, before any of the solution runs.

@@ -1,9 +1,10 @@
 """How the protocol encodes text and boards. A Python worker shares this, so it imports little."""
 
 TAPE = ".tape"  # In the scratch folder: where a probe writes the steps of a call.
-# This and the next are environment variables that give a worker its limits.
+# This and the next two are environment variables that give a worker its limits.
 KEPT_BYTES = "MINEJUDGE_KEPT_BYTES"
 MAX_STEPS = "MINEJUDGE_MAX_STEPS"
+SKIPPED_STEPS = "MINEJUDGE_SKIPPED_STEPS"
 
 
 def escape(text: str) -> bytes:

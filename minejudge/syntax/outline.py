@@ -16,6 +16,7 @@ MENTION = re.compile(r"update_?[bB]oard")
 class ErrorKind(Enum):
     INVALID_CODE = auto()
     NAME_CLASH = auto()  # The code is fine, but it defines a name a second time.
+    IN_A_HELPER = auto()  # The error is in another file. Its line, if any, only leads there.
     NO_SOLUTION = auto()  # The solution is missing, or is still a stub.
     LACKING = auto()  # It needs a library or a feature that LeetCode has and this machine lacks.
 

@@ -1,7 +1,7 @@
 """The page that `try --html` writes, in Chromium."""
 
 import pytest
-from browsing import CUT_OFF, cells
+from browsing import CUT_OFF, cells, missed_by_tab
 from helpers import FIXTURES, RIGHT, ROOT, compiled_ones_slow, doing, need_toolchain
 
 from minejudge.explaining.views import highlighted
@@ -105,7 +105,7 @@ def test_users_text_stays_text_and_a_full_recording_fits_a_phone(steps, write, s
     assert page.inner_text("#prints") == ""
     page.keyboard.press("End")
     assert page.inner_text("#counter") == "20,000 of 20,000"
-    assert "first 20,000 steps" in page.inner_text("#findings")
+    assert "cut after 20,000 steps" in page.inner_text("#stretch")
     assert (page.inner_text("#prints").strip(), page.title()) == (markup, "mine, step by step")
     assert page.evaluate(
         "[document.images.length, performance.getEntriesByType('resource').length]"
@@ -136,17 +136,17 @@ def test_highlighting_passes_over_blank_and_very_long_lines():
 
 
 @pytest.mark.slow
-def test_a_cut_recording_shows_the_finished_board_readably_on_a_phone(steps, write):
-    path = write("mine.py", doing("solve(board, click)[29][28] = '7'"))
-    page = steps(path, "/".join(["E" * 30] * 30), "--click", "0,0", width=390)
-    assert "The fault comes after those" in page.inner_text("#findings")
-    assert (page.is_visible("#fault"), cells(page, "#answer .wrong")) == (False, ["[29, 28] 7"])
-    wrong, expected = (
-        page.locator(f"#{id} .wrong").bounding_box() for id in ("answer", "expected")
-    )
-    assert wrong["width"] >= 14
-    assert 0 < wrong["x"] < 390 - wrong["width"]
-    assert expected["y"] > wrong["y"]
+def test_a_long_call_opens_at_its_fault_beside_the_explanation_on_a_phone(steps, write):
+    late = RIGHT.replace('else "B"', 'else "7" if (r, c) == (1, 0) else "B"')
+    page = steps(write("mine.py", late), "/".join(["E" * 40] * 40), "--click", "39,39", width=390)
+    assert "the stretch round the fault" in page.inner_text("#stepper")
+    assert cells(page, "#board .latest") == cells(page, "#board .wrong") == ["[1, 0] 7"]
+    assert page.locator("#board .wrong").bounding_box()["width"] >= 14
+    story, board = (page.locator(part).bounding_box() for part in ("#findings", "#board"))
+    assert 0 < board["y"] - story["y"] - story["height"] < 60
+    page.keyboard.press("Home"), page.keyboard.press("ArrowLeft")
+    assert page.inner_text("#counter").split()[0] in page.inner_text("#stretch")
+    assert "[39, 39] B" in cells(page, "#board i")
 
 
 @pytest.mark.slow
@@ -162,6 +162,7 @@ def test_long_values_and_deep_stacks_can_be_opened(steps, write):
     short = value.bounding_box()["height"]
     value.click()
     assert value.bounding_box()["height"] > short
+    assert missed_by_tab(page) == []
 
 
 @pytest.mark.slow

@@ -35,7 +35,7 @@ def save(write, tmp_path):
 
 def test_each_version_has_its_change_and_the_best_is_not_the_luckiest(judge, save):
     save("a", 0.2), save("a", 0.2), save("wrong"), save("b", 0.1), save("a", 0.2)
-    save("on a fast day", 0.15, machine=0.5), save("noisy", 0.15, machine=0.5, noise=0.5)
+    save("on a fast day", 0.15, machine=0.5), save("noisy", 0.18, machine=0.5, noise=0.5)
     versions = judge.json("history", "it", status=0)["versions"]
     assert [(one["report"], one["verdict"], one["changes"]["dense"]) for one in versions] == [
         *((1, "AC", None), (3, "WA", None), (4, "AC", "faster"), (6, "AC", "slower")),

@@ -5,18 +5,18 @@ import re
 from dataclasses import replace
 
 import pytest
-from browsing import CUT_OFF
+from browsing import CUT_OFF, missed_by_tab
 from conftest import Judge
 from fed_reports import benchmark, report
 from helpers import FIXTURES, RIGHT, Flat, changed, doing
 
 from minejudge.kata.families import HEADLINE_FAMILIES
 from minejudge.kata.verdict import Verdict
-from minejudge.languages.braces import Version
 from minejudge.results import store
 from minejudge.results.model import Params, StudentMark
 from minejudge.results.solution import Trace
 from minejudge.timing.compare import compare
+from minejudge.timing.history import Version
 from minejudge.views.page import floods, render
 
 MARKUP = "<img src=x onerror=document.title=1>"
@@ -88,7 +88,6 @@ def test_it_answers_at_phone_width_in_light_and_dark(page, look, scheme, paper):
         "History",
     ]:
         assert text in seen["text"]
-    assert "Not graded" not in seen["text"]
     assert re.search(r"empty 10x10\n.*: [\d.]+ [um]s", seen["readout"])
     assert "Every measurement" in seen["contents"]
     assert seen["flood"]["finished"] == [0, 3]
@@ -229,3 +228,14 @@ def test_only_an_attempt_that_is_wholly_taken_back_is_left_out_of_the_flood(
     trace = Trace(("E",), (0, 0), tuple((0, 0, symbol) for symbol in symbols), 1, 1)
     [flood] = floods(report(trace=trace).solutions)
     assert (len(flood.order), flood.undone) == (played, undone)
+
+
+def test_a_file_that_was_only_timed_is_not_called_accepted_beside_a_failure(write, visit):
+    timed, failed = (
+        Flat.made("it", "", "", Verdict.AC, graded=False),
+        Flat.made("bad", "", "", Verdict.WA),
+    )
+    shown = replace(report(benchmark(0.1)), solutions=(timed, failed))
+    page = visit(write("p.html", render("1", shown, None, {})).as_uri())
+    assert "accepted" not in page.inner_text("body").lower()
+    assert missed_by_tab(page) == []

@@ -21,7 +21,7 @@ def test_watch_regrades_on_every_kind_of_save(judge, write, few):
             write("solutions/mine.py", doing("return board"))
             assert until("Wrong answer")
             path.unlink()
-            assert until("mine: no such")
+            assert until("has been deleted")
             os.replace(write("solutions/.mine.swp", "from helper import update_board"), path)
             assert until("No module named 'helper'")
             write("solutions/helper.py", RIGHT)
@@ -85,3 +85,43 @@ def test_two_saves_with_one_time_and_size_are_told_apart(watcher, tmp_path, monk
     assert outdated_after(watcher, lambda: path.write_text(RIGHT.replace('"B"', '"0"'))) == {
         "other"
     }
+
+
+def watcher_in(folder, monkeypatch, *paths):
+    monkeypatch.chdir(folder)
+    return Watcher(Workspace(folder, is_checkout=False), paths, [])
+
+
+def names_after_a_change(watcher):
+    eventually(watcher.has_changed)
+    return [solution.name for solution in watcher.snapshot.versions]
+
+
+@pytest.mark.parametrize(("name", "other"), [("mine", "mine_old"), ("bitboard", "b")])
+def test_a_watched_name_stays_with_its_file(write, tmp_path, monkeypatch, name, other):
+    path, _ = write(f"solutions/{name}.py", RIGHT), write(f"solutions/{other}.py", RIGHT)
+    watcher = watcher_in(tmp_path, monkeypatch, name)
+    path.unlink()
+    assert (names_after_a_change(watcher), "deleted" in watcher.snapshot.problem) == ([], True)
+    path.write_text(RIGHT)
+    assert (names_after_a_change(watcher), watcher.snapshot.problem) == ([name], "")
+
+
+@pytest.mark.parametrize(("named", "file"), [("n.txt", "n.txt"), ("../data", "../data/deep/n")])
+def test_a_data_file_that_the_code_names_is_part_of_its_version(
+    write, tmp_path, monkeypatch, named, file
+):
+    write("solutions/mine.py", f"{RIGHT}PATH = {named!r}"), write("solutions/other.py", RIGHT)
+    watcher = watcher_in(tmp_path, monkeypatch, "mine", "other")
+    for content in "1", "22":
+        before = list(watcher.snapshot.versions.values())
+        write(os.path.normpath(f"solutions/{file}"), content)
+        names_after_a_change(watcher)
+        after = watcher.snapshot.versions.values()
+        assert [old == new for old, new in zip(before, after, strict=True)] == [False, True]
+
+
+def test_in_a_repository_a_solution_in_a_new_folder_is_found(write, tmp_path, monkeypatch):
+    watcher = watcher_in(tmp_path, monkeypatch)
+    write("medium/0529-minesweeper/answer.py", RIGHT)
+    assert names_after_a_change(watcher) == ["answer"]

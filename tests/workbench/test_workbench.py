@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from browsing import CUT_OFF, cells
+from browsing import CUT_OFF, cells, missed_by_tab
 from helpers import RIGHT, doing, eventually
 
 WRONG = RIGHT.replace("if mines else", "if mines > 1 else", 1)
@@ -253,3 +253,17 @@ def test_memory_stays_flat_over_many_saves(start, write):
 
     settled = resident_after(4)
     assert resident_after(12) - settled < 15
+
+
+@pytest.mark.slow
+def test_the_note_on_a_deleted_file_goes_when_it_is_back_and_tab_goes_round(start, visit, write):
+    path, _ = write("solutions/mine.py", WRONG), write("solutions/other.py", RIGHT)
+    page = visit(start()[1])
+    see(page, "h1", "mine: Wrong answer")
+    path.unlink()
+    see(page, "#said", "mine has been deleted")
+    path.write_text(WRONG)
+    page.wait_for_selector("#said:empty", state="attached")
+    page.wait_for_selector("#work:not(.is-stale) h1:has-text('mine: Wrong')")
+    see(page, "#solutions button", "mineWrong answer")
+    assert missed_by_tab(page) == []

@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from minejudge.explaining.recording.code_map import CodeMap
+from minejudge.explaining.recording.stretch import place_of_the_fault
 from minejudge.explaining.recording.tape import Frame, Recording, Step, read_tape
 from minejudge.kata.board import Position, area
+from minejudge.kata.cases import Case
 from minejudge.kata.errors import NoVerdictError
 from minejudge.kata.verdict import Verdict
 from minejudge.reading.building import Build
-from minejudge.runner.limits import MAX_RECORDED_CELLS
-from minejudge.runner.outcome import Outcome, StoppedError
+from minejudge.runner.limits import MAX_RECORDED_CELLS, Limits
+from minejudge.runner.outcome import Fault, Outcome, StoppedError
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Runner
 from minejudge.syntax import grammar
@@ -24,9 +26,14 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 50_000  # Longer code is not recorded.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
+IDLE_ROUNDS = 100  # Nor is one that goes round this often, long after the last write.
 
 # A call that is not known to end is recorded only until one line has taken this long.
 STALL_SECONDS = 1.0
+# The fault is looked for in this many steps of a call that ends, and of one that does not.
+MAX_SKIPPED = 5_000_000
+ENDLESS_STEPS_PER_CELL = 150
+SKIPPING_SECONDS = 60.0
 
 
 class CannotRecordError(Exception):
@@ -46,7 +53,7 @@ class CallRecorder:
     def map(self) -> CodeMap:
         return CodeMap(self.build.language.parse(self.build.code.text))
 
-    def probed(self, seconds: float) -> Runner:
+    def probed(self, limits: Limits) -> Runner:
         """Make a runner that can record calls, and count their steps. Raises CannotRecordError."""
         if len(self.build.code.text) > MAX_CHARACTERS:
             raise CannotRecordError(f"the code is longer than {MAX_CHARACTERS:,} characters")
@@ -55,8 +62,7 @@ class CallRecorder:
         except (CompileError, StoppedError, NoVerdictError, RecursionError):
             raise CannotRecordError("the code does not compile with probes in it") from None
         self.warnings = program.warnings
-        limits = replace(self.runner.limits, seconds=seconds, patience=0)
-        return self.runner.another(limits, program=program)
+        return self.runner.another(replace(limits, patience=0), program=program)
 
     def record(self, position: Position, plain: Outcome | None) -> Recording:
         """Record one call. `plain` is its outcome without probes, if that is known.
@@ -65,19 +71,56 @@ class CallRecorder:
         """
         if area(position.board) > MAX_RECORDED_CELLS:
             raise CannotRecordError(f"the board has more than {MAX_RECORDED_CELLS:,} cells")
-        seconds = max(self.runner.limits.recording_seconds, self.runner.limits.seconds)
+        recording = self._run(position, plain, self.runner.limits)
+        if not recording.steps:
+            raise CannotRecordError("no line of this file was seen to run")
+        return recording
+
+    def record_a_failure(self, case: Case, plain: Outcome) -> Recording:
+        """Record a failing call or, if it has too many steps, the stretch round its fault.
+
+        That takes two more runs: one notes only when each cell is written, and the other skips to
+        the place that this points to. Raises CannotRecordError.
+        """
+        beginning, limits = self.record(case.position, plain), self.runner.limits
+        is_endless = plain.verdict in BROKEN_LIMITS or plain.fault is Fault.STACK
+        if not beginning.is_cut or (is_endless and _has_stalled(beginning)):
+            return beginning
+        limits = replace(limits, recording_seconds=SKIPPING_SECONDS)
+        most = ENDLESS_STEPS_PER_CELL * area(case.expected) if is_endless else MAX_SKIPPED
+        whole = self._run(case.position, plain, replace(limits, steps=0, skipped_steps=most))
+        if whole.is_cut and not is_endless:
+            return beginning
+        place = place_of_the_fault(whole, case.expected, is_endless)
+        skipped = place.step - int(place.lead * limits.steps)
+        if skipped <= 0:
+            return beginning._replace(focus=place.cell)
+        stretch = self._run(case.position, plain, replace(limits, skipped_steps=skipped))
+        if not stretch.steps[stretch.first :]:
+            return beginning
+        return stretch._replace(skipped=skipped, focus=place.cell)
+
+    def _run(self, position: Position, plain: Outcome | None, limits: Limits) -> Recording:
+        seconds = max(limits.recording_seconds, limits.seconds)
         if plain is None or plain.verdict in BROKEN_LIMITS:
             seconds = min(seconds, STALL_SECONDS + self.runner.patience.loading_seconds)
-        with self.probed(seconds) as runner:
+        with self.probed(replace(limits, seconds=seconds)) as runner:
             outcome = runner.call(position, Mode.RECORD)
         recording = read_tape(runner.tape, position, outcome)
         if outcome.verdict is Verdict.TLE and plain and plain.verdict not in BROKEN_LIMITS:
             recording = recording._replace(is_cut=True)  # Only the recording was too slow.
-        if not recording.steps:
-            raise CannotRecordError("no line of this file was seen to run")
-        if plain and not recording.is_cut and not _end_alike(plain, outcome):
-            raise CannotRecordError("with probes in it, the code answers differently", recording)
+        has_run = recording.steps or recording.skipped
+        if plain and has_run and not recording.is_cut and not _end_alike(plain, outcome):
+            other_call = recording if recording.steps else None
+            raise CannotRecordError("with probes in it, the code answers differently", other_call)
         return recording._replace(outcome=plain or outcome)
+
+
+def _has_stalled(recording: Recording) -> bool:
+    """Whether a call that never ends is past its fault: it has run for long, or stopped writing."""
+    steps = recording.steps
+    is_long = len(steps) > ENDLESS_STEPS_PER_CELL * area(recording.position.board)
+    return is_long or not any(step.writes for step in steps[len(steps) // 2 :])
 
 
 def _end_alike(plain: Outcome, probed: Outcome) -> bool:
@@ -105,6 +148,8 @@ def busy_loop_in(recording: Recording, code: CodeMap) -> BusyLoop | None:
         unfinished += _latest_runs(loops, steps_in[running.frame], code)
         running = running.frame.caller
     enough = ROUNDS_PER_CELL * area(recording.position.board)
+    if not any(step.writes for step in recording.steps[len(recording.steps) // 2 :]):
+        enough = min(enough, IDLE_ROUNDS)
     return max(
         (run for run in unfinished if len(run.rounds) > enough),
         key=lambda run: (run.loop.type in grammar.WHILES, len(run.rounds)),

@@ -4,6 +4,7 @@ docs/protocol.md gives the tape's form.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -71,10 +72,21 @@ class Recording(NamedTuple):
     steps: list[Step]
     is_cut: bool
     accesses: list[Access]
+    skipped: int = 0  # The steps that ran before the recording began.
+    first: int = 0  # Steps below this number only stand for the calls that were open by then.
+    # The writes of the skipped steps, each with the number of steps that had run.
+    early_writes: Sequence[tuple[int, Write]] = ()
+    focus: Cell | None = None  # The cell that went wrong first, if this stretch was chosen for it.
+
+    @property
+    def board_at_the_start(self) -> Grid:
+        cells = {write.cell: write.text for _, write in self.early_writes}
+        return _painted(self.position.board, cells)
 
     @property
     def is_complete(self) -> bool:
-        return not (self.is_cut or self.outcome.stopped or self.outcome.fault is Fault.STACK)
+        has_ended = not (self.is_cut or self.outcome.stopped or self.outcome.fault is Fault.STACK)
+        return has_ended and not self.skipped
 
     def writes_to(self, cell: Cell) -> list[tuple[Step, Write]]:
         return [(step, write) for step in self.steps for write in step.writes if write.cell == cell]
@@ -85,15 +97,21 @@ def read_tape(tape: bytes, position: Position, outcome: Outcome) -> Recording:
     for line in tape.decode(errors="replace").split("\n")[:-1]:
         with suppress(ValueError, LookupError):  # A solution can write to the tape too.
             reader.read(line)
-    reader.finish(outcome.board)
-    return Recording(position, outcome, reader.steps, reader.is_cut, reader.accesses)
+    early_writes = reader.finish(outcome.board)
+    recording = Recording(position, outcome, reader.steps, reader.is_cut, reader.accesses)
+    return recording._replace(skipped=reader.skipped, first=reader.first, early_writes=early_writes)
+
+
+def _painted(board: Grid, cells: Mapping[Cell, str]) -> Grid:
+    return paint(board, {at: text if len(text) == 1 else "?" for at, text in cells.items()})
 
 
 class _Reader:
     def __init__(self, board: Grid, printed: bytes) -> None:
         self.steps: list[Step] = []
         self.accesses: list[Access] = []
-        self.is_cut = False
+        self.is_cut, self.skipped, self.first = False, 0, 0
+        self._early: dict[int, list[tuple[int, Write]]] = defaultdict(list)  # By board.
         self._input, self._printed, self._printed_so_far = board, printed, 0
         self._frames: list[Frame] = []
         self._open: list[tuple[Frame, Step | None]] = []  # Each with the step to go back to.
@@ -144,6 +162,10 @@ class _Reader:
             _, self._current = self._open.pop()
         elif word == "cut":
             self.is_cut = True
+        elif word == "skipped":
+            self.skipped = int(rest[0])
+        elif word == "start":
+            self.first = len(self.steps)
 
     def _values(self, variables: list[str]) -> dict[str, str]:
         parts = [variable.partition("=") for variable in variables]
@@ -165,15 +187,18 @@ class _Reader:
         is_a_filler = board in self._born and write.text not in set(SYMBOLS)
         if not is_a_filler and (write.text != before or not write.is_a_symbol):
             self._boards[board][cell] = write.text
-            self._writes[board].append((self._running(), write))
+            if self.steps:
+                self._writes[board].append((self._running(), write))
+            else:
+                self._early[board].append((self.skipped, write))
 
     def _print_up_to(self, size: int) -> None:
         text = self._printed[self._printed_so_far : size].decode(errors="replace")
         self._running().printed += text
         self._printed_so_far = size
 
-    def finish(self, answer: Grid | None) -> None:
-        """Give each step its writes, now that it is known which board became the answer."""
+    def finish(self, answer: Grid | None) -> list[tuple[int, Write]]:
+        """Give each step its writes to the board that became the answer. Return earlier ones."""
         followed = self._followed(answer)
         for board, writes in self._writes.items():
             for step, write in writes:
@@ -184,6 +209,7 @@ class _Reader:
                 if (r, c) not in self._boards[followed]:
                     last.writes.append(Write((r, c), answer[r][c]))
         self._name_the_boards(followed)
+        return self._early[followed]
 
     def _name_the_boards(self, followed: int) -> None:
         named = [
@@ -200,8 +226,8 @@ class _Reader:
         work = Counter(
             {board: len({s for s, _ in writes}) for board, writes in self._writes.items()}
         )
+        work.update({board: len(dict(writes)) for board, writes in self._early.items()})
         return max([0, *work], key=lambda board: (self._final(board) == answer, work[board]))
 
     def _final(self, board: int) -> Grid:
-        cells = self._boards[board].items()
-        return paint(self._input, {at: text if len(text) == 1 else "?" for at, text in cells})
+        return _painted(self._input, self._boards[board])

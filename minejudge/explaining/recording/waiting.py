@@ -1,32 +1,67 @@
-"""The cells that wait in a queue or a stack, at each step of a recording."""
+"""The cells that wait in a queue or a stack, at each step of a recording.
 
-from collections.abc import Iterator
-from itertools import pairwise
+Any two numbers of an item may be its row and its column. A reading is believed only if the items
+leave one by one, and the code then works round the cell that it gives for each.
+"""
 
-from minejudge.explaining.recording.code_map import PUTS, CodeMap, cells_in, look_up
-from minejudge.explaining.recording.tape import Frame, Recording, Step
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import permutations
+from typing import NamedTuple
+
+from minejudge.explaining.recording.code_map import PUTS, CodeMap, length_of, look_up
+from minejudge.explaining.recording.tape import Frame, Recording
 from minejudge.kata.board import Cell, shape
 from minejudge.syntax import grammar
 from minejudge.syntax.trees import walk
 
 NOT_MARKED = (
-    "Waiting cells are not marked. The judge can follow only a queue or a stack of pairs that are "
-    "taken out of it, as by pop, shift or poll."
+    "Waiting cells are not marked. The judge marks them only where it has seen each taken out of a "
+    "queue or a stack, as by pop, shift or poll, and then worked on."
 )
+MAX_NUMBERS = 4  # In one item.
+REACH = 2  # Work on a cell may count the mines round its neighbours.
+_INNERMOST = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_NUMBER = re.compile(r"(?<![\w.])-?\d+")
+
+Item = tuple[int, ...]  # The numbers in one item of a queue.
+
+
+class _Reading(NamedTuple):
+    """Which numbers of an item are the row and the column."""
+
+    row: int
+    col: int
+
+    def cell(self, item: Item) -> Cell:
+        return item[self.row], item[self.col]
+
+
+@dataclass
+class _Turn:
+    """The work that follows the taking of one item."""
+
+    item: Item | None  # None if that was not seen.
+    put_during: "_Turn | None" = None
+    before_the_put: Cell | None = None  # The cell that was touched last when the item was added.
+    touched: list[Cell] = field(default_factory=list)  # Read or written, in order.
 
 
 def waiting_cells(recording: Recording, code: CodeMap) -> Iterator[tuple[Cell, ...]]:
     """Yield the waiting cells of each step. A call keeps its caller's queue."""
     rows, cols = shape(recording.position.board)
-    order = -1 if _has_the_column_first(recording, code) else 1
+    found = ((name, _reading_of(name, recording)) for name in sorted(code.worklists))
+    readings = {name: reading for name, reading in found if reading}
     latest: dict[Frame, tuple[Cell, ...]] = {}
     for step in recording.steps:
-        pairs, caller = _queued(step, code), step.frame.caller
-        if pairs is None:
-            latest[step.frame] = latest.get(caller.frame, ()) if caller else ()
-        else:
-            turned = (pair[::order] for pair in pairs)
-            latest[step.frame] = tuple((r, c) for r, c in turned if 0 <= r < rows and 0 <= c < cols)
+        texts = {name: text for name in readings if (text := look_up(name, step.values))}
+        cells = (readings[name].cell(item) for name in texts for item in _items(texts[name]))
+        inherited = latest.get(step.frame.caller.frame, ()) if step.frame.caller else ()
+        own = tuple((r, c) for r, c in cells if 0 <= r < rows and 0 <= c < cols)
+        latest[step.frame] = own if texts else inherited
         yield latest[step.frame]
 
 
@@ -40,30 +75,78 @@ def may_keep_a_queue(recording: Recording, code: CodeMap) -> bool:
     return has_a_list and not is_recursive and sum(len(step.writes) for step in recording.steps) > 2
 
 
-def _queued(step: Step, code: CodeMap) -> list[Cell] | None:
-    texts = [text for name in sorted(code.worklists) if (text := look_up(name, step.values))]
-    return [pair for text in texts for pair in cells_in(text)] if texts else None
+@lru_cache(maxsize=4096)
+def _items(text: str) -> list[Item]:
+    groups = (tuple(map(int, _NUMBER.findall(inner))) for inner in _INNERMOST.findall(text[1:]))
+    return [numbers for numbers in groups if 2 <= len(numbers) <= MAX_NUMBERS]
 
 
-def _has_the_column_first(recording: Recording, code: CodeMap) -> bool:
-    """Tell `{x: col, y: row}` from `[row, col]`: the code works near a pair that it takes out."""
-    seen = [
-        (step.number, pairs)
-        for step in recording.steps
-        if (pairs := _queued(step, code)) is not None
-    ]
-    taken = {
-        number: before[0] if before[1:] == after else before[-1]
-        for (number, before), (_, after) in pairwise(seen)
-        if len(after) == len(before) - 1
-    }
-    used = {step.number: [write.cell for write in step.writes] for step in recording.steps}
+def _is_whole(text: str) -> bool:
+    return "..." not in text and sum(map(text.count, "([{")) == sum(map(text.count, ")]}"))
+
+
+def _reading_of(name: str, recording: Recording) -> _Reading | None:
+    """Find the one reading of a variable's items that the recording bears out."""
+    texts = {step.number: text for step in recording.steps if (text := look_up(name, step.values))}
+    items = {item for text in set(texts.values()) for item in _items(text)}
+    if len(set(map(len, items))) != 1:
+        return None
+    if recording.outcome.board and not recording.is_cut and _items(texts[max(texts)]):
+        return None  # They were never taken, so they were not waiting.
+    turns = [turn for turn in _turns(texts, recording) if turn.item and turn.touched]
+    if len(turns) > 1:
+        turns.pop()  # It runs on into whatever follows the flood.
+    readings = (_Reading(*pair) for pair in permutations(range(len(min(items))), 2))
+    scores = {one: _score(one, turns) for one in readings if turns and _fits(one, turns)}
+    best = [reading for reading in scores if scores[reading] == max(scores.values())]
+    agree = len({tuple(map(reading.cell, items)) for reading in best}) == 1
+    return best[0] if agree else None
+
+
+def _turns(texts: Mapping[int, str], recording: Recording) -> list[_Turn]:
+    """Cut a recording at each item that is taken. There are no turns if several go at once."""
+    touches: dict[int, list[Cell]] = defaultdict(list)
     for access in recording.accesses:
-        used[access.time].append((access.row, access.col or 0))
-    as_written = turned = 0  # How far the work was from the pair, read either way.
-    first = second = 0
-    for number, cells in used.items():
-        first, second = taken.get(number, (first, second))
-        as_written += sum(max(abs(row - first), abs(col - second)) for row, col in cells)
-        turned += sum(max(abs(row - second), abs(col - first)) for row, col in cells)
-    return turned < as_written
+        touches[access.time] += [] if access.col is None else [(access.row, access.col)]
+    turns, before = [_Turn(None)], "[]"
+    waiting: dict[Item, list[_Turn]] = defaultdict(list)
+    for step in recording.steps:
+        if (after := texts.get(step.number, before)) != before:
+            old, new = Counter(_items(before)), Counter(_items(after))
+            is_whole, gone = _is_whole(before) and _is_whole(after), list((old - new).elements())
+            if is_whole and len(gone) > 1:
+                return []
+            for item in (new - old).elements():
+                is_seen_put = is_whole and not (recording.skipped and len(turns) == 1)
+                last = turns[-1].touched[-1] if turns[-1].touched else None
+                waiting[item].append(_Turn(item, turns[-1], last) if is_seen_put else _Turn(item))
+            if taken := [item for item in gone if is_whole or item == _items(before)[0]]:
+                turns.append(waiting[taken[0]].pop(0))
+            elif not is_whole and (length_of(after) or 0) <= (length_of(before) or 0):
+                turns.append(_Turn(None))  # One may have gone from the part that is not recorded.
+            before = after
+        turns[-1].touched += touches[step.number] + [write.cell for write in step.writes]
+    return turns
+
+
+def _fits(reading: _Reading, turns: Sequence[_Turn]) -> bool:
+    """Whether each turn stays near its cell, which was itself touched then or when it was added."""
+
+    def fits(turn: _Turn) -> bool:
+        row, col = cell = reading.cell(turn.item or ())
+        put = turn.put_during
+        is_touched = not (put and put.item) or cell in turn.touched + put.touched
+        return is_touched and all(max(abs(r - row), abs(c - col)) <= REACH for r, c in turn.touched)
+
+    return all(map(fits, turns))
+
+
+def _score(reading: _Reading, turns: Sequence[_Turn]) -> int:
+    """Count the signs that a reading is exact, as several may fit a small board."""
+
+    def signs(turn: _Turn) -> int:
+        row, col = cell = reading.cell(turn.item or ())
+        is_central = all(max(abs(r - row), abs(c - col)) <= 1 for r, c in turn.touched)
+        return is_central + (cell == turn.touched[0]) + (cell == turn.before_the_put)
+
+    return sum(map(signs, turns))

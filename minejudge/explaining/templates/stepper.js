@@ -9,14 +9,14 @@ const stepper = (() => {
 
   const hasWrites = (step) => step.writes.length > 0;
   const moves = { // Each gives the step to go to, if there is one.
-    back: () => timeline.steps[at - 1]?.number,
-    forward: () => timeline.steps[at + 1]?.number,
+    back: () => at - 1,
+    forward: () => at + 1,
     "previous-write": () => timeline.find(at, -1, hasWrites),
     "next-write": () => timeline.find(at, 1, hasWrites),
     out: () => timeline.find(at, 1, (step) => step.frame.depth < timeline.steps[at].frame.depth),
     caller: () => timeline.steps[at].frame.caller,
     fault: () => call.fault,
-    first: () => 0,
+    first: () => timeline.first,
     last: () => timeline.last,
   };
   const keys = {
@@ -34,12 +34,12 @@ const stepper = (() => {
     for (const id of ["player", "keys", "state"]) byId(id).hidden = !hasSteps && !(id === "state" && call.printed);
     byId("stepper").classList.toggle("unrecorded", !hasSteps);
     byId("fault").hidden = call.fault === null;
-    byId("scrub").max = timeline.last;
+    Object.assign(byId("scrub"), { min: timeline.first, max: timeline.last });
     drawFindings();
     drawCode();
     drawBoards();
     if (!keepsPlace) bookmark = null;
-    if (hasSteps) return show(bookmark ? timeline.placeOf(bookmark) : (call.fault ?? 0));
+    if (hasSteps) return show(bookmark ? timeline.placeOf(bookmark) : (call.fault ?? timeline.first));
     board.draw([...(call.actual ?? call.board).join("")], { clicked: [call.click], wrong: wrongCells });
     reveal(wrongCells[0] ?? call.click);
     byId("action").textContent = "";
@@ -54,15 +54,15 @@ const stepper = (() => {
     byId("findings").replaceChildren(
       ...call.findings.map((text, number) => paragraph(number ? "faint" : "story", text)),
       paragraph("hint", call.hint),
-      ...[call.progress, ...call.notes, aboutTheCut()].map((text) => paragraph("faint", text)),
+      ...[call.progress, ...call.notes].map((text) => paragraph("faint aside", text)),
     );
+    byId("stretch").textContent = aboutTheCut();
     byId("prints-pane").hidden = !call.printed;
   }
 
   function aboutTheCut() {
-    if (!call.isCut) return "";
-    const beyond = call.isRight || call.fault !== null ? "" : " The fault comes after those.";
-    return `The recording holds the first ${timeline.steps.length.toLocaleString("en")} steps.${beyond}`;
+    const isMissed = call.stretch && !call.isRight && call.fault === null;
+    return call.stretch + (isMissed ? " The judge could not find the fault in them." : "");
   }
 
   // Changes what is said about the call, and leaves the user where they are in it.
@@ -135,8 +135,9 @@ const stepper = (() => {
     showState(step, stack);
     byId("action").textContent = action(step);
     byId("scrub").value = at;
-    byId("counter").textContent = `${(at + 1).toLocaleString("en")} of ${(timeline.last + 1).toLocaleString("en")}`;
-    for (const [id, move] of Object.entries(moves)) byId(id)?.setAttribute("aria-disabled", (move() ?? at) === at);
+    const counted = (step) => (call.skipped + step - timeline.first + 1).toLocaleString("en");
+    byId("counter").textContent = `${counted(at)} of ${counted(timeline.last)}`;
+    for (const [id, move] of Object.entries(moves)) byId(id)?.setAttribute("aria-disabled", !timeline.has(move()) || move() === at);
   }
 
   function showLine(number) {
@@ -182,7 +183,7 @@ const stepper = (() => {
     const toggle = () => (value.classList.toggle("is-open") ? openValues.add(name) : openValues.delete(name));
     value.classList.add("is-long");
     Object.assign(value, { tabIndex: 0, title: "Show all of it, or less", onclick: toggle });
-    value.onkeydown = (event) => event.key === "Enter" && toggle();
+    value.addEventListener("keydown", (event) => event.key === "Enter" && toggle());
   }
 
   function action({ line, writes, current }) {
@@ -199,9 +200,9 @@ const stepper = (() => {
 
   function go(number, otherwise) {
     pause();
-    if (timeline.steps[number]) show(number);
+    if (timeline.has(number)) show(number);
     else if (otherwise) byId("action").textContent = otherwise;
-    if (timeline.steps[number]) bookmark = timeline.bookmark(at);
+    if (timeline.has(number)) bookmark = timeline.bookmark(at);
   }
 
   function pause() {
@@ -213,7 +214,7 @@ const stepper = (() => {
   // A long recording goes faster, so that none takes much more than half a minute.
   function playOrPause() {
     if (timer) return pause();
-    if (at === timeline.last) show(0);
+    if (at === timeline.last) show(timeline.first);
     const milliseconds = Math.min(250, Math.max(40, 30000 / timeline.steps.length));
     const stride = Math.ceil((timeline.steps.length * milliseconds) / 30001);
     byId("play").textContent = "Pause";

@@ -11,12 +11,17 @@ class Timeline {
     });
     this.writes = call.writes.map(([number, row, col, symbol, spelt]) => ({ number, cell: [row, col], symbol, spelt }));
     for (const write of this.writes) this.steps[write.number].writes.push(write);
+    this.first = call.first; // Steps before it only stand for calls that were open when the recording began.
     this.last = this.steps.length - 1;
+  }
+
+  has(number) {
+    return Number.isInteger(number) && number >= this.first && number <= this.last;
   }
 
   // The board's cells, row after row, once this step's line has run.
   board(at) {
-    const symbols = [...this.call.board.join("")];
+    const symbols = [...this.call.start.join("")];
     for (const { number, cell, symbol } of this.writes) {
       if (number > at) break;
       symbols[cell[0] * this.call.board[0].length + cell[1]] = symbol;
@@ -26,7 +31,7 @@ class Timeline {
 
   variables(step) {
     const { shared } = this.call;
-    const earlier = step.before && shared[step.before.values];
+    const earlier = step.before?.number >= this.first && shared[step.before.values];
     return shared[step.values].map((pair) => [...shared[pair], Boolean(earlier) && !earlier.includes(pair)]);
   }
 
@@ -44,11 +49,11 @@ class Timeline {
 
   // The number of the nearest step in that direction which passes the test, if there is one.
   find(from, way, test) {
-    for (let at = from + way; this.steps[at]; at += way) if (test(this.steps[at])) return at;
+    for (let at = from + way; this.has(at); at += way) if (test(this.steps[at])) return at;
   }
 
   findAround(from, way, test) {
-    return this.find(from, way, test) ?? this.find(way > 0 ? -1 : this.last + 1, way, test);
+    return this.find(from, way, test) ?? this.find(way > 0 ? this.first - 1 : this.last + 1, way, test);
   }
 
   // A place that outlasts an edit: which run it is of a line with this text.
@@ -59,12 +64,12 @@ class Timeline {
 
   placeOf({ at, text, run }) {
     const runs = this.runsOf(text);
-    return (runs[run] ?? runs.at(-1))?.number ?? Math.min(at, this.last);
+    return (runs[run] ?? runs.at(-1))?.number ?? Math.max(this.first, Math.min(at, this.last));
   }
 
   runsOf(text) {
     const lines = this.call.code.map((_, index) => this.textOf({ line: index + 1 }) === text);
-    return this.steps.filter((step) => lines[step.line - 1]);
+    return this.steps.slice(this.first).filter((step) => lines[step.line - 1]);
   }
 
   textOf({ line }) {

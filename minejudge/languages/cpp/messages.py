@@ -5,7 +5,7 @@ import re
 from minejudge.languages.compilers import diagnostic_from
 from minejudge.runner.outcome import Fault
 from minejudge.runner.program import Crash, ProcessExit
-from minejudge.syntax.outline import Diagnostic
+from minejudge.syntax.outline import Diagnostic, ErrorKind
 
 SOURCE = "users-code.cpp"  # The user's file gets this name, which the driver looks for.
 WRAPPER = "wrapper.cpp"
@@ -16,6 +16,7 @@ CANNOT_BE_CALLED = (
 
 UNDEFINED = re.compile(r"undefined reference to .*|Undefined symbols.*\n.*")
 _OWN_LINE = re.compile(rf"{re.escape(SOURCE)}:(\d+)")
+_ANY_OWN_FILE = re.compile(r"(?:^|\s|minejudge-\w+/)src/([^\s:]+):(\d+)")
 _ERROR = re.compile(r"(?m)^(?P<file>[^\n:]*)(?::(?P<line>\d+))?(?::\d+)?: (?:fatal )?error: (.*)")
 _WARNING = re.compile(rf"(?m){re.escape(SOURCE)}:(\d+):\d+: warning: (.*) \[-W(.*?)=?\]$")
 _SLIPS = (
@@ -46,13 +47,13 @@ def diagnostics(output: str) -> list[Diagnostic]:
             found.append(Diagnostic(None, CANNOT_BE_CALLED))
         elif not found:  # In a header: the user's line is the one that led there.
             own = _OWN_LINE.findall(output[: error.start()])[-1:] or _OWN_LINE.findall(output)
-            is_helper = not error["file"].startswith("/")
-            place = (
-                f"in {error['file'].removeprefix('src/')}, line {error['line']}: "
-                if is_helper
-                else ""
-            )
-            found.append(diagnostic_from(int(own[0]) if own else None, place + words))
+            diagnostic = diagnostic_from(int(own[0]) if own else None, words)
+            if not error["file"].startswith("/"):
+                words = f"in {error['file'].removeprefix('src/')}, line {error['line']}: {words}"
+                is_plain = diagnostic.kind is ErrorKind.INVALID_CODE
+                kind = ErrorKind.IN_A_HELPER if is_plain else diagnostic.kind
+                diagnostic = diagnostic._replace(words=words, kind=kind)
+            found.append(diagnostic)
     return found or [Diagnostic(None, output.strip().rpartition("\n")[2] or "the compiler failed")]
 
 
@@ -71,6 +72,9 @@ def read_crash(ending: ProcessExit) -> Crash:
         fault = Fault.MEMORY
     elif _OUT_OF_BOUNDS.search(words):
         fault = Fault.INDEX
+    innermost = _ANY_OWN_FILE.search(report)
+    if innermost and not innermost[1].endswith(SOURCE):
+        return Crash(fault, f"in {innermost[1]}, line {innermost[2]}: {words}", line)
     return Crash(fault, f"{words} (line {line})" if line else words, line)
 
 

@@ -19,12 +19,15 @@ struct Watched {
   Board before;
 };
 
+constexpr long kHeartbeat = 500;  // While steps are skipped, their count is written at least this often.
+
 enum class Probing { kOff, kRecording, kCounting };
 thread_local Probing probing = Probing::kOff;
 
 struct Tape {
   int descriptor = -1, depth = 0, born = 0;
-  long steps_left = 0;
+  long steps_left = 0, skipped = 0, to_skip = 0;
+  std::vector<std::pair<std::string, std::string>> calls;  // While skipping: each open one, and its latest step.
   off_t printed = 0;
   Board input;
   std::vector<Watched> boards;
@@ -34,6 +37,7 @@ struct Tape {
   void begin(const Board& board) {
     descriptor = open(".tape", O_WRONLY | O_APPEND);
     steps_left = atol(getenv("MINEJUDGE_MAX_STEPS"));
+    to_skip = atol(getenv("MINEJUDGE_SKIPPED_STEPS"));
     input = board;
     watch(&board, true);
   }
@@ -53,6 +57,7 @@ struct Tape {
   void note_writes(Watched& watched) {
     const Board& now = *watched.board;
     for (size_t r = 0; r < std::min(now.size(), input.size()); r++) {
+      if (now[r] == watched.before[r]) continue;
       for (size_t c = 0; c < std::min(now[r].size(), input[r].size()); c++) {
         if (now[r][c] == watched.before[r][c]) continue;
         watched.before[r][c] = now[r][c];
@@ -68,26 +73,50 @@ struct Tape {
     boards.erase(std::remove_if(boards.begin(), boards.end(), is_this_frames), boards.end());
   }
 
+  bool is_skipping() const { return skipped < to_skip; }
+
   void note(std::string event, const char* names, std::initializer_list<minejudge::Value> values) {
     for (Watched& each : boards) note_writes(each);
+    if (!is_skipping()) note_prints();
+    bool wants_values = !is_skipping() || (event[0] == 'e' && steps_left);
+    for (const auto& value : values) {
+      std::string name(names, strcspn(names, " ")), text;
+      names += name.size() + 1;
+      int number = value.board ? watch(value.board, event[0] == 'e') : -1;
+      if (!wants_values) continue;
+      if (number < 0) value.show(value.at, text);
+      text = number < 0 ? text.substr(0, kLongestValue) : "#" + std::to_string(number);
+      if (text.empty()) continue;
+      event += "\t" + (last[name] == text ? name : name + "=" + text);
+      if (!is_skipping()) last[name] = text;
+    }
+    if (is_skipping()) {
+      skip(event + "\n");
+    } else {
+      said += event + "\n";
+    }
+    if (!said.empty() && write(descriptor, said.data(), said.size()) < 0) _exit(1);
+    said.clear();
+  }
+
+  void note_prints() {
     std::cout.flush();
     fflush(stdout);
     if (off_t size = lseek(2, 0, SEEK_END); size != printed) {
       said += "printed " + std::to_string(printed = size) + "\n";
     }
-    for (const auto& value : values) {
-      std::string name(names, strcspn(names, " ")), text;
-      names += name.size() + 1;
-      int number = value.board ? watch(value.board, event[0] == 'e') : -1;
-      if (number < 0) value.show(value.at, text);
-      text = number < 0 ? text.substr(0, kLongestValue) : "#" + std::to_string(number);
-      if (text.empty()) continue;
-      event += "\t" + (last[name] == text ? name : name + "=" + text);
-      last[name] = text;
-    }
-    said += event + "\n";
-    if (write(descriptor, said.data(), said.size()) < 0) _exit(1);
-    said.clear();
+  }
+
+  // Keeps an event off the tape. After the last step to skip, it notes the calls that are open.
+  void skip(const std::string& event) {
+    if (event[0] == 'e') calls.emplace_back(event, "");
+    if (event[0] == 'l') calls.pop_back();
+    if (event[0] == 's') calls.back().second = event;
+    skipped += event[0] == 's';
+    if (!said.empty() || skipped % kHeartbeat == 0) said = "skipped " + std::to_string(skipped) + "\n" + said;
+    if (is_skipping() || !steps_left) return;
+    for (const auto& [call, step] : calls) said += call + step;
+    said += "start\n";
   }
 } tape;
 
@@ -126,7 +155,7 @@ void note_step(int line, int column, const char* names, std::initializer_list<Va
     auto is_it = [&](const Value& value) { return value.board == each.board; };
     return !each.is_parameter && std::none_of(values.begin(), values.end(), is_it);
   });
-  if (tape.steps_left-- == 0) {
+  if (!tape.is_skipping() && tape.steps_left-- == 0) {
     tape.note("cut", "", {});
     _exit(0);
   }
@@ -142,6 +171,7 @@ void note_leave() {
 
 // It is written at once, as the read that follows may be the program's last.
 void note_index(const char* axis, const void* grid, int site, long long value) {
+  if (tape.is_skipping()) return;
   for (const Watched& watched : tape.boards) {
     if (watched.board == grid) dprintf(tape.descriptor, "%s %d %d %lld\n", axis, watched.number, site, value);
   }

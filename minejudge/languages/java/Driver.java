@@ -205,10 +205,15 @@ public final class Driver implements Runnable {
     if (error.getMessage() != null) {
       words += ": " + error.getMessage().substring(0, Math.min(500, error.getMessage().length()));
     }
+    String helper = "";
     for (StackTraceElement frame : error.getStackTrace()) {
       if (fileName.equals(frame.getFileName()) && frame.getLineNumber() > 0) {
         say("line", Integer.toString(frame.getLineNumber()));
-        return words + " (line " + frame.getLineNumber() + ")";
+        return helper.isEmpty() ? words + " (line " + frame.getLineNumber() + ")" : helper + words;
+      }
+      boolean isTheUsers = frame.getModuleName() == null && !frame.getClassName().startsWith("minejudge.");
+      if (helper.isEmpty() && isTheUsers && frame.getLineNumber() > 0) {
+        helper = "in " + frame.getFileName() + ", line " + frame.getLineNumber() + ": ";
       }
     }
     return words;

@@ -20,6 +20,8 @@ import java.util.function.LongSupplier;
 /** Writes the tape of one call, as docs/protocol.md gives it, or counts the lines that it runs. */
 public final class Probe {
   private static final int MAX_BOARDS = 8;
+  // While steps are skipped, their count is written at least this often.
+  private static final int HEARTBEAT = 500;
   private static final int MAX_ITEMS = 40;
   private static final int LONGEST_VALUE = 600;
   private static final int DEEPEST_VALUE = 3;
@@ -37,6 +39,9 @@ public final class Probe {
   private final char[][] input;
   private final LongSupplier printedSoFar;
   private long stepsLeft = Long.parseLong(System.getenv("MINEJUDGE_MAX_STEPS"));
+  private final long toSkip = Long.parseLong(System.getenv("MINEJUDGE_SKIPPED_STEPS"));
+  private final List<String[]> calls = new ArrayList<>(); // While skipping: each, and its latest step.
+  private long skipped;
   private long printed;
   private int born;
 
@@ -67,7 +72,7 @@ public final class Probe {
   public static void step(int line, int column, String names, Object[] values) {
     if (runs != null && Thread.currentThread() == caller) {
       runs.merge(line, 1L, Long::sum);
-    } else if (isRecording() && recording.stepsLeft-- == 0) {
+    } else if (isRecording() && !recording.isSkipping() && recording.stepsLeft-- == 0) {
       recording.note("cut", "", new Object[0]);
       Runtime.getRuntime().halt(0);
     } else if (isRecording()) {
@@ -82,7 +87,7 @@ public final class Probe {
   }
 
   public static int index(String axis, Object grid, int site, int value) {
-    if (isRecording()) {
+    if (isRecording() && !recording.isSkipping()) {
       for (Watched watched : recording.boards) {
         if (watched.board == grid) {
           recording.said.append(axis + " " + watched.number + " " + site + " " + value + "\n");
@@ -96,27 +101,57 @@ public final class Probe {
     return recording != null && Thread.currentThread() == caller;
   }
 
+  private boolean isSkipping() {
+    return skipped < toSkip;
+  }
+
   private void note(String head, String names, Object[] values) {
     boards.forEach(this::noteWrites);
-    if (printedSoFar.getAsLong() != printed) {
+    if (!isSkipping() && printedSoFar.getAsLong() != printed) {
       printed = printedSoFar.getAsLong();
       said.append("printed " + printed + "\n");
     }
+    boolean wantsValues = !isSkipping() || (head.startsWith("enter") && stepsLeft > 0);
     StringBuilder event = new StringBuilder(head);
     String[] each = names.split(" ");
     for (int at = 0; at < values.length; at++) {
-      String text = isABoard(values[at]) ? "#" + watch((char[][]) values[at]) : shown(values[at]);
+      Object value = values[at];
+      String text = isABoard(value) ? "#" + watch((char[][]) value) : wantsValues ? shown(value) : "";
       if (!text.isEmpty()) {
         event.append('\t').append(each[at]);
-        event.append(text.equals(last.put(each[at], text)) ? "" : "=" + text);
+        event.append(!isSkipping() && text.equals(last.put(each[at], text)) ? "" : "=" + text);
       }
     }
+    if (isSkipping()) {
+      skip(event + "\n");
+    } else {
+      said.append(event).append('\n');
+    }
     try {
-      tape.write(said.append(event).append('\n').toString().getBytes(StandardCharsets.UTF_8));
+      tape.write(said.toString().getBytes(StandardCharsets.UTF_8));
     } catch (IOException error) {
       Runtime.getRuntime().halt(1);
     }
     said.setLength(0);
+  }
+
+  /** Keeps an event off the tape. After the last step to skip, it notes the calls that are open. */
+  private void skip(String event) {
+    if (event.startsWith("enter")) {
+      calls.add(new String[] {event, ""});
+    } else if (event.startsWith("leave")) {
+      calls.remove(calls.size() - 1);
+    } else {
+      calls.get(calls.size() - 1)[1] = event;
+      skipped++;
+    }
+    if (said.length() > 0 || skipped % HEARTBEAT == 0) {
+      said.insert(0, "skipped " + skipped + "\n");
+    }
+    if (!isSkipping() && stepsLeft > 0) {
+      calls.forEach(call -> said.append(call[0]).append(call[1]));
+      said.append("start\n");
+    }
   }
 
   private boolean isABoard(Object value) {
@@ -144,7 +179,8 @@ public final class Probe {
   private void noteWrites(Watched watched) {
     for (int r = 0; r < input.length; r++) {
       char[] row = watched.board[r];
-      for (int c = 0; row != null && c < Math.min(row.length, input[r].length); c++) {
+      boolean isChanged = row != null && !Arrays.equals(row, watched.before[r]);
+      for (int c = 0; isChanged && c < Math.min(row.length, input[r].length); c++) {
         if (row[c] != watched.before[r][c]) {
           watched.before[r][c] = row[c];
           said.append("write " + watched.number + " " + r + " " + c + " " + (int) row[c] + "\n");

@@ -90,7 +90,8 @@ def diagnostics(output: str, own: str, helpers: dict[str, Path], root: "Node") -
         elif file == own:
             found.append(diagnostic_from(line, words))
         elif file in helpers:
-            found.append(Diagnostic(None, f"in {helpers[file].name}, line {number}: {words}"))
+            words = f"in {helpers[file].name}, line {number}: {words}"
+            found.append(Diagnostic(None, words, ErrorKind.IN_A_HELPER))
     return found or [Diagnostic(None, output.strip().partition("\n")[0] or "the compiler failed")]
 
 

@@ -196,10 +196,10 @@ function answer(solution, prints, request) {
     for (const [number, runs] of globalThis.minejudgeProbe.runs ?? []) said += line("line-time", `${number} ${runs} `);
     ending = answerLine(returned, height, width);
   } catch (error) {
-    const { kind, words, place, guard } = solution.describe(error);
+    const { kind, words, helper, place, guard } = solution.describe(error);
     if (place) said += line("line", place);
     if (guard) said += line("denied", guard);
-    ending = line(`fault ${kind}`, place ? `${words} (line ${place})` : words);
+    ending = line(`fault ${kind}`, place && !helper ? `${words} (line ${place})` : words);
   }
   send(said + prints.collect() + ending);
 }

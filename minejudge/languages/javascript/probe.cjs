@@ -5,6 +5,7 @@ const { openSync, writeSync } = require("node:fs");
 const { types } = require("node:util");
 
 const MAX_BOARDS = 8;
+const HEARTBEAT = 500; // While steps are skipped, their count is written at least this often.
 const MAX_ITEMS = 40;
 const LONGEST_VALUE = 600;
 const DEEPEST_VALUE = 3;
@@ -39,6 +40,9 @@ class Counter extends Idle {
 class Recorder extends Idle {
   tape = openSync(".tape", "a");
   stepsLeft = Number(process.env.MINEJUDGE_MAX_STEPS);
+  toSkip = Number(process.env.MINEJUDGE_SKIPPED_STEPS);
+  skipped = 0;
+  calls = []; // While skipping: each open one, and its latest step.
   boards = new Map();
   last = new Map();
   said = "";
@@ -57,7 +61,7 @@ class Recorder extends Idle {
   }
 
   step(line, column, variables) {
-    if (this.stepsLeft-- > 0) return this.note(`step ${line} ${column}`, variables);
+    if (this.isSkipping || this.stepsLeft-- > 0) return this.note(`step ${line} ${column}`, variables);
     this.note("cut", {});
     process.exit(0);
   }
@@ -68,28 +72,48 @@ class Recorder extends Idle {
 
   index(axis, grid, site, value) {
     const number = typeof value === "string" ? Number(value) : value;
-    if (this.boards.has(grid) && Number.isSafeInteger(number)) {
+    if (!this.isSkipping && this.boards.has(grid) && Number.isSafeInteger(number)) {
       writeSync(this.tape, `${axis} ${this.boards.get(grid).number} ${site} ${number}\n`);
     }
     return value;
   }
 
+  get isSkipping() {
+    return this.skipped < this.toSkip;
+  }
+
   note(event, variables) {
     for (const board of this.boards.keys()) this.noteWrites(board);
-    if (this.prints.size !== this.printed) this.said += `printed ${(this.printed = this.prints.size)}\n`;
+    if (!this.isSkipping && this.prints.size !== this.printed) this.said += `printed ${(this.printed = this.prints.size)}\n`;
+    const wantsValues = !this.isSkipping || (event.startsWith("enter") && this.stepsLeft > 0);
     for (const [name, read] of Object.entries(variables)) {
-      const text = this.textOf(read);
+      const text = this.textOf(read, wantsValues);
       if (text) event += this.last.get(name) === text ? `\t${name}` : `\t${name}=${text}`;
-      if (text) this.last.set(name, text);
+      if (text && !this.isSkipping) this.last.set(name, text);
     }
-    writeSync(this.tape, `${this.said}${event}\n`);
+    if (this.isSkipping) this.skip(`${event}\n`);
+    else this.said += `${event}\n`;
+    if (this.said) writeSync(this.tape, this.said);
     this.said = "";
   }
 
-  textOf(read) {
+  /** Keeps an event off the tape. After the last step to skip, it notes the calls that are open. */
+  skip(event) {
+    if (event.startsWith("enter")) this.calls.push([event]);
+    else if (event.startsWith("leave")) this.calls.pop();
+    else {
+      this.calls.at(-1)?.splice(1, 1, event);
+      this.skipped++;
+    }
+    if (this.said || this.skipped % HEARTBEAT === 0) this.said = `skipped ${this.skipped}\n${this.said}`;
+    if (!this.isSkipping && this.stepsLeft > 0) this.said += `${this.calls.flat().join("")}start\n`;
+  }
+
+  textOf(read, wantsValues) {
     try {
       const value = read();
-      return this.boards.has(value) || this.isABoard(value) ? `#${this.watch(value)}` : shown(value).slice(0, LONGEST_VALUE);
+      if (this.boards.has(value) || this.isABoard(value)) return `#${this.watch(value)}`;
+      return wantsValues ? shown(value).slice(0, LONGEST_VALUE) : "";
     } catch {
       return "";
     }
@@ -114,9 +138,10 @@ class Recorder extends Idle {
   noteWrites(board) {
     const { number, before } = this.boards.get(board);
     before.forEach((old, r) => {
-      for (let c = 0; c < old.length && board[r]; c++) {
-        if (Object.is(board[r][c], old[c])) continue;
-        const cell = (old[c] = board[r][c]);
+      const row = board[r];
+      for (let c = 0; row && c < old.length; c++) {
+        if (row[c] === old[c] || Object.is(row[c], old[c])) continue;
+        const cell = (old[c] = row[c]);
         const isASymbol = typeof cell === "string" && cell.length === 1;
         this.said += `write ${number} ${r} ${c} ${isASymbol ? cell.charCodeAt(0) : `=${shown(cell)}`}\n`;
       }

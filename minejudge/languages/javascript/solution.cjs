@@ -119,7 +119,17 @@ class Solution {
     if (isError && error.message.startsWith("Maximum call stack")) kind = "stack";
     else if (isError && MISSING_ROW.test(error.message)) kind = "index";
     const isDenied = error?.code === "EACCES" && process.env.MINEJUDGE_GUARDS.includes("files");
-    return { kind, words: words.slice(0, 500), place: this.lineOf(error), guard: isDenied ? "files" : null };
+    const helper = this.helperBehind(error);
+    return { kind, words: helper + words.slice(0, 500), helper, place: this.lineOf(error), guard: isDenied ? "files" : null };
+  }
+
+  /** Names the file and the line of an error that arose in one of the solution's helpers. */
+  helperBehind(error) {
+    const folder = path.dirname(this.settings.path) + path.sep;
+    const inner = String(error?.stack).split(SOURCE)[0].split("\n");
+    const frame = inner.find((each) => each.includes(folder) && !each.includes("node_modules"));
+    const found = frame?.slice(frame.indexOf(folder) + folder.length).match(/^(.*?):(\d+)/);
+    return found ? `in ${found[1]}, line ${found[2]}: ` : "";
   }
 
   lineOf(error) {

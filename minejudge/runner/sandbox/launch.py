@@ -60,6 +60,7 @@ def environment(program: Program, limits: Limits, scratch: Path) -> dict[str, st
         guards.VARIABLE: " ".join(in_force),
         wire.KEPT_BYTES: str(limits.kept_bytes),
         wire.MAX_STEPS: str(limits.steps),
+        wire.SKIPPED_STEPS: str(limits.skipped_steps),
         **program.environment,
     }
 

@@ -20,6 +20,7 @@ from minejudge.languages.python.loading.skips import (
     SkippedStatement,
     SourceFile,
     guard_behind,
+    helper_behind,
     is_needed,
     notes_on,
     refuse_a_broken_edit,
@@ -162,10 +163,12 @@ class _Run:
         lazy_annotations = self._flags | __future__.annotations.compiler_flag
         if plainer is None or self._attempt(plainer, lazy_annotations):
             is_faulty = not isinstance(error, _NOT_THE_CODES_FAULT)
-            self.skips.append(SkippedStatement(statement, describe(error), is_faulty=is_faulty))
+            self.skips.append(
+                SkippedStatement(statement, describe(error, self.path), is_faulty=is_faulty)
+            )
             return
         self.executed.append(statement)
-        reason = f"only the part that raised {describe(error)}"
+        reason = f"only the part that raised {describe(error, self.path)}"
         lost_a_decorator = _count_decorators(plainer) < _count_decorators(tree)
         self.skips.append(SkippedStatement(statement, reason, lost_a_decorator))
 
@@ -258,8 +261,8 @@ def _without_missing_parts(tree: ast.stmt, namespace: dict[str, Any]) -> ast.stm
     return plainer
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException, path: str) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    words = f"{type(error).__name__}: {text[:200]}".removesuffix(": ")
+    words = f"{helper_behind(error, path)}{type(error).__name__}: {text[:200]}".removesuffix(": ")
     guard = guard_behind(error)
     return f"{words}; {guards.WORDS[guard]}" if guard else words

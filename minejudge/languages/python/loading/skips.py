@@ -6,6 +6,7 @@ Skipping forgives what surrounds a solution. It must not hide a fault in the sol
 import ast
 import errno
 import os
+from functools import cache
 from typing import NamedTuple
 
 from minejudge.kata.mistakes import Mistake, MistakeKind
@@ -18,6 +19,8 @@ SHOWN = 5
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
+_JUDGE = os.path.join(__file__.rpartition(f"{os.sep}languages{os.sep}")[0], "")
+_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _IN_FORCE = os.environ.get(guards.VARIABLE, "").split()
 
 
@@ -172,6 +175,27 @@ def notes_on(skips: list[SkippedStatement]) -> list[str]:
     if len(skips) > SHOWN:
         notes.append(f"Skipped {len(skips) - SHOWN} more, up to line {skips[-1].line}.")
     return notes
+
+
+def helper_behind(error: BaseException, path: str) -> str:
+    """Name the file and the line of an error that arose in a helper of the solution at `path`."""
+    places, step = [], error.__traceback__
+    while step:
+        places.append((step.tb_frame.f_code.co_filename, step.tb_lineno))
+        step = step.tb_next
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "<", error.lineno or 0))
+    for file, number in reversed(places):
+        if file == path:
+            break
+        if not is_foreign(file):
+            return f"in {os.path.basename(file)}, line {number}: "
+    return ""
+
+
+@cache
+def is_foreign(file: str) -> bool:
+    return file.startswith((_JUDGE, _LIBRARY, "<")) or "site-packages" in file
 
 
 def guard_behind(error: BaseException | None) -> str | None:

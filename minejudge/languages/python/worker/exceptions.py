@@ -3,19 +3,16 @@
 import linecache
 import os
 import sys
-from functools import cache
 from itertools import groupby
 from types import FunctionType, TracebackType
 from typing import Any, NamedTuple, cast
 
 from minejudge.kata.mistakes import Mistake, MistakeKind
 from minejudge.languages.python.loading.loader import Module
-from minejudge.languages.python.loading.skips import guard_behind
+from minejudge.languages.python.loading.skips import guard_behind, helper_behind, is_foreign
 from minejudge.languages.python.worker.streams import line, mistake_line
 
 SHOWN_FRAMES = 6
-_JUDGE = os.path.join(__file__.rpartition(f"{os.sep}languages{os.sep}")[0], "")
-_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _KINDS = {IndexError: "index", RecursionError: "stack", MemoryError: "memory"}
 
 
@@ -33,9 +30,8 @@ def reply(error: BaseException, module: Module, could_need: int) -> bytes:
     summary = _summary(error)
     frames = own_frames(error, path)
     own_lines = [frame.line for frame in frames if frame.file == path]
-    message = summary
-    if frames and frames[-1].file == path:
-        message += f" (line {frames[-1].line})"
+    helper = helper_behind(error, path)
+    message = helper + summary + (f" (line {own_lines[-1]})" if own_lines and not helper else "")
     kind = next((word for base, word in _KINDS.items() if isinstance(error, base)), "other")
     if _is_stopped_in_c(error, len(frames)) and len(frames) < could_need:
         kind = "lacking"
@@ -82,15 +78,10 @@ def own_frames(error: BaseException, path: str) -> list[OpenCall]:
     frames, step = [], error.__traceback__
     while step:
         code = step.tb_frame.f_code
-        if code.co_filename == path or not _is_foreign(code.co_filename):
+        if code.co_filename == path or not is_foreign(code.co_filename):
             frames.append(OpenCall(code.co_filename, step.tb_lineno or 0, code.co_name))
         step = step.tb_next
     return frames
-
-
-@cache
-def _is_foreign(file: str) -> bool:
-    return file.startswith((_JUDGE, _LIBRARY, "<")) or "site-packages" in file
 
 
 def _is_stopped_in_c(error: BaseException, depth: int) -> bool:

@@ -8,14 +8,15 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from types import FrameType
 from typing import Any
 
 from minejudge.languages.python.worker.showing import members, shown
-from minejudge.runner.wire import MAX_STEPS, TAPE
+from minejudge.runner.wire import MAX_STEPS, SKIPPED_STEPS, TAPE
 
 MAX_BOARDS = 8
-
+HEARTBEAT = 500  # While steps are skipped, their count is written at least this often.
 MAX_INDICES = 400_000  # One line can read the board any number of times.
 _IS_A_GENERATOR = 0x20  # A flag of a code object.
 
@@ -27,6 +28,8 @@ class Probe:
         self._path, self._input = path, [row[:] for row in board]
         self._tape = os.open(TAPE, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
         self._steps_left = int(os.environ[MAX_STEPS])
+        self._skipped, self._to_skip = 0, int(os.environ[SKIPPED_STEPS])
+        self._open: list[list[str]] = []  # While skipping: each open call, and its latest step.
         self._boards: dict[int, tuple[int, Any, Cells]] = {}  # Number, board, last contents.
         self._born = self._printed = self._calls = 0
         self._indices_left = MAX_INDICES
@@ -44,7 +47,8 @@ class Probe:
             sys.settrace(None)
 
     def _on_index(self, axis: str, grid: Any, site: int, value: Any) -> Any:
-        if type(value) is int and id(grid) in self._boards and self._indices_left:
+        is_wanted = self._indices_left and self._skipped == self._to_skip
+        if is_wanted and type(value) is int and id(grid) in self._boards:
             self._indices_left -= 1
             self._said.append(f"{axis} {self._boards[id(grid)][0]} {site} {value}")
         return value
@@ -53,15 +57,15 @@ class Probe:
         code = frame.f_code
         if code.co_filename != self._path or code.co_name.startswith("<"):
             return None
-        if event == "call" and frame in self._generators:
+        if self._skipped < self._to_skip:
+            self._skip(frame, event)
+        elif event == "call" and frame in self._generators:
             self._note(f"resume {self._generators[frame]}", {})
         elif event == "call":
             if code.co_flags & _IS_A_GENERATOR:
                 self._generators[frame] = self._calls
             self._calls += 1
-            parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-            given = {name: frame.f_locals.get(name) for name in parameters if name != "self"}
-            self._note(f"enter {code.co_name}", given)
+            self._note(f"enter {code.co_name}", _arguments(frame))
         elif event == "line" and self._steps_left:
             self._steps_left -= 1
             self._note(f"step {frame.f_lineno}", _variables(frame))
@@ -71,6 +75,35 @@ class Probe:
         elif event == "return":
             self._note("leave", {})
         return self._on_event
+
+    def _skip(self, frame: FrameType, event: str) -> None:
+        """Note only the writes. After the last step to skip, note the calls that are open."""
+        for watched in self._boards.values():
+            self._note_writes(*watched)
+        if event == "call":
+            given = _arguments(frame) if self._steps_left else {}
+            texts = ((name, self._watch(value) or shown(value)) for name, value in given.items())
+            arguments = "".join(f"\t{name}={text}" for name, text in texts if text)
+            self._open.append([f"enter {frame.f_code.co_name}{arguments}"])
+        elif event == "return":
+            self._open.pop()
+        elif event == "line":
+            self._skipped += 1
+            self._open[-1][1:] = [f"step {frame.f_lineno}"]
+            if self._skipped < HEARTBEAT or self._skipped % 25 == 0:  # Looking for boards is slow.
+                for value in _variables(frame).values():
+                    self._watch(value)
+        if self._said or self._skipped % HEARTBEAT == 0:
+            self._said.insert(0, f"skipped {self._skipped}")
+        if self._skipped == self._to_skip and self._steps_left:
+            self._said += [*chain(*self._open), "start"]
+            self._calls = len(self._open)
+        self._write()
+
+    def _write(self) -> None:
+        if self._said:
+            os.write(self._tape, "\n".join([*self._said, ""]).encode(errors="replace"))
+            self._said.clear()
 
     def _note(self, event: str, variables: dict[str, Any]) -> None:
         for watched in self._boards.values():
@@ -84,8 +117,8 @@ class Probe:
             if text := self._watch(value) or shown(value):
                 event += f"\t{name}" if self._last.get(name) == text else f"\t{name}={text}"
                 self._last[name] = text
-        os.write(self._tape, "\n".join([*self._said, event, ""]).encode(errors="replace"))
-        self._said.clear()
+        self._said.append(event)
+        self._write()
 
     def _watch(self, value: Any) -> str | None:
         if id(value) not in self._boards:
@@ -112,7 +145,8 @@ class Probe:
         if (rows := _rows(board)) == before:
             return
         for r, (row, old) in enumerate(zip(rows, before, strict=False)):
-            for c, cell in enumerate(row[: len(old)] if type(row) in (list, str) else ()):
+            is_changed = type(row) in (list, str) and row != old
+            for c, cell in enumerate(row[: len(old)] if is_changed else ()):
                 if cell != old[c]:
                     old[c] = cell
                     is_a_symbol = isinstance(cell, str) and len(cell) == 1
@@ -123,6 +157,12 @@ class Probe:
 def _rows(value: Any) -> Any:
     is_an_array_of_text = type(value).__name__ == "ndarray" and value.dtype.kind == "U"
     return value.tolist() if is_an_array_of_text else value
+
+
+def _arguments(frame: FrameType) -> dict[str, Any]:
+    code, values = frame.f_code, frame.f_locals
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return {name: values.get(name) for name in parameters if name != "self"}
 
 
 def _variables(frame: FrameType) -> dict[str, Any]:
