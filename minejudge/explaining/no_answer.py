@@ -40,16 +40,19 @@ class NoAnswer(StepHistory):
                     return f": `{name}` never changes", MistakeKind.LOOP_NEVER_ENDS
             elif not self.ever_shrinks(name, rounds[0]):
                 return f": `{name}` never gets shorter", MistakeKind.QUEUE_NEVER_SHRINKS
-            elif any(step.writes for step in self.steps):
+            elif not self.recording.has_stalled and any(step.writes for step in self.steps):
                 return f", for {plural(area(self.board), 'cell')}", MistakeKind.OPEN_CELLS_REVISITED
         return "", None
 
     def endless_recursion(self) -> FirstFault | None:
-        """Find the outermost call that is still open, and has the arguments of one round it."""
+        """Find the outermost open call that has the arguments of one round it.
+
+        The innermost does not count, as it may be about to return.
+        """
         frames, seen = [self.steps[-1].frame], set()
         while caller := frames[-1].caller:
             frames.append(caller.frame)
-        for frame in reversed(frames):
+        for frame in reversed(frames[1:]):
             call, signature = frame.caller, (frame.function, *frame.arguments.items())
             if call and signature in seen:
                 did = f"called {frame.function} with the arguments of a call that had not returned"

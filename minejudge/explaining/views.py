@@ -9,7 +9,12 @@ from pygments.token import is_token_subtype
 
 from minejudge.explaining.recording.code_map import cells_of_calls, current_cells
 from minejudge.explaining.recording.tape import THE_BOARD, Frame, Recording
-from minejudge.explaining.recording.waiting import NOT_MARKED, may_keep_a_queue, waiting_cells
+from minejudge.explaining.recording.waiting import (
+    NOT_MARKED,
+    has_a_long_queue,
+    may_keep_a_queue,
+    waiting_cells,
+)
 from minejudge.explaining.trying import TriedCall
 from minejudge.kata.board import Cell
 from minejudge.languages.language import Language
@@ -161,6 +166,8 @@ def _steps(tried: TriedCall) -> dict[str, Any]:
         frame_cells = cells_of_calls(tried.recording, currents)
         if not any(queues) and not frame_cells and may_keep_a_queue(tried.recording, tried.map):
             about_waiting = NOT_MARKED
+        elif any(queues) and has_a_long_queue(tried.recording, tried.map):
+            about_waiting = "Of a long queue or stack, only the first few dozen items are marked."
         for step, current, waiting in zip(tried.recording.steps, currents, queues, strict=True):
             values = tuple(place(pair) for pair in step.values.items())
             frame = frames.setdefault(step.frame, len(frames))

@@ -92,3 +92,13 @@ def test_a_grade_finds_the_line_of_a_fault_that_only_large_boards_show(grade):
         "board[r][c] = '7'",
         True,
     )
+
+
+@pytest.mark.slow
+def test_a_long_search_that_is_only_slow_is_not_called_stuck(write, short_recordings):
+    first = "    def reveal(self, board, r, c):\n"
+    slow = (
+        "        seen = list(range(3000))\n        for cell in seen * 3000:\n            r += 0\n"
+    )
+    call = tried(write, PLAIN, 20, (first, first + slow), seconds=0.3)
+    assert (call.result.verdict, call.result.explanation.mistake) == ("TLE", None)

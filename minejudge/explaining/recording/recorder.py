@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 50_000  # Longer code is not recorded.
 BROKEN_LIMITS = (Verdict.TLE, Verdict.MLE, Verdict.OLE)
 ROUNDS_PER_CELL = 10  # A loop that goes round more often than this is not getting anywhere.
-IDLE_ROUNDS = 100  # Nor is one that goes round this often, long after the last write.
+IDLE_ROUNDS = 100  # Nor is a `while` that goes round this often in a call that has stalled.
 
 # A call that is not known to end is recorded only until one line has taken this long.
 STALL_SECONDS = 1.0
 # The fault is looked for in this many steps of a call that ends, and of one that does not.
 MAX_SKIPPED = 5_000_000
-ENDLESS_STEPS_PER_CELL = 150
+ENDLESS_STEPS_PER_CELL = 250
 SKIPPING_SECONDS = 60.0
 
 
@@ -84,21 +84,20 @@ class CallRecorder:
         """
         beginning, limits = self.record(case.position, plain), self.runner.limits
         is_endless = plain.verdict in BROKEN_LIMITS or plain.fault is Fault.STACK
-        if not beginning.is_cut or (is_endless and _has_stalled(beginning)):
+        most = ENDLESS_STEPS_PER_CELL * area(case.expected) if is_endless else MAX_SKIPPED
+        if not beginning.is_cut or most <= limits.steps:
             return beginning
         limits = replace(limits, recording_seconds=SKIPPING_SECONDS)
-        most = ENDLESS_STEPS_PER_CELL * area(case.expected) if is_endless else MAX_SKIPPED
         whole = self._run(case.position, plain, replace(limits, steps=0, skipped_steps=most))
-        if whole.is_cut and not is_endless:
-            return beginning
         place = place_of_the_fault(whole, case.expected, is_endless)
-        skipped = place.step - int(place.lead * limits.steps)
-        if skipped <= 0:
-            return beginning._replace(focus=place.cell)
-        stretch = self._run(case.position, plain, replace(limits, skipped_steps=skipped))
-        if not stretch.steps[stretch.first :]:
+        if place is None:
             return beginning
-        return stretch._replace(skipped=skipped, focus=place.cell)
+        skipped, found = place.step - int(place.lead * limits.steps), beginning
+        if skipped > 0:
+            found = self._run(case.position, plain, replace(limits, skipped_steps=skipped))
+            if not found.steps[found.first :]:
+                return beginning
+        return found._replace(skipped=max(0, skipped), focus=place.cell, has_stalled=is_endless)
 
     def _run(self, position: Position, plain: Outcome | None, limits: Limits) -> Recording:
         seconds = max(limits.recording_seconds, limits.seconds)
@@ -114,13 +113,6 @@ class CallRecorder:
             other_call = recording if recording.steps else None
             raise CannotRecordError("with probes in it, the code answers differently", other_call)
         return recording._replace(outcome=plain or outcome)
-
-
-def _has_stalled(recording: Recording) -> bool:
-    """Whether a call that never ends is past its fault: it has run for long, or stopped writing."""
-    steps = recording.steps
-    is_long = len(steps) > ENDLESS_STEPS_PER_CELL * area(recording.position.board)
-    return is_long or not any(step.writes for step in steps[len(steps) // 2 :])
 
 
 def _end_alike(plain: Outcome, probed: Outcome) -> bool:
@@ -148,8 +140,9 @@ def busy_loop_in(recording: Recording, code: CodeMap) -> BusyLoop | None:
         unfinished += _latest_runs(loops, steps_in[running.frame], code)
         running = running.frame.caller
     enough = ROUNDS_PER_CELL * area(recording.position.board)
-    if not any(step.writes for step in recording.steps[len(recording.steps) // 2 :]):
-        enough = min(enough, IDLE_ROUNDS)
+    if recording.has_stalled:
+        unfinished = [run for run in unfinished if run.loop.type in grammar.WHILES]
+        enough = IDLE_ROUNDS
     return max(
         (run for run in unfinished if len(run.rounds) > enough),
         key=lambda run: (run.loop.type in grammar.WHILES, len(run.rounds)),

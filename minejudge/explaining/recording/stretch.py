@@ -8,6 +8,7 @@ from minejudge.kata.board import Cell, Grid, differences, neighbours
 
 # The share of a recording that comes before the fault, and before the start of a fault.
 LEADING_UP, FOLLOWING_ON = 0.8, 0.2
+IDLE_SHARE = 0.25  # A call has stalled if this last share of its steps has written nothing.
 HEARTBEAT = 500  # A call may have run this many more steps than its tape has counted.
 
 LastWrites = Mapping[Cell, tuple[int, Write]]  # Each with the number of its step.
@@ -41,11 +42,15 @@ def first_wrong_cell(recording: Recording, expected: Grid, last: LastWrites) -> 
     return None
 
 
-def place_of_the_fault(whole: Recording, expected: Grid, is_endless: bool) -> Place:
+def place_of_the_fault(whole: Recording, expected: Grid, is_endless: bool) -> Place | None:
     """Find the step to record round, from a run in which every step was skipped."""
     last = {write.cell: (step, write) for step, write in whole.early_writes}
     if is_endless:
-        return Place(max((step for step, _ in last.values()), default=0), FOLLOWING_ON)
+        latest = max((step for step, _ in last.values()), default=0)
+        is_working = whole.is_cut and latest > (1 - IDLE_SHARE) * whole.skipped
+        return None if is_working else Place(latest, FOLLOWING_ON)
+    if whole.is_cut:
+        return None
     has_an_answer = whole.outcome.board and not whole.outcome.stopped
     found = first_wrong_cell(whole, expected, last) if has_an_answer else None
     if found is None or found.written is None:

@@ -77,6 +77,7 @@ class Recording(NamedTuple):
     # The writes of the skipped steps, each with the number of steps that had run.
     early_writes: Sequence[tuple[int, Write]] = ()
     focus: Cell | None = None  # The cell that went wrong first, if this stretch was chosen for it.
+    has_stalled: bool = False  # The call went on for long after this, and wrote nothing more.
 
     @property
     def board_at_the_start(self) -> Grid:

@@ -75,6 +75,11 @@ def may_keep_a_queue(recording: Recording, code: CodeMap) -> bool:
     return has_a_list and not is_recursive and sum(len(step.writes) for step in recording.steps) > 2
 
 
+def has_a_long_queue(recording: Recording, code: CodeMap) -> bool:
+    texts = {look_up(name, step.values) for step in recording.steps for name in code.worklists}
+    return not all(map(_is_whole, texts))
+
+
 @lru_cache(maxsize=4096)
 def _items(text: str) -> list[Item]:
     groups = (tuple(map(int, _NUMBER.findall(inner))) for inner in _INNERMOST.findall(text[1:]))
