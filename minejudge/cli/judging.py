@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
@@ -74,36 +75,18 @@ def run(
 
     The limits are those of grading. Timing has larger ones of its own.
     """
-    from minejudge.judging.benchmarking import BareTiming
-    from minejudge.judging.reports import exit_status, new_report
-    from minejudge.results import store
-    from minejudge.timing.compare import compare_with_history
-    from minejudge.timing.last_versions import mark_as_timed_here
-    from minejudge.views.changes import show_changes
-    from minejudge.views.standing import show_standing
-    from minejudge.views.timings import show_first_times
-
     chosen = options.find(workspace, paths, may_show_the_shipped=True)
-    plan, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading)
-    graded = new_report(outcomes, chosen.skipped)
+    load_timing = partial(import_module, "minejudge.cli.after_grading")  # While the workers run.
+    plan, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading, load_timing)
+    from minejudge.cli.after_grading import time_and_compare
+    from minejudge.judging.reports import exit_status, new_report
+
     out = output.terminal(*exports)
-    _show(out, workspace, graded, announced)
-    history, versions = store.History.of(workspace.reports), options.versions(workspace)
-    with ProgressBar("Timing") as progress:
-        timing = BareTiming(plan, history, versions, progress, wants_a_standing=not out.is_quiet)
-        timed = timing.of(chosen.solutions, outcomes)
-    report = new_report(timed.results, chosen.skipped, timed.benchmarks)
-    report = replace(report, races=timed.races, standing=timed.standing)
-    show_first_times(out, graded, report, workspace.program)
-    exports.write(report)
-    if not no_save and report.solutions:
-        output.say_saved(workspace, store.save(report, workspace.reports), out)
-        mark_as_timed_here(report)
-    if report.solutions:
-        comparison = compare_with_history(history, report, "this run")
-        show_changes(out, comparison, history.unreadable, workspace.program)
-    show_standing(out, report, timed.last_standing, workspace.program)
-    return exit_status(timed.results)
+    _show(out, workspace, new_report(outcomes, chosen.skipped), announced)
+    timed = time_and_compare(
+        workspace, chosen, outcomes, plan, out, exports.write, is_saved=not no_save
+    )
+    return exit_status(timed)
 
 
 @click.command()
@@ -138,6 +121,7 @@ def _grade(
     jobs: int | None,
     exports: Exports,
     grading: GradingOptions,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> tuple[GradingPlan, list[SolutionResult | Ungraded], str | None]:
     """Grade as the flags say. The last item names a solution that has been announced."""
     inputs = [
@@ -155,7 +139,7 @@ def _grade(
             announced.append(result.name)
             show_verdict_and_board(output.terminal(*exports), result)
 
-    plan, outcomes = grade_all(workspace, chosen.solutions, grading, jobs, announce)
+    plan, outcomes = grade_all(workspace, chosen.solutions, grading, jobs, announce, meanwhile)
     return plan, outcomes, next(iter(announced), None)
 
 
@@ -165,7 +149,7 @@ def grade_all(
     grading: GradingOptions,
     jobs: int | None = None,
     announce: Callable[[SolutionResult], None] = lambda result: None,
-    meanwhile: Callable[[], None] = lambda: None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> tuple[GradingPlan, list[SolutionResult | Ungraded]]:
     """Grade solutions side by side. The cases are read while the first workers start.
 

@@ -1,7 +1,7 @@
 """`bench`, `compare`, `profile` and `report`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from minejudge.grading.plan import GradingOptions
 from minejudge.judging import benchmarking
 from minejudge.judging.reports import exit_status, new_report
 from minejudge.judging.timed_failures import followed_up
-from minejudge.kata.board import Cell
+from minejudge.kata.board import Cell, Position
 from minejudge.kata.english import listed
 from minejudge.kata.errors import InputError, NoVerdictError
 from minejudge.kata.families import FAMILIES, HEADLINE_SIZE, MAX_SIZE
@@ -30,7 +30,7 @@ from minejudge.results.solution import SolutionResult
 from minejudge.runner.limits import limits_for
 from minejudge.timing import profiling
 from minejudge.timing.bench import BenchOptions
-from minejudge.timing.boards import Boards, own_boards
+from minejudge.timing.boards import BoardKey, Boards, own_boards
 from minejudge.timing.decision import summarise
 from minejudge.timing.failures import fails_only_beyond_the_kata
 from minejudge.timing.git import NotInRevisionError
@@ -70,6 +70,14 @@ class BoardFlags(NamedTuple):
                 raise InputError(f"{path}: {left_out[0]}")
             files.append((path, cases))
         return Boards(self.families, self.sizes, own_boards(files))
+
+    def one_board(self, family: str | None, size: int | None) -> Mapping[BoardKey, Position]:
+        """Read the user's own board, if there is one, for a command that takes no more."""
+        asked = self._replace(families=[family] if family else (), sizes=[size] if size else ())
+        own = asked.boards().own
+        if len(own) > 1:
+            raise InputError(f"{self.board_files[0]}: `profile` takes one board, not {len(own)}")
+        return own
 
 
 @click.command()
@@ -259,13 +267,7 @@ def profile(
     """Show the source with each line's share of the time (Python) or of the lines run."""
     source = Source(options.find_one(workspace, path))
     output.refuse_to_overwrite([json_file], flags.board_files)
-    own = (
-        flags._replace(families=[family] if family else (), sizes=[size] if size else ())
-        .boards()
-        .own
-    )
-    if len(own) > 1:
-        raise InputError(f"{flags.board_files[0]}: `profile` takes one board, not {len(own)}")
+    own = flags.one_board(family, size)
     history = store.History.of(workspace.reports)
     behind = None if own or family else furthest_behind(history, source.solution)
     key = next(iter(own), (family or behind or profiling.FAMILY, size or 0))

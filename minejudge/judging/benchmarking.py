@@ -1,6 +1,6 @@
 """The benchmarks of `bench` and of the bare command, with any failure in them followed up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import monotonic
 from typing import NamedTuple
@@ -114,12 +114,8 @@ class BareTiming:
         placing = _Placing(lone, pasts.get(lone), plan) if lone else None
         self._measure(ranked, olds, placing.models if placing else [], plan)
         timings = _followed_up(entrants, plan, self.grading, self.progress)
-        races = (
-            comparison_of([old, new], [pasts[new].result, new.result])
-            for new, old in olds.items()
-            if new.is_right
-        )
-        return (placing.added_to(timings) if placing else timings)._replace(races=tuple(races))
+        timings = timings._replace(races=tuple(_races(olds, pasts)))
+        return placing.added_to(timings) if placing else timings
 
     def _measure(
         self,
@@ -153,6 +149,14 @@ class BareTiming:
             return None
         old = past.to_race(entrant.timer.source.solution, self.versions)
         return entrant_for(old, None, plan, is_reported=False) if old else None
+
+
+def _races(
+    olds: Mapping[Measurements, Measurements], pasts: Mapping[Measurements, LastVersion]
+) -> Iterator[Comparison]:
+    for new, old in olds.items():
+        if new.is_right:
+            yield comparison_of([old, new], [pasts[new].result, new.result])
 
 
 class _Placing:

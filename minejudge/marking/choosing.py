@@ -20,7 +20,7 @@ from minejudge.reading.formats import NOTEBOOK
 from minejudge.reading.source import Source
 from minejudge.syntax import grammar
 from minejudge.syntax.choosing import versions
-from minejudge.syntax.outline import MENTION, entries_in
+from minejudge.syntax.outline import MENTION, Entry, entries_in
 from minejudge.syntax.trees import text_of, walk
 
 _SET_ASIDE = re.compile(
@@ -167,17 +167,15 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
     if not _may_hold_code(relative, path):
         return None
     source = Source.at(path)
-    blocks = source.language.blocks(source.text)
-    # A file may also import its solution.
-    entries = source.entries or ([] if is_test(path) else versions(entries_in(blocks)))
+    entries = _entries_of(source)
     is_solving, is_written = bool(entries), not all(entry.is_outline for entry in entries)
     is_code = bool(registry.by_suffix(path)) or path.suffix.lower() == NOTEBOOK
     # A beginner may call the solution test.py.
     if (is_test(path) and not is_solving) or not (is_code or is_written):
         return None
     is_an_attempt = is_written or (not is_solving and _has_the_katas_symbols(source))
-    if not (is_an_attempt or MENTION.search(source.text)) and defines_something(source):
-        return None  # It is another problem's.
+    if not is_an_attempt and _is_another_problems(source):
+        return None
     version = re.search(r"(?:[-_ (]|v)(\d{1,2})\)?$", path.stem)
     return _Candidate(
         is_an_attempt=is_an_attempt,
@@ -192,6 +190,17 @@ def _candidate(path: Path, folder: Path, uploads: list[Upload]) -> _Candidate | 
         minus_depth=-len(relative.parts),
         path=path,
     )
+
+
+def _entries_of(source: Source) -> list[Entry]:
+    """List a file's definitions of the solution or, unless it is a test, its imports of one."""
+    if source.entries or is_test(source.path):
+        return source.entries
+    return versions(entries_in(source.language.blocks(source.text)))
+
+
+def _is_another_problems(source: Source) -> bool:
+    return not MENTION.search(source.text) and defines_something(source)
 
 
 def _may_hold_code(relative: Path, path: Path) -> bool:

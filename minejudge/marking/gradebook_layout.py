@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from minejudge.files import inputs
@@ -116,15 +116,18 @@ def _moodle(header: Line, rows: list[Line], column: str | None) -> Layout:
         )
     grade = names.index("grade") if "grade" in names else maxima[-1] - 1
     group_columns = [names.index("group")] if "group" in names else range(2, grade)
-    status = names.index("status") if "status" in names else width
-    people = []
-    for found, line in participants:
-        groups = [line.cell(at) for at in group_columns]
-        row = Row(line.cell(1), line, groups, found[1], _is_late(line.cell(status)))
-        people.append((found[2], row))
+    people = [
+        (found[2], _participant(line, found[1], names, group_columns))
+        for found, line in participants
+    ]
     grade = _chosen(header, range(width), column) if column else grade
     layout = _layout("Moodle", header, people, grade, rows[0], maxima[-1])
     return layout._replace(feedback=_feedback_column(names, lines, maxima[-1]))
+
+
+def _participant(line: Line, title: str, headings: list[str], groups: Iterable[int]) -> Row:
+    status = line.cell(headings.index("status")) if "status" in headings else ""
+    return Row(line.cell(1), line, list(map(line.cell, groups)), title, _is_late(status))
 
 
 def _is_late(status: str) -> bool | None:

@@ -130,10 +130,7 @@ def called(name: str, people: Sequence[Person]) -> Person:
     if len(fitting) == 1:
         return fitting[0]
     problem = "fits several students" if fitting else "is not a known student"
-    words = set(map(_letters, name.split())) - {""}
-    holding = [one for one in people if words and all(w in _letters(one.name) for w in words)]
-    close = get_close_matches(name, {person.own_name for person in people})
-    offered = fitting or holding or [person for person in people if person.own_name in close]
+    offered = fitting or _like(name, people)
     if not offered:
         raise InputError(f"{problem}; see the names that `mark` shows")
     uses = Counter(person.name for person in offered)
@@ -142,3 +139,11 @@ def called(name: str, people: Sequence[Person]) -> Person:
         for one in offered
     )
     raise InputError(f"{problem}; did you mean {' or '.join(names)}?")
+
+
+def _like(name: str, people: Sequence[Person]) -> list[Person]:
+    """List those whose names hold every word of this one, or else those whose names are close."""
+    words = set(map(_letters, name.split())) - {""}
+    holding = [one for one in people if words and all(w in _letters(one.name) for w in words)]
+    close = get_close_matches(name, {person.own_name for person in people})
+    return holding or [person for person in people if person.own_name in close]

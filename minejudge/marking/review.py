@@ -83,8 +83,12 @@ class Review:
             yield Reason(
                 Urgency.SHOWN, f"{edits} would make it right, which is worth {would} by rules"
             )
-        if result.is_accepted or not facts.has_real_code:
-            return
+        if facts.has_real_code and not result.is_accepted:
+            yield from self._why_it_may_be_a_slip(name)
+
+    def _why_it_may_be_a_slip(self, name: str) -> Iterator[Reason]:
+        rubric, score = self._rubric, self._on_time[name]
+        result, facts = self._graded[name].result, self._graded[name].facts
         is_whole = not result.explanation.has_no_flood and (
             score or result.verdict is not Verdict.WA
         )

@@ -122,7 +122,6 @@ def distinct(sides: dict[int, Side]) -> dict[int, Side]:
 
 
 def versions_of(sides: dict[int, Side]) -> list[Version]:
-    """Compare each version with the one before it, and with the first of the best so far."""
     sides, before = distinct(sides), None
     changes = functools.cache(lambda old, new: _changes(sides[old], sides[new]))
     leaders: dict[str, list[int]] = {family: [] for family in HEADLINE_FAMILIES}
@@ -130,20 +129,31 @@ def versions_of(sides: dict[int, Side]) -> list[Version]:
     for number, side in sides.items():
         steps[number] = changes(before, number) if before else {}
         for family, _ in side.benchmarks:
-            best, step = leaders[family], steps[number].get(family)
-            if step == "faster" and best[-1:] == [before]:
-                best.pop()
-            found = changes(best[0], number).get(family) if best and step != "slower" else step
-            if found == "faster":
-                best.clear()
-            if found != "slower":
-                best.append(number)
+            _challenge(leaders[family], before, number, family, changes)
         before = number if side.benchmarks else before
     best_on = {family: set(numbers) for family, numbers in leaders.items()}
     return [
         _version(number, side, steps[number], [one for one in best_on if number in best_on[one]])
         for number, side in sides.items()
     ]
+
+
+def _challenge(
+    best: list[int],
+    before: int | None,
+    number: int,
+    family: str,
+    changes: Callable[[int, int], dict[str, str]],
+) -> None:
+    """Hold a version against the one before it, and against the first of the best so far."""
+    step = changes(before, number).get(family) if before else None
+    if step == "faster" and best[-1:] == [before]:
+        best.pop()
+    found = changes(best[0], number).get(family) if best and step != "slower" else step
+    if found == "faster":
+        best.clear()
+    if found != "slower":
+        best.append(number)
 
 
 def _changes(old: Side, new: Side) -> dict[str, str]:

@@ -135,9 +135,7 @@ class Measurements:
         timing = replace(result.timing, notes=tuple(notes), left_out=loaded.left_out)
         if self.trouble or not self.is_right:
             return replace(result, grade=self.failure or result.grade, timing=timing), []
-        points = {family: self._points(family) for family, _ in self.boards if family in FAMILIES}
-        is_busy = any(one.busy for series in self.series.values() for one in series.rounds)
-        growth, words = fit_growth(points, is_busy)
+        growth, words = self._growth()
         missing = (key for key in self.boards if key not in self.series)
         timing = replace(
             timing,
@@ -167,6 +165,11 @@ class Measurements:
         else:
             reads, writes = round(usage.reads / revealed, 2), round(usage.writes / revealed, 2)
             self.trace = Trace(*POSITION, usage.order, reads, writes)
+
+    def _growth(self) -> tuple[dict[str, float], dict[str, str]]:
+        points = {family: self._points(family) for family, _ in self.boards if family in FAMILIES}
+        is_busy = any(one.busy for series in self.series.values() for one in series.rounds)
+        return fit_growth(points, is_busy)
 
     def _points(self, family: str) -> list[Point]:
         """List a family's times by size. The probes stand in only where it has a single size."""

@@ -80,26 +80,31 @@ class _Series:
 
     def run(self, number: int, due: Pass) -> None:
         plan, groups = self._plan, list(_in_groups([one for one in self._entrants if one in due]))
-        core, done = number // 2 if plan.shares_a_core else None, count()
+        done = count()
         for group in groups:
             # The first pass may have to compile, which takes too much memory to do for all at once.
             side_by_side(Measurements.start, group, plan.limits, len(group) if number else 2)
             for key in plan.boards:
                 share = next(done) / (len(groups) * len(plan.boards))
                 self._progress(number + share, plan.passes + 1)
-                board = self._board(key)
-                if number == 0:
-                    with_memory = plan.measures_all_memory or key == plan.boards[0]
-                    prepare = partial(Measurements.prepare, board=board, with_memory=with_memory)
-                    side_by_side(prepare, group, plan.limits)
-                for turn in range(max(due[entrant].get(key, 0) for entrant in group)):
-                    for entrant in reversed(group) if number % 2 else group:
-                        if turn < due[entrant].get(key, 0):
-                            entrant.run_a_round(board, number, core)
+                self._visit(group, self._board(key), number, due)
             for entrant in group:
                 if number == 0 and entrant.series and entrant.is_reported:
                     entrant.take_the_trace()
                 entrant.timer.runner.close()
+
+    def _visit(self, group: list[Measurements], board: TimedBoard, number: int, due: Pass) -> None:
+        """Let a group take its turns on one board, in the other order in every other pass."""
+        plan = self._plan
+        if number == 0:
+            with_memory = plan.measures_all_memory or board.key == plan.boards[0]
+            prepare = partial(Measurements.prepare, board=board, with_memory=with_memory)
+            side_by_side(prepare, group, plan.limits)
+        core = number // 2 if plan.shares_a_core else None
+        for turn in range(max(due[entrant].get(board.key, 0) for entrant in group)):
+            for entrant in reversed(group) if number % 2 else group:
+                if turn < due[entrant].get(board.key, 0):
+                    entrant.run_a_round(board, number, core)
 
     def _board(self, key: BoardKey) -> TimedBoard:
         cancel = self._plan.limits.cancel

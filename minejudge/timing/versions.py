@@ -172,7 +172,12 @@ class Versions(ExitStack):
         name = f"{now.name}@{version}"
         typed_as = name.partition("::")[0]
         return Solution(
-            name, folder / next(iter(files)), now.pick, is_named=True, typed_as=typed_as
+            name,
+            folder / next(iter(files)),
+            now.pick,
+            is_named=True,
+            can_be_picked=False,
+            typed_as=typed_as,
         )
 
 

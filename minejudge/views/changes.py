@@ -54,6 +54,13 @@ def show_changes(
     raced = [summary for summary in changed if summary.is_race]
     _show_rows(out, comparison, [one for one in raced if one.faster or one.is_worse])
     _show_outcomes(out, comparison)
+    _offer_races(out, comparison, changed, program)
+
+
+def _offer_races(
+    out: Terminal, comparison: Comparison, changed: Sequence[Summary], program: str
+) -> None:
+    raced = [summary for summary in changed if summary.is_race]
     unraced = [summary for summary in changed if summary.ratio and not summary.is_race]
     offers = {
         "Old code from a report is run only when you ask. To race it:": unraced,

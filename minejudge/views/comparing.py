@@ -165,7 +165,12 @@ def _on_speed(summary: Summary, rows: Sequence[Row]) -> list[str]:
     for alike in _by_direction(openings):
         most = max(alike, key=_size_of_the_change)
         changes.append(f"{times(most.ratio or 1)} on a small opening ({board_of(most)})")
-    parts = [", ".join(changes)] if changes else []
+    return ([", ".join(changes)] if changes else []) + _on_the_rest(summary, timed)
+
+
+def _on_the_rest(summary: Summary, timed: Sequence[Row]) -> list[str]:
+    """Word the boards on which no change was shown."""
+    parts = []
     if same := [row for row in timed if row.change == "same" and not row.doubt]:
         ruled_out = ceil(100 * max(row.detectable or 1 for row in same) - 100 - 1e-9)
         parts.append(f"no change beyond {ruled_out}% on {plural(len(same), 'board')}")

@@ -26,14 +26,8 @@ def show_standing(out: Terminal, report: Report, last: Standing | None, program:
     standing = report.standing
     if standing is None or not (result := report.solution(standing.solution)):
         return
-    summaries = [summary for race in report.races for summary in race.solutions]
-    is_as_fast = summaries and not any(one.faster or one.is_worse for one in summaries)
-    if last and standing.places and (standing.places == last.places or is_as_fast):
-        counts = Counter(standing.places.values())
-        places = [
-            f"{word} {counts[change]}" for change, word in _PLACES.items() if change in counts
-        ]
-        out.say(f"Among {plural(counts.total(), 'model solution')}: {', '.join(places)}.")
+    if last and standing.places and (standing.places == last.places or _is_as_fast(report)):
+        out.say(_in_one_line(standing))
         return
     _show_table(out, standing)
     if result.timing.beyond_the_kata or steepest(result):  # It has been told what to run next.
@@ -44,6 +38,18 @@ def show_standing(out: Terminal, report: Report, last: Standing | None, program:
     advice, command = _next_step(result, standing)
     out.say(f"Next, {advice}:", "dim")
     out.verbatim(f"{program} {command}", indent=2)
+
+
+def _is_as_fast(report: Report) -> bool:
+    """Whether the solution was raced against its last version, and no change was found."""
+    summaries = [summary for race in report.races for summary in race.solutions]
+    return bool(summaries) and not any(one.faster or one.is_worse for one in summaries)
+
+
+def _in_one_line(standing: Standing) -> str:
+    counts = Counter(standing.places.values())
+    places = [f"{word} {counts[change]}" for change, word in _PLACES.items() if change in counts]
+    return f"Among {plural(counts.total(), 'model solution')}: {', '.join(places)}."
 
 
 def _show_table(out: Terminal, standing: Standing) -> None:

@@ -49,6 +49,10 @@ class _Turn:
     before_the_put: Cell | None = None  # The cell that was touched last when the item was added.
     touched: list[Cell] = field(default_factory=list)  # Read or written, in order.
 
+    def putting(self, item: Item) -> "_Turn":
+        """Make the later turn of an item that is added during this one."""
+        return _Turn(item, self, self.touched[-1] if self.touched else None)
+
 
 def waiting_cells(recording: Recording, code: CodeMap) -> Iterator[tuple[Cell, ...]]:
     """Yield the waiting cells of each step. A call keeps its caller's queue."""
@@ -101,8 +105,12 @@ def _reading_of(name: str, recording: Recording) -> _Reading | None:
     turns = [turn for turn in _turns(texts, recording) if turn.item and turn.touched]
     if len(turns) > 1:
         turns.pop()  # It runs on into whatever follows the flood.
+    return _best_reading(items, turns) if turns else None
+
+
+def _best_reading(items: set[Item], turns: Sequence[_Turn]) -> _Reading | None:
     readings = (_Reading(*pair) for pair in permutations(range(len(min(items))), 2))
-    scores = {one: _score(one, turns) for one in readings if turns and _fits(one, turns)}
+    scores = {one: _score(one, turns) for one in readings if _fits(one, turns)}
     best = [reading for reading in scores if scores[reading] == max(scores.values())]
     agree = len({tuple(map(reading.cell, items)) for reading in best}) == 1
     return best[0] if agree else None
@@ -110,9 +118,7 @@ def _reading_of(name: str, recording: Recording) -> _Reading | None:
 
 def _turns(texts: Mapping[int, str], recording: Recording) -> list[_Turn]:
     """Cut a recording at each item that is taken. There are no turns if several go at once."""
-    touches: dict[int, list[Cell]] = defaultdict(list)
-    for access in recording.accesses:
-        touches[access.time] += [] if access.col is None else [(access.row, access.col)]
+    touches = _touches(recording)
     turns, before = [_Turn(None)], "[]"
     waiting: dict[Item, list[_Turn]] = defaultdict(list)
     for step in recording.steps:
@@ -122,16 +128,29 @@ def _turns(texts: Mapping[int, str], recording: Recording) -> list[_Turn]:
             if is_whole and len(gone) > 1:
                 return []
             for item in (new - old).elements():
-                is_seen_put = is_whole and not (recording.skipped and len(turns) == 1)
-                last = turns[-1].touched[-1] if turns[-1].touched else None
-                waiting[item].append(_Turn(item, turns[-1], last) if is_seen_put else _Turn(item))
+                waiting[item].append(turns[-1].putting(item) if is_whole else _Turn(item))
             if taken := [item for item in gone if is_whole or item == _items(before)[0]]:
                 turns.append(waiting[taken[0]].pop(0))
-            elif not is_whole and (length_of(after) or 0) <= (length_of(before) or 0):
+            elif not (is_whole or _has_grown(before, after)):
                 turns.append(_Turn(None))  # One may have gone from the part that is not recorded.
             before = after
-        turns[-1].touched += touches[step.number] + [write.cell for write in step.writes]
+        turns[-1].touched += touches[step.number]
     return turns
+
+
+def _has_grown(before: str, after: str) -> bool:
+    return (length_of(after) or 0) > (length_of(before) or 0)
+
+
+def _touches(recording: Recording) -> dict[int, list[Cell]]:
+    """List the cells that each step reads or writes."""
+    touches: dict[int, list[Cell]] = defaultdict(list)
+    for access in recording.accesses:
+        if access.col is not None:
+            touches[access.time].append((access.row, access.col))
+    for step in recording.steps:
+        touches[step.number] += [write.cell for write in step.writes]
+    return touches
 
 
 def _fits(reading: _Reading, turns: Sequence[_Turn]) -> bool:

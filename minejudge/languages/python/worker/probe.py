@@ -81,10 +81,7 @@ class Probe:
         for watched in self._boards.values():
             self._note_writes(*watched)
         if event == "call":
-            given = _arguments(frame) if self._steps_left else {}
-            texts = ((name, self._watch(value) or shown(value)) for name, value in given.items())
-            arguments = "".join(f"\t{name}={text}" for name, text in texts if text)
-            self._open.append([f"enter {frame.f_code.co_name}{arguments}"])
+            self._open.append([self._entering(frame) if self._steps_left else ""])
         elif event == "return":
             self._open.pop()
         elif event == "line":
@@ -99,6 +96,12 @@ class Probe:
             self._said += [*chain(*self._open), "start"]
             self._calls = len(self._open)
         self._write()
+
+    def _entering(self, frame: FrameType) -> str:
+        given = _arguments(frame).items()
+        texts = ((name, self._watch(value) or shown(value)) for name, value in given)
+        arguments = "".join(f"\t{name}={text}" for name, text in texts if text)
+        return f"enter {frame.f_code.co_name}{arguments}"
 
     def _write(self) -> None:
         if self._said:
