@@ -20,6 +20,7 @@ from benchmarks.slips import FIXTURES
 from tests.wrong_solutions import WRONG
 
 SUBMISSIONS = 100
+NEEDS_A_NEWER_NODE = shutil.ignore_patterns("*.ts")
 BEYOND_REPAIR = ("assign_in_if.cpp", "NoFlood.java", "never_pops.py", "three_faults.py")
 UNFINISHED = "def update_board(board, click):\n    total = {}\n    return board\n"
 ENDLESS_LOOP = """\
@@ -54,7 +55,10 @@ def jobs(folder: Path) -> dict[str, list[object]]:
     (long_sum := folder / "long_sum.py").write_text(UNFINISHED.format(" + ".join(["1"] * 900)))
     return {
         "set-up": ["--help"],
-        "drivers": ["grade", shutil.copytree(ROOT / "examples", folder / "examples")],
+        "drivers": [
+            "grade",
+            shutil.copytree(ROOT / "examples", folder / "examples", ignore=NEEDS_A_NEWER_NODE),
+        ],
         "bare": [],
         "one": ["iterative_bfs", "--no-save"],
         "grade": ["grade", "iterative_bfs"],

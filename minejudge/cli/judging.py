@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
@@ -17,6 +16,7 @@ from minejudge.files.workspace import Workspace
 from minejudge.grading.plan import GradingOptions, GradingPlan
 from minejudge.judging.judge import judge
 from minejudge.judging.parallel import ParallelJudge
+from minejudge.kata.families import HEADLINE
 from minejudge.reading import lookup
 from minejudge.reading.source import Solution, Ungraded
 from minejudge.results.solution import SolutionResult
@@ -76,8 +76,7 @@ def run(
     The limits are those of grading. Timing has larger ones of its own.
     """
     chosen = options.find(workspace, paths, may_show_the_shipped=True)
-    load_timing = partial(import_module, "minejudge.cli.after_grading")  # While the workers run.
-    plan, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading, load_timing)
+    plan, outcomes, announced = _grade(workspace, chosen, jobs, exports, grading, _prepare_timing)
     from minejudge.cli.after_grading import time_and_compare
     from minejudge.judging.reports import exit_status, new_report
 
@@ -113,6 +112,15 @@ def grade(
     exports.write(report)
     _show(output.terminal(*exports), workspace, report, announced)
     return exit_status(outcomes)
+
+
+def _prepare_timing() -> None:
+    """Import the timing code and make its boards, in the time that is spent waiting for grades."""
+    import_module("minejudge.cli.after_grading")
+    from minejudge.timing.boards import kept_board
+
+    for board in HEADLINE:
+        kept_board(*board)
 
 
 def _grade(

@@ -54,7 +54,7 @@ def _diff(source: Source, old: list[str], new: list[str]) -> str:
     kept = "" if is_a_notebook else source.data.decode(encoding_of(source.data))
     before = re.findall(r"[^\n]*\n|[^\n]+", kept if "\n" in kept else "\n".join(old))
     after = _edited(before, old, new)
-    name = shown(source.path)
+    name = source.solution.typed_as or shown(source.path)
     label = f"{name}\t" if " " in name else name
     lines = difflib.unified_diff(before, after, label, label)
     return "".join(

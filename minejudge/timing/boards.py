@@ -13,7 +13,7 @@ from typing import NamedTuple
 from minejudge.kata.board import Position, area, count_opened, dimensions, shape
 from minejudge.kata.cases import Case
 from minejudge.kata.errors import InputError
-from minejudge.kata.families import FAMILIES, MAX_SIZE, title
+from minejudge.kata.families import FAMILIES, HEADLINE, MAX_SIZE, title
 from minejudge.kata.rules import reveal, why_not_standard
 from minejudge.kata.variants import Variant, variants
 from minejudge.runner.outcome import CancelledError
@@ -69,6 +69,8 @@ class TimedBoard:
         cls, key: BoardKey, own: Mapping[BoardKey, Position], cancel: threading.Event
     ) -> "TimedBoard":
         """Make a board on a thread that can be abandoned, as a huge one takes most of a minute."""
+        if key in HEADLINE:
+            return kept_board(*key)
         made: Future[TimedBoard] = Future()
 
         def make() -> None:
@@ -107,6 +109,6 @@ class TimedBoard:
 
 
 @cache
-def probe_board(family: str, size: int) -> TimedBoard:
-    """Return a small board, which is made only once for all the solutions."""
+def kept_board(family: str, size: int) -> TimedBoard:
+    """Return a board of up to the headline size, which is made only once."""
     return TimedBoard(family, size)

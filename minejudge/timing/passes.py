@@ -88,10 +88,7 @@ class _Series:
                 share = next(done) / (len(groups) * len(plan.boards))
                 self._progress(number + share, plan.passes + 1)
                 self._visit(group, self._board(key), number, due)
-            for entrant in group:
-                if number == 0 and entrant.series and entrant.is_reported:
-                    entrant.take_the_trace()
-                entrant.timer.runner.close()
+            side_by_side(partial(_end_a_pass, is_the_first=number == 0), group, plan.limits)
 
     def _visit(self, group: list[Measurements], board: TimedBoard, number: int, due: Pass) -> None:
         """Let a group take its turns on one board, in the other order in every other pass."""
@@ -113,6 +110,12 @@ class _Series:
         if cancel.is_set():
             raise CancelledError
         return self._boards[key]
+
+
+def _end_a_pass(entrant: Measurements, is_the_first: bool) -> None:
+    if is_the_first and entrant.series and entrant.is_reported:
+        entrant.take_the_trace()
+    entrant.timer.runner.close()
 
 
 def _in_groups(entrants: Sequence[Measurements]) -> Iterator[list[Measurements]]:

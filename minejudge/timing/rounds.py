@@ -23,7 +23,7 @@ from minejudge.runner.outcome import Clocks, Fault, Loaded, MemoryAdded, Outcome
 from minejudge.runner.protocol import Mode
 from minejudge.runner.runner import Asking
 from minejudge.runner.system import system
-from minejudge.timing.boards import BoardKey, TimedBoard, probe_board
+from minejudge.timing.boards import BoardKey, TimedBoard, kept_board
 from minejudge.timing.growth import MAX_LINEAR, Point, exponent_between, projected
 
 # A warm-up call, which pays for lazy imports.
@@ -230,7 +230,7 @@ class Timer:
         return projected(points[-1], exponent, board.size) if exponent > MAX_LINEAR else 0
 
     def _probe(self, family: str, size: int) -> Point:
-        board = probe_board(family, size)
+        board = kept_board(family, size)
         seconds = self._warm_up(board)
         if seconds > BURST_SECONDS and size < max(PROBE_SIZES):  # The first may have been cold.
             seconds = min(seconds, self._time_once(board))
