@@ -75,6 +75,7 @@ class _Version(NamedTuple):
     whys: tuple[str, ...] = ()  # One for each edit so far.
     written: range = range(0)
     texts: tuple[str, ...] = ()  # The text after each edit.
+    lines: frozenset[int] = frozenset()  # Those of the last edit.
 
     @property
     def reached(self) -> int:
@@ -82,7 +83,11 @@ class _Version(NamedTuple):
 
     def then(self, edit: Candidate, passed: int, number: int) -> "_Version":
         whys, texts, cost = (*self.whys, edit.why), (*self.texts, edit.text), self.cost + edit.cost
-        return _Version(-passed, cost, number, edit.text, whys, edit.written, texts)
+        return _Version(-passed, cost, number, edit.text, whys, edit.written, texts, edit.lines)
+
+    def may_go_on_with(self, edit: Candidate) -> bool:
+        """Whether a further edit is likely, or may finish the line that the last edit began."""
+        return edit.cost <= DEAREST_FOLLOW_UP or not edit.lines.isdisjoint(self.lines)
 
 
 class Search:
@@ -177,7 +182,7 @@ class Search:
         edited = candidates(version.text, self._build.language, self._hints(version))
         budget = self._budget
         if version.whys:
-            edited = (edit for edit in edited if edit.cost <= DEAREST_FOLLOW_UP)
+            edited = filter(version.may_go_on_with, edited)
             budget *= SHARE_FOR_FOLLOW_UPS
         affordable = (budget - self._spent) // max(LEAST_CHARGE, len(version.text))
         with closing(self._scores(version, islice(edited, max(0, int(affordable))))) as scores:

@@ -78,6 +78,7 @@ def slipped(write, name, old, new):
         [
             ("tables.cpp", "'0' + cnt", "cnt"),
             ("Fields.java", "open(click[0], click[1]);", "open(click[0], click[1])"),
+            ("Recursive.java", "board[r][c] == 'M'", "board[row][col] == 'M'"),  # Takes two edits.
             ("closure.js", "] of dirs", "] in dirs"),
             ("stack.ts", "dc <= 1", "dc < 1"),
         ]
