@@ -16,7 +16,7 @@ CANNOT_BE_CALLED = (
 
 UNDEFINED = re.compile(r"undefined reference to .*|Undefined symbols.*\n.*")
 _OWN_LINE = re.compile(rf"{re.escape(SOURCE)}:(\d+)")
-_ANY_OWN_FILE = re.compile(r"(?:^|\s|minejudge-\w+/)src/([^\s:]+):(\d+)")
+_ANY_OWN_FILE = re.compile(r"(?:^|\s|minejudge-\w+/)(?:\./)?src/([^\s:]+):(\d+)")
 _ERROR = re.compile(r"(?m)^(?P<file>[^\n:]*)(?::(?P<line>\d+))?(?::\d+)?: (?:fatal )?error: (.*)")
 _WARNING = re.compile(rf"(?m){re.escape(SOURCE)}:(\d+):\d+: warning: (.*) \[-W(.*?)=?\]$")
 _SLIPS = (
@@ -49,7 +49,8 @@ def diagnostics(output: str) -> list[Diagnostic]:
             own = _OWN_LINE.findall(output[: error.start()])[-1:] or _OWN_LINE.findall(output)
             diagnostic = diagnostic_from(int(own[0]) if own else None, words)
             if not error["file"].startswith("/"):
-                words = f"in {error['file'].removeprefix('src/')}, line {error['line']}: {words}"
+                helper = error["file"].removeprefix("./").removeprefix("src/")  # Clang adds "./".
+                words = f"in {helper}, line {error['line']}: {words}"
                 is_plain = diagnostic.kind is ErrorKind.INVALID_CODE
                 kind = ErrorKind.IN_A_HELPER if is_plain else diagnostic.kind
                 diagnostic = diagnostic._replace(words=words, kind=kind)
