@@ -10,7 +10,7 @@
   let serverProblem = "";
   let wanted = decodeURIComponent(location.hash.slice(1)); // The solution that the user has picked.
   let chosen = ""; // That one, or another while it is not there.
-  let gone = ""; // The last one that went while it was shown.
+  let gone = ""; // The solution that the status line reports as gone, until something else is said.
   let source = remembered("source", "failing");
   let own = {}; // Unless the source is the failing board: a `position`, or the `problem` with it.
   let asked = ""; // The latest question.
@@ -23,8 +23,11 @@
   const solution = () => state.solutions.find((each) => each.name === chosen);
   const positionOf = ({ board, click }) => ({ board, click });
   const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-  const aboutTheGone = () => `${gone} has been deleted, moved or renamed.`;
-  const say = (text) => (byId("said").textContent = text);
+
+  function say(text, aboutTheLossOf = "") {
+    byId("said").textContent = text;
+    gone = aboutTheLossOf;
+  }
 
   async function ask(path, body) {
     const request = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
@@ -48,11 +51,10 @@
 
   function choose() {
     const isThere = (name) => state.solutions.some((each) => each.name === name);
-    if (isThere(gone) && byId("said").textContent === aboutTheGone()) say("");
+    if (isThere(gone)) say("");
     if (isThere(wanted)) return wanted;
     if (isThere(chosen)) return chosen;
-    gone = chosen || gone;
-    if (chosen) say(aboutTheGone());
+    if (chosen) say(`${chosen} has been deleted, moved or renamed.`, chosen);
     wanted ||= chosen; // It is shown again if it comes back.
     const failing = state.solutions.find((each) => !each.isAccepted && !each.isGrading);
     const isSettled = state.solutions.length === 1 || state.solutions.every((each) => !each.isGrading);
