@@ -5,6 +5,7 @@ TAPE = ".tape"  # In the scratch folder: where a probe writes the steps of a cal
 KEPT_BYTES = "MINEJUDGE_KEPT_BYTES"
 MAX_STEPS = "MINEJUDGE_MAX_STEPS"
 SKIPPED_STEPS = "MINEJUDGE_SKIPPED_STEPS"
+HEARTBEAT = 500  # While a probe skips steps, it writes their count at least once in this many.
 
 
 def escape(text: str) -> bytes:

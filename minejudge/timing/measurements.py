@@ -94,9 +94,8 @@ class Measurements:
         except (RoundError, NoVerdictError) as error:
             self.drop(error)
         else:
-            self.series.setdefault(board.key, Series(board, [], monotonic() - start)).rounds += [
-                timed
-            ]
+            series = self.series.setdefault(board.key, Series(board, [], monotonic() - start))
+            series.rounds.append(timed)
 
     @property
     def times(self) -> Times:

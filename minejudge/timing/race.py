@@ -70,9 +70,14 @@ def _race(
     progress: Progress,
 ) -> Race:
     boards = asked.keys(HEADLINE_FAMILIES, [HEADLINE_SIZE])
-    limits, passes = limits_for(asked.side(boards)), max(LOOKS) - 1
-    plan = Plan(boards, limits, passes, shares_a_core=True, calibrates=False)
-    plan = replace(plan, boards=boards * graded[-1].is_accepted, own_boards=asked.own)
+    plan = Plan(
+        boards=boards if graded[-1].is_accepted else [],
+        limits=limits_for(asked.side(boards)),
+        passes=max(LOOKS) - 1,
+        shares_a_core=True,
+        calibrates=False,
+        own_boards=asked.own,
+    )
     pair = [entrant_for(solution, None, plan, is_reported=False) for solution in (old, new)]
     if plan.boards:
         measure(pair, plan, UntilDecided(*pair), progress)

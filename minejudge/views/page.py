@@ -91,7 +91,7 @@ def _growth_charts(report: Report, charted: list[str]) -> dict[str, Chart]:
         report.by_board().items(), key=lambda item: item[0][1]
     ):
         if own := _of(charted, benchmarks):
-            column = Column(log(size), str(size), f"{family} {size}x{size}", own)
+            column = Column(log(size), str(size), families.title(family, size), own)
             by_family.setdefault(family, []).append(column)
     return {
         name: time_chart(columns, charted)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from minejudge.explaining.recording.tape import Recording, Write
 from minejudge.kata.board import Cell, Grid, differences, neighbours
+from minejudge.runner.wire import HEARTBEAT
 
 # The share of a recording that comes before the fault, and before the start of a fault.
 LEADING_UP, FOLLOWING_ON = 0.8, 0.2
 IDLE_SHARE = 0.25  # A call has stalled if this last share of its steps has written nothing.
-HEARTBEAT = 500  # A call may have run this many more steps than its tape has counted.
 
 LastWrites = Mapping[Cell, tuple[int, Write]]  # Each with the number of its step.
 
@@ -54,6 +54,6 @@ def place_of_the_fault(whole: Recording, expected: Grid, is_endless: bool) -> Pl
     has_an_answer = whole.outcome.board and not whole.outcome.stopped
     found = first_wrong_cell(whole, expected, last) if has_an_answer else None
     if found is None or found.written is None:
-        return Place(whole.skipped + HEARTBEAT, LEADING_UP)
+        return Place(whole.skipped + HEARTBEAT, LEADING_UP)  # The last steps were not counted.
     lead = LEADING_UP if found.written == found.cell else FOLLOWING_ON
     return Place(last[found.written][0], lead, found.cell)

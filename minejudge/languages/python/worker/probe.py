@@ -13,10 +13,9 @@ from types import FrameType
 from typing import Any
 
 from minejudge.languages.python.worker.showing import members, shown
-from minejudge.runner.wire import MAX_STEPS, SKIPPED_STEPS, TAPE
+from minejudge.runner.wire import HEARTBEAT, MAX_STEPS, SKIPPED_STEPS, TAPE
 
 MAX_BOARDS = 8
-HEARTBEAT = 500  # While steps are skipped, their count is written at least this often.
 MAX_INDICES = 400_000  # One line can read the board any number of times.
 _IS_A_GENERATOR = 0x20  # A flag of a code object.
 
